@@ -1,0 +1,1 @@
+"""Building blocks for kernels: the decorators, bit operations, records and a queue."""

@@ -1,0 +1,90 @@
+"""Operations that are one machine instruction in a kernel, and plain Python outside one."""
+
+import struct
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, type_callable
+
+from clew.native.kernel import Function
+
+_ZERO_IS_RULED_OUT = ir.Constant(ir.IntType(1), 1)
+
+
+def _instruction(
+    emit: Callable[[Any, Any], Any], operand: Any = types.int64
+) -> Callable[[Function], Function]:
+    """Have kernels run `emit(builder, value)` in place of the decorated function."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return emit(builder, context.cast(builder, values[0], signature.args[0], operand))
+
+    def register(function: Function) -> Function:
+        type_callable(function)(lambda context: lambda value: types.int64)
+        lower_builtin(function, types.Number)(lower)
+        lower_builtin(function, types.Boolean)(lower)
+        return function
+
+    return register
+
+
+def _promise_not_negative(builder: Any, value: Any) -> Any:
+    builder.assume(builder.icmp_signed(">=", value, value.type(0)))
+    return value
+
+
+@_instruction(_promise_not_negative)
+def unsigned(value: Any) -> int:
+    """A number that is never negative, so that indexing with it skips the test for wrapping."""
+    if value < 0:
+        raise ValueError(f"{value} is negative")
+    return int(value)
+
+
+@_instruction(lambda builder, value: value)
+def wide(value: Any) -> int:
+    """An array's small integer as a full one, which does not overflow when run uncompiled."""
+    return int(value)
+
+
+@_instruction(lambda builder, value: builder.cttz(value, _ZERO_IS_RULED_OUT))
+def lowest_bit(value: Any) -> int:
+    """The position of the lowest set bit of a number other than 0."""
+    return (int(value) & -int(value)).bit_length() - 1
+
+
+@_instruction(
+    lambda builder, value: builder.xor(builder.ctlz(value, _ZERO_IS_RULED_OUT), value.type(63))
+)
+def highest_bit(value: Any) -> int:
+    """The position of the highest set bit of a positive number."""
+    return int(value).bit_length() - 1
+
+
+@_instruction(lambda builder, value: builder.bitcast(value, ir.IntType(64)), types.float64)
+def float_bits(value: float) -> int:
+    """The bits of a float, as an integer."""
+    return int.from_bytes(struct.pack("<d", value), "little", signed=True)
+
+
+def prefetch(array: Any, index: int) -> None:
+    """Ask the processor to fetch an item of a flat array early. Any index is harmless."""
+
+
+type_callable(prefetch)(lambda context: lambda array, index: types.none)
+
+
+def _lower_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, values[0])
+    address = builder.bitcast(builder.gep(array.data, [values[1]]), cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+    instruction = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    to_read, keep_close, is_data = map(cgutils.int32_t, (0, 3, 1))
+    builder.call(instruction, [address, to_read, keep_close, is_data])
+    return context.get_dummy_value()
+
+
+lower_builtin(prefetch, types.Array, types.int64)(_lower_prefetch)

@@ -1,0 +1,77 @@
+"""The decorators that compile hot loops, and the protocol that those loops follow.
+
+A *kernel* is called from Python. It allocates nothing, checks no bounds and releases the GIL. It
+works until its budget is spent, keeps its state in the arrays and records that it was given, and
+returns one of the outcomes below. Between calls Python sees Ctrl-C, checks limits, and grows
+whatever is full. A *helper* is called only from kernels, and is inlined into them.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from clew.native.cache import KernelCache
+from clew.search.limits import CLOCK
+
+FOUND = 0  # The job is done.
+EXHAUSTED = 1  # Nothing is left to try.
+PAUSED = 2  # The budget is spent: call again.
+FULL = 3  # A buffer has no room for another step: grow or empty it, and call again.
+
+SLICE = 16_384  # Nodes in one call: a millisecond's worth, or some tens on memory never touched.
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Without Numba's runtime, passing an array to a helper counts no references.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function on its first call, and keep the machine code on disk."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # With no folder to write to, each process compiles afresh.
+        compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
+
+
+def undispatched(compiled: Function) -> Function:
+    """A quicker way into a kernel, for a caller whose arguments always have the same types."""
+    if numba.config.DISABLE_JIT:
+        return compiled
+    entry = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        if entry is None:
+            entry = cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(Function, call)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function into each kernel that calls it."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
+    return cast(Function, numba.njit(**options)(function))
+
+
+class _Compiling(event.Listener):  # type: ignore[misc]
+    """Stops the search clock while Numba compiles or loads machine code."""
+
+    depth = 0
+
+    def on_start(self, _: object) -> None:
+        self.depth += 1
+        if self.depth == 1:
+            CLOCK.pause()
+
+    def on_end(self, _: object) -> None:
+        self.depth -= 1
+        if self.depth == 0:
+            CLOCK.resume()
+
+
+event.register("numba:compiler_lock", _Compiling())

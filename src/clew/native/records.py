@@ -1,0 +1,37 @@
+"""Arrays of records, whose layouts are written as annotated classes."""
+
+import mmap
+from functools import cache
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+@cache
+def _dtype_of(layout: type) -> np.dtype[Any]:
+    fields = [
+        (name, get_args(hint)[1] if get_args(hint) else hint)
+        for name, hint in layout.__annotations__.items()
+    ]
+    return np.dtype((np.record, np.dtype(fields, align=True)), align=True)
+
+
+def records(layout: type, count: int) -> Array:
+    """Zeroed records with the fields of a class: `int`, `float` or `Annotated[int, dtype]`."""
+    return np.zeros(count, _dtype_of(layout))
+
+
+def sparse_records(layout: type, count: int) -> Array:
+    """The same, for when few will be touched: NumPy would ask the system for 2 MB at a touch."""
+    dtype = _dtype_of(layout)
+    return np.frombuffer(mmap.mmap(-1, count * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
+
+
+def doubled(array: Array) -> Array:
+    """A copy of an array with as many zeros again after it."""
+    larger = np.zeros((2 * len(array), *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    return larger

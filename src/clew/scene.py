@@ -1,0 +1,78 @@
+"""A picture of a state as neutral shapes, which any renderer can draw without knowing the domain.
+
+Positions are `(row, col)` in cells, and may be fractional. The centre of cell `(r, c)` is the
+point `(r, c)`, so its top-left corner is `(r - 0.5, c - 0.5)`.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clew.errors import InputError, one_of, whole_number
+
+Point = tuple[float, float]
+
+FLOOR_SHADE = 0
+WALL_SHADE = 255  # The shades between stand for ever costlier ground.
+
+KINDS = ("cell", "disc", "label", "line", "wall")
+# A role says what a shape means, and leaves its colour to the renderer.
+ROLES = ("plain", "muted", "wall", "start", "goal", "path", "first", "second", "alert")
+
+
+class Shape(NamedTuple):
+    kind: str
+    points: NDArray[np.float64]  # (n, 2)
+    role: str
+    text: str = ""
+
+
+class Scene:
+    """A board of `rows` by `cols` cells with shapes on it. Each method adds one, and chains.
+
+    >>> len(Scene(1, 3).cell(0, 1, "muted").label(0, 2, "Q").shapes)
+    2
+    """
+
+    def __init__(self, rows: int, cols: int) -> None:
+        self.rows = whole_number("rows", rows, 1)
+        self.cols = whole_number("cols", cols, 1)
+        self.shades: NDArray[np.uint8] | None = None  # One a cell, beneath the shapes.
+        self.shapes: list[Shape] = []
+
+    def cell(self, row: float, col: float, role: str = "plain") -> Self:
+        """Fill a cell."""
+        return self._add("cell", [(row, col)], role)
+
+    def disc(self, row: float, col: float, role: str = "plain", text: str = "") -> Self:
+        """Put a round piece on a cell, perhaps with a letter on it."""
+        return self._add("disc", [(row, col)], role, text)
+
+    def label(self, row: float, col: float, text: object, role: str = "plain") -> Self:
+        """Write in a cell."""
+        return self._add("label", [(row, col)], role, text)
+
+    def line(self, points: Iterable[Sequence[float]], role: str = "path") -> Self:
+        """Join points with straight strokes."""
+        return self._add("line", points if isinstance(points, np.ndarray) else list(points), role)
+
+    def wall(self, first: Point, second: Point, role: str = "wall") -> Self:
+        """Draw a thin wall from one point to another."""
+        return self._add("wall", [first, second], role)
+
+    def _add(self, kind: str, points: object, role: str, text: object = "") -> Self:
+        try:
+            array = np.array(points, dtype=np.float64)
+        except (TypeError, ValueError, OverflowError):
+            array = np.array(math.nan)
+        if array.ndim != 2 or array.shape[1] != 2 or not np.isfinite(array).all():
+            raise InputError(f"a scene's {kind} needs (row, col) positions, not {points!r:.80}")
+        kind, role = one_of("kind", kind, KINDS), one_of("role", role, ROLES)
+        self.shapes.append(Shape(kind, array, role, str(text)))
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Scene {self.rows}x{self.cols} with {len(self.shapes)} shapes>"

@@ -1,0 +1,1 @@
+"""What every search shares: results, limits and traces. Nothing here uses Numba."""

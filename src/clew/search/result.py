@@ -1,0 +1,88 @@
+"""The one answer that every search gives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from clew.search.trace import Trace
+
+TIE = 1e-12  # Float costs this close, relative to their size, are equal.
+
+
+class Status(StrEnum):
+    """How a search ended."""
+
+    FOUND = "found"
+    NONE = "none"  # Proved: there is no path.
+    STOPPED = "stopped"  # A limit ended the search, so nothing is proved.
+    PARTIAL = "partial"  # The path ends as near to the goal as one can get.
+
+
+class Stats(NamedTuple):
+    """The work that a search did. Time spent compiling is left out."""
+
+    expanded: int = 0
+    generated: int = 0
+    backtracks: int = 0
+    seconds: float = 0.0
+
+
+class Result:
+    """The outcome of a search. It is true only when `status` is `"found"`.
+
+    `path` holds the states from start to goal, both included; `moves` the moves between them;
+    `cost` their total. On a grid, `waypoints` holds the ends and the turning points, and `walk`
+    every position that the robot stood on. What is absent is `None`.
+    """
+
+    __slots__ = ("_moves", "_path", "_waypoints", "cost", "stats", "status", "trace", "walk")
+
+    def __init__(
+        self,
+        status: Status,
+        stats: Stats,
+        cost: float | None = None,
+        path: Any = None,
+        moves: list[Any] | Callable[[Result], list[Any]] | None = None,
+        waypoints: Any = None,
+        trace: Trace | None = None,
+        walk: Any = None,
+    ) -> None:
+        """`path`, `moves` and `waypoints` may be functions of the result, called on first use."""
+        self.status = status
+        self.stats = stats
+        self.cost = cost
+        self._path = path
+        self._moves = moves
+        self._waypoints = waypoints
+        self.trace = trace
+        self.walk = walk
+
+    @property
+    def path(self) -> Any:
+        if callable(self._path):
+            self._path = self._path(self)
+        return self._path
+
+    @property
+    def moves(self) -> list[Any] | None:
+        if callable(self._moves):
+            self._moves = self._moves(self)
+        return self._moves
+
+    @property
+    def waypoints(self) -> Any:
+        if callable(self._waypoints):
+            self._waypoints = self._waypoints(self)
+        return self._waypoints
+
+    def __bool__(self) -> bool:
+        return self.status is Status.FOUND
+
+    def __repr__(self) -> str:
+        if self.moves is None:
+            return f"<Result {self.status}>"
+        return f"<Result {self.status}: {len(self.moves)} moves, cost {self.cost}>"
