@@ -1,0 +1,38 @@
+"""Headings, and the rules that say which of them a unit may take."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clew.native.bits import wide
+from clew.native.kernel import helper
+from clew.native.records import Array
+
+NORTH, NORTHEAST, EAST, SOUTHEAST, SOUTH, SOUTHWEST, WEST, NORTHWEST = range(8)
+NOWHERE = 8  # The heading by which a search's first cell is reached.
+NAMES = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+ROW_STEP = np.array([-1, -1, 0, 1, 1, 1, 0, -1, 0])
+COL_STEP = np.array([0, 1, 1, 1, 0, -1, -1, -1, 0])
+SQRT2 = 2**0.5
+
+_HEADING_OF_STEP = np.full((3, 3), NOWHERE)
+_HEADING_OF_STEP[ROW_STEP, COL_STEP] = range(9)
+
+
+class Rule(NamedTuple):
+    """A diagonal step needs both cells beside it free, or with `cut_corners` one of them."""
+
+    diagonal: bool
+    cut_corners: bool
+
+
+def headings_along(path: Array) -> Array:
+    """The heading of each step of a path of neighbouring positions."""
+    steps = np.diff(path, axis=0)
+    return _HEADING_OF_STEP[steps[:, 0], steps[:, 1]]
+
+
+@helper
+def offset_of(heading: int, width: int) -> int:
+    """What a step adds to a cell."""
+    return wide(ROW_STEP[heading] * width + COL_STEP[heading])

@@ -1,0 +1,94 @@
+"""Turning the positions that users give into cells, or refusing them."""
+
+from operator import index
+from typing import Any
+
+import numpy as np
+
+from clew.errors import InputError
+from clew.grid.terrain import Terrain
+from clew.native.records import Array
+
+Position = tuple[int, int]
+
+
+def position_on(shape: tuple[int, int], role: str, position: Any) -> Position:
+    try:
+        row, col = position
+        row, col = index(row), index(col)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"the {role} must be (row, col), two whole numbers, not {position!r:.60}"
+        ) from None
+    if not (0 <= row < shape[0] and 0 <= col < shape[1]):
+        raise InputError(
+            f"the {role} ({row}, {col}) is outside the map, which has rows 0 to {shape[0] - 1} "
+            f"and columns 0 to {shape[1] - 1}; positions are (row, col)"
+        )
+    return row, col
+
+
+def cell_of(terrain: Terrain, role: str, position: Any, must_fit: bool = True) -> int:
+    row, col = position_on(terrain.ground.shape, role, position)
+    if must_fit and not terrain.holds(row, col):
+        fault = "is on a wall"
+        if terrain.ground.free[row + 1, col + 1]:
+            fault = f"has no room for the top-left cell of a unit of size {terrain.size}"
+        remedy = ", or ask for the nearest" if role == "goal" else ""
+        raise InputError(f"the {role} ({row}, {col}) {fault}; choose another cell{remedy}")
+    return (row + 1) * terrain.width + col + 1
+
+
+def is_one_position(positions: Any) -> bool:
+    """Whether this was meant as one position, rather than as a collection of them."""
+    try:
+        first = positions[0]
+    except TypeError:
+        return not hasattr(positions, "__iter__")
+    except LookupError:
+        return False
+    return type(first) is int or np.isscalar(first)
+
+
+def goal_cells(terrain: Terrain, goals: Any, must_fit: bool = True) -> list[int]:
+    """The sorted cells of one position, or of a collection of them."""
+    goals = _kept(goals)
+    if is_one_position(goals):
+        return [cell_of(terrain, "goal", goals, must_fit)]
+    if not len(goals):
+        raise InputError("the list of goals is empty; give at least one (row, col)")
+    cells: list[int] = np.unique(cells_of(terrain, "goal", goals, must_fit)).tolist()
+    return cells
+
+
+def cells_of(terrain: Terrain, role: str, positions: Any, must_fit: bool = True) -> Array:
+    """The cells of many positions, in their order."""
+    positions = _kept(positions)
+    if is_one_position(positions):
+        return np.array([cell_of(terrain, role, positions, must_fit)])
+    try:
+        table = np.asarray(positions)
+    except ValueError:
+        table = np.empty(0)
+    if table.ndim == 2 and table.shape[1] == 2 and table.dtype.kind in "iu":
+        table = table.astype(np.int64)
+        if ((table >= 0) & (table < terrain.ground.shape)).all():
+            cells: Array = (table[:, 0] + 1) * terrain.width + table[:, 1] + 1
+            if not must_fit or terrain.fits.ravel()[cells].all():
+                return cells
+    found = []
+    for number, position in enumerate(positions):  # The slow way, which can name the fault.
+        try:
+            found.append(cell_of(terrain, role, position, must_fit))
+        except InputError as error:
+            raise InputError(f"at index {number}, {error}") from None
+    return np.array(found, np.int64)
+
+
+def _kept(positions: Any) -> Any:
+    """A generator or a set as a list, so that it can be read twice."""
+    if isinstance(positions, np.ndarray):
+        return positions if positions.ndim else positions.item()
+    if isinstance(positions, tuple | str) or not hasattr(positions, "__iter__"):
+        return positions
+    return list(positions)

@@ -1,0 +1,274 @@
+"""`Grid`: the public face of this package. It checks arguments and hands the work on."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clew.errors import InputError, whole_number
+from clew.grid import express, planner
+from clew.grid.batch import Batch
+from clew.grid.compass import Rule
+from clew.grid.ends import Position, cell_of, cells_of, goal_cells, is_one_position
+from clew.grid.field import Field
+from clew.grid.frame import Frame
+from clew.grid.ground import Ground, check_costs, numbers
+from clew.grid.searches import Job
+from clew.grid.terrain import Terrain
+from clew.grid.workspace import Workspace
+from clew.native.records import Array
+from clew.scene import Scene
+from clew.search.limits import Limits
+from clew.search.result import Result
+from clew.search.trace import Trace, trace_for
+
+WALL = math.inf  # The cost of a cell that cannot be entered.
+MAX_THREADS = 256
+
+
+class Grid:
+    """A map of square cells, from `walls` (true for a wall), `costs` (inf for a wall) or both.
+
+    A step costs the cell entered, times sqrt(2) on a diagonal. A diagonal step needs both cells
+    beside it free, or one of them with `cut_corners`. The arrays are copied; to change the map,
+    assign to the grid. Any number of threads may search a grid at once, while none edits it.
+
+    >>> grid = Grid(walls=[[0, 1, 0], [0, 0, 0]])
+    >>> grid.shortest_path((0, 0), (0, 2)).moves
+    ['S', 'E', 'E', 'N']
+    >>> grid[0, 1] = 1
+    >>> grid.shortest_path((0, 0), (0, 2)).cost
+    2.0
+    """
+
+    def __init__(
+        self,
+        walls: ArrayLike | None = None,
+        costs: ArrayLike | None = None,
+        *,
+        diagonal: bool = False,
+        cut_corners: bool = False,
+    ) -> None:
+        self._ground = Ground(walls, costs)
+        self._rule = Rule(bool(diagonal), bool(cut_corners))
+        self._terrains: dict[int, Terrain] = {}
+        self._spaces: list[Workspace] = []  # Those that no search is using.
+        self.start: Position | None = None
+        self.goals: list[Position] = []
+        self.frame = Frame()
+        self.legend = ""  # What a reader took the file's symbols to mean.
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self._ground.shape
+
+    @property
+    def diagonal(self) -> bool:
+        return self._rule.diagonal
+
+    @property
+    def cut_corners(self) -> bool:
+        return self._rule.cut_corners
+
+    @property
+    def walls(self) -> Array:
+        """A read-only copy of the map, true for a wall."""
+        return _frozen(~self._ground.free[1:-1, 1:-1])
+
+    @property
+    def costs(self) -> Array:
+        """A read-only copy of the map's costs, inf for a wall."""
+        return _frozen(self[:, :])
+
+    def shortest_path(
+        self,
+        start: Any = None,
+        goal: Any = None,
+        *,
+        method: str | None = None,
+        size: int = 1,
+        nearest: bool = False,
+        fewest_turns: bool = False,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+        trace: bool | Trace = False,
+    ) -> Result:
+        """The cheapest path from `start` to `goal`, or to the cheapest of a list of goals.
+
+        Omitted ends are the grid's own `start` and `goals`. `method` is `"jps"`, `"astar"`,
+        `"dijkstra"` or `"bfs"`; by default the grid picks the fastest. A unit of `size` n covers
+        n by n cells, and its position is that of its top-left cell, which is the one paid for.
+        With `nearest`, a goal out of reach gives a `partial` path to the cell nearest to it in a
+        straight line. With `fewest_turns`, no other cheapest path has fewer turns.
+        """
+        terrain = self._terrain(size)
+        unlimited = timeout is None and max_nodes is None
+        plain = unlimited and method is None and not (nearest or fewest_turns or trace)
+        if plain and (result := self._express(terrain, start, goal)) is not None:
+            return result
+        limits, filled = Limits(timeout, max_nodes), trace_for(trace)
+        plan = planner.choose(terrain, method, nearest, fewest_turns, traced=filled is not None)
+        return self._answer(terrain, plan, limits, filled, start, goal)
+
+    def find_path(
+        self,
+        start: Any = None,
+        goal: Any = None,
+        *,
+        method: str | None = None,
+        size: int = 1,
+        nearest: bool = False,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+        trace: bool | Trace = False,
+    ) -> Result:
+        """Some path. This is `shortest_path` without the promise, so any method may be named."""
+        limits = Limits(timeout, max_nodes)
+        terrain, filled = self._terrain(size), trace_for(trace)
+        plan = planner.choose(terrain, method, nearest, traced=filled is not None, shortest=False)
+        return self._answer(terrain, plan, limits, filled, start, goal)
+
+    def shortest_path_many(
+        self,
+        starts: Any,
+        goals: Any,
+        *,
+        threads: int = 1,
+        method: str | None = None,
+        size: int = 1,
+        nearest: bool = False,
+        fewest_turns: bool = False,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+    ) -> Sequence[Result]:
+        """`shortest_path` from each start to the goal at the same index, or to the only goal.
+
+        `timeout` is for the whole batch, and `max_nodes` for each query.
+        """
+        limits = Limits(timeout, max_nodes)
+        terrain = self._terrain(size)
+        plan = planner.choose(terrain, method, nearest, fewest_turns)
+        threads = min(whole_number("threads", threads, 1), MAX_THREADS)
+        sources = cells_of(terrain, "start", starts)
+        targets = cells_of(terrain, "goal", goals, must_fit=not nearest)
+        if len(targets) == 1:
+            targets = targets.repeat(len(sources))
+        elif len(sources) == 1 and is_one_position(starts):
+            sources = sources.repeat(len(targets))
+        if len(sources) != len(targets):
+            raise InputError(
+                f"there are {len(sources)} starts but {len(targets)} goals; "
+                "give a goal for each start, or one for all"
+            )
+        spaces = [self._take_space() for _ in range(min(threads, len(sources)) or 1)]
+        results = Batch(terrain, plan, limits, sources, targets).run(spaces)
+        self._spaces += spaces
+        return results
+
+    def field(
+        self,
+        goals: Any = None,
+        *,
+        size: int = 1,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+        trace: bool | Trace = False,
+    ) -> Field:
+        """The way from every cell to the cheapest of `goals`. A limit raises `clew.Stopped`."""
+        limits = Limits(timeout, max_nodes)
+        terrain = self._terrain(size)
+        cells = goal_cells(terrain, self._own("goal", self.goals) if goals is None else goals)
+        return Field(Job(terrain, Workspace(terrain.exits.size), limits, trace_for(trace)), cells)
+
+    def scene(self, result: Result | None = None) -> Scene:
+        """A picture of the map, with the path of a result or else the grid's own ends."""
+        scene = self._ground.scene()
+        start, goals = self.start, self.goals
+        if result is not None and result.path is not None:
+            scene.line(result.waypoints)
+            start, goals = result.path[0], [result.path[-1]] if result else goals
+        for row, col in goals:
+            scene.disc(row, col, "goal", "G")
+        return scene if start is None else scene.disc(start[0], start[1], "start", "S")
+
+    def __getitem__(self, key: Any) -> Any:
+        """The cost of a cell, or an array of the costs in a slice."""
+        slices, shape = self._ground.locate(key)
+        return self._ground.read(slices).reshape(shape)[()]
+
+    def __setitem__(self, key: Any, cost: ArrayLike) -> None:
+        """Give a cell or a slice a new cost, or `clew.WALL`. The next query sees the change."""
+        slices, shape = self._ground.locate(key)
+        costs = check_costs(numbers("a cost", cost))
+        try:
+            costs = np.broadcast_to(costs, shape)
+        except ValueError:
+            raise InputError(
+                f"costs of shape {costs.shape} do not fit a slice of {shape}"
+            ) from None
+        if costs.size:
+            # Set aside, so that an edit cut short by Ctrl-C leaves no stale table in use.
+            terrains, self._terrains = self._terrains, {}
+            window = self._ground.write(slices, costs)
+            self._terrains = {size: each for size, each in terrains.items() if each.mend(window)}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_terrains": {}, "_spaces": []}
+
+    def __repr__(self) -> str:
+        return "<Grid {}x{}, {}-way>".format(*self.shape, 8 if self.diagonal else 4)
+
+    def _terrain(self, size: int) -> Terrain:
+        if type(size) is not int or size not in self._terrains:
+            size = whole_number("size", size, 1)
+            return self._terrains.setdefault(size, Terrain(self._ground, self._rule, size))
+        return self._terrains[size]
+
+    def _take_space(self) -> Workspace:
+        try:
+            return self._spaces.pop()
+        except IndexError:
+            return Workspace(self._ground.free.size)
+
+    def _express(self, terrain: Terrain, start: Any, goal: Any) -> Result | None:
+        if not terrain.has_jumps or self._ground.costs is not None or start is None or goal is None:
+            return None
+        if not is_one_position(goal):
+            return None
+        source, target = cell_of(terrain, "start", start), cell_of(terrain, "goal", goal)
+        space = self._take_space()
+        result = express.answer(terrain, space, source, target)
+        self._spaces.append(space)
+        return result
+
+    def _answer(
+        self,
+        terrain: Terrain,
+        plan: planner.Plan,
+        limits: Limits,
+        trace: Trace | None,
+        start: Any,
+        goal: Any,
+    ) -> Result:
+        source = cell_of(
+            terrain, "start", self._own("start", self.start) if start is None else start
+        )
+        goal = self._own("goal", self.goals) if goal is None else goal
+        targets = goal_cells(terrain, goal, not plan.nearest)
+        space = self._take_space()
+        result = planner.answer(Job(terrain, space, limits, trace), plan, source, targets)
+        self._spaces.append(space)
+        return result
+
+    @staticmethod
+    def _own(role: str, end: Any) -> Any:
+        if end is None or not len(end):
+            raise InputError(f"the map has no {role} of its own; give one as (row, col)")
+        return end
+
+
+def _frozen(array: Array) -> Array:
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,221 @@
+"""The walls and costs of a map: checking them, storing them and changing them."""
+
+import math
+from collections.abc import Iterator
+from operator import index
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clew.errors import InputError
+from clew.native.records import Array
+from clew.scene import WALL_SHADE, Scene
+
+MAX_CELLS = 16384 * 16384
+MAX_COST = 1e200  # No path's total can overflow.
+BAND_CELLS = 2**20  # Whole-map work goes in bands of this size, to keep temporaries small.
+INSIDE = np.s_[1:-1, 1:-1]  # A padded array without its ring.
+
+
+class Window(NamedTuple):
+    """A rectangle of a padded array. As in a slice, `bottom` and `right` lie just outside it."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    def grown(self, before: int, after: int, shape: tuple[int, int]) -> "Window":
+        """With margins added, but never reaching the ring round a map of this shape."""
+        return Window(
+            max(self.top - before, 1),
+            max(self.left - before, 1),
+            min(self.bottom + after, shape[0] + 1),
+            min(self.right + after, shape[1] + 1),
+        )
+
+
+def check_size(rows: int, cols: int) -> None:
+    if rows * cols > MAX_CELLS:
+        raise InputError(
+            f"a map of {rows} x {cols} cells is over the limit of {MAX_CELLS:,} cells "
+            "(16384 x 16384); split it or scale it down"
+        )
+
+
+def bands(shape: tuple[int, ...]) -> Iterator[slice]:
+    height = max(BAND_CELLS // shape[1], 1)
+    return (slice(top, top + height) for top in range(0, shape[0], height))
+
+
+class Ground:
+    """A map with a ring of walls round it. It stores costs only while they differ."""
+
+    def __init__(self, walls: Any, costs: Any) -> None:
+        if walls is None and costs is None:
+            raise InputError("a Grid needs walls= (true for a wall) or costs= (inf for a wall)")
+        walls = None if walls is None else _table("walls", walls)
+        costs = None if costs is None else _table("costs", costs)
+        if walls is not None and costs is not None and walls.shape != costs.shape:
+            raise InputError(f"walls has shape {walls.shape} but costs has {costs.shape}")
+        self.shape: tuple[int, int] = (costs if walls is None else walls).shape
+        self.free: Array = np.zeros((self.shape[0] + 2, self.shape[1] + 2), np.bool_)
+        self.costs: Array | None = None  # What it holds for a wall means nothing.
+        self.cheapest = 1.0  # The least cost of a free cell.
+        # Counts of free cells, kept while costs are stored.
+        self._at_cheapest = self._dearer = self._fractions = 0
+
+        free = self.free[INSIDE]
+        for band in bands(self.shape):
+            free[band] = True if walls is None else _open_cells(walls[band], band.start)
+        if costs is not None:
+            self.costs = np.zeros(self.free.shape)
+            for band in bands(self.shape):
+                checked = self.costs[INSIDE][band] = check_costs(costs[band], band.start)
+                free[band] &= checked < math.inf
+            self._survey()
+
+    @property
+    def whole(self) -> bool:
+        """Whether every cost is an integer."""
+        return self.cheapest.is_integer() if self.costs is None else self._fractions == 0
+
+    def locate(self, key: Any) -> tuple[tuple[slice, slice], tuple[int, ...]]:
+        """A NumPy-style index as slices of the map, and the shape that NumPy would give it."""
+        parts = key if isinstance(key, tuple) else (key, slice(None))
+        try:
+            rows, cols = (part if isinstance(part, slice) else index(part) for part in parts)
+            one_cell = not isinstance(rows, slice) and not isinstance(cols, slice)
+            if one_cell and min(rows, cols) < 0:  # type: ignore[type-var, operator]
+                raise IndexError  # A position off the edge must not wrap round.
+            picked = range(self.shape[0])[rows], range(self.shape[1])[cols]
+        except IndexError:
+            raise InputError(
+                f"{key} is outside the map, which has {self.shape[0]} rows "
+                f"and {self.shape[1]} columns"
+            ) from None
+        except (TypeError, ValueError):
+            raise InputError(
+                f"index a grid by [row, col], each a whole number or a slice, not by {key!r:.60}"
+            ) from None
+        down, across = (
+            slice(line, line + 1) if isinstance(line, int) else part
+            for line, part in zip(picked, parts, strict=True)
+        )
+        return (down, across), tuple(len(line) for line in picked if isinstance(line, range))
+
+    def read(self, key: tuple[slice, slice]) -> Array:
+        """The costs in a slice of the map, with inf for a wall."""
+        costs = self.cheapest if self.costs is None else self.costs[INSIDE][key]
+        return np.where(self.free[INSIDE][key], costs, math.inf)
+
+    def write(self, key: tuple[slice, slice], costs: Array) -> Window:
+        """Set a slice of the map to checked costs, and give the window that holds it."""
+        free = self.free[INSIDE][key]
+        costs = costs.reshape(free.shape)
+        opened = costs < math.inf
+        if self.costs is None and (opened & (costs != self.cheapest)).any():
+            self._at_cheapest, self._dearer = int(np.count_nonzero(self.free)), 0
+            self._fractions = 0 if self.whole else self._at_cheapest
+            self.costs = np.full(self.free.shape, self.cheapest)
+        if self.costs is None:
+            free[...] = opened
+        else:
+            stored = self.costs[INSIDE][key]
+            self._count(stored[free], -1)
+            self._count(costs[opened], +1)
+            stored[...], free[...] = costs, opened
+            if self._at_cheapest == 0 or self._dearer == 0:
+                self._survey()
+        rows, cols = range(1, self.shape[0] + 1)[key[0]], range(1, self.shape[1] + 1)[key[1]]
+        (top, bottom), (left, right) = sorted([rows[0], rows[-1]]), sorted([cols[0], cols[-1]])
+        return Window(top, left, bottom + 1, right + 1)
+
+    def _count(self, costs: Array, sign: int) -> None:
+        if costs.size and costs.min() < self.cheapest:
+            self._at_cheapest, self._dearer = 0, self._dearer + self._at_cheapest
+            self.cheapest = float(costs.min())
+        at_cheapest = int(np.count_nonzero(costs == self.cheapest))
+        self._at_cheapest += sign * at_cheapest
+        self._dearer += sign * (costs.size - at_cheapest)
+        self._fractions += sign * int(np.count_nonzero(costs != np.floor(costs)))
+
+    def _survey(self) -> None:
+        assert self.costs is not None
+        self.cheapest = math.inf
+        self._at_cheapest = self._dearer = self._fractions = 0
+        for band in bands(self.free.shape):
+            self._count(self.costs[band][self.free[band]], +1)
+        if self._at_cheapest == 0:
+            self.cheapest = 1.0
+        if self._dearer == 0:
+            self.costs = None
+
+    def scene(self) -> Scene:
+        scene = Scene(*self.shape)
+        free = self.free[INSIDE]
+        shades = np.where(free, np.uint8(0), np.uint8(WALL_SHADE))
+        if self.costs is not None:
+            costs = self.costs[INSIDE]
+            spread = costs.max(where=free, initial=0) - self.cheapest
+            for band in bands(self.shape):
+                share = (costs[band][free[band]] - self.cheapest) / spread
+                shades[band][free[band]] = np.ceil(np.sqrt(share) * (WALL_SHADE - 1))
+        scene.shades = shades
+        return scene
+
+
+def numbers(name: str, values: Any) -> Array:
+    """Whatever the user gave, as an array of real numbers."""
+    if np.ma.is_masked(values):
+        raise InputError(f"{name} has masked cells; fill them first, with {name}.filled(...)")
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"the rows of {name} must all be of one length") from None
+    if array.dtype.kind not in "biuf":
+        hint = "; to read a file, use clew.load" if array.dtype.kind in "US" else ""
+        raise InputError(f"{name} must hold numbers, not {array.dtype.name} values{hint}")
+    return array
+
+
+def _table(name: str, values: Any) -> Array:
+    array = numbers(name, values)
+    if array.ndim != 2 or array.size == 0:
+        raise InputError(
+            f"{name} must be a 2-D array with at least one cell, not one of shape {array.shape}"
+        )
+    check_size(*array.shape)
+    return array
+
+
+def _open_cells(walls: Array, top: int) -> Array:
+    free: Array = walls == 0
+    if walls.dtype != np.bool_:
+        advice = "walls holds true or 1 for a wall; pass walls=array != 0, or use costs="
+        _refuse_first(~free & (walls != 1), walls, top, advice)
+    return free
+
+
+def check_costs(costs: Array, top: int | None = None) -> Array:
+    """Costs as floats. `top` is the map's row at which they start, if they are whole rows."""
+    if costs.dtype == np.bool_:
+        raise InputError("a cost is a number, not true or false; a wall is clew.WALL or walls=")
+    floats = np.asarray(costs.astype(np.float64) + 0.0)  # Adding zero turns -0.0 into 0.0.
+    valid = (floats >= 0) & ((floats <= MAX_COST) | (floats == math.inf))
+    _refuse_first(
+        np.asarray(~valid), costs, top, f"a cost is from 0 to {MAX_COST:g}, or inf for a wall"
+    )
+    return floats
+
+
+def _refuse_first(faults: Array, values: Array, top: int | None, advice: str) -> None:
+    if faults.any():
+        place = np.unravel_index(faults.argmax(), faults.shape)
+        if top is None:
+            raise InputError(f"a cell cannot be set to {values[place]}: {advice}")
+        raise InputError(f"cell ({top + place[0]}, {place[1]}) holds {values[place]}: {advice}")

@@ -1,0 +1,75 @@
+"""Tracing a grid search: kernels fill a buffer with events, and Python moves them to the log."""
+
+import numpy as np
+
+from clew.grid import compass
+from clew.grid.workspace import LOGGED
+from clew.native.bits import wide
+from clew.native.kernel import helper
+from clew.native.records import Array
+from clew.search.events import ENTER, EVENT, GOAL, NOTHING, REACH, Log
+
+BUFFER_EVENTS = 2**15
+EVENTS_A_STEP = 32  # No kernel logs more between two looks at the room left.
+
+# What a kernel says happened. Each is an index into STORIES.
+STARTS, REACHES, IMPROVES, EXPANDS, JUMPS, ARRIVES = range(6)
+STORIES = (
+    (REACH, "starts from {state}"),
+    (REACH, "reaches {state} at cost {cost}"),
+    (REACH, "finds a cheaper way to {state}, at cost {cost}"),
+    (ENTER, "looks round from {state}"),
+    (REACH, "jumps {move} to {state}, at cost {cost}"),
+    (GOAL, "arrives at {state}, at cost {cost}"),
+)
+
+
+class Recorder:
+    """Kernels take `buffer`, or None when nothing is traced, which compiles their logging away."""
+
+    def __init__(self, log: Log, width: int, cost_unit: float = 1.0) -> None:
+        self.buffer = np.zeros(BUFFER_EVENTS, EVENT)
+        self._log = log
+        self._width = width
+        self._cost_unit = cost_unit
+        self._kinds = np.array([kind for kind, _ in STORIES])
+        self._phrases = log.numbers(phrase for _, phrase in STORIES)
+        self._moves = log.numbers(compass.NAMES)  # NOWHERE, too, gives NOTHING.
+
+    def drain(self, progress: Array) -> None:
+        events = self.buffer[: progress[LOGGED]]
+        events["kind"] = self._kinds[events["phrase"]]
+        events["phrase"] = self._phrases[events["phrase"]]
+        events["parent"][events["move"] == compass.NOWHERE] = NOTHING
+        events["move"] = self._moves[events["move"]]
+        events["cost"] *= self._cost_unit
+        for name in ("node", "parent"):
+            row, col = np.divmod(events[name], self._width)
+            unpadded = (row - 1) * (self._width - 2) + col - 1
+            events[name] = np.where(events[name] == NOTHING, NOTHING, unpadded)
+        self._log.extend(events)
+        progress[LOGGED] = 0
+
+
+@helper
+def can_log(buffer: Array | None, progress: Array) -> bool:
+    if buffer is None:
+        return True
+    return wide(progress[LOGGED]) + EVENTS_A_STEP <= len(buffer)
+
+
+@helper
+def log(
+    buffer: Array | None,
+    progress: Array,
+    story: int,
+    cell: int,
+    parent: int,
+    heading: int,
+    cost: float,
+) -> None:
+    if buffer is not None:
+        event = buffer[progress[LOGGED]]
+        event["phrase"], event["node"], event["parent"] = story, cell, parent
+        event["move"], event["cost"] = heading, cost
+        progress[LOGGED] += 1

@@ -1,0 +1,179 @@
+"""The ground as a unit of one size finds it, and the tables that searches read."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from clew.grid import jump_table
+from clew.grid.compass import COL_STEP, EAST, NORTH, ROW_STEP, SOUTH, WEST, Rule
+from clew.grid.ground import BAND_CELLS, Ground, Window
+from clew.grid.regions import Regions
+from clew.native.bits import unsigned, wide
+from clew.native.kernel import helper, kernel
+from clew.native.records import Array
+from clew.search.limits import Limits
+
+
+class Chart(NamedTuple):
+    """A terrain's tables, as kernels take them."""
+
+    exits: Array
+    jumps: Array
+    onward: Array
+    width: int  # Of the padded map.
+    diagonal: bool
+
+
+class Terrain:
+    """Tables are built on demand, in short chores. A time limit or Ctrl-C loses none of them."""
+
+    def __init__(self, ground: Ground, rule: Rule, size: int) -> None:
+        self.ground = ground
+        self.rule = rule
+        self.size = size
+        self.width: int = ground.free.shape[1]
+        # Where the unit's top-left cell may be.
+        self.fits = ground.free if size == 1 else np.zeros(ground.free.shape, np.bool_)
+        self.exits = np.zeros(self.fits.size, np.uint8)
+        self.regions = Regions(self.exits, self.width)
+        self.has_jumps = False
+        self.tables = Chart(
+            self.exits,
+            np.zeros((0, 4), np.int16),
+            jump_table.onward_table(rule.diagonal),
+            self.width,
+            rule.diagonal,
+        )
+        self._lock = threading.Lock()
+        windows = [*self._tiles()]
+        self._chores: deque[Callable[[], None]] = deque()
+        self._chores += [partial(self._erode, window) for window in windows if size > 1]
+        self._chores += [partial(self._find_exits, window) for window in windows]
+
+    def chart(self, limits: Limits) -> Chart:
+        """The tables, with the exits ready."""
+        while self._chores:
+            limits.check_time()
+            with self._lock:
+                if self._chores:
+                    self._chores[0]()
+                    self._chores.popleft()
+        return self.tables
+
+    def chart_with_jumps(self, limits: Limits) -> Chart:
+        """The tables, with the jumps ready too."""
+        if self.has_jumps:
+            return self.tables
+        with self._lock:
+            if not len(self.tables.jumps):
+                chart = self.tables._replace(jumps=np.zeros((self.exits.size, 4), np.int16))
+                self._chores += [*self._jump_chores(chart)]
+                self.tables = chart
+        self.chart(limits)
+        self.has_jumps = True
+        return self.tables
+
+    def mend(self, edited: Window) -> bool:
+        """Follow an edit of the ground, unless starting afresh would be better; say which."""
+        moved = edited.grown(self.size - 1, 0, self.ground.shape)
+        near = moved.grown(1, 1, self.ground.shape)
+        if self._chores or (near.bottom - near.top) * (near.right - near.left) > BAND_CELLS:
+            return False
+        with self.regions.editing(near):
+            if self.size > 1:
+                self._erode(moved)
+            self._find_exits(near)
+        if len(self.tables.jumps):
+            self._repair_jumps(near)
+        return True
+
+    def holds(self, row: int, col: int) -> bool:
+        """Whether the unit fits at a position on the map. This needs no table."""
+        if self.size == 1 or not self._chores:
+            return self.fits.item(row + 1, col + 1)  # type: ignore[no-any-return]
+        return bool(self.ground.free[row + 1 :, col + 1 :][: self.size, : self.size].all())
+
+    def _tiles(self) -> Iterator[Window]:
+        rows, cols = self.ground.shape
+        width = min(cols, BAND_CELLS)
+        height = max(BAND_CELLS // width, self.size)
+        for top in range(1, rows + 1, height):
+            for left in range(1, cols + 1, width):
+                yield Window(top, left, min(top + height, rows + 1), min(left + width, cols + 1))
+
+    def _erode(self, window: Window) -> None:
+        top, left, bottom, right = window
+        fits = self.ground.free[top : bottom + self.size - 1, left : right + self.size - 1]
+        covered = 1
+        while covered < self.size:  # Each round all but doubles the square that is known free.
+            shift = min(covered, self.size - covered)
+            fits = fits[:-shift] & fits[shift:]
+            fits = fits[:, :-shift] & fits[:, shift:]
+            covered += shift
+        self.fits[window.slices] = False
+        self.fits[top : top + fits.shape[0], left : left + fits.shape[1]] = fits
+
+    def _find_exits(self, window: Window) -> None:
+        _find_exits(self.fits.view(np.uint8).ravel(), self.exits, self.width, *window, *self.rule)
+
+    def _jump_chores(self, chart: Chart) -> Iterator[Callable[[], None]]:
+        first, stop = self.width, self.exits.size - self.width
+        spans = [(at, min(at + BAND_CELLS, stop)) for at in range(first, stop, BAND_CELLS)]
+        for heading in jump_table.rays(self.rule.diagonal):
+            offset = self._offset(heading)
+            for span in spans if offset < 0 else reversed(spans):
+                yield partial(jump_table.fill, *chart[:3], heading, offset, *span)
+
+    def _repair_jumps(self, window: Window) -> None:
+        top, left, bottom, right = window
+        for heading in jump_table.rays(self.rule.diagonal):
+            row = bottom - 1 if heading == SOUTH else top
+            col = right - 1 if heading == EAST else left
+            lines = (
+                (self.width, bottom - top, right - left)
+                if heading in (EAST, WEST)
+                else (1, right - left, bottom - top)
+            )
+            corner = row * self.width + col
+            jump_table.repair(*self.tables[:3], heading, self._offset(heading), corner, *lines)
+
+    def _offset(self, heading: int) -> int:
+        return int(ROW_STEP[heading] * self.width + COL_STEP[heading])
+
+
+@kernel
+def _find_exits(
+    fits: Array,
+    exits: Array,
+    width: int,
+    top: int,
+    left: int,
+    bottom: int,
+    right: int,
+    diagonal: bool,
+    cut_corners: bool,
+) -> None:
+    for row in range(top, bottom):
+        first = unsigned(row * width + left - 1)
+        above, below = unsigned(first - width), unsigned(first + width)
+        for step in range(right - left):
+            north, south = wide(fits[above + step + 1]), wide(fits[below + step + 1])
+            west, east = wide(fits[first + step]), wide(fits[first + step + 2])
+            open_ways = north << NORTH | east << EAST | south << SOUTH | west << WEST
+            if diagonal:
+                open_ways |= (
+                    _slant(fits[above + step + 2], north, east, cut_corners) << NORTH + 1
+                    | _slant(fits[below + step + 2], south, east, cut_corners) << EAST + 1
+                    | _slant(fits[below + step], south, west, cut_corners) << SOUTH + 1
+                    | _slant(fits[above + step], north, west, cut_corners) << WEST + 1
+                )
+            exits[first + step + 1] = open_ways * wide(fits[first + step + 1])
+
+
+@helper
+def _slant(corner: int, one_side: int, other_side: int, cut_corners: bool) -> int:
+    return wide(corner) & (one_side | other_side if cut_corners else one_side & other_side)

@@ -1,0 +1,82 @@
+"""Reading a path out of a finished search, from `progress[CELL]` back to a source.
+
+Each kernel writes positions into `trail[:room]` from its end, so that they come out in the order of
+the search, and returns the room that is left. If that ran out first, `progress[CELL]` is not yet 0.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from clew.grid.compass import COL_STEP, NOWHERE, ROW_STEP
+from clew.grid.workspace import CELL, HEADING, HEADING_MASK, SPAN
+from clew.native.bits import unsigned, wide
+from clew.native.kernel import kernel
+from clew.native.records import Array
+from clew.search.limits import Limits
+
+Reader = Callable[[Array, int, Array, Array, int], int]
+
+
+def read_out(
+    reader: Reader,
+    written: Array,
+    width: int,
+    progress: Array,
+    trail: Array,
+    limits: Limits,
+) -> Array:
+    """The whole path, by one of the kernels below."""
+    pieces = []
+    while True:
+        piece = trail[reader(written, width, progress, trail, len(trail)) :].copy()
+        if not progress[CELL]:
+            break
+        pieces.append(piece)
+        limits.check_time()
+    if not pieces:
+        return piece
+    # Piece by piece, as joining a hundred million steps at once would hold up Ctrl-C.
+    path = np.empty((len(piece) + len(pieces) * len(trail), 2), trail.dtype)
+    path[: len(piece)] = piece
+    for first in range(len(piece), len(path), len(trail)):
+        path[first : first + len(trail)] = pieces.pop()
+        limits.check_time()
+    return path
+
+
+@kernel
+def from_legs(nodes: Array, width: int, progress: Array, trail: Array, room: int) -> int:
+    row, col = divmod(unsigned(progress[CELL]), unsigned(width))
+    heading, span = wide(progress[HEADING]), wide(progress[SPAN])
+    while room:
+        if span == 0:
+            node = nodes[row * width + col]
+            heading, span = wide(node.heading), max(wide(node.span), 1)
+        row_step, col_step = wide(ROW_STEP[heading]), wide(COL_STEP[heading])
+        steps = min(span, room)
+        for _ in range(steps):
+            room = unsigned(room - 1)
+            trail[room, 0], trail[room, 1] = row - 1, col - 1
+            row, col = row - row_step, col - col_step
+        span -= steps
+        if heading == NOWHERE:
+            row = col = 0
+            break
+    progress[CELL], progress[HEADING], progress[SPAN] = row * width + col, heading, span
+    return room
+
+
+@kernel
+def from_marks(marks: Array, width: int, progress: Array, trail: Array, room: int) -> int:
+    row, col = divmod(unsigned(progress[CELL]), unsigned(width))
+    while room:
+        room -= 1
+        trail[room, 0], trail[room, 1] = row - 1, col - 1
+        heading = wide(marks[row * width + col]) & HEADING_MASK
+        if heading == NOWHERE:
+            row = col = 0
+            break
+        row, col = row - wide(ROW_STEP[heading]), col - wide(COL_STEP[heading])
+    progress[CELL] = row * width + col
+    return room

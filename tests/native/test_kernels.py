@@ -1,0 +1,89 @@
+import heapq
+import random
+from pathlib import Path
+
+import pytest
+
+from clew.native import radix_queue
+from clew.native.kernel import kernel
+from clew.native.radix_queue import last_key, pop, push
+
+
+@kernel
+def put(queue, key, item):
+    push(queue, key, item)
+
+
+@kernel
+def take(queue):
+    item = pop(queue)
+    return last_key(queue), item
+
+
+@pytest.mark.parametrize("spread", [3, 1000, 2**40, 2**52])
+def test_the_queue_agrees_with_a_binary_heap(spread):
+    rng = random.Random(spread)
+    queue, heap, keys, floor = radix_queue.new_queue(), [], [], 0
+    for _ in range(3000):
+        if heap and rng.random() < 0.45:
+            floor, item = take(queue)
+            assert floor == heapq.heappop(heap) == keys[item]
+        else:
+            keys.append(floor + rng.randrange(spread))
+            heapq.heappush(heap, keys[-1])
+            put(queue, keys[-1], len(keys) - 1)
+
+
+PROGRAM = """
+from clew.native.cache import miss_hooks
+from clew.native.kernel import kernel
+from parts import STEP, double
+
+@kernel
+def compute(value):
+    return double(value) + STEP
+
+miss_hooks.append(lambda: print("compiling"))
+print(compute(10))
+"""
+PARTS = """
+from clew.native.kernel import helper
+STEP = {}
+@helper
+def double(value):
+    return {} * value
+"""
+
+
+def test_the_cache_notices_edits_elsewhere_and_survives_damage(write, python, tmp_path):
+    def run(step, factor):
+        write(PARTS.format(step, factor), "parts.py")
+        return python(
+            program, PYTHONDONTWRITEBYTECODE="1", NUMBA_CACHE_DIR=str(tmp_path)
+        ).stdout.split()
+
+    program = write(PROGRAM, "program.py")
+    assert run(1, 2) == ["compiling", "21"]
+    assert run(1, 2) == ["21"]
+    assert run(1, 3) == ["compiling", "31"]
+    next(tmp_path.rglob("*.nbi")).write_bytes(b"damaged")
+    assert run(1, 3) == ["compiling", "31"]
+    assert run(1, 3) == ["31"]
+
+
+def test_kernels_run_with_nowhere_to_cache(write, python):
+    write(PARTS.format(1, 2), "parts.py")
+    done = python(write(PROGRAM, "program.py"), NUMBA_CACHE_LOCATOR_CLASSES="ZipCacheLocator")
+    assert done.stdout.split() == ["21"]
+
+
+def test_kernels_are_plain_python_too(python):
+    tests = Path(__file__).parent.parent / "grid" / "test_against_dijkstra.py"
+    chosen = "(options_combine and tenths) or (field and zeros) or (batches and uniform)"
+    done = python("-m", "pytest", "-qx", tests, "-k", chosen, NUMBA_DISABLE_JIT="1")
+    assert done.returncode == 0, done.stdout
+
+
+def test_importing_clew_loads_nothing_heavy(python):
+    done = python("-c", "import sys, clew.cli.app; print({'numba', 'numpy'} & {*sys.modules})")
+    assert done.stdout == "set()\n"
