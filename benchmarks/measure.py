@@ -1,0 +1,114 @@
+"""What the benchmarks share: timing, peak memory, the public maps, and printing tables."""
+
+import argparse
+import csv
+import math
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import clew
+
+MAPS = ("den520d", "brc202d", "Aftershock", "Berlin_0_1024", "maze512-8-0", "random512-10-0")
+CLEW = str(Path(sys.executable).with_name("clew"))
+
+Position = tuple[int, int]
+
+
+class Map(NamedTuple):
+    name: str
+    walls: np.ndarray
+    ends: list[tuple[Position, Position]]
+    lengths: dict[str, list[float]]  # By column of the queries' table.
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def load_maps(data: Path) -> list[Map]:
+    maps = []
+    for name in MAPS:
+        with (data / "grids" / f"{name}.queries.tsv").open() as file:
+            rows = list(csv.DictReader(file, delimiter="\t"))
+        ends = [
+            (
+                (int(row["start_row"]), int(row["start_col"])),
+                (int(row["goal_row"]), int(row["goal_col"])),
+            )
+            for row in rows
+        ]
+        columns = ("four_way", "eight_way", "any_angle")
+        lengths = {column: [float(row[column] or "nan") for row in rows] for column in columns}
+        maps.append(Map(name, clew.load(data / "grids" / f"{name}.map").walls, ends, lengths))
+    return maps
+
+
+def best_time(
+    work: Callable[[], Any], passes: int = 3, clock: Callable[[], float] = time.process_time
+) -> tuple[float, Any]:
+    """The least time that some passes of the work took, and what the last one gave."""
+    best = math.inf
+    for _ in range(passes):
+        outcome = None  # Freeing the last pass's answers is no part of this one.
+        began = clock()
+        outcome = work()
+        best = min(best, clock() - began)
+    return best, outcome
+
+
+def run(*command: object, **variables: str) -> Run:
+    """The wall time and peak memory of a command, which must succeed."""
+    environment = {**os.environ, **variables}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    # A process inherits its parent's peak, so a small one stands between.
+    go_between = (
+        "import resource, subprocess, sys, time; began = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], check=True);"
+        "print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    arguments = [sys.executable, "-c", go_between, *map(str, command)]
+    done = subprocess.run(arguments, env=environment, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    output, _, figures = done.stdout.rstrip().rpartition("\n")
+    seconds, kilobytes = map(float, figures.split())
+    return Run(seconds, kilobytes * 1024 / 1e6, output)
+
+
+def require_close(found: Iterable[float], expected: Iterable[float], within: float = 1e-6) -> None:
+    np.testing.assert_allclose(list(found), list(expected), rtol=within)
+
+
+def geometric_mean(values: Iterable[float]) -> float:
+    return math.exp(np.mean(np.log(list(values))))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print Markdown, a row as soon as it is measured."""
+    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(map(_cell, row))} |", flush=True)
+
+
+def _cell(value: object) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def main(parts: dict[str, Callable[[Path], None]]) -> None:
+    parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
+    parser.add_argument("data", type=Path, help="the folder of public data sets")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    arguments = parser.parse_args()
+    for name in arguments.only:
+        parts[name](arguments.data)

@@ -1,0 +1,1 @@
+"""The `clew` command: parse, call, print. Heavy imports wait until a command runs."""

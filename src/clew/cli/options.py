@@ -1,0 +1,36 @@
+"""The options that were given. Each must be taken by something, so none is silently ignored."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from clew.errors import InputError
+
+
+class Options:
+    def __init__(self, values: dict[str, Any]) -> None:
+        self._left = {name: value for name, value in values.items() if value not in (None, (), [])}
+
+    def take(self, name: str, default: Any = None) -> Any:
+        return self._left.pop(name, default)
+
+    def take_all(self, *names: str) -> dict[str, Any]:
+        """Those of the named options that were given."""
+        return {name: self._left.pop(name) for name in names if name in self._left}
+
+    def refuse_rest(self, subject: str) -> None:
+        for name in self._left:
+            raise InputError(f"{flag(name)} does not apply to {subject}")
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def pair(name: str, text: str, form: str, number: Callable[[str], Any]) -> tuple[Any, Any]:
+    """The two numbers of an option such as `--start 3,4`."""
+    try:
+        first, second = map(number, re.split(r"\s*[,;\s]\s*", text.strip(" ()[]")))
+    except ValueError:
+        raise InputError(f"{flag(name)} needs {form}, such as 3,4, not {text!r}") from None
+    return first, second

@@ -1,0 +1,126 @@
+"""Printing answers, for a person or as JSON Lines, and the exit status that they add up to."""
+
+import json
+import os
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
+from pathlib import Path
+from typing import Any, TextIO, TypeVar
+
+from clew.draw import terminal
+from clew.errors import InputError
+from clew.files import replacing
+from clew.scene import Scene
+from clew.search.result import Result
+
+Item = TypeVar("Item")
+
+# The worst outcome comes first.
+EXIT_STATUS = {"invalid": 2, "stopped": 3, "none": 1, "partial": 1, "found": 0}
+JSON_SUFFIXES = (".json", ".jsonl")
+
+
+class Report:
+    def __init__(self, stream: TextIO, as_json: bool) -> None:
+        self.as_json = as_json
+        self.outcomes: Counter[str] = Counter()
+        self._stream = stream
+
+    @property
+    def exit_status(self) -> int:
+        return next((code for status, code in EXIT_STATUS.items() if self.outcomes[status]), 0)
+
+    def answer(self, result: Result, words: str, **more: Any) -> None:
+        """One result: all its fields and `more` as JSON, or else a line of words."""
+        self.outcomes[result.status] += 1
+        if self.as_json:
+            self._write_json(fields(result) | more)
+        else:
+            self._write(words)
+
+    def bad_line(self, line: int, error: str) -> None:
+        self.outcomes["invalid"] += 1
+        if self.as_json:
+            self._write_json(
+                dict.fromkeys(FIELDS) | {"status": "invalid", "error": error, "line": line}
+            )
+        else:
+            self._write(f"line {line}: invalid: {error}")
+
+    def picture(self, scene: Scene) -> None:
+        """Files get a picture at full size, and the screen one that fits."""
+        columns, lines = shutil.get_terminal_size((100, 50))
+        room = (max(lines - 4, 20), max(columns, 20)) if self._stream is sys.stdout else None
+        glyphs = terminal.UNICODE if "utf" in self._stream.encoding.lower() else terminal.ASCII
+        color = self._stream.isatty() and not os.environ.get("NO_COLOR")
+        self._write("\n".join(terminal.render(scene, room, glyphs, color)))
+
+    def note(self, message: str) -> None:
+        self._stream.flush()
+        note(message)
+
+    def progress(self, items: Iterable[Item], total: int, what: str) -> Iterator[Item]:
+        """The items, with a progress bar if that would not get mixed up with the answers."""
+        if not sys.stderr.isatty() or self._stream.isatty():
+            yield from items
+            return
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            yield from bar.track(items, total, description=what)
+
+    def _write_json(self, value: dict[str, Any]) -> None:
+        self._write(json.dumps(value, separators=(",", ":"), default=_plain))
+
+    def _write(self, text: str) -> None:
+        self._stream.write(text + "\n")
+
+
+FIELDS = ("status", "path", "moves", "cost", "waypoints", "walk", "stats", "trace")
+
+
+def fields(result: Result) -> dict[str, Any]:
+    values = {name: getattr(result, name) for name in FIELDS}
+    return values | {"stats": result.stats._asdict(), "trace": None}
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def effort(result: Result) -> str:
+    seconds = result.stats.seconds
+    time = f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:,.2f} s"
+    return f"{counted(result.stats.expanded, 'node')} expanded in {time}"
+
+
+@contextmanager
+def reporting(out: str | None, as_json: bool) -> Iterator[Report]:
+    """A report to standard output, or to a file that is replaced once the report is complete."""
+    if out is None:
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
+        yield Report(sys.stdout, as_json)
+        return
+    suffix = Path(out).suffix.lower()
+    if suffix not in (".txt", *JSON_SUFFIXES):
+        raise InputError(f"--out writes .txt, .json or .jsonl, and cannot tell what {out} is")
+    with replacing(out) as file:
+        stream = TextIOWrapper(file, "utf-8", newline="\n")
+        try:
+            yield Report(stream, as_json or suffix in JSON_SUFFIXES)
+        finally:
+            stream.detach()

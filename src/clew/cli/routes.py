@@ -1,0 +1,124 @@
+"""Solving maps on the command line: one query with a drawing, or a scenario file of many."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from clew.cli.options import Options, pair
+from clew.cli.report import EXIT_STATUS, Report, counted, effort
+from clew.errors import InputError, one_of
+from clew.formats.scenarios import Query, Scenarios
+from clew.formats.source import BadLine
+from clew.grid import planner
+from clew.grid.ends import Position, cell_of
+from clew.grid.grid import Grid
+from clew.search.limits import Limits
+from clew.search.result import Result, Status
+
+QUERIES_AT_ONCE = 2048  # Their paths are held together.
+SEARCH_OPTIONS = ("method", "size", "nearest", "fewest_turns", "timeout", "max_nodes")
+
+
+def solve_grid(grid: Grid, options: Options, report: Report) -> None:
+    starts = _ends(grid, options, "start")
+    grid.start = starts[0] if starts else grid.start
+    grid.goals = _ends(grid, options, "goal") or grid.goals
+    search = options.take_all(*SEARCH_OPTIONS)
+    shortest = _wants_shortest(grid, options, search)
+    trace_file = options.take("trace")
+    options.refuse_rest("one query on this map")
+    for role, end in (("start", grid.start), ("goal", grid.goals)):
+        if not end:
+            raise InputError(
+                f"the map shows no {role}; give --{role} ROW,COL, or in a typed maze name its "
+                f"character with --{role}-mark"
+            )
+    verb = grid.shortest_path if shortest else grid.find_path
+    result = verb(**search, trace=trace_file is not None)
+    if not report.as_json:
+        report.picture(grid.scene(result))
+    report.answer(result, f"{_facts(grid, result, shortest)} ({effort(result)})")
+    report.note(f"Read as: {grid.legend or 'all floor'}; {8 if grid.diagonal else 4}-way moves.")
+    if result.trace is not None:
+        result.trace.save(trace_file)
+        if result.trace.truncated:
+            report.note(f"The trace is truncated at {counted(len(result.trace), 'event')}.")
+
+
+def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> None:
+    search = options.take_all(*SEARCH_OPTIONS, "threads")
+    if scenarios and not _wants_shortest(scenarios[0].grid, options, search, many=True):
+        raise InputError("a scenario file asks for shortest paths; use an optimal method")
+    options.refuse_rest("a scenario file")
+    limits = Limits(search.pop("timeout", None))
+    entries = [_checked(entry, search) for entry in scenarios._entries]
+    results = _answers([entry for entry in entries if isinstance(entry, Query)], search, limits)
+    for entry in report.progress(entries, len(entries), "Solving"):
+        if isinstance(entry, BadLine):
+            report.bad_line(*entry)
+            continue
+        result = next(results)
+        outcome = str(result.status)
+        if result.path is not None:
+            outcome += f", cost {result.cost:.10g} in {counted(len(result.path) - 1, 'move')}"
+        words = f"line {entry.line}: {entry.start} to {entry.goal}: {outcome}"
+        report.answer(result, words, line=entry.line, start=entry.start, goal=entry.goal)
+    tally = [f"{report.outcomes[name]:,} {name}" for name in EXIT_STATUS if report.outcomes[name]]
+    report.note(f"{', '.join(reversed(tally))}, in {limits.seconds():.2f} s.")
+
+
+def _checked(entry: Query | BadLine, search: dict[str, Any]) -> Query | BadLine:
+    if isinstance(entry, Query):
+        terrain = entry.grid._terrain(search.get("size", 1))
+        try:
+            cell_of(terrain, "start", entry.start)
+            cell_of(terrain, "goal", entry.goal, must_fit=not search.get("nearest"))
+        except InputError as error:
+            return BadLine(entry.line, str(error))
+    return entry
+
+
+def _answers(queries: list[Query], search: dict[str, Any], limits: Limits) -> Iterator[Result]:
+    for first in range(0, len(queries), QUERIES_AT_ONCE):
+        for grid, run in groupby(queries[first : first + QUERIES_AT_ONCE], lambda each: each.grid):
+            _, starts, goals, *_ = zip(*run, strict=True)
+            yield from grid.shortest_path_many(starts, goals, timeout=limits.left(), **search)
+
+
+def _wants_shortest(
+    grid: Grid, options: Options, search: dict[str, Any], many: bool = False
+) -> bool:
+    if grid.cut_corners and not grid.diagonal:
+        raise InputError("--cut-corners is about diagonal steps; add --diagonal")
+    optimal = planner.is_optimal(search.get("method"), grid._ground, grid._rule)
+    aim = one_of(
+        "--aim", options.take("aim", "shortest" if optimal else "any"), ("any", "shortest")
+    )
+    if aim == "any" and "fewest_turns" in search:
+        raise InputError("--fewest-turns chooses among shortest routes; it needs --aim shortest")
+    return optimal if many else aim == "shortest"
+
+
+def _ends(grid: Grid, options: Options, role: str) -> list[Position]:
+    cells, points = options.take(role, ()), options.take(f"{role}_xy", ())
+    if role == "start":
+        if cells and points:
+            raise InputError("give --start or --start-xy, not both")
+        cells, points = ([text] if isinstance(text, str) else [] for text in (cells, points))
+    return [pair(role, text, "ROW,COL", int) for text in cells] + [
+        grid.frame.to_cell(pair(f"{role}_xy", text, "X,Y", float)) for text in points
+    ]
+
+
+def _facts(grid: Grid, result: Result, shortest: bool) -> str:
+    if result.status is Status.STOPPED:
+        return "Stopped by a limit, before a route was found or ruled out"
+    if result.path is None:
+        goal = grid.goals[0] if len(grid.goals) == 1 else f"any of {len(grid.goals)} goals"
+        return f"No route from {grid.start} to {goal}"
+    lead = "Shortest route" if shortest else "A route"
+    end = tuple(result.path[-1].tolist())
+    to = f"to {end}" if result else f"to {end}, the nearest to a goal that is out of reach"
+    moves = counted(len(result.path) - 1, "move")
+    turns = counted(max(len(result.waypoints) - 2, 0), "turn")
+    return f"{lead} from {grid.start} {to}: {moves}, {turns}, cost {result.cost:.10g}"

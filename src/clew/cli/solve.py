@@ -1,0 +1,55 @@
+"""`clew solve`: read the source, and hand it to whatever solves its kind."""
+
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from clew.cli import routes
+from clew.cli.options import Options, flag
+from clew.cli.report import Report, note, reporting
+from clew.errors import InputError
+from clew.files import read_stream
+from clew.formats.readers import reader_for
+from clew.formats.scenarios import Scenarios
+from clew.formats.source import Source
+from clew.grid.grid import Grid
+from clew.native.cache import miss_hooks
+
+SOLVERS: dict[type, Callable[[Any, Options, Report], None]] = {
+    Grid: routes.solve_grid,
+    Scenarios: routes.solve_scenarios,
+}
+
+
+def run(values: dict[str, Any]) -> int:
+    """Solve, and give the exit status."""
+    miss_hooks.append(_note_compiling)
+    _protect(values["source"], out=values["out"], trace=values["trace"])
+    options = Options(values)
+    with reporting(options.take("out"), options.take("json")) as report:
+        subject = _load(options.take("source"), options)
+        SOLVERS[type(subject)](subject, options, report)
+    return report.exit_status
+
+
+def _load(name: str, options: Options) -> Any:
+    if name == "-":
+        source = Source("standard input", read_stream(sys.stdin.buffer, "standard input"))
+    else:
+        source = Source.of_file(name)
+    reader = reader_for(source)
+    return reader.read(source, **options.take_all(*reader.options))
+
+
+def _protect(source: str, **outputs: str | None) -> None:
+    taken = {Path(source).resolve(): "the source"}
+    for name, path in outputs.items():
+        if path is not None and taken.setdefault(Path(path).resolve(), name) != name:
+            raise InputError(f"{flag(name)} would overwrite {path}; choose another file")
+
+
+@cache
+def _note_compiling() -> None:
+    note("Compiling for this machine, which takes some seconds the first time only...")

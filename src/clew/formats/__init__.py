@@ -1,0 +1,1 @@
+"""Readers: each turns a source into the object that it describes."""

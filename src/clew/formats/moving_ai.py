@@ -1,0 +1,66 @@
+"""Moving AI `.map` files: a header, then a character for each cell."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from clew.errors import InputError
+from clew.formats.source import Line, Source
+from clew.grid.grid import Grid
+from clew.grid.ground import check_size
+
+GROUND = ".GSgs"  # S is swamp, which is entered from ground.
+BLOCKED = "@OTWotw"  # W is water, which is not.
+_STRANGER = re.compile(f"[^{GROUND}{BLOCKED}]")
+_IS_BLOCKED = np.array([chr(code) in BLOCKED for code in range(256)])
+
+
+def recognizes(source: Source) -> bool:
+    return source.starts_like(r"^\s*type\W+octile\b") or all(
+        source.starts_like(pattern) for pattern in (r"^\s*height\W+\d", r"^\s*map\s*$")
+    )
+
+
+def read(source: Source, diagonal: bool = True, cut_corners: bool = False) -> Grid:
+    lines = (Line(number, text.strip()) for number, text in source.lines() if text.strip())
+    height, width = _read_header(source, lines)
+    if height * width > len(source.data):
+        raise source.fault(f"it is cut short: it is too small for {height} rows of {width} cells")
+    cells = bytearray()
+    for number, text in lines:
+        if len(cells) == height * width:
+            raise source.fault(f"there are more rows than the header's height of {height}", number)
+        if len(text) != width:
+            raise source.fault(f"the row has {len(text)} cells, but the width is {width}", number)
+        if stranger := _STRANGER.search(text):
+            raise source.fault(
+                f"{stranger[0]!r} in column {stranger.start()} is none of . G S @ O T W", number
+            )
+        cells += text.encode().translate(_IS_BLOCKED.tobytes())
+    if len(cells) < height * width:
+        raise source.fault(f"it is cut short, with {len(cells) // width} of its {height} rows")
+    walls = np.frombuffer(cells, np.bool_).reshape(height, width)
+    grid = Grid(walls, diagonal=diagonal, cut_corners=cut_corners)
+    grid.legend = "Moving AI map: @, O, T and W are walls"
+    return grid
+
+
+def _read_header(source: Source, lines: Iterator[Line]) -> tuple[int, int]:
+    sizes: dict[str, int] = {}
+    for number, text in lines:
+        if text.lower() == "map":
+            break
+        if entry := re.fullmatch(r"(height|width)[\s:=,;]+(.*)", text.lower()):
+            if not re.fullmatch(r"0*[1-9][0-9]{0,30}", entry[2]):
+                raise source.fault(f"the {entry[1]} must be a whole number above 0", number)
+            sizes[entry[1]] = int(entry[2].lstrip("0"))
+    else:
+        raise source.fault("the header of a Moving AI map must end with the line 'map'")
+    if missing := {"height", "width"} - sizes.keys():
+        raise source.fault(f"the header gives no {min(missing)}", number)
+    try:
+        check_size(sizes["height"], sizes["width"])
+    except InputError as error:
+        raise source.fault(str(error)) from None
+    return sizes["height"], sizes["width"]

@@ -1,0 +1,130 @@
+"""Moving AI `.scen` files: a query on each line, with the name of its map."""
+
+import os
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple, overload
+
+from clew.errors import InputError
+from clew.files import FilePath
+from clew.formats import moving_ai
+from clew.formats.source import BadLine, Source
+from clew.grid.ends import Position, position_on
+from clew.grid.grid import Grid
+
+_GAP = r'[\s,;"]++'
+_QUERY = re.compile(
+    rf'[\s,;"]*+\d++{_GAP}(?P<map>.{{1,500}}?)'
+    + 6 * rf"{_GAP}(-?\d{{1,18}})"
+    + rf'{_GAP}(?P<length>\d++(?:[.,]\d++)?(?:e[-+]?\d++)?)[\s,;"]*+',
+    re.IGNORECASE,
+)
+_VERSION = r'^[\s"]*version[\s,;"]+\d[\d.]*[\s,;"]*$'
+
+
+class Query(NamedTuple):
+    grid: Grid
+    start: Position
+    goal: Position
+    length: float  # As the file gives it: rounded, 8-way, with no corner cutting.
+    line: int
+
+
+class Scenarios(Sequence[Query]):
+    """The queries of a scenario file."""
+
+    def __init__(self, entries: list[Query | BadLine]) -> None:
+        self._entries = entries
+        self._queries = [entry for entry in entries if isinstance(entry, Query)]
+
+    def __len__(self) -> int:
+        return len(self._queries)
+
+    @overload
+    def __getitem__(self, index: int) -> Query: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Query]: ...
+    def __getitem__(self, index: int | slice) -> Query | list[Query]:
+        return self._queries[index]
+
+    @property
+    def grid(self) -> Grid:
+        """The map that all the queries are on."""
+        if len({id(query.grid) for query in self}) != 1:
+            raise InputError("these queries are on several maps; use each query's own grid")
+        return self[0].grid
+
+    @property
+    def starts(self) -> list[Position]:
+        return [query.start for query in self]
+
+    @property
+    def goals(self) -> list[Position]:
+        return [query.goal for query in self]
+
+    def __repr__(self) -> str:
+        return f"<Scenarios: {len(self)} queries>"
+
+
+def recognizes(source: Source) -> bool:
+    if source.starts_like(r"\.map\b") and any(map(_QUERY.fullmatch, source.head.split("\n"))):
+        return True
+    return source.starts_like(_VERSION) and not source.starts_like(r"^\s*\W{3}")
+
+
+def read(
+    source: Source, map: FilePath | None = None, diagonal: bool = True, cut_corners: bool = False
+) -> Scenarios:
+    @cache
+    def grid_at(path: Path) -> Grid:
+        return moving_ai.read(Source.of_file(path), diagonal, cut_corners)
+
+    @cache
+    def grid_named(name: str) -> Grid:
+        return grid_at(_find_map(source, name) if map is None else Path(map))
+
+    entries: list[Query | BadLine] = []
+    in_title = source.starts_like(_VERSION)
+    for number, text in source.lines():
+        if re.match(_VERSION, text, re.IGNORECASE):
+            in_title = False
+        elif fields := _QUERY.fullmatch(text):
+            grid = grid_named(fields["map"])
+            try:
+                entries.append(_query(grid, fields, number))
+            except InputError as error:
+                entries.append(BadLine(number, str(error)))
+        elif not in_title and text.strip(' \t,;"') and not text.lstrip().startswith("#"):
+            fields_wanted = "bucket, map, width, height, start x and y, goal x and y, and length"
+            entries.append(BadLine(number, f"a query needs nine fields: {fields_wanted}"))
+    if not entries:
+        raise source.fault("the scenario file has no queries")
+    return Scenarios(entries)
+
+
+def _query(grid: Grid, fields: re.Match[str], line: int) -> Query:
+    width, height, start_x, start_y, goal_x, goal_y = (int(text) for text in fields.groups()[1:7])
+    if (height, width) != grid.shape:
+        raise InputError(
+            f"the query is for a map {width} wide and {height} high, "
+            f"but its map is {grid.shape[1]} wide and {grid.shape[0]} high"
+        )
+    start = position_on(grid.shape, "start", (start_y, start_x))
+    goal = position_on(grid.shape, "goal", (goal_y, goal_x))
+    length = float(fields["length"].replace(",", "."))
+    return Query(grid, start, goal, length, line)
+
+
+def _find_map(source: Source, name: str) -> Path:
+    """The map's name may carry the folders that it was in on somebody else's machine."""
+    if source.path is not None:
+        named = PureWindowsPath(name)  # This splits at either kind of slash.
+        for place in (named.as_posix(), named.name):
+            if os.path.isfile(source.path.parent / place):  # noqa: PTH113 (it never raises)
+                return source.path.parent / place
+        sibling = source.path.with_suffix("")
+        if sibling.name.lower() == named.name.lower() and sibling.is_file():
+            return sibling
+    raise source.fault(f"its map {name!r} is not beside it; say where it is with --map (map=)")

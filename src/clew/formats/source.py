@@ -1,0 +1,61 @@
+"""The bytes of a file, with what a reader needs to complain about them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from io import BytesIO, TextIOWrapper
+from pathlib import Path
+from typing import NamedTuple
+
+from clew.errors import InputError
+from clew.files import FilePath, read_bytes
+
+HEAD_BYTES = 8192  # A format must show itself this early.
+
+
+class Line(NamedTuple):
+    number: int  # From 1.
+    text: str
+
+
+class BadLine(NamedTuple):
+    """A fault in a file of many puzzles or queries, which need not spoil the others."""
+
+    line: int
+    error: str
+
+
+@dataclass
+class Source:
+    name: str
+    data: bytes
+    path: Path | None = None  # Without one, the source may name no other file.
+
+    @classmethod
+    def of_file(cls, path: FilePath) -> "Source":
+        try:
+            path = Path(path)
+        except TypeError:
+            raise InputError(f"expected the path of a file, not {path!r:.60}") from None
+        return cls(str(path), read_bytes(path), path)
+
+    @cached_property
+    def head(self) -> str:
+        """The first lines, for telling formats apart."""
+        return self.data[:HEAD_BYTES].decode("utf-8-sig", "replace").replace("\r", "\n")
+
+    def starts_like(self, pattern: str) -> bool:
+        return re.search(pattern, self.head, re.IGNORECASE | re.MULTILINE) is not None
+
+    def lines(self) -> Iterator[Line]:
+        if b"\0" in self.data:
+            raise self.fault("it is binary or UTF-16, and clew reads mazes from UTF-8 text")
+        try:
+            for number, text in enumerate(TextIOWrapper(BytesIO(self.data), "utf-8-sig"), 1):
+                yield Line(number, text.removesuffix("\n"))
+        except UnicodeDecodeError:
+            raise self.fault("it is not UTF-8 text; save it as UTF-8") from None
+
+    def fault(self, message: str, line: int | None = None) -> InputError:
+        return InputError(f"{self.name}{'' if line is None else f', line {line}'}: {message}")

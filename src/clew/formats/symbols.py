@@ -1,0 +1,109 @@
+"""The characters that people type mazes in, and what each means in one maze."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from clew.errors import InputError
+from clew.formats.source import Line
+
+BOX_DRAWING = "".join(map(chr, range(0x2500, 0x2580)))
+BLOCKS = "".join(map(chr, range(0x2580, 0x25A0))) + "■⬛"
+# One maze draws its walls from one family.
+WALL_FAMILIES = ("#", "Xx", "%", "*", "1", BLOCKS, BOX_DRAWING, "+|-")
+FLOORS = " .0Oo-_·□⬜"
+STARTS = "SAP"
+GOALS = {"S": "EGF", "A": "B", "P": "EGF"}  # For each start, the goals that go with it.
+MARKS = "SAPEGFBsapegfb"
+PACMAN_EXTRAS = "Go"  # Ghosts and capsules stand on the floor.
+
+NAME_THEM = (
+    "name the characters with --wall, --start-mark and --goal-mark (wall=, start_mark=, "
+    "goal_mark=), and all others are floor"
+)
+
+
+class Symbols(NamedTuple):
+    """The characters that stand for each thing. An empty string is not known, or not used."""
+
+    wall: str = ""
+    start: str = ""
+    goal: str = ""
+
+
+class Unclear(InputError):
+    """A symbol has no meaning, or more than one."""
+
+    def __init__(self, symbol: str, why: str) -> None:
+        super().__init__(f"{symbol!r} {why}; {NAME_THEM}")
+        self.symbol = symbol
+
+
+def cell_of_field(field: str) -> str:
+    """A table's field as a symbol. Spreadsheets and NumPy write 1 as 1.0, 1,00 or 1e+00."""
+    return re.sub(r"^(\d)(?:[.,]0*)?(?:[eE]\+?0+)?$", r"\1", field.strip()) or " "
+
+
+def tally(lines: list[Line]) -> Counter[str]:
+    """How often each symbol occurs."""
+    counts: Counter[str] = Counter()
+    text = "".join(line.text for line in lines)
+    for first in range(0, len(text), 2**22):
+        codes = np.frombuffer(text[first : first + 2**22].encode("utf-32-le"), np.uint32)
+        found = np.bincount(codes)
+        counts.update({chr(code): int(found[code]) for code in found.nonzero()[0]})
+    return counts
+
+
+def wall_family(counts: Counter[str], named: Symbols) -> str:
+    """The walls that were named, or else those of the family that is most used."""
+    if named.wall:
+        return named.wall
+    ends = named.start + named.goal
+
+    def members(family: str) -> str:
+        used = "".join(symbol for symbol in family if counts[symbol] and symbol not in ends)
+        return "" if used == "-" else used  # Without + or |, a dash is floor.
+
+    return max(map(members, WALL_FAMILIES), key=lambda used: sum(counts[each] for each in used))
+
+
+def interpret(counts: Counter[str], named: Symbols) -> Symbols:
+    """Settle the meaning of every symbol of a maze, given how often each occurs."""
+    for role, symbols in named._asdict().items():
+        if symbols and role != "wall" and not counts[symbols]:
+            raise InputError(f"the {role} mark {symbols!r} is not in the maze")
+    wall = wall_family(counts, named)
+    if named.wall and not any(counts[symbol] for symbol in wall):
+        raise InputError(f"the wall {wall!r} is not in the maze")
+    rest = {symbol for symbol in counts if symbol not in wall + named.start + named.goal}
+    start = named.start or _one_kind(rest, STARTS, "start")
+    is_pacman = start == "P" and "." in rest and (wall == "%" or " " in rest) and not named.goal
+    if is_pacman and wall != "%" and rest & set("EGFegf"):
+        raise Unclear(".", "may be the floor, or a goal as in Pacman")
+    partners = GOALS.get(start[:1].upper(), "EGFB") if not named.start else "EGFB"
+    goal = "." if is_pacman else named.goal or _one_kind(rest, partners, "goal")
+    if not named.wall:
+        extras = PACMAN_EXTRAS if is_pacman or (start == "P" and wall == "%") else ""
+        _check_floor(rest - set(start + goal + extras), wall)
+    return Symbols("".join(symbol for symbol in wall if counts[symbol]), start, goal)
+
+
+def _one_kind(symbols: set[str], letters: str, role: str) -> str:
+    """Both cases of the only one of `letters` that is in use."""
+    used = sorted(symbol for symbol in symbols if symbol in letters + letters.lower())
+    if used and (others := [symbol for symbol in used if symbol.upper() != used[0].upper()]):
+        raise Unclear(others[0], f"and {used[0]!r} might each be the {role}")
+    return "".join(used)
+
+
+def _check_floor(symbols: set[str], wall: str) -> None:
+    if strangers := sorted(symbols - set(FLOORS)):
+        raise Unclear(strangers[0], "is not known as this maze's wall, floor, start or goal")
+    visible = sorted({symbol.upper(): symbol for symbol in symbols - {" "}}.values())
+    if len(visible) > 1:
+        raise Unclear(visible[1], f"and {visible[0]!r} might each be the floor")
+    if visible and " " in symbols and (visible[0] in "-_" or not wall) and visible[0] != ".":
+        raise Unclear(visible[0], "may be a wall or the floor")

@@ -1,0 +1,94 @@
+"""Telling the text above and below a typed maze from its rows.
+
+A row that was taken for a title would change the answer unseen. So a line goes only if it plainly
+is text; in doubt it stays, and its strange symbols are reported.
+"""
+
+import re
+from collections import Counter
+from string import ascii_uppercase
+
+from clew.formats.source import Line
+from clew.formats.symbols import FLOORS, MARKS, Symbols, cell_of_field, tally, wall_family
+
+_SIZE = re.compile(r"\s*(\d{1,9})(?:[\sxX,;]+(\d{1,9}))?[\s,;]*")
+_WORD = re.compile(r"[^\W_]{2,}")
+
+
+def without_titles(
+    lines: list[Line], named: Symbols, delimiter: str
+) -> tuple[list[Line], list[int]]:
+    """The lines between any text above and below the maze, and the numbers of that text."""
+    padding = " \t" + (delimiter + '"' if delimiter else "")
+    filled = [line for line in lines if line.text.strip(padding)]
+    texts = [line.text.rstrip(padding) for line in filled]
+    judge = _Judge(tally(filled), named, padding, delimiter)
+    first, stop = 0, len(filled)
+    while first < stop and (
+        judge.is_text(texts[first], texts[first + 1 : first + 2])
+        or (first > 0 and judge.is_underline(texts[first]))
+        or _gives_size(texts[first], texts[first + 1 : first + 2], stop - first - 1)
+        or (delimiter and _belongs_to_table(texts[first], delimiter))
+    ):
+        first += 1
+    while stop - first > 1 and judge.is_text(texts[stop - 1], [texts[stop - 2]]):
+        stop -= 1
+    titles = [line.number for line in filled[:first] + filled[stop:]]
+    if first == stop:
+        return [], titles
+    return lines[filled[first].number - 1 : filled[stop - 1].number], titles
+
+
+class _Judge:
+    def __init__(self, counts: Counter[str], named: Symbols, padding: str, delimiter: str) -> None:
+        self._delimiter = delimiter
+        self._counts = counts
+        self._padding = set(padding)
+        self._drawn = set(wall_family(counts, named) + FLOORS) - self._padding
+        self._known = self._drawn | self._padding | set(MARKS + "".join(named))
+
+    def is_text(self, text: str, beside: list[str]) -> bool:
+        strangers = set(text) - self._known
+        if not strangers or self._has_cells(text):
+            return False
+        own = Counter(text)
+        as_wide = any(len(text) == len(other) for other in beside)
+        shared = sum(count for symbol, count in own.items() if self._counts[symbol] > count)
+        if as_wide and shared >= len(text) * 2 / 3:
+            return False
+        words = [letters for letters in map(set, _WORD.findall(text)) if letters & strangers]
+        if any(len(letters) > 2 for letters in words):
+            return True
+        drawn = sum(own[symbol] for symbol in self._drawn)
+        written = len(text) - sum(own[symbol] for symbol in self._padding)
+        if words and not as_wide:
+            return drawn < written / 2
+        return text.strip() == "```" or (not as_wide and own.keys() <= strangers | self._padding)
+
+    def _has_cells(self, text: str) -> bool:
+        """Whether a line of a table has more cells of a maze in it than other fields."""
+        fields = text.split(self._delimiter) if self._delimiter else []
+        cells = [cell_of_field(field.strip(' "')) for field in fields]
+        return sum(1 if cell in self._known else -1 for cell in cells if cell != " ") > 0
+
+    def is_underline(self, text: str) -> bool:
+        """Whether a line repeats a symbol that the maze has no other use for."""
+        text = text.strip()
+        alone = self._counts[text[0]] == len(text) and not self._counts["|"]
+        return text[0] in "-=_~" and len(set(text)) == 1 and alone
+
+
+def _gives_size(text: str, below: list[str], rows: int) -> bool:
+    """Whether a line such as "10 10" counts the rows below it, and is not shaped like one."""
+    size = _SIZE.fullmatch(text)
+    if not size or rows < 2 or rows not in [int(number) for number in size.groups() if number]:
+        return False
+    return re.sub(r"\S", "#", text) != re.sub(r"\S", "#", below[0])
+
+
+def _belongs_to_table(text: str, delimiter: str) -> bool:
+    """Whether a line names the delimiter, or numbers or letters the columns, as exports do."""
+    fields = [field.strip(' "') for field in text.split(delimiter)]
+    runs = [[*map(str, range(first, first + len(fields)))] for first in (0, 1)]
+    in_order = fields in runs or fields == [*ascii_uppercase[: len(fields)]]
+    return fields == ["sep="] or (len(fields) > 2 and in_order)

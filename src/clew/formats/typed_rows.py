@@ -1,0 +1,130 @@
+"""Finding the rows of a typed maze among its titles, separators, indents and blank lines."""
+
+import csv
+import re
+from typing import NamedTuple
+
+from clew.errors import one_of
+from clew.formats.source import Line, Source
+from clew.formats.symbols import FLOORS, Symbols, cell_of_field, tally, wall_family
+from clew.formats.titles import without_titles
+
+SEPARATORS = {",": ",", ";": ";", "tab": "\t", "space": " ", "none": ""}
+MAX_LINES = 2**22
+
+
+class Rows(NamedTuple):
+    """A maze at one character a cell. Rows have no trailing spaces, so their lengths may differ."""
+
+    lines: list[Line]
+    indent: int  # Columns that are blank in every row. They are counted, but lie outside the maze.
+    notes: list[str]
+
+
+def find_rows(source: Source, named: Symbols, separator: str | None) -> Rows:
+    lines = []
+    for number, text in source.lines():
+        if number > MAX_LINES:
+            raise source.fault(f"a typed maze may have at most {MAX_LINES:,} lines")
+        lines.append(Line(number, text.replace("\N{NO-BREAK SPACE}", " ")))
+    separator = _separator(lines, named, separator)
+    delimiter = separator.strip(" ") if separator else ""
+    if not delimiter and all(text[0] == "\t" for _, text in lines if text.strip()):
+        lines = [Line(number, text.lstrip("\t")) for number, text in lines]
+    lines, titles = without_titles(lines, named, delimiter)
+    if not lines:
+        raise source.fault("there is no maze in it" if titles else "it is empty")
+    notes = [f"text on line {', '.join(map(str, titles[:5]))} skipped"] if titles else []
+
+    if delimiter:
+        lines = [Line(line.number, _joined_fields(source, line, delimiter)) for line in lines]
+    elif separator == " " or (separator is None and _is_spaced(lines, named)):
+        lines = _unspaced(source, lines)
+        notes.append("spaces separate the cells")
+    lines = [Line(number, text.rstrip()) for number, text in _without_gaps(source, lines, named)]
+    indent = min(len(text) - len(text.lstrip(" ")) for _, text in lines if text)
+    return Rows(lines, indent, notes)
+
+
+def _separator(lines: list[Line], named: Symbols, chosen: str | None) -> str | None:
+    """The separator that was chosen, or a delimiter that plainly is one, or None."""
+    if chosen is not None:
+        names = {mark: name for name, mark in SEPARATORS.items()}
+        return SEPARATORS[one_of("separator", names.get(chosen, chosen), SEPARATORS)]
+    texts = [text.strip() for _, text in lines if text.strip()]
+    visible = sum(len(text) - text.count(" ") for text in texts)
+    counts = {mark: sum(text.count(mark) for text in texts) for mark in ";\t,"}
+    mark = max(counts, key=counts.__getitem__)
+    if counts[";"] >= counts[","] / 2 > 0:  # The commas are decimal ones.
+        mark = ";"
+    return mark if mark not in "".join(named) and counts[mark] > visible / 10 else None
+
+
+def _joined_fields(source: Source, line: Line, delimiter: str) -> str:
+    try:
+        fields = next(csv.reader([line.text], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error as error:
+        raise source.fault(str(error), line.number) from None
+    cells = {field: cell_of_field(field) for field in set(fields)}
+    for column, field in enumerate(fields if any(len(cell) > 1 for cell in cells.values()) else []):
+        if len(cells[field]) > 1:
+            raise source.fault(
+                f"field {column + 1} is {field!r:.30}, but a cell of a maze is one character",
+                line.number,
+            )
+    return "".join(map(cells.__getitem__, fields))
+
+
+def _is_spaced(lines: list[Line], named: Symbols) -> bool:
+    """Whether spaces stand between the cells, rather than for floor."""
+    texts = [text.strip() for _, text in lines if text.strip()]
+    if any(re.search(r"\S\S", text) for text in texts) or all(len(text) == 1 for text in texts):
+        return False
+    counts = tally(lines)
+    wall = wall_family(counts, named)
+    if any(counts[symbol] for symbol in FLOORS[1:] if symbol not in wall):
+        return True
+    # Floor is blank too, so only a whole wall along the top and the bottom shows the spacing.
+    return bool(wall) and all(
+        len(text) > 3 and "    " not in text for text in (texts[0], texts[-1])
+    )
+
+
+def _unspaced(source: Source, lines: list[Line]) -> list[Line]:
+    for number, text in lines:
+        if pair := re.search(r"\S\S", text):
+            raise source.fault(f"{pair[0]!r} has no space between its cells", number)
+    if len({len(text.split()) for _, text in lines if text.strip()}) == 1 and any(
+        symbol in text for _, text in lines for symbol in FLOORS[1:]
+    ):
+        return [Line(number, "".join(text.split())) for number, text in lines]
+    indent = min(len(text) - len(text.lstrip()) for _, text in lines if text.strip())
+    for number, text in lines:
+        if text[indent + 1 :: 2].strip():
+            raise source.fault(
+                "its cells do not line up with the other rows'; if spaces are floor, "
+                "say --separator none (separator=)",
+                number,
+            )
+    return [Line(number, text[indent::2]) for number, text in lines]
+
+
+def _without_gaps(source: Source, lines: list[Line], named: Symbols) -> list[Line]:
+    """Drop the blank lines inside a maze, unless they may be rows of floor."""
+    rows = [line for line in lines if line.text.strip()]
+    if len(rows) == len(lines):
+        return lines
+    counts = tally([Line(number, text.strip()) for number, text in rows])
+    wall = wall_family(counts, named)
+    floor_shows = any(counts[symbol] for symbol in FLOORS[1:] if symbol not in wall)
+    sides = [text.strip()[end] in wall for _, text in rows for end in (0, -1)]
+    if floor_shows and not counts[" "]:
+        return rows
+    # Where floor is blank, a row of it is as wide as the maze and opens both of its sides.
+    walled = sum(sides) >= 0.75 * len(sides)
+    width = max(len(text.rstrip()) for _, text in rows)
+    for number, text in lines:
+        if not text.strip() and (len(text) >= width if walled else not text):
+            remedy = "delete it, or put a dot in it if it is one"
+            raise source.fault(f"this blank line may be a row of floor; {remedy}", number)
+    return rows if walled else lines
