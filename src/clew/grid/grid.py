@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from clew.errors import InputError, whole_number
@@ -14,7 +13,7 @@ from clew.grid.compass import Rule
 from clew.grid.ends import Position, cell_of, cells_of, goal_cells, is_one_position
 from clew.grid.field import Field
 from clew.grid.frame import Frame
-from clew.grid.ground import Ground, check_costs, numbers
+from clew.grid.ground import Ground, costs_for
 from clew.grid.searches import Job
 from clew.grid.terrain import Terrain
 from clew.grid.workspace import Workspace
@@ -201,13 +200,7 @@ class Grid:
     def __setitem__(self, key: Any, cost: ArrayLike) -> None:
         """Give a cell or a slice a new cost, or `clew.WALL`. The next query sees the change."""
         slices, shape = self._ground.locate(key)
-        costs = check_costs(numbers("a cost", cost))
-        try:
-            costs = np.broadcast_to(costs, shape)
-        except ValueError:
-            raise InputError(
-                f"costs of shape {costs.shape} do not fit a slice of {shape}"
-            ) from None
+        costs = costs_for(cost, shape)
         if costs.size:
             # Set aside, so that an edit cut short by Ctrl-C leaves no stale table in use.
             terrains, self._terrains = self._terrains, {}

@@ -75,7 +75,7 @@ class Ground:
         if costs is not None:
             self.costs = np.zeros(self.free.shape)
             for band in bands(self.shape):
-                checked = self.costs[INSIDE][band] = check_costs(costs[band], band.start)
+                checked = self.costs[INSIDE][band] = _check_costs(costs[band], band.start)
                 free[band] &= checked < math.inf
             self._survey()
 
@@ -118,7 +118,7 @@ class Ground:
         free = self.free[INSIDE][key]
         costs = costs.reshape(free.shape)
         opened = costs < math.inf
-        if self.costs is None and (opened & (costs != self.cheapest)).any():
+        if self.costs is None and np.count_nonzero(opened & (costs != self.cheapest)):
             self._at_cheapest, self._dearer = int(np.count_nonzero(self.free)), 0
             self._fractions = 0 if self.whole else self._at_cheapest
             self.costs = np.full(self.free.shape, self.cheapest)
@@ -157,19 +157,20 @@ class Ground:
 
     def scene(self) -> Scene:
         scene = Scene(*self.shape)
-        free = self.free[INSIDE]
-        shades = np.where(free, np.uint8(0), np.uint8(WALL_SHADE))
+        free, shades = self.free[INSIDE], np.empty(self.shape, np.uint8)
+        for band in bands(self.shape):
+            shades[band] = ~free[band] * np.uint8(WALL_SHADE)
         if self.costs is not None:
             costs = self.costs[INSIDE]
-            spread = costs.max(where=free, initial=0) - self.cheapest
+            dearest = max(costs[band].max(where=free[band], initial=0) for band in bands(self.shape))
             for band in bands(self.shape):
-                share = (costs[band][free[band]] - self.cheapest) / spread
+                share = (costs[band][free[band]] - self.cheapest) / (dearest - self.cheapest)
                 shades[band][free[band]] = np.ceil(np.sqrt(share) * (WALL_SHADE - 1))
         scene.shades = shades
         return scene
 
 
-def numbers(name: str, values: Any) -> Array:
+def _numbers(name: str, values: Any) -> Array:
     """Whatever the user gave, as an array of real numbers."""
     if np.ma.is_masked(values):
         raise InputError(f"{name} has masked cells; fill them first, with {name}.filled(...)")
@@ -184,7 +185,7 @@ def numbers(name: str, values: Any) -> Array:
 
 
 def _table(name: str, values: Any) -> Array:
-    array = numbers(name, values)
+    array = _numbers(name, values)
     if array.ndim != 2 or array.size == 0:
         raise InputError(
             f"{name} must be a 2-D array with at least one cell, not one of shape {array.shape}"
@@ -201,7 +202,18 @@ def _open_cells(walls: Array, top: int) -> Array:
     return free
 
 
-def check_costs(costs: Array, top: int | None = None) -> Array:
+def costs_for(cost: Any, shape: tuple[int, ...]) -> Array:
+    """The checked costs of an edit to a part of this shape."""
+    if not shape and type(cost) in (int, float) and (0 < cost <= MAX_COST or cost == math.inf):
+        return np.array(float(cost))  # A door: the checks below would take longer than a query.
+    costs = _check_costs(_numbers("a cost", cost))
+    try:
+        return np.broadcast_to(costs, shape)
+    except ValueError:
+        raise InputError(f"costs of shape {costs.shape} do not fit a slice of {shape}") from None
+
+
+def _check_costs(costs: Array, top: int | None = None) -> Array:
     """Costs as floats. `top` is the map's row at which they start, if they are whole rows."""
     if costs.dtype == np.bool_:
         raise InputError("a cost is a number, not true or false; a wall is clew.WALL or walls=")

@@ -48,6 +48,7 @@ class Terrain:
             self.width,
             rule.diagonal,
         )
+        self._offsets = (ROW_STEP * self.width + COL_STEP).tolist()
         self._lock = threading.Lock()
         windows = [*self._tiles()]
         self._chores: deque[Callable[[], None]] = deque()
@@ -118,13 +119,13 @@ class Terrain:
         self.fits[top : top + fits.shape[0], left : left + fits.shape[1]] = fits
 
     def _find_exits(self, window: Window) -> None:
-        _find_exits(self.fits.view(np.uint8).ravel(), self.exits, self.width, *window, *self.rule)
+        _find_exits(self.fits.ravel(), self.exits, self.width, *window, *self.rule)
 
     def _jump_chores(self, chart: Chart) -> Iterator[Callable[[], None]]:
         first, stop = self.width, self.exits.size - self.width
         spans = [(at, min(at + BAND_CELLS, stop)) for at in range(first, stop, BAND_CELLS)]
         for heading in jump_table.rays(self.rule.diagonal):
-            offset = self._offset(heading)
+            offset = self._offsets[heading]
             for span in spans if offset < 0 else reversed(spans):
                 yield partial(jump_table.fill, *chart[:3], heading, offset, *span)
 
@@ -139,10 +140,7 @@ class Terrain:
                 else (1, right - left, bottom - top)
             )
             corner = row * self.width + col
-            jump_table.repair(*self.tables[:3], heading, self._offset(heading), corner, *lines)
-
-    def _offset(self, heading: int) -> int:
-        return int(ROW_STEP[heading] * self.width + COL_STEP[heading])
+            jump_table.repair(*self.tables[:3], heading, self._offsets[heading], corner, *lines)
 
 
 @kernel
