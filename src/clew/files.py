@@ -14,10 +14,16 @@ FilePath = str | os.PathLike[str]
 MAX_FILE_BYTES = 600 * 2**20  # The largest grid fits, at two bytes a cell.
 
 
+def path_of(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise InputError(f"expected the path of a file, not {path!r:.60}")
+    return Path(path)
+
+
 def read_bytes(path: FilePath) -> bytes:
     """The content of a file."""
     try:
-        with Path(path).open("rb") as file:
+        with path_of(path).open("rb") as file:
             _check_length(os.fstat(file.fileno()).st_size, path)
             return read_stream(file, path)
     except OSError as error:
@@ -39,7 +45,7 @@ def _check_length(length: int, name: FilePath) -> None:
 @contextmanager
 def replacing(path: FilePath) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is written whole."""
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(path_of(path)))
     draft = target.with_name(f".clew-{os.urandom(6).hex()}.part")
     try:
         if target.exists() and not target.is_file():

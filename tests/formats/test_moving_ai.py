@@ -77,6 +77,7 @@ def test_the_map_can_be_elsewhere(write):
     ("line", "message"),
     [
         ("0 a b.map 4 3 0 0", "nine fields"),
+        ("0 other.map 4 3 0 0 0 0 0", "not beside it"),
         ("0 a b.map 3 4 0 0 0 0 0", "3 wide"),
         ("0 a b.map 4 3 0 0 4 0 0", r"goal \(0, 4\) is outside"),
     ],
@@ -85,3 +86,14 @@ def test_a_bad_query(write, line, message):
     write(MAP, "a b.map")
     with pytest.raises(clew.InputError, match=f"line 4: .*{message}"):
         clew.load(write(SCENARIOS + line))
+
+
+def test_a_bad_query_is_no_title(write):
+    write(MAP, "a b.map")
+    with pytest.raises(clew.InputError, match="line 2: a query needs"):
+        clew.load(write("0 a b.map 4 3 0 0 0 0 0\n0 a b.map 4\n" + SCENARIOS))
+
+
+def test_a_renamed_pair_stays_together(write):
+    write(MAP, "level.map")
+    assert len(clew.load(write(SCENARIOS, "level.map.scen"))) == 2

@@ -1,5 +1,6 @@
 """Small inputs that path libraries are known to get wrong."""
 
+import copy
 import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -74,6 +75,14 @@ def test_integer_costs_compare_exactly_however_large():
     assert grid.shortest_path((0, 0), (1, 4), fewest_turns=True).cost == 2**50 + 4
 
 
+@pytest.mark.parametrize("scale", [1, 0.1, 1e199])
+def test_the_fewest_turns_do_not_depend_on_the_scale_of_costs(scale):
+    costs = np.array([[1, 1, 3, 1], [1, 2, 2, 1], [1, 3, 1, 1], [2, 3, 2, 2]]) * scale
+    assert (
+        len(clew.Grid(costs=costs).shortest_path((0, 0), (3, 3), fewest_turns=True).waypoints) == 3
+    )
+
+
 def test_nearest_when_the_target_is_a_wall():
     result = drawn("S..#").shortest_path(goal=(0, 3), nearest=True)
     assert result.status == "partial" and not result
@@ -133,9 +142,10 @@ def test_a_grid_keeps_its_own_copy_and_pickles():
     grid = clew.Grid(walls)
     walls[:, 1] = True
     result = grid.shortest_path((0, 0), (0, 2))
-    twin = pickle.loads(pickle.dumps(grid))
-    twin[0, 1] = clew.WALL
-    assert twin.shortest_path((0, 0), (0, 2)).cost == 4
+    for twin in (pickle.loads(pickle.dumps(grid)), copy.copy(grid)):
+        twin[0, 1] = clew.WALL
+        assert twin.shortest_path((0, 0), (0, 2)).cost == 4
+    assert not grid.walls.any()
     assert grid.shortest_path((0, 0), (0, 2)).cost == 2
     assert pickle.loads(pickle.dumps(result)).moves == ["E", "E"]
 

@@ -120,9 +120,10 @@ def solve(
         status = _fail("out of memory", OUT_OF_MEMORY)
     except KeyboardInterrupt:
         status = _fail("interrupted", INTERRUPTED)
-    except BrokenPipeError:
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or exit would flush it.
-        status = PIPE_CLOSED
+        is_closed = isinstance(error, BrokenPipeError)
+        status = PIPE_CLOSED if is_closed else _fail(f"cannot write: {error.strerror}", BAD_INPUT)
     raise typer.Exit(status)
 
 

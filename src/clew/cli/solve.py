@@ -1,9 +1,9 @@
 """`clew solve`: read the source, and hand it to whatever solves its kind."""
 
+import os
 import sys
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from clew.cli import routes
@@ -26,7 +26,7 @@ SOLVERS: dict[type, Callable[[Any, Options, Report], None]] = {
 def run(values: dict[str, Any]) -> int:
     """Solve, and give the exit status."""
     miss_hooks.append(_note_compiling)
-    _protect(values["source"], out=values["out"], trace=values["trace"])
+    _protect(values)
     options = Options(values)
     with reporting(options.take("out"), options.take("json")) as report:
         subject = _load(options.take("source"), options)
@@ -35,7 +35,7 @@ def run(values: dict[str, Any]) -> int:
 
 
 def _load(name: str, options: Options) -> Any:
-    if name == "-":
+    if name == "-" and sys.stdin:
         source = Source("standard input", read_stream(sys.stdin.buffer, "standard input"))
     else:
         source = Source.of_file(name)
@@ -43,11 +43,15 @@ def _load(name: str, options: Options) -> Any:
     return reader.read(source, **options.take_all(*reader.options))
 
 
-def _protect(source: str, **outputs: str | None) -> None:
-    taken = {Path(source).resolve(): "the source"}
-    for name, path in outputs.items():
-        if path is not None and taken.setdefault(Path(path).resolve(), name) != name:
-            raise InputError(f"{flag(name)} would overwrite {path}; choose another file")
+def _protect(values: dict[str, Any]) -> None:
+    taken = {os.path.realpath(values[name]) for name in ("source", "map") if values[name]}
+    for name in ("out", "trace"):
+        if values[name] is not None:
+            if (path := os.path.realpath(values[name])) in taken:
+                raise InputError(
+                    f"{flag(name)} would overwrite {values[name]}; choose another file"
+                )
+            taken.add(path)
 
 
 @cache

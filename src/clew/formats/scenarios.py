@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple, overload
 
 from clew.errors import InputError
-from clew.files import FilePath
+from clew.files import FilePath, path_of
 from clew.formats import moving_ai
 from clew.formats.source import BadLine, Source
 from clew.grid.ends import Position, position_on
@@ -18,7 +18,7 @@ _GAP = r'[\s,;"]++'
 _QUERY = re.compile(
     rf'[\s,;"]*+\d++{_GAP}(?P<map>.{{1,500}}?)'
     + 6 * rf"{_GAP}(-?\d{{1,18}})"
-    + rf'{_GAP}(?P<length>\d++(?:[.,]\d++)?(?:e[-+]?\d++)?)[\s,;"]*+',
+    + rf'{_GAP}(?P<length>-?\d++(?:[.,]\d++)?(?:e[-+]?\d++)?)[\s,;"]*+',
     re.IGNORECASE,
 )
 _VERSION = r'^[\s"]*version[\s,;"]+\d[\d.]*[\s,;"]*$'
@@ -77,13 +77,19 @@ def recognizes(source: Source) -> bool:
 def read(
     source: Source, map: FilePath | None = None, diagonal: bool = True, cut_corners: bool = False
 ) -> Scenarios:
+    missing_maps: list[InputError] = []
+
     @cache
     def grid_at(path: Path) -> Grid:
         return moving_ai.read(Source.of_file(path), diagonal, cut_corners)
 
     @cache
-    def grid_named(name: str) -> Grid:
-        return grid_at(_find_map(source, name) if map is None else Path(map))
+    def grid_named(name: str) -> Grid | InputError:
+        try:
+            return grid_at(_find_map(source, name) if map is None else path_of(map))
+        except InputError as error:
+            missing_maps.append(error)
+            return error
 
     entries: list[Query | BadLine] = []
     in_title = source.starts_like(_VERSION)
@@ -91,7 +97,10 @@ def read(
         if re.match(_VERSION, text, re.IGNORECASE):
             in_title = False
         elif fields := _QUERY.fullmatch(text):
-            grid = grid_named(fields["map"])
+            in_title = False
+            if isinstance(grid := grid_named(fields["map"]), InputError):
+                entries.append(BadLine(number, str(grid)))
+                continue
             try:
                 entries.append(_query(grid, fields, number))
             except InputError as error:
@@ -99,6 +108,8 @@ def read(
         elif not in_title and text.strip(' \t,;"') and not text.lstrip().startswith("#"):
             fields_wanted = "bucket, map, width, height, start x and y, goal x and y, and length"
             entries.append(BadLine(number, f"a query needs nine fields: {fields_wanted}"))
+    if missing_maps and not any(isinstance(entry, Query) for entry in entries):
+        raise missing_maps[0]
     if not entries:
         raise source.fault("the scenario file has no queries")
     return Scenarios(entries)
@@ -125,6 +136,11 @@ def _find_map(source: Source, name: str) -> Path:
             if os.path.isfile(source.path.parent / place):  # noqa: PTH113 (it never raises)
                 return source.path.parent / place
         sibling = source.path.with_suffix("")
-        if sibling.name.lower() == named.name.lower() and sibling.is_file():
+        if sibling.suffix.lower() == ".map" and sibling.is_file() and _names_one_map(source):
             return sibling
     raise source.fault(f"its map {name!r} is not beside it; say where it is with --map (map=)")
+
+
+def _names_one_map(source: Source) -> bool:
+    queries = (_QUERY.fullmatch(line.text) for line in source.lines())
+    return len({query["map"] for query in queries if query}) == 1

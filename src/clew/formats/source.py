@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clew.errors import InputError
-from clew.files import FilePath, read_bytes
+from clew.files import FilePath, path_of, read_bytes
 
 HEAD_BYTES = 8192  # A format must show itself this early.
 
@@ -34,10 +34,7 @@ class Source:
 
     @classmethod
     def of_file(cls, path: FilePath) -> "Source":
-        try:
-            path = Path(path)
-        except TypeError:
-            raise InputError(f"expected the path of a file, not {path!r:.60}") from None
+        path = path_of(path)
         return cls(str(path), read_bytes(path), path)
 
     @cached_property

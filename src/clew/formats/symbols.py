@@ -10,10 +10,10 @@ from clew.errors import InputError
 from clew.formats.source import Line
 
 BOX_DRAWING = "".join(map(chr, range(0x2500, 0x2580)))
-BLOCKS = "".join(map(chr, range(0x2580, 0x25A0))) + "■⬛"
+BLOCKS = "".join(chr(code) for code in range(0x2580, 0x25A0) if chr(code) not in "░▒▓") + "■⬛"
 # One maze draws its walls from one family.
-WALL_FAMILIES = ("#", "Xx", "%", "*", "1", BLOCKS, BOX_DRAWING, "+|-")
-FLOORS = " .0Oo-_·□⬜"
+WALL_FAMILIES = ("#", "Xx", "%", "*", "1", BLOCKS, "▓", "▒", BOX_DRAWING, "+|-")
+FLOORS = " .0Oo-_·░□⬜"
 STARTS = "SAP"
 GOALS = {"S": "EGF", "A": "B", "P": "EGF"}  # For each start, the goals that go with it.
 MARKS = "SAPEGFBsapegfb"
@@ -67,7 +67,10 @@ def wall_family(counts: Counter[str], named: Symbols) -> str:
         used = "".join(symbol for symbol in family if counts[symbol] and symbol not in ends)
         return "" if used == "-" else used  # Without + or |, a dash is floor.
 
-    return max(map(members, WALL_FAMILIES), key=lambda used: sum(counts[each] for each in used))
+    most_used = max(
+        map(members, WALL_FAMILIES), key=lambda used: sum(map(counts.__getitem__, used))
+    )
+    return most_used or members("░")  # Beside anything darker, it is floor.
 
 
 def interpret(counts: Counter[str], named: Symbols) -> Symbols:
@@ -92,10 +95,10 @@ def interpret(counts: Counter[str], named: Symbols) -> Symbols:
 
 
 def _one_kind(symbols: set[str], letters: str, role: str) -> str:
-    """Both cases of the only one of `letters` that is in use."""
+    """The only one of `letters`, in either case, that is in use."""
     used = sorted(symbol for symbol in symbols if symbol in letters + letters.lower())
-    if used and (others := [symbol for symbol in used if symbol.upper() != used[0].upper()]):
-        raise Unclear(others[0], f"and {used[0]!r} might each be the {role}")
+    if len(used) > 1:
+        raise Unclear(used[1], f"and {used[0]!r} might each be the {role}")
     return "".join(used)
 
 
@@ -105,5 +108,5 @@ def _check_floor(symbols: set[str], wall: str) -> None:
     visible = sorted({symbol.upper(): symbol for symbol in symbols - {" "}}.values())
     if len(visible) > 1:
         raise Unclear(visible[1], f"and {visible[0]!r} might each be the floor")
-    if visible and " " in symbols and (visible[0] in "-_" or not wall) and visible[0] != ".":
+    if visible and " " in symbols and (visible[0] in "-_░" or not wall):
         raise Unclear(visible[0], "may be a wall or the floor")

@@ -17,8 +17,8 @@ _WORD = re.compile(r"[^\W_]{2,}")
 
 def without_titles(
     lines: list[Line], named: Symbols, delimiter: str
-) -> tuple[list[Line], list[int]]:
-    """The lines between any text above and below the maze, and the numbers of that text."""
+) -> tuple[list[Line], list[Line]]:
+    """The lines between any text above and below the maze, and that text."""
     padding = " \t" + (delimiter + '"' if delimiter else "")
     filled = [line for line in lines if line.text.strip(padding)]
     texts = [line.text.rstrip(padding) for line in filled]
@@ -27,16 +27,16 @@ def without_titles(
     while first < stop and (
         judge.is_text(texts[first], texts[first + 1 : first + 2])
         or (first > 0 and judge.is_underline(texts[first]))
+        or first < _size_lines(texts)
         or _gives_size(texts[first], texts[first + 1 : first + 2], stop - first - 1)
-        or (delimiter and _belongs_to_table(texts[first], delimiter))
+        or (delimiter and (texts[first] == "sep=" or heads_columns(texts[first], delimiter)))
     ):
         first += 1
     while stop - first > 1 and judge.is_text(texts[stop - 1], [texts[stop - 2]]):
         stop -= 1
-    titles = [line.number for line in filled[:first] + filled[stop:]]
-    if first == stop:
-        return [], titles
-    return lines[filled[first].number - 1 : filled[stop - 1].number], titles
+    top = filled[first - 1].number if first else 0
+    bottom = filled[stop].number - 1 if stop < len(filled) else len(lines)
+    return lines[top:bottom], filled[:first] + filled[stop:]
 
 
 class _Judge:
@@ -54,15 +54,15 @@ class _Judge:
         own = Counter(text)
         as_wide = any(len(text) == len(other) for other in beside)
         shared = sum(count for symbol, count in own.items() if self._counts[symbol] > count)
-        if as_wide and shared >= len(text) * 2 / 3:
+        drawn = sum(own[symbol] for symbol in self._drawn)
+        mostly_drawn = 2 * drawn >= len(text) - sum(own[symbol] for symbol in self._padding)
+        if as_wide and (mostly_drawn or shared >= len(text) * 2 / 3):
             return False
         words = [letters for letters in map(set, _WORD.findall(text)) if letters & strangers]
         if any(len(letters) > 2 for letters in words):
             return True
-        drawn = sum(own[symbol] for symbol in self._drawn)
-        written = len(text) - sum(own[symbol] for symbol in self._padding)
         if words and not as_wide:
-            return drawn < written / 2
+            return not mostly_drawn
         return text.strip() == "```" or (not as_wide and own.keys() <= strangers | self._padding)
 
     def _has_cells(self, text: str) -> bool:
@@ -78,6 +78,12 @@ class _Judge:
         return text[0] in "-=_~" and len(set(text)) == 1 and alone
 
 
+def _size_lines(texts: list[str]) -> int:
+    """2 if the first two lines give the height and the width, and otherwise 0."""
+    is_pair = len(texts) > 2 and texts[0].isdigit() and texts[1].isdigit()
+    return 2 if is_pair and _gives_size(" ".join(texts[:2]), texts[2:3], len(texts) - 2) else 0
+
+
 def _gives_size(text: str, below: list[str], rows: int) -> bool:
     """Whether a line such as "10 10" counts the rows below it, and is not shaped like one."""
     size = _SIZE.fullmatch(text)
@@ -86,9 +92,11 @@ def _gives_size(text: str, below: list[str], rows: int) -> bool:
     return re.sub(r"\S", "#", text) != re.sub(r"\S", "#", below[0])
 
 
-def _belongs_to_table(text: str, delimiter: str) -> bool:
-    """Whether a line names the delimiter, or numbers or letters the columns, as exports do."""
+def heads_columns(text: str, delimiter: str) -> str:
+    """Gives "plain" for a line that numbers or letters fields; "indexed" if it skips the first."""
     fields = [field.strip(' "') for field in text.split(delimiter)]
-    runs = [[*map(str, range(first, first + len(fields)))] for first in (0, 1)]
-    in_order = fields in runs or fields == [*ascii_uppercase[: len(fields)]]
-    return fields == ["sep="] or (len(fields) > 2 and in_order)
+    names = fields if fields[0] else fields[1:]
+    runs = [[*map(str, range(first, first + len(names)))] for first in (0, 1)]
+    if len(names) > 2 and (names in runs or names == [*ascii_uppercase[: len(names)]]):
+        return "plain" if fields[0] else "indexed"
+    return ""

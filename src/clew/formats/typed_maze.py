@@ -38,9 +38,10 @@ def read(
         )
     grid.start = starts[0] if starts else None
     legend = [f"{role} {used!r}" for role, used in symbols._asdict().items() if used]
-    if not starts and not grid.goals and len(gaps := _border_gaps(walls, rows.indent)) == 2:
-        grid.start, grid.goals = gaps[0], gaps[1:]
-        legend.append("the ends are the two gaps in the border")
+    if named.wall and (floor := set(tally(rows.lines)) - set("".join(symbols))):
+        legend.append(f"floor {''.join(sorted(floor))!r:.40}")
+    if not (starts and grid.goals) and _use_gaps(grid, _border_gaps(walls, rows.indent)):
+        legend.append("a gap in the border is an end")
     if symbols.wall and len({len(line.text) for line in rows.lines}) > 1:
         legend.append("short rows end in floor")
     grid.legend = ", ".join(legend + rows.notes)
@@ -80,10 +81,10 @@ def _interpret(source: Source, rows: Rows, named: Symbols) -> Symbols:
 def _refuse_thin_walls(source: Source, rows: Rows) -> None:
     """Read a character a cell, such a maze would give twice the moves or more."""
     texts = [line.text for line in rows.lines]
-    posts, cells = "".join(texts[::2]), "".join(texts[1::2])
+    posts, cells = "".join(texts[2:-1:2]), "".join(texts[1::2])
     if (
         len(texts) >= 5
-        and re.search("[-─━═]", posts)
+        and re.search("[-+─━═]", posts)
         and re.search("[|│┃║]", cells)
         and not re.search("[-+─━═]", cells)
     ):
@@ -116,8 +117,8 @@ def _find(rows: Rows, marks: str) -> list[Position]:
     ]
 
 
-def _border_gaps(walls: Array, indent: int) -> list[Position]:
-    """The middle of each opening in the outer wall, in reading order."""
+def _border_gaps(walls: Array, indent: int) -> list[list[Position]]:
+    """The cells of each opening in the outer wall."""
     bottom, right = walls.shape[0] - 1, walls.shape[1] - 1
     if bottom < 2 or right - indent < 2:
         return []
@@ -135,4 +136,15 @@ def _border_gaps(walls: Array, indent: int) -> list[Position]:
     ]
     if sum(map(len, gaps)) > len(border) / 2:
         return []  # There is no outer wall to speak of.
-    return sorted(gap[len(gap) // 2] for gap in gaps)
+    return gaps
+
+
+def _use_gaps(grid: Grid, gaps: list[list[Position]]) -> bool:
+    """Put the missing ends in the middle of the gaps, if there are just enough of those."""
+    marked = {grid.start, *grid.goals}
+    ends = sorted(gap[len(gap) // 2] for gap in gaps if marked.isdisjoint(gap))
+    if len(ends) != (grid.start is None) + (not grid.goals):
+        return False
+    grid.start = grid.start or ends[0]
+    grid.goals = grid.goals or ends[-1:]
+    return True

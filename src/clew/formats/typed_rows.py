@@ -2,19 +2,21 @@
 
 import csv
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from clew.errors import one_of
 from clew.formats.source import Line, Source
 from clew.formats.symbols import FLOORS, Symbols, cell_of_field, tally, wall_family
-from clew.formats.titles import without_titles
+from clew.formats.titles import heads_columns, without_titles
 
 SEPARATORS = {",": ",", ";": ";", "tab": "\t", "space": " ", "none": ""}
 MAX_LINES = 2**22
+NO_BREAK_SPACE, AS_EMOJI = "\xa0", "\ufe0f"
 
 
 class Rows(NamedTuple):
-    """A maze at one character a cell. Rows have no trailing spaces, so their lengths may differ."""
+    """A maze at one character a cell. The rows may differ in length."""
 
     lines: list[Line]
     indent: int  # Columns that are blank in every row. They are counted, but lie outside the maze.
@@ -26,24 +28,34 @@ def find_rows(source: Source, named: Symbols, separator: str | None) -> Rows:
     for number, text in source.lines():
         if number > MAX_LINES:
             raise source.fault(f"a typed maze may have at most {MAX_LINES:,} lines")
-        lines.append(Line(number, text.replace("\N{NO-BREAK SPACE}", " ")))
+        lines.append(Line(number, text.replace(NO_BREAK_SPACE, " ").replace(AS_EMOJI, "")))
     separator = _separator(lines, named, separator)
     delimiter = separator.strip(" ") if separator else ""
     if not delimiter and all(text[0] == "\t" for _, text in lines if text.strip()):
         lines = [Line(number, text.lstrip("\t")) for number, text in lines]
     lines, titles = without_titles(lines, named, delimiter)
-    if not lines:
-        raise source.fault("there is no maze in it" if titles else "it is empty")
-    notes = [f"text on line {', '.join(map(str, titles[:5]))} skipped"] if titles else []
+    notes = [f"text on line {_listed(titles)} skipped"] if titles else []
 
     if delimiter:
+        lines = _without_row_numbers(lines, titles, delimiter)
         lines = [Line(line.number, _joined_fields(source, line, delimiter)) for line in lines]
-    elif separator == " " or (separator is None and _is_spaced(lines, named)):
+    if not any(text.strip() for _, text in lines):
+        raise source.fault("there is no maze in it" if titles else "it is empty")
+    if not delimiter and (separator == " " or (separator is None and _is_spaced(lines, named))):
         lines = _unspaced(source, lines)
         notes.append("spaces separate the cells")
-    lines = [Line(number, text.rstrip()) for number, text in _without_gaps(source, lines, named)]
-    indent = min(len(text) - len(text.lstrip(" ")) for _, text in lines if text)
-    return Rows(lines, indent, notes)
+    return _framed(source, lines, named, notes)
+
+
+def _listed(lines: list[Line]) -> str:
+    return ", ".join(str(line.number) for line in lines[:5]) + (", ..." if lines[5:] else "")
+
+
+def _without_row_numbers(lines: list[Line], titles: list[Line], delimiter: str) -> list[Line]:
+    """Under column numbers that leave the first field empty, that field numbers the rows."""
+    if not any(heads_columns(text, delimiter) == "indexed" for _, text in titles):
+        return lines
+    return [Line(number, text.partition(delimiter)[2]) for number, text in lines]
 
 
 def _separator(lines: list[Line], named: Symbols, chosen: str | None) -> str | None:
@@ -109,22 +121,46 @@ def _unspaced(source: Source, lines: list[Line]) -> list[Line]:
     return [Line(number, text[indent::2]) for number, text in lines]
 
 
-def _without_gaps(source: Source, lines: list[Line], named: Symbols) -> list[Line]:
-    """Drop the blank lines inside a maze, unless they may be rows of floor."""
-    rows = [line for line in lines if line.text.strip()]
-    if len(rows) == len(lines):
-        return lines
-    counts = tally([Line(number, text.strip()) for number, text in rows])
+def _framed(source: Source, lines: list[Line], named: Symbols, notes: list[str]) -> Rows:
+    """Settle which blank rows and columns are floor, and which are only space round the maze."""
+    drawn = [Line(number, text.rstrip()) for number, text in lines if text.strip()]
+    counts = tally([Line(number, text.lstrip()) for number, text in drawn])
     wall = wall_family(counts, named)
     floor_shows = any(counts[symbol] for symbol in FLOORS[1:] if symbol not in wall)
-    sides = [text.strip()[end] in wall for _, text in rows for end in (0, -1)]
-    if floor_shows and not counts[" "]:
-        return rows
-    # Where floor is blank, a row of it is as wide as the maze and opens both of its sides.
-    walled = sum(sides) >= 0.75 * len(sides)
-    width = max(len(text.rstrip()) for _, text in rows)
-    for number, text in lines:
-        if not text.strip() and (len(text) >= width if walled else not text):
+    walled = _has_outer_wall([text.lstrip() for _, text in drawn], wall)
+    written = [line for line in lines if line.text]
+    gaps = [
+        line
+        for line in lines
+        if drawn[0].number < line.number < drawn[-1].number and not line.text.strip()
+    ]
+    is_rectangle = len({len(text) for _, text in written}) == 1 and all(text for _, text in gaps)
+    if is_rectangle and not floor_shows and not walled:
+        return Rows(written, 0, notes)  # Every blank in it was put there as a cell.
+
+    indent = min(len(text) - len(text.lstrip(" ")) for _, text in drawn)
+    width = max(len(text) for _, text in drawn)
+    may_be_floor = not floor_shows or counts[" "]
+    for number, text in gaps if may_be_floor else []:
+        if len(text) >= width if walled else not text:
             remedy = "delete it, or put a dot in it if it is one"
             raise source.fault(f"this blank line may be a row of floor; {remedy}", number)
-    return rows if walled else lines
+    if may_be_floor and not walled:
+        return Rows(sorted(drawn + [Line(gap.number, "") for gap in gaps]), indent, notes)
+    for above, below in pairwise(drawn) if len(gaps) < len(drawn) - 1 else []:
+        if below.number > above.number + 1 and all(
+            _is_wall(row.text, wall) for row in (above, below)
+        ):
+            raise source.fault("a second maze starts here; a file holds one", below.number)
+    return Rows(drawn, indent, notes + [f"blank line {_listed(gaps)} skipped"] * bool(gaps))
+
+
+def _is_wall(text: str, wall: str) -> bool:
+    """Whether a row or a column is mostly wall."""
+    return sum(map(text.count, set(wall))) >= 0.6 * len(text.strip())
+
+
+def _has_outer_wall(texts: list[str], wall: str) -> bool:
+    left, right = ("".join(text[end] for text in texts) for end in (0, -1))
+    sides = (texts[0], texts[-1], left, right)
+    return len(texts[0]) > 2 and len(texts) > 1 and all(_is_wall(side, wall) for side in sides)

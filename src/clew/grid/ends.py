@@ -8,8 +8,10 @@ import numpy as np
 from clew.errors import InputError
 from clew.grid.terrain import Terrain
 from clew.native.records import Array
+from clew.search.limits import Limits
 
 Position = tuple[int, int]
+FEW = 1000  # Positions that can be checked one by one.
 
 
 def position_on(shape: tuple[int, int], role: str, position: Any) -> Position:
@@ -34,8 +36,7 @@ def cell_of(terrain: Terrain, role: str, position: Any, must_fit: bool = True) -
         fault = "is on a wall"
         if terrain.ground.free[row + 1, col + 1]:
             fault = f"has no room for the top-left cell of a unit of size {terrain.size}"
-        remedy = ", or ask for the nearest" if role == "goal" else ""
-        raise InputError(f"the {role} ({row}, {col}) {fault}; choose another cell{remedy}")
+        raise InputError(f"the {role} ({row}, {col}) {fault}; choose another cell")
     return (row + 1) * terrain.width + col + 1
 
 
@@ -74,6 +75,8 @@ def cells_of(terrain: Terrain, role: str, positions: Any, must_fit: bool = True)
         table = table.astype(np.int64)
         if ((table >= 0) & (table < terrain.ground.shape)).all():
             cells: Array = (table[:, 0] + 1) * terrain.width + table[:, 1] + 1
+            if must_fit and len(cells) > FEW:
+                terrain.chart(Limits())  # Until this is done, the unit seems to fit nowhere.
             if not must_fit or terrain.fits.ravel()[cells].all():
                 return cells
     found = []

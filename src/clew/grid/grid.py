@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from copy import deepcopy
+from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
@@ -154,7 +155,7 @@ class Grid:
         targets = cells_of(terrain, "goal", goals, must_fit=not nearest)
         if len(targets) == 1:
             targets = targets.repeat(len(sources))
-        elif len(sources) == 1 and is_one_position(starts):
+        elif len(sources) == 1:
             sources = sources.repeat(len(targets))
         if len(sources) != len(targets):
             raise InputError(
@@ -206,6 +207,11 @@ class Grid:
             terrains, self._terrains = self._terrains, {}
             window = self._ground.write(slices, costs)
             self._terrains = {size: each for size, each in terrains.items() if each.mend(window)}
+
+    __iter__ = None  # Or Python would iterate by indexing, until that is bad input.
+
+    def __copy__(self) -> Self:
+        return deepcopy(self)  # A shared map with tables of its own would go stale.
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_terrains": {}, "_spaces": []}

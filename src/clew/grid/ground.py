@@ -162,7 +162,9 @@ class Ground:
             shades[band] = ~free[band] * np.uint8(WALL_SHADE)
         if self.costs is not None:
             costs = self.costs[INSIDE]
-            dearest = max(costs[band].max(where=free[band], initial=0) for band in bands(self.shape))
+            dearest = max(
+                costs[band].max(where=free[band], initial=0) for band in bands(self.shape)
+            )
             for band in bands(self.shape):
                 share = (costs[band][free[band]] - self.cheapest) / (dearest - self.cheapest)
                 shades[band][free[band]] = np.ceil(np.sqrt(share) * (WALL_SHADE - 1))

@@ -110,7 +110,7 @@ class CellByCell:
             return None
         _, space, limits, _ = self._job
         cost = self._slate.distances.item(goal)
-        tie = 0.0 if self._exact else TIE
+        tie = 0.0 if self._exact and cost < best_first.WHOLE_BIAS else TIE
         goals = [goal, *iter(lambda: self.next_target(cost * (1 + tie)), None)]
         waiting = np.empty(space.cells, np.int32)
         waiting[: len(goals)] = goals

@@ -5,8 +5,10 @@ from numbers import Real
 from time import perf_counter
 
 from clew.errors import InputError, Stopped, whole_number
+from clew.search.result import Stats
 
 UNLIMITED = 2**62
+MAX_STATES = 5_000_000  # Of small Python states, a gigabyte or two.
 
 
 class Clock:
@@ -43,7 +45,7 @@ class Limits:
         if timeout is not None:
             if isinstance(timeout, bool) or not isinstance(timeout, Real) or not timeout >= 0:
                 raise InputError(f"timeout must be a number of seconds, 0 or more, not {timeout!r}")
-            self.deadline = self.began + timeout
+            self.deadline = self.began + min(timeout, UNLIMITED)
         if max_nodes is not None:
             self.max_nodes = min(whole_number("max_nodes", max_nodes, 0), UNLIMITED)
 
@@ -62,3 +64,50 @@ class Limits:
         if expanded >= self.max_nodes:
             raise Stopped(f"the limit of {self.max_nodes} nodes was reached")
         self.check_time()
+
+
+class OverBudget(Exception):
+    """A part of a search used up the nodes that it was allowed."""
+
+
+class Meter(Limits):
+    """Limits, with a cap on stored states too, and the count of the work done against them."""
+
+    __slots__ = ("backtracks", "budget", "expanded", "generated", "max_states", "solutions")
+
+    def __init__(
+        self,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+        max_states: int | None = None,
+    ) -> None:
+        super().__init__(timeout, max_nodes)
+        self.max_states = MAX_STATES
+        if max_states is not None:
+            self.max_states = min(whole_number("max_states", max_states, 1), UNLIMITED)
+        self.expanded = self.generated = self.backtracks = self.solutions = 0
+        self.budget = UNLIMITED  # The count of expansions at which to raise OverBudget.
+
+    def admit(self, stored: int) -> None:
+        """Count one more expansion, by a search that holds so many states, or refuse it."""
+        if (
+            self.expanded >= self.max_nodes
+            or self.expanded >= self.budget
+            or stored > self.max_states
+        ):
+            self.allowance(stored)
+        if self.deadline < math.inf:
+            self.check_time()
+        self.expanded += 1
+
+    def allowance(self, stored: int = 0) -> int:
+        """The count of expansions up to which a search may go on. It raises if that is now."""
+        if stored > self.max_states:
+            raise Stopped(f"the limit of {self.max_states:,} stored states was reached")
+        self.check(self.expanded)
+        if self.expanded >= self.budget:
+            raise OverBudget
+        return min(self.max_nodes, self.budget)
+
+    def stats(self) -> Stats:
+        return Stats(self.expanded, self.generated, self.backtracks, self.seconds())

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import StrEnum
+from numbers import Rational, Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from clew.search.trace import Trace
 
 TIE = 1e-12  # Float costs this close, relative to their size, are equal.
+
+
+def loosened(cost: Any) -> Any:
+    """The highest cost that ties with this one."""
+    is_float = type(cost) is not int and isinstance(cost, Real) and not isinstance(cost, Rational)
+    return float(cost) * (1 + TIE) if is_float else cost
 
 
 class Status(StrEnum):
