@@ -1,6 +1,8 @@
 import os
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -43,3 +45,23 @@ def python(tmp_path):
         )
 
     return python
+
+
+@pytest.fixture
+def ctrl_c_soon():
+    """A block that must still be running when Ctrl-C comes, and be ended by it."""
+    if not hasattr(signal, "setitimer"):
+        pytest.skip("needs POSIX timers")
+
+    @contextmanager
+    def block():
+        previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+        try:
+            with pytest.raises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_REAL, 0.3)
+                yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, previous)
+
+    return block

@@ -8,16 +8,52 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from clew.api import load
+    from clew import puzzles
+    from clew.api import (
+        all_paths,
+        all_shortest_paths,
+        compile,
+        count_paths,
+        find_path,
+        load,
+        shortest_path,
+        state_graph,
+    )
     from clew.errors import InputError, Stopped
     from clew.grid.grid import WALL, Grid
     from clew.scene import Scene
+    from clew.search.graphs import graph_problem, problem
     from clew.search.result import Result, Status
+    from clew.search.robot import explore
+    from clew.search.rules import bits
     from clew.search.trace import Trace
 
-__all__ = ["WALL", "Grid", "InputError", "Result", "Scene", "Status", "Stopped", "Trace", "load"]
+__all__ = [
+    "WALL",
+    "Grid",
+    "InputError",
+    "Result",
+    "Scene",
+    "Status",
+    "Stopped",
+    "Trace",
+    "all_paths",
+    "all_shortest_paths",
+    "bits",
+    "compile",
+    "count_paths",
+    "explore",
+    "find_path",
+    "graph_problem",
+    "load",
+    "problem",
+    "puzzles",
+    "shortest_path",
+    "state_graph",
+]
 
-_HOMES = {
+_PACKAGES = ("puzzles",)
+_HOMES = {  # Any other name is in `api`.
     "WALL": "grid.grid",
     "Grid": "grid.grid",
     "InputError": "errors",
@@ -26,15 +62,20 @@ _HOMES = {
     "Status": "search.result",
     "Stopped": "errors",
     "Trace": "search.trace",
-    "load": "api",
+    "bits": "search.rules",
+    "explore": "search.robot",
+    "graph_problem": "search.graphs",
+    "problem": "search.graphs",
 }
 
 if not TYPE_CHECKING:  # Hidden, so that a type checker still reports a misspelt name.
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
+        if name not in __all__:
             raise AttributeError(f"module 'clew' has no attribute {name!r}")
-        globals()[name] = value = getattr(import_module(f"clew.{_HOMES[name]}"), name)
+        if name in _PACKAGES:
+            return import_module(f"clew.{name}")
+        globals()[name] = value = getattr(import_module(f"clew.{_HOMES.get(name, 'api')}"), name)
         return value
 
 

@@ -1,8 +1,15 @@
 """The public verbs that are no method of a class."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from clew.errors import InputError
 from clew.files import FilePath
+from clew.search.engine import Engine
+from clew.search.graphs import Graph
+from clew.search.limits import Meter
+from clew.search.result import Result
+from clew.search.trace import Trace, trace_for
 
 
 def load(path: FilePath, **options: Any) -> Any:
@@ -20,3 +27,108 @@ def load(path: FilePath, **options: Any) -> Any:
         if isinstance(entry, BadLine):
             raise source.fault(entry.error, entry.line)
     return loaded
+
+
+def compile(problem: Any) -> Any:
+    """The same problem, searched at native speed.
+
+    Its methods must keep to Numba's subset of Python, and its moves be integers. Its states are
+    integers too, or else it is reversible, with its state in numbers and lists of numbers.
+    """
+    from clew.native.rules.compiled import Compiled
+
+    return problem if isinstance(problem, Compiled) else Compiled(problem)
+
+
+def find_path(
+    problem: Any,
+    *,
+    method: str | None = None,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
+    max_states: int | None = None,
+    trace: bool | Trace = False,
+) -> Result:
+    """Some path to a goal: the first that backtracking meets, unless a `method` is named."""
+    engine = _engine(problem, timeout, max_nodes, max_states, trace)
+    return engine.one("dfs" if method is None else method, shortest=False)
+
+
+def shortest_path(
+    problem: Any,
+    *,
+    method: str | None = None,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
+    max_states: int | None = None,
+    trace: bool | Trace = False,
+) -> Result:
+    """A cheapest path to a goal, by the best method that the problem allows.
+
+    `method` is "bfs", "dijkstra", "astar", "iddfs", "idastar" or "branch-and-bound".
+    """
+    return _engine(problem, timeout, max_nodes, max_states, trace).one(method, shortest=True)
+
+
+def all_paths(
+    problem: Any,
+    *,
+    method: str | None = None,
+    cheapest_first: bool = False,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
+    max_states: int | None = None,
+    trace: bool | Trace = False,
+) -> Iterator[Result]:
+    """Every path to a goal, lazily: depth-first, by fewest moves ("bfs") or cheapest first."""
+    return _engine(problem, timeout, max_nodes, max_states, trace).all(method, cheapest_first)
+
+
+def all_shortest_paths(
+    problem: Any,
+    *,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
+    max_states: int | None = None,
+    trace: bool | Trace = False,
+) -> Iterator[Result]:
+    """Every cheapest path to a goal, lazily."""
+    return _engine(problem, timeout, max_nodes, max_states, trace).all_shortest()
+
+
+def count_paths(
+    problem: Any,
+    *,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
+    max_states: int | None = None,
+    trace: bool | Trace = False,
+) -> int:
+    """The exact number of paths to a goal."""
+    return _engine(problem, timeout, max_nodes, max_states, trace).count()
+
+
+def state_graph(
+    problem: Any,
+    *,
+    states: Iterable[Any] | None = None,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
+    max_states: int | None = None,
+) -> Graph:
+    """The states within reach, or those given, as `{state: {next state: cost}}`."""
+    return _engine(problem, timeout, max_nodes, max_states, False).graph(states)
+
+
+def _engine(
+    problem: Any, timeout: float | None, max_nodes: int | None, max_states: int | None, trace: Any
+) -> Engine:
+    """A problem that is not plain Python brings an engine of its own."""
+    meter, filled = Meter(timeout, max_nodes, max_states), trace_for(trace)
+    if own := getattr(type(problem), "_clew_engine", None):
+        engine: Engine = own(problem, meter, filled)
+        return engine
+    if callable(getattr(problem, "shortest_path", None)) and not hasattr(problem, "moves"):
+        name = type(problem).__name__
+        raise InputError(f"a {name} has these verbs as its own methods, such as .shortest_path()")
+    return Engine(problem, meter, filled)

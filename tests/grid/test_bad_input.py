@@ -73,7 +73,7 @@ def test_bad_ends(warm, role, end, message):
         ({"size": 10**12}, "no room"),
         ({"method": "magic"}, "one of jps, astar"),
         ({"method": "jps"}, "cost the same"),
-        ({"method": "bfs"}, "fewest steps"),
+        ({"method": "bfs"}, "need not find"),
         ({"timeout": -1}, "timeout"),
         ({"timeout": math.nan}, "timeout"),
         ({"max_nodes": 1.5}, "max_nodes"),

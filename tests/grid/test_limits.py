@@ -1,5 +1,3 @@
-import signal
-
 import numpy as np
 import pytest
 from oracle import drawn
@@ -57,17 +55,10 @@ def test_a_timeout_at_any_moment_leaves_the_grid_sound(options, monkeypatch):
     assert grid.shortest_path(start, (1400, 1499), nearest=True).cost == 2899
 
 
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs POSIX timers")
 @pytest.mark.parametrize("threads", [1, 2])
-def test_ctrl_c_ends_a_batch_that_would_take_hours(threads):
+def test_ctrl_c_ends_a_batch_that_would_take_hours(threads, ctrl_c_soon):
     grid, start, goal = walled_off()
     grid.shortest_path(start, start, method="dijkstra")
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.3)
-            grid.shortest_path_many([start] * 100_000, goal, method="dijkstra", threads=threads)
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
+    with ctrl_c_soon():
+        grid.shortest_path_many([start] * 100_000, goal, method="dijkstra", threads=threads)
     assert grid.shortest_path(start, (1, 1), method="dijkstra").cost == 2

@@ -12,13 +12,13 @@ def test_breadth_first_search_step_by_step():
     assert [(event.kind, event.state, event.move) for event in trace] == [
         ("reach", "(0, 0)", None),
         ("enter", "(0, 0)", None),
-        ("reach", "(0, 1)", "E"),
-        ("reach", "(1, 0)", "S"),
-        ("enter", "(0, 1)", "E"),
-        ("reach", "(1, 1)", "S"),
-        ("enter", "(1, 0)", "S"),
-        ("enter", "(1, 1)", "S"),
-        ("goal", "(1, 1)", "S"),
+        ("reach", "(0, 1)", "east"),
+        ("reach", "(1, 0)", "south"),
+        ("enter", "(0, 1)", "east"),
+        ("reach", "(1, 1)", "south"),
+        ("enter", "(1, 0)", "south"),
+        ("enter", "(1, 1)", "south"),
+        ("goal", "(1, 1)", "south"),
     ]
     moment = trace.at(5)
     assert moment.event.text == "reaches (1, 1) at cost 2"

@@ -35,7 +35,7 @@ def test_the_queue_agrees_with_a_binary_heap(spread):
 
 
 PROGRAM = """
-from clew.native.cache import miss_hooks
+from clew.search.limits import compile_hooks
 from clew.native.kernel import kernel
 from parts import STEP, double
 
@@ -43,7 +43,7 @@ from parts import STEP, double
 def compute(value):
     return double(value) + STEP
 
-miss_hooks.append(lambda: print("compiling"))
+compile_hooks.append(lambda: print("compiling"))
 print(compute(10))
 """
 PARTS = """

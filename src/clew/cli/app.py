@@ -2,6 +2,7 @@
 
 import os
 import sys
+import sysconfig
 from typing import Annotated, Any
 
 import typer
@@ -37,7 +38,7 @@ def commands(
         bool, typer.Option("--version", help="Show the version.", callback=_show_version)
     ] = False,
 ) -> None:
-    """Find a way through a map or a maze.
+    """Find a way through a map, a maze or a puzzle.
 
     Try: clew solve examples/garden.txt
     """
@@ -47,14 +48,25 @@ def commands(
 def solve(
     context: typer.Context,
     source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A file, or - for standard input.")
+        str, typer.Argument(metavar="SOURCE", help="A file, - for standard input, or a puzzle.")
     ],
     aim: Annotated[
-        str | None, option("shortest (the default with an optimal method) or any.", "AIM")
+        str | None, option("any, shortest, all or count. Mostly, shortest is the default.", "AIM")
     ] = None,
     method: Annotated[
-        str | None, option("jps, astar, dijkstra or bfs. By default, the fastest.", "NAME")
+        str | None,
+        option(
+            "backtrack, bfs, dijkstra or astar; on a map jps; for a puzzle iddfs, idastar or "
+            "branch-and-bound. By default, the best for the aim.",
+            "NAME",
+        ),
     ] = None,
+    limit: Annotated[int | None, option("With --aim all, list at most N.", "N")] = None,
+    cheapest_first: Annotated[
+        bool | None, option("With --aim all, list in order of cost.", None, "--cheapest-first")
+    ] = None,
+    steps: Annotated[bool | None, option("Tell each step in words.", None, "--steps")] = None,
+    order: Annotated[str | None, option("The robot's order of directions.", "NESW")] = None,
     start: Annotated[str | None, option("Start here, counting from 0.", "ROW,COL")] = None,
     goal: Annotated[
         list[str] | None, option("End here. Repeat it for the cheapest of several.", "ROW,COL")
@@ -86,6 +98,9 @@ def solve(
     threads: Annotated[int | None, option("Answer many queries on N threads.", "N")] = None,
     timeout: Annotated[float | None, option("Give up after this long.", "SECONDS")] = None,
     max_nodes: Annotated[int | None, option("Give up a search after N nodes.", "N")] = None,
+    max_states: Annotated[
+        int | None, option("Give up on a puzzle at N stored states (5,000,000).", "N")
+    ] = None,
     json: Annotated[
         bool, option("Print JSON Lines, one object an answer.", None, "--json")
     ] = False,
@@ -94,10 +109,11 @@ def solve(
     ] = None,
     trace: Annotated[str | None, option("Save every step of the search.", "FILE")] = None,
 ) -> None:
-    """Find the shortest route through a maze or a map.
+    """Find a way, the shortest way or every way through a maze, a map or a puzzle.
 
     SOURCE may be a typed maze (a character or a CSV field for each cell), a Moving AI .map, or a
-    .scen file of queries. Its content says which.
+    .scen file of queries. Its content says which. It may also be a puzzle: frogs:3, queens:8,
+    knight:8, jugs:3,5,4, tiles:1,2,0,3,4,5,6,7,8, or your own, as file.py:Name.
 
     \b
     Examples:
@@ -105,8 +121,10 @@ def solve(
       clew solve maze.txt --wall '@' --start-mark 1 --goal-mark 2
       clew solve arena.map --start 3,4 --goal 40,7 --size 2 --json
       clew solve arena.map.scen --threads 2
+      clew solve maze.txt --method backtrack --steps
+      clew solve frogs:3 --aim all
 
-    Exit status: 0 solved, 1 no route or only part of one, 2 bad input, 3 stopped by a limit,
+    Exit status: 0 solved, 1 no solution or only part of one, 2 bad input, 3 stopped by a limit,
     130 interrupted.
     """
     try:
@@ -120,11 +138,36 @@ def solve(
         status = _fail("out of memory", OUT_OF_MEMORY)
     except KeyboardInterrupt:
         status = _fail("interrupted", INTERRUPTED)
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or exit would flush it.
-        is_closed = isinstance(error, BrokenPipeError)
-        status = PIPE_CLOSED if is_closed else _fail(f"cannot write: {error.strerror}", BAD_INPUT)
+    except BrokenPipeError:
+        _drop_output()
+        status = PIPE_CLOSED
+    except Exception as error:
+        status = _explain(error)
     raise typer.Exit(status)
+
+
+def _explain(error: Exception) -> int:
+    """Show the user their own part of a traceback. With no such part, the fault is not theirs."""
+    import traceback
+
+    package = os.path.dirname(os.path.dirname(__file__))  # noqa: PTH120
+    ours = (package, sysconfig.get_path("stdlib"), "<frozen")
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
+    if isinstance(error, OSError) and not theirs:
+        _drop_output()
+        return _fail(f"cannot write: {error.strerror}", BAD_INPUT)
+    if not theirs and not isinstance(error, SyntaxError):
+        raise error
+    lines = [*traceback.format_list(theirs), *traceback.format_exception_only(error)]
+    return _fail(
+        f"the puzzle's own code raised an exception:\n{''.join(lines).rstrip()}", BAD_INPUT
+    )
+
+
+def _drop_output() -> None:
+    """Or Python would try to flush it again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, status: int) -> int:

@@ -11,6 +11,9 @@ class Options:
     def __init__(self, values: dict[str, Any]) -> None:
         self._left = {name: value for name, value in values.items() if value not in (None, (), [])}
 
+    def peek(self, name: str) -> Any:
+        return self._left.get(name)
+
     def take(self, name: str, default: Any = None) -> Any:
         return self._left.pop(name, default)
 

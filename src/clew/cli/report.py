@@ -1,15 +1,21 @@
 """Printing answers, for a person or as JSON Lines, and the exit status that they add up to."""
 
 import json
+import math
 import os
+import re
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
+from dataclasses import asdict, is_dataclass
 from io import TextIOWrapper
+from numbers import Real
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
+
+import numpy as np
 
 from clew.draw import terminal
 from clew.errors import InputError
@@ -21,6 +27,7 @@ Item = TypeVar("Item")
 
 # The worst outcome comes first.
 EXIT_STATUS = {"invalid": 2, "stopped": 3, "none": 1, "partial": 1, "found": 0}
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 JSON_SUFFIXES = (".json", ".jsonl")
 
 
@@ -40,7 +47,11 @@ class Report:
         if self.as_json:
             self._write_json(fields(result) | more)
         else:
-            self._write(words)
+            self.say(words)
+
+    def say(self, text: str) -> None:
+        """A line for a person. Users' labels in it cannot steer the terminal."""
+        self._write(_CONTROLS.sub("?", text))
 
     def bad_line(self, line: int, error: str) -> None:
         self.outcomes["invalid"] += 1
@@ -75,7 +86,7 @@ class Report:
             yield from bar.track(items, total, description=what)
 
     def _write_json(self, value: dict[str, Any]) -> None:
-        self._write(json.dumps(value, separators=(",", ":"), default=_plain))
+        self._write(json.dumps(_plain(value), separators=(",", ":")))
 
     def _write(self, text: str) -> None:
         self._stream.write(text + "\n")
@@ -90,7 +101,24 @@ def fields(result: Result) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else str(value)
+    """Any state or move as JSON can hold it, and as text if there is no better way."""
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist() if value.dtype.kind in "biu" else _plain(value.tolist())
+    if isinstance(value, Real):
+        return float(value) if math.isfinite(value) else str(value)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Set):
+        return sorted(map(_plain, value), key=str)
+    if isinstance(value, list) and set(map(type, value)) <= {str, int}:
+        return value
+    if isinstance(value, list | tuple | bytes | bytearray):
+        return [*map(_plain, value)]
+    if is_dataclass(value) and not isinstance(value, type):
+        return _plain(asdict(value))
+    return str(value)
 
 
 def note(message: str) -> None:

@@ -1,12 +1,14 @@
 """Solving maps on the command line: one query with a drawing, or a scenario file of many."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import Any
 
+from clew.cli.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.cli.options import Options, pair
 from clew.cli.report import EXIT_STATUS, Report, counted, effort
-from clew.errors import InputError, one_of
+from clew.errors import InputError
 from clew.formats.scenarios import Query, Scenarios
 from clew.formats.source import BadLine
 from clew.grid import planner
@@ -16,39 +18,49 @@ from clew.search.limits import Limits
 from clew.search.result import Result, Status
 
 QUERIES_AT_ONCE = 2048  # Their paths are held together.
-SEARCH_OPTIONS = ("method", "size", "nearest", "fewest_turns", "timeout", "max_nodes")
+_ALWAYS = ("size", "timeout", "max_nodes")
+OPTIONS_BY_AIM = {
+    "shortest": (*_ALWAYS, "method", "nearest", "fewest_turns"),
+    "any": (*_ALWAYS, "method", "nearest", "order"),
+    "all": (*_ALWAYS, "method", "cheapest_first", "order", "max_states"),
+    "count": _ALWAYS,
+}
 
 
 def solve_grid(grid: Grid, options: Options, report: Report) -> None:
     starts = _ends(grid, options, "start")
     grid.start = starts[0] if starts else grid.start
     grid.goals = _ends(grid, options, "goal") or grid.goals
-    search = options.take_all(*SEARCH_OPTIONS)
-    shortest = _wants_shortest(grid, options, search)
-    trace_file = options.take("trace")
-    options.refuse_rest("one query on this map")
+    aim, tracing = _aim(grid, options), Tracing(options, report)
+    search = options.take_all(*OPTIONS_BY_AIM[aim])
+    search["trace"] = tracing.trace
+    limit = take_limit(options) if aim == "all" else None
+    options.refuse_rest(f"this map with --aim {aim}")
     for role, end in (("start", grid.start), ("goal", grid.goals)):
         if not end:
             raise InputError(
                 f"the map shows no {role}; give --{role} ROW,COL, or in a typed maze name its "
                 f"character with --{role}-mark"
             )
-    verb = grid.shortest_path if shortest else grid.find_path
-    result = verb(**search, trace=trace_file is not None)
-    if not report.as_json:
-        report.picture(grid.scene(result))
-    report.answer(result, f"{_facts(grid, result, shortest)} ({effort(result)})")
+    if aim == "count":
+        count_all(partial(grid.count_paths, **search), report)
+        tracing.finish()
+    elif aim == "all":
+        list_all(grid.all_paths(**search), limit, report, _in_one_line)
+        tracing.finish()
+    else:
+        result = (grid.find_path if aim == "any" else grid.shortest_path)(**search)
+        tracing.finish()
+        if not report.as_json:
+            report.picture(grid.scene(result))
+        report.answer(result, f"{_facts(grid, result, aim == 'shortest')} ({effort(result)})")
     report.note(f"Read as: {grid.legend or 'all floor'}; {8 if grid.diagonal else 4}-way moves.")
-    if result.trace is not None:
-        result.trace.save(trace_file)
-        if result.trace.truncated:
-            report.note(f"The trace is truncated at {counted(len(result.trace), 'event')}.")
 
 
 def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> None:
-    search = options.take_all(*SEARCH_OPTIONS, "threads")
-    if scenarios and not _wants_shortest(scenarios[0].grid, options, search, many=True):
-        raise InputError("a scenario file asks for shortest paths; use an optimal method")
+    if scenarios and _aim(scenarios[0].grid, options) != "shortest":
+        raise InputError("a scenario file asks for shortest paths, by an optimal method")
+    search = options.take_all(*OPTIONS_BY_AIM["shortest"], "threads")
     options.refuse_rest("a scenario file")
     limits = Limits(search.pop("timeout", None))
     entries = [_checked(entry, search) for entry in scenarios._entries]
@@ -85,18 +97,17 @@ def _answers(queries: list[Query], search: dict[str, Any], limits: Limits) -> It
             yield from grid.shortest_path_many(starts, goals, timeout=limits.left(), **search)
 
 
-def _wants_shortest(
-    grid: Grid, options: Options, search: dict[str, Any], many: bool = False
-) -> bool:
+def _aim(grid: Grid, options: Options) -> str:
     if grid.cut_corners and not grid.diagonal:
         raise InputError("--cut-corners is about diagonal steps; add --diagonal")
-    optimal = planner.is_optimal(search.get("method"), grid._ground, grid._rule)
-    aim = one_of(
-        "--aim", options.take("aim", "shortest" if optimal else "any"), ("any", "shortest")
-    )
-    if aim == "any" and "fewest_turns" in search:
-        raise InputError("--fewest-turns chooses among shortest routes; it needs --aim shortest")
-    return optimal if many else aim == "shortest"
+    method = options.peek("method") or (options.peek("order") and "backtrack")
+    optimal = planner.is_optimal(method, grid._ground, grid._rule)
+    return take_aim(options, "shortest" if optimal else "any")
+
+
+def _in_one_line(result: Result) -> str:
+    moves = result.moves or []
+    return f"{counted(len(moves), 'move')}, cost {result.cost:.10g}: {' '.join(moves)}"
 
 
 def _ends(grid: Grid, options: Options, role: str) -> list[Position]:
@@ -121,4 +132,5 @@ def _facts(grid: Grid, result: Result, shortest: bool) -> str:
     to = f"to {end}" if result else f"to {end}, the nearest to a goal that is out of reach"
     moves = counted(len(result.path) - 1, "move")
     turns = counted(max(len(result.waypoints) - 2, 0), "turn")
-    return f"{lead} from {grid.start} {to}: {moves}, {turns}, cost {result.cost:.10g}"
+    walked = "" if result.walk is None else f", after walking {len(result.walk) - 1:,}"
+    return f"{lead} from {grid.start} {to}: {moves}, {turns}, cost {result.cost:.10g}{walked}"

@@ -6,41 +6,49 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from clew.cli import routes
 from clew.cli.options import Options, flag
+from clew.cli.problems import solve_puzzle
+from clew.cli.puzzles import puzzle_named
 from clew.cli.report import Report, note, reporting
 from clew.errors import InputError
 from clew.files import read_stream
-from clew.formats.readers import reader_for
-from clew.formats.scenarios import Scenarios
-from clew.formats.source import Source
-from clew.grid.grid import Grid
-from clew.native.cache import miss_hooks
-
-SOLVERS: dict[type, Callable[[Any, Options, Report], None]] = {
-    Grid: routes.solve_grid,
-    Scenarios: routes.solve_scenarios,
-}
+from clew.search.limits import compile_hooks
 
 
 def run(values: dict[str, Any]) -> int:
     """Solve, and give the exit status."""
-    miss_hooks.append(_note_compiling)
+    if _note_compiling not in compile_hooks:
+        compile_hooks.append(_note_compiling)
     _protect(values)
     options = Options(values)
+    source = options.take("source")
     with reporting(options.take("out"), options.take("json")) as report:
-        subject = _load(options.take("source"), options)
-        SOLVERS[type(subject)](subject, options, report)
+        if puzzle := puzzle_named(source):
+            solve_puzzle(puzzle, options, report)
+        else:
+            _solve_file(source, options, report)
     return report.exit_status
 
 
-def _load(name: str, options: Options) -> Any:
+def _solve_file(name: str, options: Options, report: Report) -> None:
+    # These bring Numba, which a puzzle in Python does not need.
+    from clew.cli import routes
+    from clew.formats.readers import reader_for
+    from clew.formats.scenarios import Scenarios
+    from clew.formats.source import Source
+    from clew.grid.grid import Grid
+
+    solvers: dict[type, Callable[[Any, Options, Report], None]] = {
+        Grid: routes.solve_grid,
+        Scenarios: routes.solve_scenarios,
+    }
     if name == "-" and sys.stdin:
         source = Source("standard input", read_stream(sys.stdin.buffer, "standard input"))
     else:
         source = Source.of_file(name)
     reader = reader_for(source)
-    return reader.read(source, **options.take_all(*reader.options))
+    subject = reader.read(source, **options.take_all(*reader.options))
+    solvers[type(subject)](subject, options, report)
 
 
 def _protect(values: dict[str, Any]) -> None:
@@ -56,4 +64,4 @@ def _protect(values: dict[str, Any]) -> None:
 
 @cache
 def _note_compiling() -> None:
-    note("Compiling for this machine, which takes some seconds the first time only...")
+    note("Compiling for this machine, which takes a few seconds...")

@@ -86,7 +86,7 @@ class _Canvas:
         else:
             text = shape.text or (self.glyphs.disc if shape.kind == "disc" else "")
             text = "".join(letter if letter.isprintable() else "?" for letter in text)
-            self._put(shape.points, text[: self.pitch], shape.role)
+            self._put(shape.points, text[: self.pitch].ljust(self.pitch), shape.role)
 
     def _put(self, points: NDArray[np.float64], text: str, role: str) -> None:
         cells = np.floor(np.clip(points, -1, 2**28) + 0.5).astype(np.int64)

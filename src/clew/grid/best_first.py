@@ -89,7 +89,7 @@ def search(
         log(buffer, progress, EXPANDS, cell, parent, arrival, so_far)
         row, col = divmod(cell, width)
         in_box = (aim.top <= row) & (row <= aim.bottom) & (aim.left <= col) & (col <= aim.right)
-        if in_box and _is_among(cell, aim.targets):
+        if in_box and is_among(cell, aim.targets):
             log(buffer, progress, ARRIVES, cell, parent, arrival, so_far)
             progress[CELL] = cell
             return FOUND
@@ -168,7 +168,7 @@ def _estimate(chart: Chart, aim: Aim, row: int, col: int) -> float:
 
 
 @helper
-def _is_among(cell: int, cells: Array) -> bool:
+def is_among(cell: int, cells: Array) -> bool:
     low, high = 0, len(cells)
     while low < high:
         middle = (low + high) >> 1

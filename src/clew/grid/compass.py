@@ -11,6 +11,7 @@ from clew.native.records import Array
 NORTH, NORTHEAST, EAST, SOUTHEAST, SOUTH, SOUTHWEST, WEST, NORTHWEST = range(8)
 NOWHERE = 8  # The heading by which a search's first cell is reached.
 NAMES = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+WORDS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 ROW_STEP = np.array([-1, -1, 0, 1, 1, 1, 0, -1, 0])
 COL_STEP = np.array([0, 1, 1, 1, 0, -1, -1, -1, 0])
 SQRT2 = 2**0.5

@@ -1,7 +1,7 @@
 """`Grid`: the public face of this package. It checks arguments and hands the work on."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from typing import Any, Self
 
@@ -15,12 +15,13 @@ from clew.grid.ends import Position, cell_of, cells_of, goal_cells, is_one_posit
 from clew.grid.field import Field
 from clew.grid.frame import Frame
 from clew.grid.ground import Ground, costs_for
+from clew.grid.listing import Listing
 from clew.grid.searches import Job
 from clew.grid.terrain import Terrain
 from clew.grid.workspace import Workspace
 from clew.native.records import Array
 from clew.scene import Scene
-from clew.search.limits import Limits
+from clew.search.limits import Limits, Meter
 from clew.search.result import Result
 from clew.search.trace import Trace, trace_for
 
@@ -118,17 +119,71 @@ class Grid:
         goal: Any = None,
         *,
         method: str | None = None,
+        order: str | None = None,
         size: int = 1,
         nearest: bool = False,
         timeout: float | None = None,
         max_nodes: int | None = None,
         trace: bool | Trace = False,
     ) -> Result:
-        """Some path. This is `shortest_path` without the promise, so any method may be named."""
+        """Some path. This is `shortest_path` without the promise, so any method may be named.
+
+        `"backtrack"` is the maze robot, which tries the directions in an `order` such as `"NESW"`.
+        """
         limits = Limits(timeout, max_nodes)
         terrain, filled = self._terrain(size), trace_for(trace)
-        plan = planner.choose(terrain, method, nearest, traced=filled is not None, shortest=False)
+        plan = planner.choose(
+            terrain, method, nearest, traced=filled is not None, shortest=False, order=order
+        )
         return self._answer(terrain, plan, limits, filled, start, goal)
+
+    def all_paths(
+        self,
+        start: Any = None,
+        goal: Any = None,
+        *,
+        method: str | None = None,
+        cheapest_first: bool = False,
+        order: str | None = None,
+        size: int = 1,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+        max_states: int | None = None,
+        trace: bool | Trace = False,
+    ) -> Iterator[Result]:
+        """Every path that visits no cell twice, lazily: as the robot meets them, by fewest steps
+        (`method="bfs"`) or cheapest first. A limit raises `clew.Stopped`.
+        """
+        listing = self._listing(start, goal, size, Meter(timeout, max_nodes, max_states), trace)
+        return listing.all(method, cheapest_first, order)
+
+    def all_shortest_paths(
+        self,
+        start: Any = None,
+        goal: Any = None,
+        *,
+        size: int = 1,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+        max_states: int | None = None,
+        trace: bool | Trace = False,
+    ) -> Iterator[Result]:
+        """Every cheapest path, lazily. A limit raises `clew.Stopped`."""
+        meter = Meter(timeout, max_nodes, max_states)
+        return self._listing(start, goal, size, meter, trace).all_shortest()
+
+    def count_paths(
+        self,
+        start: Any = None,
+        goal: Any = None,
+        *,
+        size: int = 1,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+        trace: bool | Trace = False,
+    ) -> int:
+        """The number of paths that visit no cell twice. A limit raises `clew.Stopped`."""
+        return self._listing(start, goal, size, Meter(timeout, max_nodes), trace).count()
 
     def shortest_path_many(
         self,
@@ -251,15 +306,24 @@ class Grid:
         start: Any,
         goal: Any,
     ) -> Result:
-        source = cell_of(
-            terrain, "start", self._own("start", self.start) if start is None else start
-        )
-        goal = self._own("goal", self.goals) if goal is None else goal
-        targets = goal_cells(terrain, goal, not plan.nearest)
+        source, targets = self._cells(terrain, start, goal, must_fit=not plan.nearest)
         space = self._take_space()
         result = planner.answer(Job(terrain, space, limits, trace), plan, source, targets)
         self._spaces.append(space)
         return result
+
+    def _listing(self, start: Any, goal: Any, size: int, meter: Meter, trace: Any) -> Listing:
+        terrain = self._terrain(size)
+        job = Job(terrain, Workspace(terrain.exits.size), meter, trace_for(trace))
+        return Listing(job, meter, *self._cells(terrain, start, goal))
+
+    def _cells(
+        self, terrain: Terrain, start: Any, goal: Any, must_fit: bool = True
+    ) -> tuple[int, list[int]]:
+        start = self._own("start", self.start) if start is None else start
+        source = cell_of(terrain, "start", start)
+        goal = self._own("goal", self.goals) if goal is None else goal
+        return source, goal_cells(terrain, goal, must_fit)
 
     @staticmethod
     def _own(role: str, end: Any) -> Any:

@@ -66,6 +66,7 @@ class Ground:
         self.free: Array = np.zeros((self.shape[0] + 2, self.shape[1] + 2), np.bool_)
         self.costs: Array | None = None  # What it holds for a wall means nothing.
         self.cheapest = 1.0  # The least cost of a free cell.
+        self.edits = 0
         # Counts of free cells, kept while costs are stored.
         self._at_cheapest = self._dearer = self._fractions = 0
 
@@ -83,6 +84,10 @@ class Ground:
     def whole(self) -> bool:
         """Whether every cost is an integer."""
         return self.cheapest.is_integer() if self.costs is None else self._fractions == 0
+
+    @property
+    def flat_costs(self) -> Array | None:
+        return None if self.costs is None else self.costs.ravel()
 
     def locate(self, key: Any) -> tuple[tuple[slice, slice], tuple[int, ...]]:
         """A NumPy-style index as slices of the map, and the shape that NumPy would give it."""
@@ -115,6 +120,7 @@ class Ground:
 
     def write(self, key: tuple[slice, slice], costs: Array) -> Window:
         """Set a slice of the map to checked costs, and give the window that holds it."""
+        self.edits += 1
         free = self.free[INSIDE][key]
         costs = costs.reshape(free.shape)
         opened = costs < math.inf

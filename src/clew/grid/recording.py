@@ -7,20 +7,29 @@ from clew.grid.workspace import LOGGED
 from clew.native.bits import wide
 from clew.native.kernel import helper
 from clew.native.records import Array
-from clew.search.events import ENTER, EVENT, GOAL, NOTHING, REACH, Log
+from clew.search import robot, tracer
+from clew.search.events import ENTER, EVENT, NOTHING, REACH, Log
 
 BUFFER_EVENTS = 2**15
 EVENTS_A_STEP = 32  # No kernel logs more between two looks at the room left.
 
 # What a kernel says happened. Each is an index into STORIES.
 STARTS, REACHES, IMPROVES, EXPANDS, JUMPS, ARRIVES = range(6)
+SETS_OUT, MOVES, BLOCKED, MARKED, DEAD_END, BACKS_UP, ENDS = range(6, 13)
 STORIES = (
     (REACH, "starts from {state}"),
     (REACH, "reaches {state} at cost {cost}"),
     (REACH, "finds a cheaper way to {state}, at cost {cost}"),
     (ENTER, "looks round from {state}"),
     (REACH, "jumps {move} to {state}, at cost {cost}"),
-    (GOAL, "arrives at {state}, at cost {cost}"),
+    tracer.ARRIVES,
+    tracer.STARTS,
+    robot.MOVES,
+    robot.BLOCKED,
+    robot.MARKED,
+    tracer.DEAD_END,
+    tracer.BACKS_UP,
+    tracer.ENDS,
 )
 
 
@@ -34,7 +43,7 @@ class Recorder:
         self._cost_unit = cost_unit
         self._kinds = np.array([kind for kind, _ in STORIES])
         self._phrases = log.numbers(phrase for _, phrase in STORIES)
-        self._moves = log.numbers(compass.NAMES)  # NOWHERE, too, gives NOTHING.
+        self._moves = log.numbers(compass.WORDS)  # NOWHERE, too, gives NOTHING.
 
     def drain(self, progress: Array) -> None:
         events = self.buffer[: progress[LOGGED]]

@@ -34,7 +34,7 @@ def by_jumps(job: Job, start: int, goals: list[int]) -> Route | None:
     """Several goals are searched from, not for: the start is then the one target to steer by."""
     terrain, space, limits, trace = job
     unit = terrain.ground.cheapest
-    recorder = _recorder(job, "jps", unit / jump_search.STRAIGHT) if trace else None
+    recorder = recorder_for(job, "jps", unit / jump_search.STRAIGHT) if trace else None
     buffer = recorder.buffer if recorder else None
     chart = terrain.chart_with_jumps(limits)
     progress, stamp = space.progress, space.stamp_nodes()
@@ -50,7 +50,7 @@ def by_jumps(job: Job, start: int, goals: list[int]) -> Route | None:
         )
 
     progress[SEEDED] = 0
-    if not _drive(job, advance, recorder):
+    if not drive(job, advance, recorder):
         return None
     path = trails.read_out(
         trails.from_legs, space.nodes, chart.width, progress, space.trail, limits
@@ -66,10 +66,10 @@ class CellByCell:
         self, job: Job, method: str, sources: list[int], targets: list[int], backward: bool = False
     ) -> None:
         terrain, space, limits, trace = self._job = job
-        self._recorder = _recorder(job, method) if trace else None
+        self._recorder = recorder_for(job, method) if trace else None
         self._chart = terrain.chart(limits)
         ground = terrain.ground
-        self._costs = None if ground.costs is None else ground.costs.ravel()
+        self._costs = ground.flat_costs
         self._sources = np.array(sources)
         self._exact = ground.whole and not terrain.rule.diagonal
         rows = [target // terrain.width for target in targets] or [0]
@@ -98,7 +98,7 @@ class CellByCell:
                 *(self._sources, self._aim, ceiling, stop_at, buffer),
             )
 
-        return space.progress.item(CELL) if _drive(self._job, advance, self._recorder) else None
+        return space.progress.item(CELL) if drive(self._job, advance, self._recorder) else None
 
     def route(self) -> Route | None:
         if (goal := self.next_target()) is None:
@@ -131,13 +131,13 @@ class CellByCell:
         return trails.read_out(reader, written, terrain.width, space.progress, space.trail, limits)
 
 
-def _recorder(job: Job, method: str, cost_unit: float = 1.0) -> Recorder:
+def recorder_for(job: Job, method: str, cost_unit: float = 1.0) -> Recorder:
     assert job.trace is not None
     log = restart(job.trace, method, job.terrain.ground.scene())
     return Recorder(log, job.terrain.width, cost_unit)
 
 
-def _drive(job: Job, advance: Callable[[int], int], recorder: Recorder | None) -> bool:
+def drive(job: Job, advance: Callable[[int], int], recorder: Recorder | None) -> bool:
     """Call a search kernel until it ends, and say whether it met a target."""
     _, space, limits, _ = job
     while True:

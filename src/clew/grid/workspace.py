@@ -27,7 +27,8 @@ LENGTH = 5  # That target's distance, by jump point search.
 HEADING = 6  # Of the leg that is being read out.
 SPAN = 7  # The steps left in that leg.
 HEAD, TAIL = 8, 9  # Of a first-in, first-out queue.
-SLOTS = 10
+BACKTRACKS = 10
+SLOTS = 11
 
 
 class Node:

@@ -12,7 +12,7 @@ import numpy as np
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
-miss_hooks: list[Callable[[], None]] = []  # Each is called just before a kernel is compiled.
+from clew.search.limits import compile_hooks
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
@@ -34,7 +34,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
                 self.flush()
         if compiled is None:
             context.refresh()
-            for hook in miss_hooks:
+            for hook in compile_hooks:
                 hook()
         return compiled
 

@@ -1,1 +1,10 @@
-"""What every search shares: results, limits and traces. Nothing here uses Numba."""
+"""What every search shares, and the engine for rules written in Python. Nothing here uses Numba.
+
+Glossary
+    problem    The user's object. It saves state by *snapshots*, or by *reversible* moves.
+    cursor     Any problem seen as one state that is moved and moved back: depth-first searches.
+    space      Any problem seen as many states at once: breadth-first and best-first searches.
+    key        What tells states apart: a snapshot itself, or a reversible problem's `key()`.
+    expand     To test a state for the goal, and ask for its moves.
+    generate   To make one move.
+"""

@@ -53,6 +53,7 @@ class Log:
         self.truncated = False
         self._word_numbers: dict[str, int] = {}
         self._blocks: list[Events] = [np.empty(0, EVENT)]
+        self._latest: list[tuple[int, int, int, int, int, float]] = []  # Not yet in a block.
         self._count = 0
 
     def __len__(self) -> int:
@@ -69,7 +70,22 @@ class Log:
         """A table from a kernel's own codes to words, in which NOTHING stays NOTHING."""
         return np.array([*map(self.word, texts), NOTHING], np.int32)
 
+    def add(self, kind: int, node: int, parent: int, move: int, phrase: int, cost: float) -> None:
+        if self._count == self.max_events:
+            self.truncated = True
+            return
+        self._latest.append((kind, node, parent, move, phrase, cost))
+        self._count += 1
+        if len(self._latest) == 4096:
+            self._flush()
+
+    def _flush(self) -> None:
+        if self._latest:
+            self._blocks.append(np.array(self._latest, EVENT))
+            self._latest = []
+
     def extend(self, events: Events) -> None:
+        self._flush()
         room = self.max_events - self._count
         self.truncated |= len(events) > room
         if room:
@@ -78,6 +94,7 @@ class Log:
 
     @property
     def events(self) -> Events:
+        self._flush()
         if len(self._blocks) > 1:
             self._blocks = [np.concatenate(self._blocks, dtype=EVENT)]
         return self._blocks[0]

@@ -1,6 +1,7 @@
 """Limits on a search's time and nodes, and the clock that they run on."""
 
 import math
+from collections.abc import Callable
 from numbers import Real
 from time import perf_counter
 
@@ -31,6 +32,7 @@ class Clock:
 
 
 CLOCK = Clock()
+compile_hooks: list[Callable[[], None]] = []  # Each is called before a wait for the compiler.
 
 
 class Limits:

@@ -79,6 +79,17 @@ class Trace:
         text = _BLANK.sub(lambda blank: facts[blank[1]] or "", log.words[phrase])
         return Event(KINDS[kind], facts["state"], facts["parent"], facts["move"], cost, text)
 
+    def steps(self) -> Iterator[str]:
+        """The search in words, a sentence for each thing done and all that was ruled out first."""
+        clauses = []
+        for event in self:
+            clauses.append(event.text)
+            if event.kind != "prune":
+                yield "; ".join(clauses)
+                clauses = []
+        if clauses:
+            yield "; ".join(clauses)
+
     def at(self, index: int) -> Moment:
         """The state of the search just after event `index`."""
         index = range(len(self))[index]

@@ -1,0 +1,73 @@
+"""What solving has in common, whatever is solved: the aim, the trace, and lists and counts."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from clew.cli.options import Options
+from clew.cli.report import Report, counted, effort
+from clew.errors import InputError, Stopped, one_of, whole_number
+from clew.search.result import Result, Stats, Status
+from clew.search.trace import Trace
+
+AIMS = ("any", "shortest", "all", "count")
+
+
+def take_aim(options: Options, default: str) -> str:
+    return one_of("--aim", options.take("aim", default), AIMS)
+
+
+def take_limit(options: Options) -> int | None:
+    limit = options.take("limit")
+    return None if limit is None else min(whole_number("--limit", limit, 1), 2**62)
+
+
+class Tracing:
+    """The options that need a trace: `--steps` tells it, and `--trace` saves it."""
+
+    def __init__(self, options: Options, report: Report) -> None:
+        self._report = report
+        self._file, self._narrate = options.take("trace"), options.take("steps")
+        if self._narrate and report.as_json:
+            raise InputError("--steps is for reading; for the steps as JSON, use --trace FILE")
+        self.trace: Trace | bool = Trace() if self._file is not None or self._narrate else False
+
+    def finish(self) -> None:
+        if not isinstance(self.trace, Trace):
+            return
+        for number, step in enumerate(self.trace.steps() if self._narrate else (), 1):
+            self._report.say(f"{number:>5}. {step}")
+        if self._file is not None:
+            self.trace.save(self._file)
+        if self.trace.truncated:
+            self._report.note(f"The trace is truncated at {counted(len(self.trace), 'event')}.")
+
+
+def list_all(
+    results: Iterator[Result], limit: int | None, report: Report, words: Callable[[Result], str]
+) -> None:
+    found = 0
+    try:
+        for found, result in enumerate(islice(results, limit), 1):
+            report.answer(result, "" if report.as_json else f"{found}. {words(result)}")
+    except Stopped as stop:
+        so_far = f"Stopped after {counted(found, 'solution')}: {stop}"
+        report.answer(Result(Status.STOPPED, stop.stats), so_far)
+        return
+    if not found:
+        report.answer(Result(Status.NONE, Stats()), "No solution", stats=None)
+    elif found == limit:
+        report.note(f"Listed the first {counted(found, 'solution')}; there may be more.")
+    else:
+        report.note(f"{counted(found, 'solution')} in all.")
+
+
+def count_all(count: Callable[[], int], report: Report) -> None:
+    try:
+        total = count()
+    except Stopped as stop:
+        result = Result(Status.STOPPED, stop.stats)
+        words = f"At least {counted(stop.count, 'solution')}: {stop} ({effort(result)})"
+        report.answer(result, words, count=stop.count)
+    else:
+        result = Result(Status.FOUND if total else Status.NONE, Stats())
+        report.answer(result, counted(total, "solution"), count=total, stats=None)

@@ -1,0 +1,104 @@
+"""Many paths on a grid. The robot lists and counts them; for other orders, the grid is a problem
+for the general engine.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from clew.errors import InputError, Stopped
+from clew.grid import compass, planner, robot
+from clew.grid.ends import Position
+from clew.grid.robot import Robot
+from clew.grid.searches import Job
+from clew.grid.terrain import Terrain
+from clew.search.engine import Engine, method_named
+from clew.search.limits import Limits, Meter
+from clew.search.result import Result, Status
+
+STEPS = dict(
+    zip(
+        compass.NAMES,
+        zip(compass.ROW_STEP.tolist(), compass.COL_STEP.tolist(), strict=True),
+        strict=False,
+    )
+)
+
+
+class CellProblem:
+    """Walking a terrain, as a problem with positions for states and headings for moves."""
+
+    def __init__(self, terrain: Terrain, start: int, goals: list[int]) -> None:
+        self._exits = terrain.chart(Limits()).exits.reshape(-1, terrain.width)[1:, 1:]
+        self._ground = terrain.ground
+        self.start, *targets = (
+            divmod(cell - terrain.width - 1, terrain.width) for cell in (start, *goals)
+        )
+        self.is_goal = set(targets).__contains__
+
+    def moves(self, position: Position) -> list[str]:
+        exits = self._exits.item(position)
+        return [name for heading, name in enumerate(compass.NAMES) if exits >> heading & 1]
+
+    def apply(self, position: Position, move: str) -> Position:
+        return position[0] + STEPS[move][0], position[1] + STEPS[move][1]
+
+    def cost(self, position: Position, move: str) -> float:
+        row, col = self.apply(position, move)
+        costs = self._ground.costs
+        cost: float = self._ground.cheapest if costs is None else costs.item(row + 1, col + 1)
+        return cost * compass.SQRT2 if len(move) == 2 else cost
+
+
+class Listing:
+    """The job's workspace must be its own, as the user may search the grid between two results."""
+
+    def __init__(self, job: Job, meter: Meter, start: int, goals: list[int]) -> None:
+        self._job, self._meter, self._ends = job, meter, (start, goals)
+
+    def all(self, method: str | None, cheapest_first: bool, order: Any = None) -> Iterator[Result]:
+        if not cheapest_first and method_named(method or "dfs", ("dfs", "bfs")) == "dfs":
+            return self._while_unedited(
+                self._by_robot(Robot(self._job, *self._ends, order, robot.EACH))
+            )
+        if order is not None:
+            raise InputError("order is the robot's; it does not apply to these orders of paths")
+        return self._while_unedited(map(_as_route, self._engine().all(method, cheapest_first)))
+
+    def all_shortest(self) -> Iterator[Result]:
+        return self._while_unedited(map(_as_route, self._engine().all_shortest()))
+
+    def count(self) -> int:
+        counter = Robot(self._job, *self._ends, None, robot.COUNT)
+        next(self._by_robot(counter), None)
+        return counter.solutions
+
+    def _engine(self) -> Engine:
+        return Engine(CellProblem(self._job.terrain, *self._ends), self._meter, self._job.trace)
+
+    def _by_robot(self, walker: Robot) -> Iterator[Result]:
+        job = self._job
+        try:
+            for route in walker.routes():
+                yield planner.result(Status.FOUND, planner.stats_of(job), route, job.trace)
+        except Stopped as stop:
+            stop.count, stop.stats = walker.solutions, planner.stats_of(job)
+            raise
+
+    def _while_unedited(self, results: Iterator[Result]) -> Iterator[Result]:
+        ground = self._job.terrain.ground
+
+        def guarded(edits: int) -> Iterator[Result]:
+            while ground.edits == edits:
+                if (result := next(results, None)) is None:
+                    return
+                yield result
+            raise InputError("the grid was edited while its paths were being listed; ask again")
+
+        return guarded(ground.edits)
+
+
+def _as_route(result: Result) -> Result:
+    route = np.array(result.path, np.int32), float(result.cost or 0)
+    return planner.result(result.status, result.stats, route, result.trace)

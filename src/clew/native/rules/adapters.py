@@ -1,0 +1,139 @@
+"""Compiled rules of either style, behind the one set of functions that the loops call.
+
+Every function takes the problem's record, and most a `state`, which for a reversible problem is a
+dummy 0. The moves still to be tried from a state are a pair of integers `(next, stop)`, and none is
+left when the two are equal: either a range in a stack of moves, or a bit mask and 0.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from clew.errors import InputError
+from clew.native.bits import lowest_bit, unsigned
+from clew.native.rules.translation import MASK, Translation
+
+Rule = Callable[..., Any]
+INTEGER = types.int64
+
+# These call the user's code, which may allocate and raise, so they keep Numba's runtime.
+adapter: Callable[[Rule], Rule] = numba.njit(forceinline=True, no_cpython_wrapper=True, _nrt=True)
+
+
+class Rules(NamedTuple):
+    self_type: Any
+    number: Any  # The dtype of costs.
+    key_words: int  # 0 without keys.
+    gather: Rule  # (problem, state, stack, top) -> (next, stop, top); it may pass the stack's end.
+    take: Rule  # (stack, next) -> (move, next)
+    advance: Rule  # (problem, state, move) -> state
+    retreat: Rule  # (problem, move)
+    is_goal: Rule  # (problem, state)
+    cost: Rule  # (problem, state, move)
+    estimate: Rule  # (problem, state)
+    key: Rule  # (problem, state) -> a tuple of integers
+
+
+def adapt(problem: Any, translation: Translation, reversible: bool) -> Rules:
+    def method(
+        name: str, kinds: Any = object, wanted: str = "", moves: int = 0
+    ) -> tuple[Rule, Any]:
+        """The user's method, taking a state whether it needs one or not."""
+        rule, result = translation.method(name, *[INTEGER] * (moves + (not reversible)))
+        if not isinstance(result, kinds):
+            raise _wrong_result(problem, name, wanted, result)
+        if reversible:
+            return adapter(lambda problem, state, *move: rule(problem, *move)), result
+        return rule, result
+
+    def optional(name: str, default: int, moves: int = 0) -> tuple[Rule, Any]:
+        if getattr(problem, name, None) is None:
+            return adapter(lambda problem, state, *move: default), INTEGER
+        return method(name, types.Integer | types.Float, "a number", moves)
+
+    if reversible:
+        do, undo = method("do", moves=1)[0], method("undo", moves=1)[0]
+        advance, retreat = _in_place(do), adapter(lambda problem, move: undo(problem, 0, move))
+        key, key_words = adapter(lambda problem, state: (0,)), 0
+        if getattr(problem, "key", None) is not None:
+            key, key_words = _as_words(problem, *method("key"))
+    else:
+        advance, _ = method("apply", types.Integer, "an integer", moves=1)
+        retreat = adapter(lambda problem, move: None)
+        key, key_words = adapter(lambda problem, state: (state,)), 1
+    gather, take = _listing(problem, *method("moves"))
+    is_goal, _ = method("is_goal", types.Boolean | types.Integer, "true or false")
+    (cost, cost_type), (estimate, estimate_type) = optional("cost", 1, 1), optional("estimate", 0)
+    is_float = isinstance(cost_type, types.Float) or isinstance(estimate_type, types.Float)
+    number = np.float64 if is_float else np.int64
+    return Rules(
+        *(translation.self_type, number, key_words, gather, take),
+        *(adapter(lambda *arguments: np.int64(advance(*arguments))), retreat, is_goal),
+        *(_checked(cost, number, finite=True), _checked(estimate, number, finite=False), key),
+    )
+
+
+def _wrong_result(problem: Any, name: str, wanted: str, result: Any) -> InputError:
+    where = f"{type(problem).__name__}.{name}"
+    return InputError(f"cannot compile {where}: it must always return {wanted}, not {result}")
+
+
+def _in_place(do: Rule) -> Rule:
+    def advance(problem: Any, state: int, move: int) -> int:
+        do(problem, state, move)
+        return 0
+
+    return adapter(advance)
+
+
+def _checked(rule: Rule, number: Any, finite: bool) -> Rule:
+    def checked(*arguments: Any) -> Any:
+        value = number(rule(*arguments))
+        if not value >= 0 or (finite and value == math.inf):
+            raise ValueError("a cost or an estimate is out of range")
+        return value
+
+    return adapter(checked)
+
+
+def _as_words(problem: Any, key: Rule, result: Any) -> tuple[Rule, int]:
+    if isinstance(result, types.Integer):
+        return adapter(lambda problem, state: (np.int64(key(problem, state)),)), 1
+    if isinstance(result, types.UniTuple) and types.unliteral(result.dtype) == INTEGER:
+        return key, len(result)
+    raise _wrong_result(problem, "key", "an integer or a tuple of integers", result)
+
+
+def _listing(problem: Any, moves: Rule, result: Any) -> tuple[Rule, Rule]:
+    def gather_mask(problem: Any, state: int, stack: Any, top: int) -> tuple[int, int, int]:
+        mask = _mask_of(moves(problem, state))
+        if mask < 0:
+            raise ValueError("a mask is negative")
+        return mask, 0, top
+
+    def gather_items(problem: Any, state: int, stack: Any, top: int) -> tuple[int, int, int]:
+        stop = top
+        for move in moves(problem, state):
+            if stop < len(stack):
+                stack[unsigned(stop)] = move
+            stop += 1
+        return top, stop, stop
+
+    if result == MASK:
+        return adapter(gather_mask), adapter(lambda _, mask: (lowest_bit(mask), mask & (mask - 1)))
+    item = result.iterator_type.yield_type if isinstance(result, types.IterableType) else None
+    if not isinstance(item, types.Integer):
+        raise _wrong_result(problem, "moves", "or yield integers, or clew.bits(mask)", result)
+    return adapter(gather_items), adapter(lambda stack, at: (stack[unsigned(at)], at + 1))
+
+
+def _unwrap(typing_context: Any, mask: Any) -> Any:
+    return INTEGER(mask), lambda context, builder, signature, values: values[0]
+
+
+_mask_of = intrinsic(_unwrap)

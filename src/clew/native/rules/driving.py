@@ -1,0 +1,89 @@
+"""What the compiled loops share: how they are compiled, and how Python paces them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+
+from clew.native.kernel import FOUND, FULL, PAUSED
+from clew.native.records import Array
+from clew.native.rules.adapters import Rules
+from clew.search.limits import CLOCK, Meter
+from clew.search.rules import Cursor
+
+# The slots of `progress`.
+EXPANDED, GENERATED, BACKTRACKS, SOLUTIONS = range(4)
+STORED = 4  # Entries in the table.
+HELD = 5  # At a pause, the states that count against the cap.
+CURRENT = 6  # The depth, or the entry, that is being worked on.
+FRUITFUL, REPEATS, FORGOT = 7, 8, 9  # Depth-first, as in the Python loop.
+WAITING = 10  # States in the frontier.
+MOVES = 11  # Those of the state that found no room.
+SLOTS = 12
+
+SHORT_CALL = 0.01  # Seconds.
+
+
+def specialized(rules: Rules, loop: Callable[..., int]) -> Callable[..., int]:
+    """A loop as a kernel of fixed types, whose first argument is the problem's record."""
+    compiled = numba.njit(nogil=True, _nrt=False, error_model="numpy")(loop)
+    entry = None
+
+    def call(problem: Array, *arguments: Any) -> int:
+        nonlocal entry
+        if entry is None:
+            problem_type = types.Array(rules.self_type, 1, "C")
+            entry = compiled.compile((problem_type, *map(numba.typeof, arguments)))
+        outcome: int = entry(problem, *arguments)
+        return outcome
+
+    return call
+
+
+class Driver:
+    """Nobody knows how slow the rules are, so calls start short, and grow while they stay so."""
+
+    def __init__(self, meter: Meter) -> None:
+        self.progress = np.zeros(SLOTS, np.int64)
+        self._meter = meter
+        self._nodes = 16
+
+    def run(self, loop: Callable[[int], int], grow: Callable[[], None]) -> bool:
+        """Call `loop(stop_at)` until it finds a goal or has nothing left, and say which."""
+        meter, progress = self._meter, self.progress
+        while True:
+            meter.check_time()
+            began = CLOCK.now()
+            progress[:3] = meter.expanded, meter.generated, meter.backtracks
+            outcome = loop(min(meter.expanded + self._nodes, meter.max_nodes, meter.budget))
+            meter.expanded, meter.generated, meter.backtracks = progress[:3].tolist()
+            if outcome == PAUSED:
+                meter.allowance(progress.item(HELD))
+                is_short = CLOCK.now() - began < SHORT_CALL
+                self._nodes = 2 * self._nodes if is_short else max(self._nodes // 2, 1)
+            elif outcome == FULL:
+                grow()
+            else:
+                return outcome == FOUND
+
+
+def try_in_python(cursor: Cursor, moves: list[int]) -> None:
+    """Go where compiled rules raised an exception, and raise it again with a traceback."""
+    made = []
+    try:
+        for move in moves:
+            cursor.do(move)
+            made.append(move)
+        for move in () if cursor.is_goal() else cursor.moves():
+            if cursor.cost:
+                cursor.cost(move)
+            cursor.do(move)
+            made.append(move)
+            for rule in filter(None, (cursor.estimate, cursor.key)):
+                rule()
+            cursor.undo(made.pop())
+    finally:
+        for move in reversed(made):
+            cursor.undo(move)

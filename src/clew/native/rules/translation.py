@@ -1,0 +1,187 @@
+"""Compiling the user's methods, and saying in a few lines why when that cannot be done."""
+
+import inspect
+import linecache
+import re
+import sys
+from collections.abc import Callable, Hashable, Iterator
+from types import CellType, CodeType, FunctionType
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.core import ir
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.extending import (
+    lower_builtin,
+    models,
+    overload_method,
+    register_model,
+    type_callable,
+)
+
+from clew.errors import InputError
+from clew.native.rules.layout import SelfType, attributes_of
+from clew.search.rules import bits
+
+
+class MaskType(types.Type):  # type: ignore[misc]
+    """What `clew.bits` gives in compiled rules: the mask itself, fit only to be returned."""
+
+
+MASK = MaskType("bits")
+register_model(MaskType)(
+    lambda manager, kind: models.PrimitiveModel(
+        manager, kind, manager[types.int64].get_value_type()
+    )
+)
+type_callable(bits)(lambda context: lambda mask: MASK if isinstance(mask, types.Integer) else None)
+lower_builtin(bits, types.Integer)(
+    lambda context, builder, call, values: context.cast(builder, values[0], *call.args, types.int64)
+)
+
+
+class Translation:
+    """One class's methods, over one layout of its attributes."""
+
+    def __init__(self, problem: Any, dtype: np.dtype[Any]) -> None:
+        self._class = type(problem)
+        self._left_out = {
+            name: type(value).__name__
+            for name, value in attributes_of(problem).items()
+            if name not in (dtype.names or ())
+        }
+        self._options = {"boundscheck": True, "forceinline": True, "_nrt": True}
+        self._compiled: dict[FunctionType, Any] = {}
+        self.self_type = self._record_type(dtype)
+
+    def method(self, name: str, *arguments: Any) -> tuple[Any, Any]:
+        """A compiled method, and the type that it returns."""
+        function = inspect.getattr_static(self._class, name, None)
+        if not isinstance(function, FunctionType):
+            raise InputError(
+                f"cannot compile {self._class.__name__}.{name}: "
+                "it must be an ordinary method of the class"
+            )
+        compiled, signature = self._jitted(function), (self.self_type, *arguments)
+        try:
+            compiled.compile(signature)
+        except (NumbaError, UnsupportedBytecodeError, TypeError) as error:
+            raise self._complaint(function, error) from None
+        for each in self._compiled.values():
+            _refuse_lost_fractions(each)
+        return compiled, compiled.overloads[signature].signature.return_type
+
+    def _record_type(self, dtype: np.dtype[Any]) -> Any:
+        """A kind of record that has this class's methods."""
+        kind: Any = type(self._class.__name__, (SelfType,), {})
+        register_model(kind)(models.RecordModel)
+        for name, function in methods_of(self._class).items():
+            overload_method(kind, name, strict=False, jit_options=self._options)(
+                self._chooser(function)
+            )
+        return kind(dtype)
+
+    def _chooser(self, function: FunctionType) -> Callable[..., Any]:
+        def choose(*arguments: Any, **named: Any) -> Any:
+            return self._jitted(function).py_func
+
+        choose.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+        return choose
+
+    def _jitted(self, function: FunctionType) -> Any:
+        """A compiled copy of a function, which calls compiled copies of the functions it uses."""
+        if function not in self._compiled:
+            cells = tuple(CellType() for _ in function.__closure__ or ())
+            names = dict(function.__globals__)
+            copy = FunctionType(function.__code__, names, None, function.__defaults__, cells)
+            copy.__kwdefaults__ = function.__kwdefaults__
+            self._compiled[function] = numba.njit(no_cpython_wrapper=True, **self._options)(copy)
+            for cell, original in zip(cells, function.__closure__ or (), strict=True):
+                cell.cell_contents = self._usable(original.cell_contents)
+            for name in _names_in(function.__code__) & names.keys():
+                names[name] = self._usable(names[name])
+        return self._compiled[function]
+
+    def _usable(self, value: Any) -> Any:
+        return self._jitted(value) if _is_users_function(value) else value
+
+    def _complaint(self, function: FunctionType, error: Exception) -> InputError:
+        text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+        file, line = function.__code__.co_filename, function.__code__.co_firstlineno
+        sources = {each.__code__.co_filename for each in self._compiled}
+        for path, number in re.findall(r'File "(.+?)", line (\d+)', text):
+            if match := next((each for each in sources if each.endswith(path.lstrip("./"))), None):
+                file, line = match, int(number)
+                break
+        return InputError(_pointing_at(file, line, self._reason(text)))
+
+    def _reason(self, text: str) -> str:
+        for name, kind in self._left_out.items():
+            if re.search(rf"self has no '{name}'", text):
+                return (
+                    f"self.{name} is a {kind}, but compiled rules can use only numbers, and "
+                    "lists or arrays of numbers that keep their length"
+                )
+        innermost = text.partition('File "')[0].rpartition("specific error:")[2]
+        lines = (line.strip() for line in innermost.splitlines())
+        reason = next((line for line in lines if line and "Failed in" not in line), text)
+        return re.sub(r"\.[0-9a-f]{9,}|, defined at .*", "", reason).rstrip(":")[:200]
+
+
+def methods_of(cls: type) -> dict[str, FunctionType]:
+    found = {name: inspect.getattr_static(cls, name) for name in dir(cls) if name[:2] != "__"}
+    return {name: value for name, value in found.items() if isinstance(value, FunctionType)}
+
+
+def constants_of(cls: type) -> Hashable:
+    """All that compiling a class would freeze. While it is the same, the machine code is too."""
+    seen: set[FunctionType] = set()
+
+    def within(function: FunctionType) -> Iterator[Hashable]:
+        seen.add(function)
+        yield function.__code__
+        names = sorted(_names_in(function.__code__))
+        values = [function.__globals__[name] for name in names if name in function.__globals__]
+        for module in [value for value in values if inspect.ismodule(value)]:
+            values += [vars(module)[name] for name in names if name in vars(module)]
+        for value in values + [cell.cell_contents for cell in function.__closure__ or ()]:
+            if _is_users_function(value) and value not in seen:
+                yield from within(value)
+            yield value.tobytes() if isinstance(value, np.ndarray) else repr(value)
+
+    return tuple(part for function in methods_of(cls).values() for part in within(function))
+
+
+def _is_users_function(value: Any) -> bool:
+    """Numba has its own versions of the functions of NumPy and the standard library."""
+    if not isinstance(value, FunctionType) or value is bits:
+        return False
+    package = (value.__module__ or "").partition(".")[0]
+    return package not in ("numpy", "numba", *sys.stdlib_module_names) or package == "__main__"
+
+
+def _names_in(code: CodeType) -> set[str]:
+    inner = (_names_in(each) for each in code.co_consts if isinstance(each, CodeType))
+    return set(code.co_names).union(*inner)
+
+
+def _refuse_lost_fractions(compiled: Any) -> None:
+    """Numba would quietly cut a float down to fit an integer field, where Python keeps it whole."""
+    for result in compiled.overloads.values():
+        kinds = result.type_annotation.typemap
+        for block in result.type_annotation.blocks.values():
+            for store in block.find_insts((ir.SetAttr, ir.SetItem, ir.StaticSetItem)):
+                target = kinds[store.target.name]
+                if isinstance(store, ir.SetAttr):
+                    target = target.typeof(store.attr)
+                is_whole = isinstance(getattr(target, "dtype", target), types.Integer)
+                if is_whole and isinstance(kinds[store.value.name], types.Float):
+                    reason = "a float is stored among integers; start that attribute as a float"
+                    raise InputError(_pointing_at(store.loc.filename, store.loc.line, reason))
+
+
+def _pointing_at(file: str, line: int, reason: str) -> str:
+    source = linecache.getline(file, line).strip()
+    return f"cannot compile {file}, line {line}: {reason}" + (f"\n    {source}" if source else "")

@@ -1,0 +1,62 @@
+"""Water jugs: a problem whose moves lead round in circles, which the engine prevents."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import clew
+
+
+class Pour(NamedTuple):
+    """From one jug to another, by their numbers. None is the tap, or the drain."""
+
+    source: int | None
+    target: int | None
+
+    def __str__(self) -> str:
+        if self.source is None:
+            return f"fill {self.target}"
+        return (
+            f"empty {self.source}"
+            if self.target is None
+            else f"pour {self.source} into {self.target}"
+        )
+
+
+class Jugs:
+    """Measure an amount of water with jugs that have no marks. A state is what each jug holds.
+
+    >>> [str(move) for move in clew.shortest_path(Jugs((3, 5), 2)).moves]
+    ['fill 1', 'pour 1 into 0']
+    """
+
+    def __init__(self, sizes: Sequence[int] = (3, 5), amount: int = 4) -> None:
+        if not sizes or min(sizes) < 1 or amount < 0:
+            raise clew.InputError("each jug must hold 1 or more, and the amount be 0 or more")
+        self.sizes, self.amount = tuple(sizes), amount
+        self.start = (0,) * len(sizes)
+
+    def moves(self, levels: tuple[int, ...]) -> Iterator[Pour]:
+        sources = [jug for jug, level in enumerate(levels) if level > 0]
+        targets = [jug for jug, level in enumerate(levels) if level < self.sizes[jug]]
+        for source in (None, *sources):
+            yield from (Pour(source, target) for target in (*targets, None) if target != source)
+
+    def apply(self, levels: tuple[int, ...], move: Pour) -> tuple[int, ...]:
+        source, target = move
+        after = list(levels)
+        flow = max(self.sizes) if source is None else levels[source]
+        if target is not None:
+            flow = min(flow, self.sizes[target] - levels[target])
+            after[target] += flow
+        if source is not None:
+            after[source] -= flow
+        return tuple(after)
+
+    def is_goal(self, levels: tuple[int, ...]) -> bool:
+        return self.amount in levels
+
+    def scene(self, levels: tuple[int, ...]) -> clew.Scene:
+        scene = clew.Scene(1, len(levels))
+        for jug, (level, size) in enumerate(zip(levels, self.sizes, strict=True)):
+            scene.label(0, jug, f"{level}/{size}", "goal" if level == self.amount else "plain")
+        return scene

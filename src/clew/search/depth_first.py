@@ -1,0 +1,193 @@
+"""Depth-first backtracking on an explicit stack: one loop for both styles of problem.
+
+What it remembers of states, if they have keys, depends on the task.
+
+ONE       Every state is remembered, so a dead end is never entered again.
+EVERY     Backing out of a state that led to a goal frees it, with all that was met beneath it. A
+          dead end stays closed until then: only the path above it stood between it and a goal. So
+          the wait for the next path is never exponential.
+CHEAPEST  A state is entered again only by a cheaper path, or as cheaply in a later pass.
+
+The last two can do without their memory, so when it is full they free states on backing out.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterator
+from typing import Any
+
+from clew.search import tracer as stories
+from clew.search.events import BACK, NOTHING
+from clew.search.limits import Meter
+from clew.search.rules import NO_MOVE, Cursor, Solution
+from clew.search.tracer import Story, Tracer
+
+ONE, EVERY, CHEAPEST = range(3)
+WORTH_REMEMBERING = 1 / 8  # A full memory must turn down this many moves for each expansion.
+
+
+class Walker(ABC):
+    """Makes passes over a problem, each from its start. Compiled rules have a kind of their own."""
+
+    def __init__(self, task: int, meter: Meter, keyed: bool) -> None:
+        self.task = task
+        self.meter = meter
+        self.remembers = keyed
+        self.capacity = meter.max_states  # Of its memory.
+        self.ceiling: Any = math.inf  # A path that must cost this much is dropped.
+        self.least_cut: Any = (
+            math.inf
+        )  # The least that a path cut off by the last bound would cost.
+        self.may_forget = False  # Set where the bound is sure to end every circle.
+
+    @abstractmethod
+    def solutions(self, bound: Any = None) -> Generator[Solution, None, None]:
+        """One pass, cut off where cost plus estimate is over the bound, if one is given."""
+
+    @abstractmethod
+    def count(self) -> None:
+        """One pass that only adds to `meter.solutions`."""
+
+
+class _Step:
+    __slots__ = ("cost", "move", "node", "remembered", "untried")
+
+    def __init__(self, move: Any, cost: Any, remembered: int) -> None:
+        self.move, self.cost = move, cost
+        self.remembered = remembered  # The size of the memory before this state was met.
+        self.untried: Iterator[Any] = iter(())
+        self.node = NOTHING
+
+
+class PythonWalker(Walker):
+    def __init__(
+        self, task: int, meter: Meter, cursor: Cursor, tracer: Tracer | None, guided: bool = False
+    ) -> None:
+        super().__init__(task, meter, cursor.key is not None)
+        self._cursor, self._tracer = cursor, tracer
+        self._estimate = cursor.estimate if guided else None
+        self._memory: dict[Any, Any] = {}  # Key -> the least (cost, -pass) that it was met with.
+        self._pass = self._repeats = 0
+        self._steps: list[_Step] = []
+        self._depth = 0  # The moves of `_steps` that the cursor has made.
+
+    def solutions(self, bound: Any = None) -> Generator[Solution, None, None]:
+        try:
+            for _ in self._goals(bound):
+                steps = self._steps
+                solution = Solution(
+                    [step.move for step in steps[1:]], steps[-1].cost, self._cursor.path()
+                )
+                if self._cursor.in_place:  # The user sees their problem only at its start.
+                    self._go_to(0)
+                yield solution
+                self._go_to(len(steps) - 1)
+        finally:
+            self._go_to(0)
+
+    def count(self) -> None:
+        try:
+            for _ in self._goals(None):
+                self.meter.solutions += 1
+        finally:
+            self._go_to(0)
+
+    def _goals(self, bound: Any) -> Iterator[None]:
+        """Walk the tree, pausing at each goal."""
+        cursor, meter = self._cursor, self.meter
+        self._pass += 1
+        self.least_cut = math.inf
+        self._steps = steps = [_Step(NO_MOVE, 0, 0)]
+        self._is_new(0)
+        fruitful = 0  # This many steps, from the first, have had a goal beneath them.
+        while True:
+            meter.admit(max(len(steps), len(self._memory) if self.task == ONE else 0))
+            if self._tracer:
+                self._tell_entry()
+            if cursor.is_goal():
+                fruitful = len(steps)
+                self._tell(stories.ARRIVES)
+                yield
+            else:
+                steps[-1].untried = iter(cursor.moves())
+            while not self._advance(bound):
+                self._tell(stories.BACKS_UP if len(steps) <= fruitful else stories.DEAD_END)
+                if len(steps) == 1:
+                    return
+                self._back_up(led_to_goal=len(steps) <= fruitful)
+                fruitful = min(fruitful, len(steps))
+
+    def _advance(self, bound: Any) -> bool:
+        """Take the next move that leads somewhere worth going, if one is left."""
+        cursor, here = self._cursor, self._steps[-1]
+        for move in here.untried:
+            cost = here.cost + (cursor.cost(move) if cursor.cost else 1)
+            self._steps.append(_Step(move, cost, len(self._memory)))
+            cursor.do(move)
+            self._depth += 1
+            self.meter.generated += 1
+            if bound is not None and not self._is_affordable(cost, bound):
+                refusal = stories.TOO_DEAR
+            elif not self._is_new(cost):
+                refusal = stories.REPEATS
+            else:
+                return True
+            self._retreat()
+            if self._tracer:
+                self._tracer.tell(refusal, NOTHING, here.node, move, cost)
+        return False
+
+    def _is_affordable(self, cost: Any, bound: Any) -> bool:
+        least = cost + self._estimate() if self._estimate else cost
+        if least > bound:
+            self.least_cut = min(self.least_cut, least)
+        return bool(least <= bound and least < self.ceiling)
+
+    def _is_new(self, cost: Any) -> bool:
+        """Whether to enter the cursor's state, which is then remembered."""
+        if not (self.remembers and self._cursor.key):
+            return True
+        key = self._cursor.key()
+        visit = (cost, -self._pass) if self.task == CHEAPEST else ()
+        if key in self._memory and self._memory[key] <= visit:
+            self._repeats += 1
+            return False
+        self._memory[key] = visit
+        return True
+
+    def _back_up(self, led_to_goal: bool) -> None:
+        self.meter.backtracks += 1
+        remembered = self._retreat().remembered
+        is_full = len(self._memory) > self.capacity and self.task != ONE
+        if is_full and self.may_forget and self._repeats < WORTH_REMEMBERING * self.meter.expanded:
+            self.remembers = False
+        if is_full or (led_to_goal and self.task == EVERY):
+            while len(self._memory) > remembered:
+                self._memory.popitem()
+
+    def _retreat(self) -> _Step:
+        self._depth -= 1
+        step = self._steps.pop()
+        self._cursor.undo(step.move)
+        return step
+
+    def _go_to(self, depth: int) -> None:
+        while self._depth > depth:
+            self._depth -= 1
+            self._cursor.undo(self._steps[self._depth + 1].move)
+        while self._depth < depth:
+            self._cursor.do(self._steps[self._depth + 1].move)
+            self._depth += 1
+
+    def _tell_entry(self) -> None:
+        assert self._tracer
+        key = self._cursor.key() if self._cursor.key else object()
+        self._steps[-1].node = self._tracer.node(key, self._cursor.snapshot)
+        self._tell(stories.STEPS if len(self._steps) > 1 else stories.STARTS)
+
+    def _tell(self, story: Story) -> None:
+        if self._tracer:
+            step, is_first = self._steps[-1], len(self._steps) == 1
+            story = stories.ENDS if is_first and story.kind == BACK else story
+            parent = NOTHING if is_first else self._steps[-2].node
+            self._tracer.tell(story, step.node, parent, step.move, step.cost)

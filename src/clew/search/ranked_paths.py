@@ -1,0 +1,122 @@
+"""All paths, cheapest or shortest first, by Lawler's form of Yen's algorithm, done lazily.
+
+The paths not yet given are split into *branches*: those that follow an earlier path to some fork,
+and there take none of the moves taken before. Giving a branch's best path splits the rest of that
+branch at each later fork. A branch is searched only when it might hold the next path, and only for
+so many nodes at a time, so that one without end does not hold up the others.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from heapq import heappop, heappush
+from itertools import accumulate, count
+from typing import Any, NamedTuple
+
+from clew.search.best_first import BestFirst
+from clew.search.limits import Meter
+from clew.search.rules import NO_MOVE, Solution, Space, way_to
+from clew.search.tracer import RETRACES, STARTS, Tracer
+
+FIRST_EFFORT = 2048  # Nodes. It is multiplied by 4 each time that it falls short.
+
+
+class Choice(NamedTuple):
+    """A move. Moves need not compare, so it is named by where it leads, and its turn among those
+    that lead there."""
+
+    name: tuple[Any, int]
+    move: Any
+    child: Any
+
+    def __str__(self) -> str:
+        return str(self.move)
+
+
+class Way(NamedTuple):
+    states: list[Any]
+    choices: list[Choice]
+    costs: list[Any]  # Up to each state.
+    places: dict[Any, int]  # The index of each state.
+
+
+class Branch(NamedTuple):
+    way: Way
+    fork: int
+    taken: frozenset[tuple[Any, int]]
+    effort: int = FIRST_EFFORT
+    # Its best path from the fork on, once that is known.
+    rest: tuple[list[Any], list[Choice]] | None = None
+
+
+def ranked_paths(
+    space: Space, meter: Meter, tracer: Tracer | None, by_cost: bool
+) -> Iterator[Solution]:
+    ranked = space if by_cost else replace(space, cost=None, estimate=None)
+    root = Branch(Way([space.start], [], [0], {space.start: 0}), 0, frozenset())
+    serial = count()
+    # By the least that a path may cost; a known path goes before a branch that could only tie.
+    waiting: list[tuple[Any, bool, int, Branch]] = [(0, True, next(serial), root)]
+    while waiting:
+        meter.check_time()
+        least, _, _, branch = heappop(waiting)
+        if branch.rest is None:
+            if found := _search(ranked, meter, tracer, branch, len(waiting)):
+                heappush(waiting, (max(least, found[0]), not found[1].rest, next(serial), found[1]))
+            continue
+        way = _whole_way(ranked, branch, *branch.rest)
+        yield space.solution(way.states.copy(), [choice.move for choice in way.choices])
+        for fork in range(branch.fork, len(way.choices)):
+            taken = branch.taken if fork == branch.fork else frozenset()
+            split = Branch(way, fork, taken | {way.choices[fork].name})
+            heappush(waiting, (least, True, next(serial), split))
+
+
+def _search(
+    space: Space, meter: Meter, tracer: Tracer | None, branch: Branch, stored: int
+) -> tuple[Any, Branch] | None:
+    """The least that a branch's paths cost, and the branch as now known; None if it is empty."""
+    way, fork = branch.way, branch.fork
+    meter.allowance(stored)
+
+    def choices(state: Any) -> Iterator[Choice]:
+        twins: dict[Any, int] = {}
+        for move in space.moves(state):
+            child = space.apply(state, move)
+            end = child if space.keyed else None
+            twins[end] = twins.get(end, 0) + 1
+            is_taken = state is way.states[fork] and (end, twins[end]) in branch.taken
+            if not is_taken and way.places.get(child, fork + 1) > fork:
+                yield Choice((end, twins[end]), move, child)
+
+    onward = replace(
+        space,
+        start=way.states[fork],
+        moves=choices,
+        apply=lambda state, choice: choice.child,
+        cost=lambda state, choice: space.price(state, choice.move),
+    )
+    for index in range(fork if tracer and not tracer.is_full else 0):
+        assert tracer
+        story = RETRACES if index else STARTS
+        tracer.tell_of(space, story, way.states[index], *_step(way, index), way.costs[index])
+    search = BestFirst(onward, meter, tracer, guided=True)
+    expansions = search.expansions(way.costs[fork], _step(way, fork))
+    for nodes, (least, state, is_goal) in enumerate(expansions):
+        if is_goal:
+            return search.costs[state], branch._replace(rest=way_to(state, search.parents))
+        if nodes >= branch.effort:
+            return least, branch._replace(effort=4 * branch.effort)
+    return None
+
+
+def _step(way: Way, index: int) -> tuple[Any, Any]:
+    return (way.states[index - 1], way.choices[index - 1]) if index else (None, NO_MOVE)
+
+
+def _whole_way(space: Space, branch: Branch, states: list[Any], choices: list[Choice]) -> Way:
+    way, fork = branch.way, branch.fork
+    prices = [space.price(state, each.move) for state, each in zip(states, choices, strict=False)]
+    states = way.states[:fork] + states
+    costs = [*way.costs[:fork], *accumulate(prices, initial=way.costs[fork])]
+    places = {state: index for index, state in enumerate(states)}
+    return Way(states, way.choices[:fork] + choices, costs, places)

@@ -1,0 +1,83 @@
+"""A reversible problem as a space, for searches that hop from state to state.
+
+A state is a place in the tree of moves. To look at one, the cursor backs up to where its own branch
+meets that place's, and goes down again. No copy of the problem's state is made.
+"""
+
+from typing import Any
+
+from clew.search.rules import Cursor, Space
+
+
+class Place:
+    """Places with the same key are equal. Without keys, each stands alone."""
+
+    __slots__ = ("depth", "key", "move", "parent")
+
+    def __init__(self, parent: "Place | None", move: Any) -> None:
+        self.parent: Any = parent
+        self.move = move
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.key: Any = object()
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Place) and bool(self.key == other.key)
+
+
+class _Rover:
+    def __init__(self, cursor: Cursor) -> None:
+        self._cursor = cursor
+        self.here = self.start = self._keyed(Place(None, None))
+
+    def at(self, place: Place) -> Cursor:
+        way_down = []
+        while place is not self.here:
+            if place.depth > self.here.depth:
+                way_down.append(place)
+                place = place.parent
+            else:
+                self._cursor.undo(self.here.move)
+                self.here = self.here.parent
+        for place in reversed(way_down):
+            self._cursor.do(place.move)
+            self.here = place
+        return self._cursor
+
+    def apply(self, place: Place, move: Any) -> Place:
+        self.at(child := Place(place, move))
+        return self._keyed(child)
+
+    def rest(self) -> None:
+        self.at(self.start)
+
+    def _keyed(self, place: Place) -> Place:
+        if self._cursor.key:
+            place.key = self._cursor.key()
+        return place
+
+
+def roaming(cursor: Cursor) -> Space:
+    rover = _Rover(cursor)
+
+    def ask(rule: Any) -> Any:
+        def there(place: Place, *move: Any) -> Any:
+            rover.at(place)
+            return rule(*move)
+
+        return rule and there
+
+    return Space(
+        start=rover.start,
+        moves=ask(cursor.moves),
+        apply=rover.apply,
+        is_goal=ask(cursor.is_goal),
+        cost=ask(cursor.cost),
+        estimate=ask(cursor.estimate),
+        snapshot=ask(cursor.snapshot),
+        path=lambda places: cursor.path(),
+        rest=rover.rest,
+        keyed=cursor.key is not None,
+    )

@@ -1,0 +1,222 @@
+"""Checking a user's problem, and seeing it as a cursor or as a space, whichever style it has."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from clew.errors import InputError
+from clew.search.result import Result
+
+SNAPSHOT_METHODS = ("moves", "apply", "is_goal")
+REVERSIBLE_METHODS = ("moves", "do", "undo", "is_goal", "snapshot")
+OPTIONAL_METHODS = ("cost", "estimate", "scene", "key")
+
+NO_MOVE: Any = object()  # The move that leads to the start. None may be a user's move.
+
+States = list[Any] | Callable[[Result], list[Any]]  # A path, or the way to work it out.
+
+
+class Solution(NamedTuple):
+    moves: list[Any]
+    cost: Any
+    path: States
+
+
+@dataclass
+class Space:
+    """Costs and estimates are checked. `rest` must be called before the user regains control."""
+
+    start: Any
+    moves: Callable[[Any], Iterable[Any]]
+    apply: Callable[[Any, Any], Any]
+    is_goal: Callable[[Any], Any]
+    cost: Callable[[Any, Any], Any] | None
+    estimate: Callable[[Any], Any] | None
+    snapshot: Callable[[Any], Any] = lambda state: state
+    path: Callable[[list[Any]], States] = lambda states: states
+    rest: Callable[[], None] = lambda: None
+    keyed: bool = True  # Whether the same move, made twice, gives equal states.
+
+    def price(self, state: Any, move: Any) -> Any:
+        return self.cost(state, move) if self.cost else 1
+
+    def solution(self, states: list[Any], moves: list[Any]) -> Solution:
+        cost = 0
+        for state, move in zip(states, moves, strict=False):
+            cost += self.price(state, move)
+        return Solution(moves, cost, self.path(states))
+
+
+@dataclass
+class Cursor:
+    """The same holds here, and whoever moves a cursor must move it back."""
+
+    moves: Callable[[], Iterable[Any]]
+    do: Callable[[Any], Any]
+    undo: Callable[[Any], Any]
+    is_goal: Callable[[], Any]
+    cost: Callable[[Any], Any] | None
+    estimate: Callable[[], Any] | None
+    key: Callable[[], Any] | None
+    snapshot: Callable[[], Any]
+    path: Callable[[], States]
+    in_place: bool  # Moving it changes the user's object.
+
+
+def way_to(state: Any, parents: dict[Any, tuple[Any, Any]]) -> tuple[list[Any], list[Any]]:
+    """The states and the moves from the start, given each state's parent and move."""
+    states, moves = [state], []
+    while parents[state][1] is not NO_MOVE:
+        state, move = parents[state]
+        states.append(state)
+        moves.append(move)
+    return states[::-1], moves[::-1]
+
+
+def bits(mask: int) -> Iterator[int]:
+    """The positions of the set bits of a mask, lowest first.
+
+    Compiled rules are fastest when `moves` returns this.
+
+    >>> list(bits(0b10110))
+    [1, 2, 4]
+    """
+    mask = int(mask)
+    if mask < 0:
+        raise InputError(f"bits() needs a mask that is not negative, not {mask}")
+    while mask:
+        yield (mask & -mask).bit_length() - 1
+        mask &= mask - 1
+
+
+def is_reversible(problem: Any) -> bool:
+    """Which style a problem has. It must have all that the style needs."""
+    if isinstance(problem, type):
+        name = problem.__name__
+        raise InputError(f"{name} is a class; search an instance of it, {name}()")
+    reversible = not hasattr(problem, "apply") and any(hasattr(problem, m) for m in ("do", "undo"))
+    needed = REVERSIBLE_METHODS if reversible else SNAPSHOT_METHODS
+    missing = [f"{name}()" for name in needed if not callable(getattr(problem, name, None))]
+    if not reversible and not hasattr(problem, "start"):
+        missing.insert(0, "start")
+    if missing:
+        raise InputError(
+            f"{type(problem).__name__} has no {', '.join(missing)}. A problem needs start, "
+            "moves(state), apply(state, move) and is_goal(state); or else moves(), do(move), "
+            "undo(move), is_goal() and snapshot()"
+        )
+    for name in OPTIONAL_METHODS if reversible else OPTIONAL_METHODS[:-1]:
+        if (value := getattr(problem, name, None)) is not None and not callable(value):
+            raise InputError(f"{type(problem).__name__}.{name} must be a method, not {value!r:.40}")
+    if not reversible and getattr(problem.start, "__self__", None) is problem:
+        raise InputError(f"{type(problem).__name__}.start must be the first state, not a method")
+    return reversible
+
+
+def snapshot_space(problem: Any) -> Space:
+    cost, estimate = _checked_prices(problem)
+    return Space(problem.start, problem.moves, problem.apply, problem.is_goal, cost, estimate)
+
+
+def reversible_cursor(problem: Any) -> Cursor:
+    key = getattr(problem, "key", None)
+    first_key = key and key()
+
+    def replay(result: Result) -> list[Any]:
+        if key and key() != first_key:
+            raise InputError("the problem has moved on since the search, so its path is lost")
+        states, done = [problem.snapshot()], []
+        try:
+            for move in result.moves or ():
+                problem.do(move)
+                done.append(move)
+                states.append(problem.snapshot())
+        finally:
+            for move in reversed(done):
+                problem.undo(move)
+        return states
+
+    return Cursor(
+        lambda: tuple(problem.moves()),  # A copy, since the moves may change what they came from.
+        *(problem.do, problem.undo, problem.is_goal, *_checked_prices(problem)),
+        *(key, problem.snapshot, lambda: replay),
+        in_place=True,
+    )
+
+
+def cursor_over(space: Space) -> Cursor:
+    """A cursor that keeps a snapshot for each step."""
+    states = [space.start]
+    moves, apply, is_goal = space.moves, space.apply, space.is_goal
+    cost, estimate = space.cost, space.estimate
+    return Cursor(
+        moves=lambda: moves(states[-1]),
+        do=lambda move: states.append(apply(states[-1], move)),
+        undo=lambda move: states.pop(),
+        is_goal=lambda: is_goal(states[-1]),
+        cost=(lambda move: cost(states[-1], move)) if cost else None,
+        estimate=(lambda: estimate(states[-1])) if estimate else None,
+        key=lambda: states[-1],
+        snapshot=lambda: space.snapshot(states[-1]),
+        path=lambda: space.path(states.copy()),
+        in_place=False,
+    )
+
+
+def check_cost(cost: Any, what: Callable[[], str]) -> Any:
+    """`what` names the move, and is called only if there is something to say."""
+    try:
+        if 0 <= cost < math.inf:
+            return cost if type(cost) is int else _widened(cost)
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"{what()} costs {cost!r:.40}; a cost must be a finite number, 0 or more")
+
+
+def _widened(number: Any) -> Any:
+    """NumPy's small numbers would overflow or round as they are added up."""
+    return number.item() if hasattr(number, "item") else number
+
+
+def _checked_prices(problem: Any) -> tuple[Any, Any]:
+    cost, estimate = getattr(problem, "cost", None), getattr(problem, "estimate", None)
+
+    def checked_cost(*arguments: Any) -> Any:
+        return check_cost(
+            problem.cost(*arguments),
+            lambda: "the move " + " from ".join(f"{each!r:.60}" for each in reversed(arguments)),
+        )
+
+    def checked_estimate(*state: Any) -> Any:
+        value = problem.estimate(*state)
+        try:
+            if value >= 0:
+                return value if type(value) is int else _widened(value)
+        except (TypeError, ValueError):
+            pass
+        where = f" for {state[0]!r:.60}" if state else ""
+        raise InputError(f"the estimate{where} is {value!r:.40}; it must be a number, 0 or more")
+
+    return cost and checked_cost, estimate and checked_estimate
+
+
+@contextmanager
+def explaining_misuse() -> Iterator[None]:
+    """Explain a TypeError that the engine meets. One from within the rules is left as it is."""
+    try:
+        yield
+    except TypeError as error:
+        frame = error.__traceback__
+        while frame and frame.tb_next:
+            frame = frame.tb_next
+        if not frame or Path(frame.tb_frame.f_code.co_filename).parent != Path(__file__).parent:
+            raise
+        advice = "the rules do not fit the engine"
+        if "unhashable" in str(error):
+            advice = "states and keys must be hashable, as a tuple, a string or a frozenset is"
+        elif "not iterable" in str(error):
+            advice = "moves() must return or yield the moves, and give [] when there are none"
+        raise InputError(f"{advice} ({error})") from error

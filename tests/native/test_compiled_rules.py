@@ -1,0 +1,170 @@
+import math
+import pickle
+import traceback
+
+import numpy as np
+import pytest
+
+import clew
+from clew.puzzles import Queens
+
+LIMIT = 5000
+
+
+def half(number):
+    return number // 2
+
+
+class Numbers:
+    """From 1 to a target, by adding one, doubling or halving."""
+
+    start = 1
+    name = "not needed by the rules"
+
+    def __init__(self, target=777):
+        self.target = target
+
+    def moves(self, number):
+        return np.arange(3 if number < LIMIT else 0)
+
+    def apply(self, number, move):
+        return (number + 1, 2 * number, half(number))[move]
+
+    def is_goal(self, number):
+        return number == self.target
+
+
+class PricedNumbers(Numbers):
+    def cost(self, number, move):
+        return math.sqrt(number + move)
+
+    def estimate(self, number):
+        return math.inf if number > LIMIT else 0.0
+
+
+@pytest.mark.parametrize("kind", [Numbers, PricedNumbers])
+@pytest.mark.parametrize("target", [4999, -1])
+def test_searches_that_outgrow_their_tables(kind, target):
+    for method in ("dfs", "bfs", "astar"):
+        slow, fast = (
+            clew.find_path(p, method=method) for p in (kind(target), clew.compile(kind(target)))
+        )
+        assert (fast.path, fast.cost, fast.stats[:3]) == (slow.path, slow.cost, slow.stats[:3])
+
+
+def test_a_state_with_very_many_moves():
+    class Wide(Numbers):
+        def moves(self, number):
+            return range(3000)
+
+        def apply(self, number, move):
+            return move
+
+    for method in ("dfs", "bfs", "dijkstra"):
+        slow, fast = (clew.find_path(p, method=method) for p in (Wide(9), clew.compile(Wide(9))))
+        assert fast.path == slow.path
+
+
+def test_changes_are_seen(monkeypatch):
+    fast = clew.compile(Numbers(8))
+    fast.target = 16
+    assert (
+        clew.shortest_path(pickle.loads(pickle.dumps(fast))).cost
+        == clew.shortest_path(fast).cost
+        == 4
+    )
+    monkeypatch.setitem(globals(), "LIMIT", 4)
+    assert clew.shortest_path(clew.compile(Numbers(16))).status == "none"
+
+
+class UsesText(Numbers):
+    def is_goal(self, number):
+        return number == len(self.name)
+
+
+class UsesAFile(Numbers):
+    def apply(self, number, move):
+        number += move
+        return int(open("x").read())  # noqa: PTH123
+
+
+class FailsInAHelper(Numbers):
+    def is_goal(self, number):
+        return self.looks_up(number)
+
+    def looks_up(self, number):
+        return number.missing
+
+
+class LosesFractions(Numbers):
+    def is_goal(self, number):
+        self.target = number / 2
+        return False
+
+
+class TextMoves(Numbers):
+    def moves(self, number):
+        return ["up"]
+
+
+class TextStates(Numbers):
+    start = "one"
+
+
+@pytest.mark.parametrize(
+    ("kind", "message"),
+    [
+        (UsesText, r"line \d+: self.name is a str.*\n    return number == len\(self.name\)$"),
+        (UsesAFile, r"test_compiled_rules.py, line \d+: .*open.*\n    return int\(open"),
+        (FailsInAHelper, r"line \d+: .*'missing'.*\n    return number.missing$"),
+        (LosesFractions, r"float is stored.*\n    self.target = number / 2$"),
+        (TextMoves, "TextMoves.moves: it must always return or yield integers"),
+        (TextStates, "its start is 'one'"),
+    ],
+)
+def test_rules_that_cannot_compile_get_a_short_message(kind, message):
+    with pytest.raises(clew.InputError, match=message) as caught:
+        clew.compile(kind())
+    assert str(caught.value).count("\n") <= 1
+
+
+@pytest.mark.parametrize("method", ["dfs", "bfs"])
+def test_an_index_out_of_range_comes_with_the_users_traceback(method):
+    class Careless(Numbers):
+        table = (0,) * 20
+
+        def apply(self, number, move):
+            return number + 1 + self.table[number]
+
+    with pytest.raises(IndexError) as caught:
+        clew.find_path(clew.compile(Careless()), method=method)
+    assert "self.table[number]" in traceback.extract_tb(caught.tb)[-1].line
+
+
+def test_a_negative_cost_is_named():
+    class Refund(Numbers):
+        def cost(self, number, move):
+            return 5 - number
+
+    with pytest.raises(clew.InputError, match="from 8 costs -3"):
+        clew.shortest_path(clew.compile(Refund()))
+
+
+def test_limits_and_traces():
+    queens = clew.compile(Queens(30))
+    with pytest.raises(clew.Stopped):
+        clew.count_paths(queens, timeout=0.05)
+    with pytest.raises(clew.Stopped) as slow:
+        clew.count_paths(Queens(8), max_nodes=999)
+    with pytest.raises(clew.Stopped) as fast:
+        clew.count_paths(clew.compile(Queens(8)), max_nodes=999)
+    assert 0 < fast.value.count == slow.value.count
+    assert clew.find_path(clew.compile(Queens(4)), trace=True).trace[-1].kind == "goal"
+
+
+def test_ctrl_c_ends_a_count_that_would_take_years(ctrl_c_soon):
+    clew.count_paths(clew.compile(Queens(4)))
+    queens = clew.compile(Queens(30))
+    with ctrl_c_soon():
+        clew.count_paths(queens)
+    assert queens.row == 0

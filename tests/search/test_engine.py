@@ -1,0 +1,255 @@
+import itertools
+import math
+import traceback
+from fractions import Fraction
+
+import networkx as nx
+import numpy as np
+import pytest
+from graphs import Keyed, Unkeyed, random_case
+
+import clew
+
+VERBS = [
+    clew.find_path,
+    clew.shortest_path,
+    clew.count_paths,
+    clew.state_graph,
+    lambda problem: list(clew.all_paths(problem)),
+    lambda problem: list(clew.all_paths(problem, cheapest_first=True)),
+    lambda problem: list(clew.all_shortest_paths(problem)),
+]
+
+
+class Corridor:
+    def __init__(self, length):
+        self.length, self.at, self.snapshots = length, 0, 0
+
+    def moves(self):
+        return [-1, 1] if self.at else [1]
+
+    def do(self, step):
+        self.at += step
+
+    def undo(self, step):
+        self.at -= step
+
+    def is_goal(self):
+        return self.at == self.length
+
+    def key(self):
+        return self.at
+
+    def snapshot(self):
+        self.snapshots += 1
+        return self.at
+
+
+def room(rows, cols, goal, walls=()):
+    cells = set(itertools.product(range(rows), range(cols))) - set(walls)
+
+    def neighbors(cell):
+        row, col = cell
+        around = [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)]
+        return [other for other in around if other in cells]
+
+    return clew.problem((0, 0), neighbors, goal)
+
+
+def test_a_corridor_of_a_million_cells_in_both_styles():
+    length = 10**6
+    snapshots = clew.problem(0, lambda at: (abs(at - 1), at + 1), length)
+    assert clew.find_path(snapshots).cost == clew.shortest_path(snapshots).cost == length
+    corridor = Corridor(length)
+    result = clew.find_path(corridor)
+    assert (result.cost, corridor.at, corridor.snapshots) == (length, 0, 0)
+    assert result.path[-1] == length and corridor.at == 0
+    assert clew.shortest_path(clew.compile(corridor)).cost == length
+
+
+def test_deepening_down_a_corridor_is_not_quadratic():
+    assert clew.shortest_path(Corridor(20_000), max_nodes=100_000).cost == 20_000
+
+
+def test_the_goal_is_not_taken_when_it_is_first_seen():
+    problem = clew.graph_problem({"S": {"G": 9, "a": 2}, "a": {"G": 3}}, "S", "G")
+    result = clew.shortest_path(problem)
+    assert (result.path, result.cost) == (["S", "a", "G"], 5)
+
+
+def test_free_edges_double_no_path():
+    graph = nx.Graph()
+    graph.add_weighted_edges_from(
+        [("S", "a", 0), ("a", "b", 2), ("a", "c", 2), ("b", "G", 1), ("c", "G", 1)]
+    )
+    paths = [result.path for result in clew.all_shortest_paths(clew.graph_problem(graph, "S", "G"))]
+    assert paths == [[*"SabG"], [*"SacG"]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "direct", "ties"),
+    [
+        (0.1, 0.2, 0.3, 2),
+        (10**15, 1, 10**15, 1),
+        (Fraction(1, 3), Fraction(1, 6), Fraction(1, 2), 2),
+    ],
+)
+def test_floats_tie_and_integers_are_exact(first, second, direct, ties):
+    problem = clew.graph_problem({"S": {"a": first, "G": direct}, "a": {"G": second}}, "S", "G")
+    assert len(list(clew.all_shortest_paths(problem))) == ties
+
+
+@pytest.mark.parametrize("method", ["iddfs", "idastar", "branch-and-bound"])
+def test_deepening_gives_up(method):
+    problem = room(3, 5, (2, 4), walls=[(0, 3), (1, 3), (2, 3)])
+    assert clew.shortest_path(problem, method=method, max_nodes=200).status == "none"
+
+
+def test_listing_does_not_get_lost_in_a_room_with_no_way_out():
+    assert clew.count_paths(room(30, 30, (99, 99)), max_nodes=900) == 0
+    paths = clew.all_paths(room(12, 12, (6, 0)), max_nodes=50_000)
+    assert len(list(itertools.islice(paths, 100))) == 100
+
+
+def test_the_best_paths_of_a_world_without_end():
+    problem = clew.problem(1, lambda n: (n + 1, 2 * n), 6)
+    best = itertools.islice(clew.all_paths(problem, cheapest_first=True, max_nodes=10**5), 2)
+    assert [result.cost for result in best] == [3, 4]
+
+
+def test_states_need_no_order_and_may_be_none():
+    odd = [object(), 1j, frozenset({1}), "text"]
+    graph = {None: dict.fromkeys(odd, 2)} | {node: {(): 2} for node in odd}
+    problem = clew.graph_problem(graph, None, ())
+    assert clew.shortest_path(problem).cost == 4
+    assert len(list(clew.all_paths(problem, cheapest_first=True))) == 4
+
+
+def test_two_moves_to_one_state_are_two_paths():
+    class Fork:
+        start = 0
+        moves = staticmethod(lambda state: [object(), object()])
+        apply = staticmethod(lambda state, move: state + 1)
+        is_goal = staticmethod(lambda state: state == 2)
+
+    assert clew.count_paths(Fork()) == len(list(clew.all_paths(Fork(), method="bfs"))) == 4
+
+
+@pytest.mark.parametrize(
+    ("graph", "options", "cost"),
+    [
+        ({"S": ["a"], "a": ["G"]}, {}, 2),
+        ({"S": {"a": {"weight": 4}}, "a": {"G": {}}}, {}, 5),
+        ({"S": {"a": 4}, "a": {"G": 4}}, {"weight": None}, 2),
+        (nx.DiGraph([("S", "G", {"km": 7})]), {"weight": "km"}, 7),
+        (nx.MultiGraph([("G", "S", {"weight": 7}), ("S", "G", {"weight": 3})]), {}, 3),
+        ({"S": {"a": np.uint8(200)}, "a": {"G": np.uint8(200)}}, {}, 400),
+    ],
+)
+def test_forms_of_graph(graph, options, cost):
+    assert clew.shortest_path(clew.graph_problem(graph, "S", "G", **options)).cost == cost
+
+
+@pytest.mark.parametrize(
+    ("graph", "message"),
+    [
+        ({"S": {"G": -1}}, "edge from 'S' to 'G' costs -1"),
+        ({"S": {"G": math.nan}}, "costs nan"),
+        ({"S": {"G": "far"}}, "costs 'far'"),
+        ({"S": [("G", 3)], "G": []}, "is not a node; give costs as"),
+        ({"S": ["a"]}, "goal 'G' is not a node"),
+        ({"S": 3}, "dict or a list"),
+        ([("S", "G")], "networkx graph or a dict"),
+    ],
+)
+def test_bad_graphs(graph, message):
+    with pytest.raises(clew.InputError, match=message):
+        clew.graph_problem(graph, "S", "G")
+
+
+@pytest.mark.parametrize("verb", VERBS)
+@pytest.mark.parametrize(
+    ("problem", "message"),
+    [
+        (object(), r"no start, moves\(\), apply\(\), is_goal\(\)"),
+        (type("Half", (), {"do": print, "moves": print})(), r"Half has no undo\(\), is_goal"),
+        (Corridor, "is a class"),
+        (clew.problem([0], lambda state: [], 1), "must be hashable"),
+        (clew.problem(0, lambda state: [[1]], 1), "must be hashable"),
+        (clew.problem(0, lambda state: None, 1), "must return or yield"),
+        (clew.problem(0, lambda n: [1], 1, cost=lambda a, b: -2), "move 1 from 0 costs -2"),
+        (clew.problem(0, lambda n: [1], 1, cost=lambda a, b: math.nan), "costs nan"),
+    ],
+)
+def test_bad_problems(verb, problem, message):
+    with pytest.raises(clew.InputError, match=message):
+        verb(problem)
+
+
+def test_bad_options():
+    problem = clew.problem(0, lambda n: [1], 1, cost=lambda a, b: 2, estimate=lambda n: -1)
+    with pytest.raises(clew.InputError, match="estimate for 1 is -1"):
+        clew.shortest_path(problem)
+    for method in ("bfs", "dfs"):
+        with pytest.raises(clew.InputError, match="need not find"):
+            clew.shortest_path(problem, method=method)
+    with pytest.raises(clew.InputError, match="one of dfs, bfs, not"):
+        clew.all_paths(problem, method="astar")
+    with pytest.raises(clew.InputError, match="its own methods"):
+        clew.shortest_path(clew.Grid([[0]]))
+
+
+@pytest.mark.parametrize("verb", VERBS)
+@pytest.mark.parametrize("error", [TypeError, KeyboardInterrupt])
+def test_an_exception_in_the_rules_reaches_the_user_with_the_state_restored(verb, error):
+    class Fragile(Corridor):
+        def moves(self):
+            if self.at == 4:
+                raise error("mine")
+            return super().moves()
+
+    problem = Fragile(9)
+    with pytest.raises(error, match="mine") as caught:
+        verb(problem)
+    assert traceback.extract_tb(caught.tb)[-1].name == "moves"
+    assert problem.at == 0
+
+
+@pytest.mark.parametrize("style", [Keyed, Unkeyed])
+@pytest.mark.parametrize("options", [{}, {"cheapest_first": True}])
+def test_the_state_is_at_its_start_between_results(style, options):
+    problem, paths = random_case(np.random.default_rng(5), style)
+    assert len(paths) > 2
+    for result in clew.all_paths(problem, **options):
+        assert problem.depth == 0
+        assert (result.path, result.cost) in paths
+
+
+def test_a_path_is_not_replayed_from_another_state():
+    corridor = Corridor(3)
+    result = clew.find_path(corridor)
+    corridor.do(1)
+    with pytest.raises(clew.InputError, match="moved on"):
+        _ = result.path
+
+
+@pytest.mark.parametrize("limit", [{"max_nodes": 50}, {"max_states": 50}, {"timeout": 0.01}])
+def test_limits_on_a_search_without_end(limit):
+    for problem in (clew.problem(0, lambda n: [n + 1], -1), Corridor(-1)):
+        for method in ("dfs", "bfs", "astar", "idastar", "branch-and-bound"):
+            result = clew.find_path(problem, method=method, **limit)
+            assert (result.status, result.path) == ("stopped", None)
+        for verb in (clew.count_paths, clew.state_graph):
+            with pytest.raises(clew.Stopped):
+                verb(problem, **limit)
+    assert problem.at == 0
+
+
+def test_stopped_carries_the_progress():
+    found = []
+    with pytest.raises(clew.Stopped) as listing:
+        found.extend(clew.all_paths(room(4, 4, (3, 3)), max_nodes=200))
+    with pytest.raises(clew.Stopped) as counting:
+        clew.count_paths(room(4, 4, (3, 3)), max_nodes=200)
+    assert 0 < len(found) == listing.value.count == counting.value.count < 184
+    assert counting.value.stats.expanded == 200
