@@ -168,3 +168,23 @@ def test_ctrl_c_ends_a_count_that_would_take_years(ctrl_c_soon):
     with ctrl_c_soon():
         clew.count_paths(queens)
     assert queens.row == 0
+
+
+def test_rules_may_return_an_empty_list():
+    class Steps:
+        start = 0
+
+        def moves(self, total):
+            if total > 5:
+                return []
+            halves = []
+            halves.append(0.5)
+            return [move for move in (1, 2) if halves[0] < move] if total < 5 else []
+
+        def apply(self, total, move):
+            return total + move
+
+        def is_goal(self, total):
+            return total == 5
+
+    assert clew.count_paths(clew.compile(Steps())) == 8

@@ -22,6 +22,7 @@ from numba.extending import (
 )
 
 from clew.errors import InputError
+from clew.native.rules.empty_lists import Compiler
 from clew.native.rules.layout import SelfType, attributes_of
 from clew.search.rules import bits
 
@@ -97,7 +98,8 @@ class Translation:
             names = dict(function.__globals__)
             copy = FunctionType(function.__code__, names, None, function.__defaults__, cells)
             copy.__kwdefaults__ = function.__kwdefaults__
-            self._compiled[function] = numba.njit(no_cpython_wrapper=True, **self._options)(copy)
+            options = {**self._options, "no_cpython_wrapper": True, "pipeline_class": Compiler}
+            self._compiled[function] = numba.njit(**options)(copy)
             for cell, original in zip(cells, function.__closure__ or (), strict=True):
                 cell.cell_contents = self._usable(original.cell_contents)
             for name in _names_in(function.__code__) & names.keys():
