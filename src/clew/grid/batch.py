@@ -12,7 +12,7 @@ from clew.errors import Stopped
 from clew.grid import jump_search, planner
 from clew.grid.express import GAVE_UP, MAX_NODES, attempt
 from clew.grid.planner import Plan
-from clew.grid.searches import Job
+from clew.grid.searches import Job, Route
 from clew.grid.terrain import Chart, Terrain
 from clew.grid.workspace import Workspace
 from clew.native.bits import wide
@@ -67,7 +67,7 @@ class Results(Sequence[Result]):
         if block in (UNANSWERED, UNREACHABLE):
             return Result(Status.STOPPED if block == UNANSWERED else Status.NONE, stats)
         cost = length / jump_search.STRAIGHT * self._unit
-        return planner.result(Status.FOUND, stats, (self._blocks[block][first:stop], cost))
+        return planner.result(Status.FOUND, stats, Route(self._blocks[block][first:stop], cost))
 
     def __repr__(self) -> str:
         return f"<{len(self)} results>"

@@ -16,8 +16,8 @@ ROW_STEP = np.array([-1, -1, 0, 1, 1, 1, 0, -1, 0])
 COL_STEP = np.array([0, 1, 1, 1, 0, -1, -1, -1, 0])
 SQRT2 = 2**0.5
 
-_HEADING_OF_STEP = np.full((3, 3), NOWHERE)
-_HEADING_OF_STEP[ROW_STEP, COL_STEP] = range(9)
+HEADING_OF_STEP = np.full((3, 3), NOWHERE)
+HEADING_OF_STEP[ROW_STEP, COL_STEP] = range(9)
 
 
 class Rule(NamedTuple):
@@ -30,7 +30,7 @@ class Rule(NamedTuple):
 def headings_along(path: Array) -> Array:
     """The heading of each step of a path of neighbouring positions."""
     steps = np.diff(path, axis=0)
-    return _HEADING_OF_STEP[steps[:, 0], steps[:, 1]]
+    return HEADING_OF_STEP[steps[:, 0], steps[:, 1]]
 
 
 @helper

@@ -40,6 +40,12 @@ def cell_of(terrain: Terrain, role: str, position: Any, must_fit: bool = True) -
     return (row + 1) * terrain.width + col + 1
 
 
+def standing_at(terrain: Terrain, role: str, position: Any) -> Position:
+    """A position at which the unit fits."""
+    row, col = divmod(cell_of(terrain, role, position), terrain.width)
+    return row - 1, col - 1
+
+
 def is_one_position(positions: Any) -> bool:
     """Whether this was meant as one position, rather than as a collection of them."""
     try:

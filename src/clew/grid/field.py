@@ -11,7 +11,7 @@ from clew.grid import planner, trails
 from clew.grid.compass import COL_STEP, ROW_STEP
 from clew.grid.ends import Position, position_on
 from clew.grid.ground import bands
-from clew.grid.searches import CellByCell, Job
+from clew.grid.searches import CellByCell, Job, Route
 from clew.grid.workspace import CELL, HEADING_MASK, SLOTS
 from clew.native.records import Array
 from clew.search.limits import Limits
@@ -74,7 +74,9 @@ class Field:
         path = trails.read_out(
             trails.from_marks, self._marks.ravel(), width, progress, trail, limits
         )
-        return planner.result(Status.FOUND, Stats(seconds=limits.seconds()), (path[::-1], cost))
+        return planner.result(
+            Status.FOUND, Stats(seconds=limits.seconds()), Route(path[::-1], cost)
+        )
 
     def __repr__(self) -> str:
         return "<Field of {}x{} cells>".format(*self.distances.shape)

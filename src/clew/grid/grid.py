@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any, Self
 
@@ -11,13 +12,17 @@ from clew.errors import InputError, whole_number
 from clew.grid import express, planner
 from clew.grid.batch import Batch
 from clew.grid.compass import Rule
-from clew.grid.ends import Position, cell_of, cells_of, goal_cells, is_one_position
+from clew.grid.ends import Position, cell_of, cells_of, goal_cells, is_one_position, standing_at
 from clew.grid.field import Field
 from clew.grid.frame import Frame
 from clew.grid.ground import Ground, costs_for
 from clew.grid.listing import Listing
+from clew.grid.natural.detour import straight_line
 from clew.grid.searches import Job
+from clew.grid.sight import line_of_sight
+from clew.grid.smoothing import smooth
 from clew.grid.terrain import Terrain
+from clew.grid.walker import Walker
 from clew.grid.workspace import Workspace
 from clew.native.records import Array
 from clew.scene import Scene
@@ -120,6 +125,7 @@ class Grid:
         *,
         method: str | None = None,
         order: str | None = None,
+        polish: str | None = None,
         size: int = 1,
         nearest: bool = False,
         timeout: float | None = None,
@@ -129,13 +135,73 @@ class Grid:
         """Some path. This is `shortest_path` without the promise, so any method may be named.
 
         `"backtrack"` is the maze robot, which tries the directions in an `order` such as `"NESW"`.
+        `"detour"` goes straight at the goal and round what is in the way. Its `polish` is
+        `"none"`, `"shortcut"` (the default) or `"repeat"`, and its cost is the length of its legs.
         """
         limits = Limits(timeout, max_nodes)
         terrain, filled = self._terrain(size), trace_for(trace)
         plan = planner.choose(
-            terrain, method, nearest, traced=filled is not None, shortest=False, order=order
+            terrain,
+            method,
+            nearest,
+            traced=filled is not None,
+            shortest=False,
+            order=order,
+            polish=polish,
         )
         return self._answer(terrain, plan, limits, filled, start, goal)
+
+    def any_angle_path(
+        self,
+        start: Any = None,
+        goal: Any = None,
+        *,
+        anchor: str = "center",
+        size: int = 1,
+        nearest: bool = False,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+        trace: bool | Trace = False,
+    ) -> Result:
+        """The shortest line among the walls, which may graze one but never squeezes between two.
+
+        It joins the centres of cells, or with `anchor="corner"` their top-left corners. Its
+        `waypoints` count from the same place, and its `path` is the cells to walk along it.
+        """
+        limits = Limits(timeout, max_nodes)
+        terrain, filled = self._terrain(size), trace_for(trace)
+        plan = planner.choose(terrain, "any-angle", nearest, traced=bool(filled), anchor=anchor)
+        return self._answer(terrain, plan, limits, filled, start, goal)
+
+    def line(self, start: Any, goal: Any) -> Array:
+        """The cells of a straight line by the grid's steps, walls or not: the detour's guess."""
+        terrain = self._terrain(1)
+        ends = cell_of(terrain, "start", start, False), cell_of(terrain, "goal", goal, False)
+        with self._job(terrain, Limits()) as job:
+            return straight_line(job, *ends)
+
+    def line_of_sight(self, start: Any, goal: Any, *, size: int = 1) -> bool:
+        """Whether a unit could go straight from the centre of one cell to that of another."""
+        terrain = self._terrain(size)
+        ends = standing_at(terrain, "start", start) + standing_at(terrain, "goal", goal)
+        return bool(line_of_sight(terrain.sight(Limits()), *ends))
+
+    def smooth(
+        self,
+        result: Any,
+        *,
+        size: int = 1,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+    ) -> Result:
+        """A result's path, or a list of positions, with shortcuts taken and pulled tight."""
+        with self._job(self._terrain(size), Limits(timeout, max_nodes)) as job:
+            return smooth(job, result)
+
+    def walker(self, start: Any = None, *, size: int = 1, nearest: bool = False) -> Walker:
+        """A unit that plans a detour anew at each `step(target)`, as map and target change."""
+        start = self._own("start", self.start) if start is None else start
+        return Walker(self, standing_at(self._terrain(size), "start", start), size, nearest)
 
     def all_paths(
         self,
@@ -242,7 +308,7 @@ class Grid:
         scene = self._ground.scene()
         start, goals = self.start, self.goals
         if result is not None and result.path is not None:
-            scene.line(result.waypoints)
+            scene.line(planner.line_of(result))
             start, goals = result.path[0], [result.path[-1]] if result else goals
         for row, col in goals:
             scene.disc(row, col, "goal", "G")
@@ -285,6 +351,13 @@ class Grid:
             return self._spaces.pop()
         except IndexError:
             return Workspace(self._ground.free.size)
+
+    @contextmanager
+    def _job(self, terrain: Terrain, limits: Limits) -> Iterator[Job]:
+        space = self._take_space()
+        space.progress.fill(0)
+        yield Job(terrain, space, limits, None)
+        self._spaces.append(space)
 
     def _express(self, terrain: Terrain, start: Any, goal: Any) -> Result | None:
         if not terrain.has_jumps or self._ground.costs is not None or start is None or goal is None:

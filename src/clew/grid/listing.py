@@ -11,7 +11,7 @@ from clew.errors import InputError, Stopped
 from clew.grid import compass, planner, robot
 from clew.grid.ends import Position
 from clew.grid.robot import Robot
-from clew.grid.searches import Job
+from clew.grid.searches import Job, Route
 from clew.grid.terrain import Terrain
 from clew.search.engine import Engine, method_named
 from clew.search.limits import Limits, Meter
@@ -101,4 +101,4 @@ class Listing:
 
 def _as_route(result: Result) -> Result:
     route = np.array(result.path, np.int32), float(result.cost or 0)
-    return planner.result(result.status, result.stats, route, result.trace)
+    return planner.result(result.status, result.stats, Route(*route), result.trace)

@@ -1,14 +1,16 @@
 """One query, from checked ends to a `Result`: which algorithm, and what to do if it fails."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from clew.errors import InputError, Stopped, one_of
 from clew.grid import compass
 from clew.grid.compass import Rule
 from clew.grid.ground import Ground
+from clew.grid.natural.any_angle import INSETS, any_angle_route
+from clew.grid.natural.legs import turning_points
+from clew.grid.natural.polishing import POLISHES, detour_route
 from clew.grid.nearest import nearest_cells
 from clew.grid.robot import ONE, Robot
 from clew.grid.searches import CellByCell, Job, Route, by_jumps
@@ -18,7 +20,13 @@ from clew.native.records import Array
 from clew.search.result import Result, Stats, Status
 from clew.search.trace import Trace
 
-METHODS = ("jps", "astar", "dijkstra", "bfs", "backtrack")
+METHODS = ("jps", "astar", "dijkstra", "bfs", "backtrack", "detour", "any-angle")
+NATURAL = ("detour", "any-angle")
+OWN_OPTIONS = {
+    "order": "backtrack",
+    "polish": "detour",
+    "anchor": "any-angle",
+}  # And their methods.
 ALIASES = {"dfs": "backtrack"}
 FOUND, NONE, STOPPED, PARTIAL = Status
 
@@ -28,7 +36,7 @@ class Plan(NamedTuple):
     nearest: bool
     fewest_turns: bool
     watched: bool  # The user wants to see or count the search, so what is known does not skip it.
-    order: Any = None  # The robot's.
+    option: Any = None  # The method's own.
 
 
 def choose(
@@ -38,44 +46,72 @@ def choose(
     fewest_turns: bool = False,
     traced: bool = False,
     shortest: bool = True,
-    order: Any = None,
+    **own_options: Any,
 ) -> Plan:
     uniform = terrain.ground.costs is None
-    if order is not None and method is None:
-        method = "backtrack"
+    given = {name: value for name, value in own_options.items() if value is not None}
+    method = implied(method, given)
     if method is None:
         fastest = "jps" if uniform and not fewest_turns else "astar"
         return Plan(fastest, nearest, fewest_turns, traced)
     method = one_of("method", ALIASES.get(str(method), method), METHODS)
     if method == "jps" and not uniform:
         raise InputError("method jps needs a map whose cells all cost the same; use astar")
+    if method in NATURAL:
+        require_uniform(terrain.ground, f"method {method}")
     if shortest and not is_optimal(method, terrain.ground, terrain.rule):
         raise InputError(
             f"method {method} need not find the cheapest path on this map; "
             "use astar or dijkstra, or ask for any path"
         )
-    if method != "backtrack" and order is not None:
-        raise InputError(f"order is for method backtrack, not {method}")
+    for name in given:
+        if method != OWN_OPTIONS[name]:
+            raise InputError(f"{name} is for method {OWN_OPTIONS[name]}, not {method}")
     if method == "backtrack" and nearest:
         raise InputError(
             "the robot does not know where the goal is, so it cannot get nearest to it"
         )
-    if fewest_turns and method in ("jps", "bfs"):
+    if fewest_turns and method in ("jps", "bfs", *NATURAL):
         raise InputError(f"method {method} cannot find the fewest turns; use astar or dijkstra")
-    return Plan(method, nearest, fewest_turns, True, order)
+    if method == "detour":
+        return Plan(
+            method,
+            nearest,
+            False,
+            traced,
+            one_of("polish", given.get("polish", "shortcut"), POLISHES),
+        )
+    if method == "any-angle":
+        return Plan(
+            method, nearest, False, traced, one_of("anchor", given.get("anchor", "center"), INSETS)
+        )
+    return Plan(method, nearest, fewest_turns, True, given.get("order"))
+
+
+def implied(method: str | None, options: Iterable[str]) -> str | None:
+    """An option that only one method has names that method."""
+    return next((OWN_OPTIONS[name] for name in options), None) if method is None else method
+
+
+def require_uniform(ground: Ground, subject: str) -> None:
+    if ground.costs is not None:
+        raise InputError(
+            f"{subject} would ignore this map's terrain costs; use shortest_path, "
+            "or a grid of the walls alone: Grid(walls=grid.walls)"
+        )
 
 
 def is_optimal(method: str | None, ground: Ground, rule: Rule) -> bool:
     if method == "bfs":
         return ground.costs is None and not rule.diagonal
-    return method not in ("backtrack", *ALIASES)
+    return method not in ("backtrack", "detour", *ALIASES)
 
 
 def answer(job: Job, plan: Plan, start: int, goals: list[int]) -> Result:
     """The way from a cell to the best of some sorted cells."""
     job.space.progress.fill(0)
     route: Route | None
-    robot = Robot(job, start, goals, plan.order, ONE) if plan.method == "backtrack" else None
+    robot = Robot(job, start, goals, plan.option, ONE) if plan.method == "backtrack" else None
     try:
         if plan.nearest:
             status, route = _nearest(job, plan, start, goals)
@@ -97,7 +133,23 @@ def stats_of(job: Job) -> Stats:
 def result(status: Status, stats: Stats, route: Route | None, trace: Trace | None = None) -> Result:
     if route is None:
         return Result(status, stats, trace=trace)
-    return Result(status, stats, route[1], route[0], _moves, _waypoints, trace)
+    path, cost, waypoints, at_corners = route
+    kind = _AtCorners if at_corners else Result
+    return kind(
+        status, stats, cost, path, _moves, _waypoints if waypoints is None else waypoints, trace
+    )
+
+
+class _AtCorners(Result):
+    """Its waypoints are the top-left corners of cells, not their centres."""
+
+    __slots__ = ()
+
+
+def line_of(result: Result) -> Array:
+    """The waypoints, as a scene has positions."""
+    line: Array = result.waypoints - 0.5 * isinstance(result, _AtCorners)
+    return line
 
 
 def _route(job: Job, plan: Plan, start: int, goals: list[int]) -> Route | None:
@@ -108,6 +160,10 @@ def _route(job: Job, plan: Plan, start: int, goals: list[int]) -> Route | None:
         return None
     if plan.method == "jps":
         route = by_jumps(job, start, goals)
+    elif plan.method == "detour":
+        route = detour_route(job, start, goals, plan.option)
+    elif plan.method == "any-angle":
+        route = any_angle_route(job, start, goals, plan.option)
     else:
         search = CellByCell(job, plan.method, [start], goals)
         route = search.straightest_route() if plan.fewest_turns else search.route()
@@ -134,7 +190,4 @@ def _moves(result: Result) -> list[str]:
 
 
 def _waypoints(result: Result) -> Array:
-    turns = np.ones(len(result.path), np.bool_)
-    turns[1:-1] = np.diff(compass.headings_along(result.path)) != 0
-    waypoints: Array = result.path[turns]
-    return waypoints
+    return turning_points(result.path)

@@ -1,5 +1,8 @@
 """Tracing a grid search: kernels fill a buffer with events, and Python moves them to the log."""
 
+from collections.abc import Iterable
+from itertools import islice
+
 import numpy as np
 
 from clew.grid import compass
@@ -8,7 +11,7 @@ from clew.native.bits import wide
 from clew.native.kernel import helper
 from clew.native.records import Array
 from clew.search import robot, tracer
-from clew.search.events import ENTER, EVENT, NOTHING, REACH, Log
+from clew.search.events import DEDUCE, ENTER, EVENT, NOTHING, PRUNE, REACH, Log
 
 BUFFER_EVENTS = 2**15
 EVENTS_A_STEP = 32  # No kernel logs more between two looks at the room left.
@@ -16,6 +19,9 @@ EVENTS_A_STEP = 32  # No kernel logs more between two looks at the room left.
 # What a kernel says happened. Each is an index into STORIES.
 STARTS, REACHES, IMPROVES, EXPANDS, JUMPS, ARRIVES = range(6)
 SETS_OUT, MOVES, BLOCKED, MARKED, DEAD_END, BACKS_UP, ENDS = range(6, 13)
+OPENS, SWEEPS, SIGHTS, SIGHTS_END, ATTAINS = range(13, 18)
+GUESSES, ADVANCES, BUMPS, TRACES, MEETS, STRANDED, SKIRTS = range(18, 25)
+ERASES, REVIEWS, STRAIGHTENS = range(25, 28)
 STORIES = (
     (REACH, "starts from {state}"),
     (REACH, "reaches {state} at cost {cost}"),
@@ -30,7 +36,25 @@ STORIES = (
     tracer.DEAD_END,
     tracer.BACKS_UP,
     tracer.ENDS,
+    (ENTER, "looks round from {state}"),
+    (ENTER, "looks past the top-left corner of {state}"),
+    (REACH, "sees the top-left corner of {state}, at cost {cost}"),
+    (REACH, "sees {state}, at cost {cost}"),
+    (ENTER, "goes straight to {state}"),
+    (DEDUCE, "the straight line passes {state}"),
+    (ENTER, "follows the line to {state}"),
+    (PRUNE, "an obstacle forbids the step to {state}"),
+    (DEDUCE, "traces the obstacle past {state}"),
+    (DEDUCE, "the trace meets the line nearest the goal at {state}"),
+    (DEDUCE, "the trace never meets the line again, so the goal is out of reach"),
+    (ENTER, "goes the shorter way round, to {state}"),
+    (ENTER, "is back at {state}, and erases the loop"),
+    (ENTER, "looks for shortcuts from {state}"),
+    (ENTER, "goes straight to {state}, at cost {cost}"),
 )
+# Moves that are no heading. Each names a layer of the picture.
+SIGHT, LINE, TRACE, SHORTCUT = range(compass.NOWHERE + 1, compass.NOWHERE + 5)
+LAYERS = ("sight", "line", "trace", "shortcut")
 
 
 class Recorder:
@@ -43,7 +67,17 @@ class Recorder:
         self._cost_unit = cost_unit
         self._kinds = np.array([kind for kind, _ in STORIES])
         self._phrases = log.numbers(phrase for _, phrase in STORIES)
-        self._moves = log.numbers(compass.WORDS)  # NOWHERE, too, gives NOTHING.
+        self._moves = np.append(
+            log.numbers(compass.WORDS), log.numbers(LAYERS)
+        )  # NOWHERE: NOTHING.
+
+    def tell(self, progress: Array, events: Iterable[tuple[int, int, int, int, float]]) -> None:
+        """Log from Python. An event has the arguments of `log`, from `story` on."""
+        waiting = iter(events)
+        while batch := [*islice(waiting, BUFFER_EVENTS)]:
+            self.buffer[["phrase", "node", "parent", "move", "cost"]][: len(batch)] = batch
+            progress[LOGGED] = len(batch)
+            self.drain(progress)
 
     def drain(self, progress: Array) -> None:
         events = self.buffer[: progress[LOGGED]]

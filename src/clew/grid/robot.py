@@ -107,7 +107,7 @@ class Robot:
         while drive(self._job, advance, recorder):
             cost = slate.distances.item(space.progress[CELL])
             reading = slate.marks, terrain.width, space.progress, space.trail, limits
-            yield trails.read_out(trails.from_marks, *reading), cost
+            yield Route(trails.read_out(trails.from_marks, *reading), cost)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,12 @@ from clew.search.limits import Limits
 from clew.search.result import TIE
 from clew.search.trace import Trace, restart
 
-Route = tuple[Array, float]  # A path and its cost.
+
+class Route(NamedTuple):
+    path: Array
+    cost: float
+    waypoints: Any = None  # Where they are not simply the cells at which the path turns.
+    at_corners: bool = False  # Whether those are the top-left corners of cells.
 
 
 class Job(NamedTuple):
@@ -56,7 +61,7 @@ def by_jumps(job: Job, start: int, goals: list[int]) -> Route | None:
         trails.from_legs, space.nodes, chart.width, progress, space.trail, limits
     )
     cost = progress.item(LENGTH) / jump_search.STRAIGHT * unit
-    return (path if len(goals) == 1 else path[::-1]), cost
+    return Route(path if len(goals) == 1 else path[::-1], cost)
 
 
 class CellByCell:
@@ -103,7 +108,8 @@ class CellByCell:
     def route(self) -> Route | None:
         if (goal := self.next_target()) is None:
             return None
-        return self._read(trails.from_marks, self._slate.marks), self._slate.distances.item(goal)
+        path = self._read(trails.from_marks, self._slate.marks)
+        return Route(path, self._slate.distances.item(goal))
 
     def straightest_route(self) -> Route | None:
         if (goal := self.next_target()) is None:
@@ -124,7 +130,7 @@ class CellByCell:
                 *(space.nodes, stamp, waiting, space.progress, self._sources.item(0)),
             )
         assert outcome == FOUND, "the path that was found is itself a chain of tight steps"
-        return self._read(trails.from_legs, space.nodes)[::-1], cost
+        return Route(self._read(trails.from_legs, space.nodes)[::-1], cost)
 
     def _read(self, reader: trails.Reader, written: Array) -> Array:
         terrain, space, limits, _ = self._job

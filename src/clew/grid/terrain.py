@@ -2,16 +2,17 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from clew.grid import jump_table
-from clew.grid.compass import COL_STEP, EAST, NORTH, ROW_STEP, SOUTH, WEST, Rule
+from clew.grid.compass import COL_STEP, EAST, NORTH, ROW_STEP, SOUTH, WEST, Rule, headings_along
 from clew.grid.ground import BAND_CELLS, Ground, Window
 from clew.grid.regions import Regions
+from clew.grid.sight import Sight, draw, new_sight
 from clew.native.bits import unsigned, wide
 from clew.native.kernel import helper, kernel
 from clew.native.records import Array
@@ -41,6 +42,7 @@ class Terrain:
         self.exits = np.zeros(self.fits.size, np.uint8)
         self.regions = Regions(self.exits, self.width)
         self.has_jumps = False
+        self._sight: Sight | None = None
         self.tables = Chart(
             self.exits,
             np.zeros((0, 4), np.int16),
@@ -78,6 +80,19 @@ class Terrain:
         self.has_jumps = True
         return self.tables
 
+    def sight(self, limits: Limits) -> Sight:
+        """The walls as bits."""
+        if self._sight is None:
+            with self._lock:
+                if self._sight is None:
+                    bits = new_sight(*self.fits.shape)
+                    self._chores += [
+                        partial(draw, bits, self.fits, *window) for window in self._tiles()
+                    ]
+                    self._sight = bits
+        self.chart(limits)
+        return self._sight
+
     def mend(self, edited: Window) -> bool:
         """Follow an edit of the ground, unless starting afresh would be better; say which."""
         moved = edited.grown(self.size - 1, 0, self.ground.shape)
@@ -90,6 +105,8 @@ class Terrain:
             self._find_exits(near)
         if len(self.tables.jumps):
             self._repair_jumps(near)
+        if self._sight is not None:
+            draw(self._sight, self.fits, *moved)
         return True
 
     def holds(self, row: int, col: int) -> bool:
@@ -97,6 +114,11 @@ class Terrain:
         if self.size == 1 or not self._chores:
             return self.fits.item(row + 1, col + 1)  # type: ignore[no-any-return]
         return bool(self.ground.free[row + 1 :, col + 1 :][: self.size, : self.size].all())
+
+    def allows(self, positions: Sequence[tuple[int, int]]) -> bool:
+        """Whether each step of a path of neighbouring positions may still be taken."""
+        path, exits = np.array(positions), self.chart(Limits()).exits.reshape(-1, self.width)
+        return bool((exits[path[:-1, 0] + 1, path[:-1, 1] + 1] >> headings_along(path) & 1).all())
 
     def _tiles(self) -> Iterator[Window]:
         rows, cols = self.ground.shape

@@ -26,9 +26,10 @@ CELL = 4  # The target that was met; then the next cell of the path to read out,
 LENGTH = 5  # That target's distance, by jump point search.
 HEADING = 6  # Of the leg that is being read out.
 SPAN = 7  # The steps left in that leg.
-HEAD, TAIL = 8, 9  # Of a first-in, first-out queue.
+HEAD, TAIL = 8, 9  # Where a first-in, first-out queue or a stream is read and written.
 BACKTRACKS = 10
-SLOTS = 11
+LEG = 11  # Of a polyline that is being walked.
+SLOTS = 12
 
 
 class Node:
@@ -52,6 +53,7 @@ class Workspace:
         self.trail = np.empty((TRAIL_CELLS, 2), np.int32)
         self.nodes = records(Node, 0)
         self.marks = np.zeros(0, np.uint16)
+        self._scratch: dict[type, Array] = {}
         self._node_stamp = LAST_NODE_STAMP
         self._mark_stamp = LAST_MARK_STAMP
 
@@ -59,6 +61,12 @@ class Workspace:
     def distances(self) -> Array:
         """A cell's entry counts only while its mark has the present stamp."""
         return np.empty(self.cells)
+
+    def scratch(self, layout: type, count: int = 1) -> Array:
+        """Records that are kept from one search to the next, with whatever was left in them."""
+        if layout not in self._scratch:
+            self._scratch[layout] = sparse_records(layout, count)
+        return self._scratch[layout]
 
     def stamp_nodes(self, count: int = 1) -> int:
         """The first of `count` stamps that no node has."""

@@ -11,7 +11,7 @@ Array = NDArray[Any]
 
 
 @cache
-def _dtype_of(layout: type) -> np.dtype[Any]:
+def dtype_of(layout: type) -> np.dtype[Any]:
     fields = [
         (name, get_args(hint)[1] if get_args(hint) else hint)
         for name, hint in layout.__annotations__.items()
@@ -21,12 +21,12 @@ def _dtype_of(layout: type) -> np.dtype[Any]:
 
 def records(layout: type, count: int) -> Array:
     """Zeroed records with the fields of a class: `int`, `float` or `Annotated[int, dtype]`."""
-    return np.zeros(count, _dtype_of(layout))
+    return np.zeros(count, dtype_of(layout))
 
 
 def sparse_records(layout: type, count: int) -> Array:
     """The same, for when few will be touched: NumPy would ask the system for 2 MB at a touch."""
-    dtype = _dtype_of(layout)
+    dtype = dtype_of(layout)
     return np.frombuffer(mmap.mmap(-1, count * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
 
 

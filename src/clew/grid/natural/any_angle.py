@@ -1,0 +1,38 @@
+"""Driving the sweep, and making a route of its corners."""
+
+import numpy as np
+
+from clew.grid.natural import sweep
+from clew.grid.natural.legs import length_of, turning_points, walk_along
+from clew.grid.natural.sweep import Beam, Corner, Ends, Root, Sweep
+from clew.grid.searches import Job, Route, drive, recorder_for
+from clew.grid.workspace import SEEDED
+from clew.native.records import dtype_of
+
+INSETS = {"center": 1, "corner": 0}  # From a cell's top left to its anchor, in half cells.
+
+
+def any_angle_route(job: Job, start: int, goals: list[int], anchor: str) -> Route | None:
+    """Several goals are searched from, not for: the start is then the one target to steer by."""
+    terrain, space, limits, trace = job
+    inset, unit = INSETS[anchor], terrain.ground.cheapest / 2
+    recorder = recorder_for(job, "any-angle", unit) if trace else None
+    buffer = recorder.buffer if recorder else None
+    sources, target = ([start], goals[0]) if len(goals) == 1 else (goals, start)
+    row, col = divmod(target, terrain.width)
+    ends = Ends(np.array(sources), target, 2 * row + inset, 2 * col + inset, inset, terrain.width)
+    sight, stamp = terrain.sight(limits), space.stamp_nodes()
+    corners = space.nodes.view(dtype_of(Corner))
+    # A beam waits only for one that is further on, so a sweep has at most one to a row.
+    beams = space.scratch(Beam, max(terrain.fits.shape) + 8)
+    state = Sweep(sight, ends, corners, stamp, beams, space.scratch(Root), space.progress)
+
+    space.progress[SEEDED] = 0
+    if not drive(job, lambda stop_at: sweep.search(state, space.queue, stop_at, buffer), recorder):
+        return None
+    points = np.empty((64, 2), np.int32)
+    while (count := sweep.read_points(state, points)) > len(points):
+        points = np.empty((count, 2), np.int32)
+    points = turning_points(points[:count][:: -1 if len(goals) == 1 else 1])
+    waypoints = (points - inset) / 2 - 1 if inset else (points >> 1) - 1
+    return Route(walk_along(job, points), length_of(points) * unit, waypoints, not inset)

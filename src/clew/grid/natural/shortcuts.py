@@ -1,0 +1,134 @@
+"""Shortcuts: from each point of a polyline, go straight to the farthest one in sight.
+
+Trying every later point would take quadratic time in a maze. So a long polyline has a tree of
+boxes round its stretches, and a stretch is skipped if its box lies outside all that could be seen.
+"""
+
+import numpy as np
+
+from clew.grid.searches import Job, drive
+from clew.grid.sight import Sight, bit_of, next_free, next_wall, sees
+from clew.grid.workspace import EXPANDED
+from clew.native.bits import lowest_bit, unsigned, wide
+from clew.native.kernel import FOUND, PAUSED, SLICE, helper, kernel
+from clew.native.records import Array
+
+FEW = 256  # Points that are quicker to try than to rule out.
+ROWS_A_CALL = 256 * SLICE
+FAR = 1 << 30
+TOP, LEFT, BOTTOM, RIGHT = range(4)
+_NO_BOXES = np.empty((0, 4), np.int32)
+
+
+class Lookout:
+    kept: int  # The points of the answer so far.
+    here: int  # The index of the last of them.
+    there: int  # The index of the point to try next.
+
+
+def shortcut(job: Job, positions: Array) -> Array:
+    """Those of a polyline's positions that are left. Each must see the next."""
+    terrain, space, limits, _ = job
+    sight, lookouts = terrain.sight(limits), space.scratch(Lookout)
+    kept, boxes = np.empty_like(positions), _NO_BOXES
+    if len(positions) > FEW:
+        boxes = np.empty((1 << (len(positions) - 1).bit_length(), 4), np.int32)
+        for stop in range(len(boxes), 0, -ROWS_A_CALL):
+            limits.check_time()
+            _enclose(positions, boxes, max(stop - ROWS_A_CALL, 1), stop)
+    lookouts["kept"] = 0
+
+    def advance(stop_at: int) -> int:
+        return _shortcut(sight, space.progress, lookouts, positions, boxes, kept, stop_at)
+
+    drive(job, advance, None)
+    return kept[: lookouts.item(0)[0]]
+
+
+@kernel
+def _enclose(positions: Array, boxes: Array, first: int, stop: int) -> None:
+    """Box b encloses boxes 2b and 2b + 1, where box len(boxes) + i stands for position i."""
+    for box in range(stop - 1, first - 1, -1):
+        for side in range(4):
+            if 2 * box < len(boxes):
+                one, other = boxes[2 * box, side], boxes[2 * box + 1, side]
+            else:
+                point = 2 * box - len(boxes)
+                one = positions[min(point, len(positions) - 1), side & 1]
+                other = positions[min(point + 1, len(positions) - 1), side & 1]
+            boxes[box, side] = min(one, other) if side < BOTTOM else max(one, other)
+
+
+@kernel
+def _shortcut(
+    sight: Sight,
+    progress: Array,
+    lookouts: Array,
+    positions: Array,
+    boxes: Array,
+    kept: Array,
+    stop_at: int,
+) -> int:
+    lookout, last, budget = lookouts[0], len(positions) - 1, ROWS_A_CALL
+    if lookout.kept == 0:
+        kept[0, 0], kept[0, 1] = positions[0, 0], positions[0, 1]
+        lookout.kept, lookout.here, lookout.there = 1, 0, last
+    while lookout.here < last:
+        here, there = wide(lookout.here), wide(lookout.there)
+        row, col = wide(positions[here, 0]), wide(positions[here, 1])
+        view = _view(sight, row, col) if there - here > FEW else (-FAR, -FAR, FAR, FAR)
+        while there > here + 1:
+            if there - here > 2 and view[BOTTOM] < FAR:
+                hidden = _hidden(boxes, there, view)
+                if hidden:
+                    there = max(there - hidden, here + 1)
+                    continue
+            if progress[EXPANDED] >= stop_at or budget < 0:
+                lookout.there = there
+                return PAUSED
+            progress[EXPANDED] += 1
+            other_row, other_col = wide(positions[there, 0]), wide(positions[there, 1])
+            budget -= abs(other_row - row) + abs(other_col - col) >> 2
+            if sees(sight, row, col, other_row, other_col):
+                break
+            there -= 1
+        kept[lookout.kept, 0], kept[lookout.kept, 1] = positions[there, 0], positions[there, 1]
+        lookout.kept, lookout.here, lookout.there = lookout.kept + 1, there, last
+    return FOUND
+
+
+@helper
+def _hidden(boxes: Array, point: int, view: tuple[int, int, int, int]) -> int:
+    """The length of the longest boxed stretch that ends at a point and lies outside the view."""
+    for level in range(lowest_bit(point + 1), 0, -1):
+        box = unsigned(len(boxes) + point >> level)
+        if (
+            boxes[box, BOTTOM] < view[TOP]
+            or boxes[box, TOP] > view[BOTTOM]
+            or boxes[box, RIGHT] < view[LEFT]
+            or boxes[box, LEFT] > view[RIGHT]
+        ):
+            return 1 << level
+    return 0
+
+
+@helper
+def _view(sight: Sight, row: int, col: int) -> tuple[int, int, int, int]:
+    """A box round all that a position sees. A ray never turns back, so neither does this flood."""
+    top, left, bottom, right = row, col, row, col
+    for frame in range(4):
+        axes = sight.frames[frame]
+        line, x, end, y, widest = bit_of(axes, row + 1, col + 1), 0, 1, 0, 1
+        while True:
+            x = next_free(sight, line + x, line + end) - line
+            if x >= end:
+                break
+            free = wall = x
+            while free < end:
+                wall = next_wall(sight, line + free, line + FAR) - line
+                free = next_free(sight, line + wall, line + end) - line
+            line, end, y, widest = line + axes.stride, wall, y + 1, max(widest, wall)
+        far_row, far_col = row + (y - 1) * axes.across_row, col + (widest - 1) * axes.along_col
+        top, bottom = min(top, far_row), max(bottom, far_row)
+        left, right = min(left, far_col), max(right, far_col)
+    return top, left, bottom, right
