@@ -137,3 +137,38 @@ def test_the_first_run_says_that_it_compiles_and_does_not_time_out_on_it(write, 
 def test_a_terminal_without_unicode(write, python):
     done = python("-m", "clew", "solve", write(MAZE), PYTHONIOENCODING="ascii")
     assert done.stdout.splitlines()[1] == "* ##"
+
+
+THIN_WALL = ".....\nS.#.G\n..#..\n"
+
+
+@pytest.mark.parametrize(
+    ("flags", "waypoints"),
+    [
+        ("--method any-angle", [[1, 0], [0.5, 1.5], [0.5, 2.5], [1, 4]]),
+        ("--method any-angle --aim any", [[1, 0], [0.5, 1.5], [0.5, 2.5], [1, 4]]),
+        ("--anchor corner", [[1, 0], [1, 4]]),
+        ("--method detour", [[1, 0], [0, 2], [1, 4]]),
+        ("--polish repeat", [[1, 0], [0, 2], [1, 4]]),
+        ("--polish none", [[1, 0], [1, 1], [0, 1], [0, 3], [2, 3], [2, 4], [1, 4]]),
+    ],
+)
+def test_natural_routes(flags, waypoints):
+    status, [answer] = answers("solve", "-", *flags.split(), stdin=THIN_WALL)
+    assert (status, answer["waypoints"]) == (0, waypoints)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--method detour --aim shortest", "need not find the cheapest"),
+        ("--method detour --anchor corner", "--anchor does not apply"),
+        ("--method any-angle --polish none", "--polish does not apply"),
+        ("--method any-angle --fewest-turns", "cannot find the fewest turns"),
+        ("--method any-angle --aim all", "method must be one of"),
+        ("--polish wax", "polish must be one of"),
+    ],
+)
+def test_natural_routes_refuse_what_they_cannot_do(flags, message):
+    done = clew("solve", "-", *flags.split(), stdin=THIN_WALL)
+    assert done.exit_code == 2 and message in done.stderr

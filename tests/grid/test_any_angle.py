@@ -1,6 +1,5 @@
 import csv
 import math
-import os
 
 import numpy as np
 import pytest
@@ -9,7 +8,6 @@ from oracle import RULES, World, drawn, pick
 
 import clew
 
-MORE = int(os.environ.get("MORE", 1))
 INSETS = {"center": 1, "corner": 0}
 
 
@@ -21,7 +19,7 @@ def point(position, inset):
 @pytest.mark.parametrize(("size", "goal_count"), [(1, 1), (2, 1), (1, 3)])
 def test_lengths_match_a_visibility_graph(anchor, size, goal_count):
     rng, inset = np.random.default_rng(size + goal_count), INSETS[anchor]
-    for _ in range(40 * MORE):
+    for _ in range(40):
         world = awkward_world(rng, pick(rng, RULES), size, largest=9)
         grid, plane = world.grid(), Plane(world)
         for _ in range(2):
@@ -39,7 +37,7 @@ def test_lengths_match_a_visibility_graph(anchor, size, goal_count):
 @pytest.mark.parametrize("size", [1, 2])
 def test_sight_matches_exact_fractions_as_the_map_is_edited(size):
     rng = np.random.default_rng(size)
-    for _ in range(25 * MORE):
+    for _ in range(25):
         grid = awkward_world(rng, RULES[0], size).grid()
         for _ in range(3):
             world = World(grid.costs, size=size)
@@ -125,3 +123,11 @@ def test_public_maps(data):
                 assert found == pytest.approx(float(row["any_angle"]), abs=1e-6)
                 checked += 1
     assert checked == 597
+
+
+def test_a_goal_that_is_shut_in_does_not_take_a_look_from_every_corner():
+    walls = np.random.default_rng(1).random((1000, 1000)) < 0.002
+    walls[-3, -3:] = walls[-3:, -3] = True
+    walls[0, 0] = walls[-1, -1] = False
+    result = clew.Grid(walls).any_angle_path((0, 0), (999, 999))
+    assert result.status == "none" and result.stats.expanded < walls.sum()

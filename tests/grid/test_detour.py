@@ -1,5 +1,4 @@
 import math
-import os
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +9,6 @@ from oracle import RULES, World, drawn, pick
 import clew
 from clew.grid.natural import shortcuts
 
-MORE = int(os.environ.get("MORE", 1))
 POLISHES = ("none", "shortcut", "repeat")
 
 
@@ -18,7 +16,7 @@ POLISHES = ("none", "shortcut", "repeat")
 @pytest.mark.parametrize(("size", "goal_count"), [(1, 1), (2, 1), (1, 3)])
 def test_a_route_is_found_whenever_one_exists_and_each_stage_is_no_longer(rule, size, goal_count):
     rng = np.random.default_rng([*rule, size, goal_count])
-    for _ in range(60 * MORE):
+    for _ in range(60):
         world = awkward_world(rng, rule, size, largest=18)
         plane = Plane(world)
         start, *goals = pick(rng, world.places(), 1 + goal_count)
@@ -157,7 +155,7 @@ def test_smoothing_pitfalls():
 @pytest.mark.parametrize("rule", RULES)
 def test_smoothing_any_path_keeps_it_clear_and_no_longer(rule):
     rng = np.random.default_rng(rule)
-    for _ in range(60 * MORE):
+    for _ in range(60):
         world = awkward_world(rng, rule)
         grid, ends = world.grid(), pick(rng, world.places(), 2)
         rough = grid.find_path(*ends, method=pick(rng, ["backtrack", "astar", "detour"]))
@@ -172,7 +170,7 @@ def test_smoothing_any_path_keeps_it_clear_and_no_longer(rule):
 @pytest.mark.parametrize("rule", RULES)
 def test_a_walker_never_stands_on_a_cell_twice_while_nothing_changes(rule):
     rng = np.random.default_rng(rule)
-    for _ in range(60 * MORE):
+    for _ in range(60):
         world = awkward_world(rng, rule, largest=24)
         start, target = pick(rng, world.places(), 2)
         walker, walk = world.grid().walker(start), [start]
@@ -187,7 +185,7 @@ def test_a_walker_never_stands_on_a_cell_twice_while_nothing_changes(rule):
 
 def test_a_walker_follows_edits_and_a_target_that_fidgets():
     rng = np.random.default_rng(8)
-    for _ in range(30 * MORE):
+    for _ in range(30):
         grid = awkward_world(rng, pick(rng, RULES)).grid()
         walker = grid.walker(pick(rng, World(grid.costs).places()), nearest=True)
         target = tuple(rng.integers(0, grid.shape).tolist())

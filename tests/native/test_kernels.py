@@ -77,9 +77,18 @@ def test_kernels_run_with_nowhere_to_cache(write, python):
     assert done.stdout.split() == ["21"]
 
 
-def test_kernels_are_plain_python_too(python):
-    tests = Path(__file__).parent.parent / "grid" / "test_against_dijkstra.py"
-    chosen = "(options_combine and tenths) or (field and zeros) or (batches and uniform)"
+PLAIN = {
+    "grid/test_against_dijkstra.py": (
+        "(options_combine and tenths) or (field and zeros) or (batches and uniform)"
+    ),
+    "grid/test_any_angle.py": "visibility and 1-3 or fractions or trace",
+    "grid/test_detour.py": "rule1 or trace",
+}
+
+
+@pytest.mark.parametrize("file", PLAIN)
+def test_kernels_are_plain_python_too(python, file):
+    tests, chosen = Path(__file__).parent.parent / file, PLAIN[file]
     done = python("-m", "pytest", "-qx", tests, "-k", chosen, NUMBA_DISABLE_JIT="1")
     assert done.returncode == 0, done.stdout
 

@@ -56,8 +56,8 @@ def solve(
     method: Annotated[
         str | None,
         option(
-            "backtrack, bfs, dijkstra or astar; on a map jps; for a puzzle iddfs, idastar or "
-            "branch-and-bound. By default, the best for the aim.",
+            "backtrack, bfs, dijkstra or astar; on a map jps, detour or any-angle; for a puzzle "
+            "iddfs, idastar or branch-and-bound. By default, the best for the aim.",
             "NAME",
         ),
     ] = None,
@@ -67,6 +67,12 @@ def solve(
     ] = None,
     steps: Annotated[bool | None, option("Tell each step in words.", None, "--steps")] = None,
     order: Annotated[str | None, option("The robot's order of directions.", "NESW")] = None,
+    polish: Annotated[
+        str | None, option("For a detour: none, shortcut (the default) or repeat.", "NAME")
+    ] = None,
+    anchor: Annotated[
+        str | None, option("Join each cell's center (the default) or corner at any angle.", "NAME")
+    ] = None,
     start: Annotated[str | None, option("Start here, counting from 0.", "ROW,COL")] = None,
     goal: Annotated[
         list[str] | None, option("End here. Repeat it for the cheapest of several.", "ROW,COL")
@@ -121,6 +127,7 @@ def solve(
       clew solve maze.txt --wall '@' --start-mark 1 --goal-mark 2
       clew solve arena.map --start 3,4 --goal 40,7 --size 2 --json
       clew solve arena.map.scen --threads 2
+      clew solve maze.txt --method any-angle
       clew solve maze.txt --method backtrack --steps
       clew solve frogs:3 --aim all
 

@@ -21,21 +21,26 @@ QUERIES_AT_ONCE = 2048  # Their paths are held together.
 _ALWAYS = ("size", "timeout", "max_nodes")
 OPTIONS_BY_AIM = {
     "shortest": (*_ALWAYS, "method", "nearest", "fewest_turns"),
-    "any": (*_ALWAYS, "method", "nearest", "order"),
+    "any": (*_ALWAYS, "method", "nearest", "order", "polish"),
     "all": (*_ALWAYS, "method", "cheapest_first", "order", "max_states"),
     "count": _ALWAYS,
 }
+ANY_ANGLE = {*_ALWAYS, "method", "nearest"}
 
 
 def solve_grid(grid: Grid, options: Options, report: Report) -> None:
     starts = _ends(grid, options, "start")
     grid.start = starts[0] if starts else grid.start
     grid.goals = _ends(grid, options, "goal") or grid.goals
-    aim, tracing = _aim(grid, options), Tracing(options, report)
+    aim, method, tracing = _aim(grid, options), _method(options), Tracing(options, report)
+    verb = grid.find_path if aim == "any" else grid.shortest_path
     search = options.take_all(*OPTIONS_BY_AIM[aim])
+    if method == "any-angle" and aim in ("any", "shortest") and search.keys() <= ANY_ANGLE:
+        search.pop("method", None)
+        verb = partial(grid.any_angle_path, **options.take_all("anchor"))
     search["trace"] = tracing.trace
     limit = take_limit(options) if aim == "all" else None
-    options.refuse_rest(f"this map with --aim {aim}")
+    options.refuse_rest(f"this map with --aim {aim}" + (f" and method {method}" if method else ""))
     for role, end in (("start", grid.start), ("goal", grid.goals)):
         if not end:
             raise InputError(
@@ -49,7 +54,7 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
         list_all(grid.all_paths(**search), limit, report, _in_one_line)
         tracing.finish()
     else:
-        result = (grid.find_path if aim == "any" else grid.shortest_path)(**search)
+        result = verb(**search)
         tracing.finish()
         if not report.as_json:
             report.picture(grid.scene(result))
@@ -100,9 +105,12 @@ def _answers(queries: list[Query], search: dict[str, Any], limits: Limits) -> It
 def _aim(grid: Grid, options: Options) -> str:
     if grid.cut_corners and not grid.diagonal:
         raise InputError("--cut-corners is about diagonal steps; add --diagonal")
-    method = options.peek("method") or (options.peek("order") and "backtrack")
-    optimal = planner.is_optimal(method, grid._ground, grid._rule)
+    optimal = planner.is_optimal(_method(options), grid._ground, grid._rule)
     return take_aim(options, "shortest" if optimal else "any")
+
+
+def _method(options: Options) -> str | None:
+    return planner.implied(options.peek("method"), filter(options.peek, planner.OWN_OPTIONS))
 
 
 def _in_one_line(result: Result) -> str:

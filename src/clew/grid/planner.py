@@ -22,11 +22,8 @@ from clew.search.trace import Trace
 
 METHODS = ("jps", "astar", "dijkstra", "bfs", "backtrack", "detour", "any-angle")
 NATURAL = ("detour", "any-angle")
-OWN_OPTIONS = {
-    "order": "backtrack",
-    "polish": "detour",
-    "anchor": "any-angle",
-}  # And their methods.
+# Options that one method alone has, and those methods.
+OWN_OPTIONS = {"order": "backtrack", "polish": "detour", "anchor": "any-angle"}
 ALIASES = {"dfs": "backtrack"}
 FOUND, NONE, STOPPED, PARTIAL = Status
 
@@ -74,17 +71,11 @@ def choose(
     if fewest_turns and method in ("jps", "bfs", *NATURAL):
         raise InputError(f"method {method} cannot find the fewest turns; use astar or dijkstra")
     if method == "detour":
-        return Plan(
-            method,
-            nearest,
-            False,
-            traced,
-            one_of("polish", given.get("polish", "shortcut"), POLISHES),
-        )
+        polish = one_of("polish", given.get("polish", "shortcut"), POLISHES)
+        return Plan(method, nearest, False, traced, polish)
     if method == "any-angle":
-        return Plan(
-            method, nearest, False, traced, one_of("anchor", given.get("anchor", "center"), INSETS)
-        )
+        anchor = one_of("anchor", given.get("anchor", "center"), INSETS)
+        return Plan(method, nearest, False, traced, anchor)
     return Plan(method, nearest, fewest_turns, True, given.get("order"))
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clew.native.bits import lowest_bit, unsigned, wide
-from clew.native.kernel import helper, kernel
+from clew.native.kernel import helper, kernel, undispatched
 from clew.native.records import Array, records
 
 _SOUTH, _NORTH, _EAST, _WEST = (1, 0), (-1, 0), (0, 1), (0, -1)
@@ -113,7 +113,7 @@ def _next_set(bits: Array, index: int, limit: int, flip: int) -> int:
 
 @helper
 def sees(sight: Sight, row: int, col: int, other_row: int, other_col: int) -> bool:
-    """Whether the centres of two positions see each other. Either may be on the ring of walls."""
+    """Whether the centres of two positions see each other."""
     rows, cols = other_row - row, other_col - col
     axes = sight.frames[frame_towards(rows, cols)]
     along, across = max(abs(rows), abs(cols)), min(abs(rows), abs(cols))
@@ -134,6 +134,7 @@ def sees(sight: Sight, row: int, col: int, other_row: int, other_col: int) -> bo
     return next_wall(sight, line + entry, line + along + 1) > line + along
 
 
+@undispatched
 @kernel
 def line_of_sight(sight: Sight, row: int, col: int, other_row: int, other_col: int) -> bool:
     return sees(sight, row, col, other_row, other_col)

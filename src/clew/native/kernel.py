@@ -38,16 +38,19 @@ def kernel(function: Function) -> Function:
 
 
 def undispatched(compiled: Function) -> Function:
-    """A quicker way into a kernel, for a caller whose arguments always have the same types."""
+    """A quicker way into a kernel, for a caller whose arguments always have the same types.
+
+    The last argument alone may also be None, as a trace's buffer is.
+    """
     if numba.config.DISABLE_JIT:
         return compiled
-    entry = None
+    entries: list[Any] = [None, None]
 
     def call(*arguments: Any) -> Any:
-        nonlocal entry
-        if entry is None:
-            entry = cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
-        return entry(*arguments)
+        variant = arguments[-1] is None
+        if entries[variant] is None:
+            entries[variant] = cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
+        return entries[variant](*arguments)
 
     return cast(Function, call)
 

@@ -1,5 +1,7 @@
 """Driving the sweep, and making a route of its corners."""
 
+from itertools import count
+
 import numpy as np
 
 from clew.grid.natural import sweep
@@ -7,9 +9,11 @@ from clew.grid.natural.legs import length_of, turning_points, walk_along
 from clew.grid.natural.sweep import Beam, Corner, Ends, Root, Sweep
 from clew.grid.searches import Job, Route, drive, recorder_for
 from clew.grid.workspace import SEEDED
+from clew.native.kernel import EXHAUSTED
 from clew.native.records import dtype_of
 
 INSETS = {"center": 1, "corner": 0}  # From a cell's top left to its anchor, in half cells.
+CELLS_A_CALL = 2**18  # Those that a flood covers in about the time of one call of the sweep.
 
 
 def any_angle_route(job: Job, start: int, goals: list[int], anchor: str) -> Route | None:
@@ -27,12 +31,22 @@ def any_angle_route(job: Job, start: int, goals: list[int], anchor: str) -> Rout
     beams = space.scratch(Beam, max(terrain.fits.shape) + 8)
     state = Sweep(sight, ends, corners, stamp, beams, space.scratch(Root), space.progress)
 
+    calls = count(-8)
+
+    def advance(stop_at: int) -> int:
+        # To prove by sight that there is no way takes a look from every corner. A flood is quicker.
+        if next(calls) == terrain.exits.size // CELLS_A_CALL and not trace:
+            terrain.regions.flood(start, limits)
+            if not terrain.regions.within_reach(start, goals):
+                return EXHAUSTED
+        return sweep.search(state, space.queue, stop_at, buffer)
+
     space.progress[SEEDED] = 0
-    if not drive(job, lambda stop_at: sweep.search(state, space.queue, stop_at, buffer), recorder):
+    if not drive(job, advance, recorder):
         return None
     points = np.empty((64, 2), np.int32)
-    while (count := sweep.read_points(state, points)) > len(points):
-        points = np.empty((count, 2), np.int32)
-    points = turning_points(points[:count][:: -1 if len(goals) == 1 else 1])
+    while (needed := sweep.read_points(state, points)) > len(points):
+        points = np.empty((needed, 2), np.int32)
+    points = turning_points(points[:needed][:: -1 if len(goals) == 1 else 1])
     waypoints = (points - inset) / 2 - 1 if inset else (points >> 1) - 1
     return Route(walk_along(job, points), length_of(points) * unit, waypoints, not inset)

@@ -8,7 +8,7 @@ import numpy as np
 
 from clew.grid import trails
 from clew.grid.best_first import Slate, step_cost
-from clew.grid.compass import HEADING_OF_STEP, NOWHERE, offset_of
+from clew.grid.compass import EAST, HEADING_OF_STEP, NOWHERE, SOUTH, offset_of
 from clew.grid.natural.legs import UNTRODDEN, tread
 from clew.grid.recording import (
     ADVANCES,
@@ -29,8 +29,8 @@ from clew.grid.recording import (
 from clew.grid.searches import Job, drive
 from clew.grid.terrain import Chart
 from clew.grid.workspace import CELL, EXPANDED, GENERATED, HEADING_MASK
-from clew.native.bits import unsigned, wide
-from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel
+from clew.native.bits import prefetch, unsigned, wide
+from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel, undispatched
 from clew.native.records import Array
 
 REVERSE = 4  # XOR turns a heading round.
@@ -105,6 +105,7 @@ def _mark_line(job: Job, start: int, goal: int, recorder: Recorder | None) -> in
     return stamp
 
 
+@undispatched
 @kernel
 def _draw(
     chart: Chart,
@@ -118,12 +119,11 @@ def _draw(
 ) -> int:
     """Bresenham's line, on from `progress[CELL]`. Without diagonals it takes an axis at a time."""
     width, cell = chart.width, wide(progress[CELL])
-    rows, cols = goal // width - start // width, goal % width - start % width
+    rows, cols = _between(start, goal, width)
     down, right, rows, cols = np.sign(rows), np.sign(cols), abs(rows), abs(cols)
     # Twice the cell's distance from the true line, times that line's length.
-    error = 2 * (
-        abs(cell // width - start // width) * cols - abs(cell % width - start % width) * rows
-    )
+    rows_done, cols_done = _between(start, cell, width)
+    error = 2 * (abs(rows_done) * cols - abs(cols_done) * rows)
     while cell != goal:
         if progress[EXPANDED] >= stop_at or not can_log(buffer, progress):
             progress[CELL] = cell
@@ -145,6 +145,7 @@ def _draw(
     return FOUND
 
 
+@undispatched
 @kernel
 def _advance(
     chart: Chart,
@@ -230,8 +231,10 @@ def _trace(
         if cell == stuck and heading == first_heading and (steps or heading == NOWHERE):
             is_round = True
             break
-        behind, cell, steps = cell, unsigned(cell + offset_of(heading, width)), steps + 1
+        behind, cell, steps = cell, unsigned(cell + _straight(heading, width)), steps + 1
         log(buffer, progress, TRACES, cell, behind, TRACE, 0.0)
+        prefetch(chart.exits, cell - 3 * width)
+        prefetch(chart.exits, cell + 3 * width)
         if slate.marks[cell] >= on_line:
             if _steps_apart(cell, goal, width) < _steps_apart(scout.meeting, goal, width):
                 scout.meeting, scout.first_met = cell, steps
@@ -243,7 +246,21 @@ def _trace(
 
 
 @helper
-def _steps_apart(cell: int, other: int, width: int) -> int:
+def _straight(heading: int, width: int) -> int:
+    """`offset_of` without its tables, as each step of a trace waits for it."""
+    size = 1 if heading & EAST else width
+    return size if heading + EAST & SOUTH else -size
+
+
+@helper
+def _between(cell: int, other: int, width: int) -> tuple[int, int]:
+    """The rows and columns from one cell to another."""
     row, col = divmod(unsigned(cell), unsigned(width))
     other_row, other_col = divmod(unsigned(other), unsigned(width))
-    return abs(row - other_row) + abs(col - other_col)
+    return other_row - row, other_col - col
+
+
+@helper
+def _steps_apart(cell: int, other: int, width: int) -> int:
+    rows, cols = _between(cell, other, width)
+    return abs(rows) + abs(cols)

@@ -10,7 +10,7 @@ from clew.grid.searches import Job
 from clew.grid.terrain import Chart
 from clew.grid.workspace import CELL, CLOSED, HEADING_MASK, LEG
 from clew.native.bits import unsigned, wide
-from clew.native.kernel import FOUND, PAUSED, SLICE, helper, kernel
+from clew.native.kernel import FOUND, PAUSED, SLICE, helper, kernel, undispatched
 from clew.native.records import Array
 
 UNTRODDEN = CLOSED  # In a mark that says something other than how the walk came there.
@@ -69,6 +69,7 @@ def walk_along(job: Job, points: Array) -> Array:
     )
 
 
+@undispatched
 @kernel
 def _walk(chart: Chart, marks: Array, stamp: int, progress: Array, points: Array) -> int:
     """The cell in hand is always free, and touches the place that has been got to on the leg."""

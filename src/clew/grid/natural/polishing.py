@@ -1,8 +1,9 @@
 """The detour planner from end to end, and the smoothing of any path."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -19,6 +20,8 @@ from clew.native.records import Array
 
 POLISHES = ("none", "shortcut", "repeat")
 ALL_PAIRS = 24  # Up to this many legs apart, `repeat` tries every pair of waypoints.
+SLIDE, ROUND = True, False
+PASSES = (SLIDE, SLIDE, ROUND, SLIDE)  # An even number, as each turns the polyline round.
 
 
 def detour_route(job: Job, start: int, goals: list[int], polish: str) -> Route | None:
@@ -55,8 +58,10 @@ def _polished(job: Job, path: Array, polish: str, recorder: Recorder | None) -> 
     waypoints = turning_points(path)
     if polish != "none":
         waypoints = straightened(job, waypoints, recorder)
-        while polish == "repeat" and (better := _replanned(job, waypoints)) is not None:
-            waypoints = _told(job, better, recorder)
+        if polish == "repeat":
+            plan = cache(partial(_planned, job))  # Each round asks mostly what the last one did.
+            while (better := _replanned(job, plan, waypoints)) is not None:
+                waypoints = _told(job, better, recorder)
         path = walk_along(job, 2 * waypoints + 3)
     return Route(path, length_of(waypoints) * job.terrain.ground.cheapest, waypoints)
 
@@ -64,15 +69,18 @@ def _polished(job: Job, path: Array, polish: str, recorder: Recorder | None) -> 
 def _pulled_tight(job: Job, waypoints: Array) -> Array:
     if len(waypoints) <= 2:
         return turning_points(waypoints)
-    for sliding in PASSES:  # An even number, as each turns the polyline round.
+    for sliding in PASSES:
         waypoints = tighten(job, waypoints, sliding)
     return turning_points(shortcut(job, waypoints))
 
 
-PASSES = (True, True, False, True)
+def _planned(job: Job, start: int, goal: int) -> Array:
+    path = detour(job, start, goal, None)
+    assert path is not None, "the polyline itself joins the two"
+    return straightened(job, turning_points(path))
 
 
-def _replanned(job: Job, waypoints: Array) -> Array | None:
+def _replanned(job: Job, plan: Callable[[int, int], Array], waypoints: Array) -> Array | None:
     """A shorter polyline, from running the planner between pairs of its points, if there is one."""
     before = length_of(waypoints)
     for span in _spans(len(waypoints) - 1):
@@ -80,14 +88,12 @@ def _replanned(job: Job, waypoints: Array) -> Array | None:
         while first + span < len(waypoints):
             stretch = waypoints[first : first + span + 1]
             one, other = _cells(job, stretch[[0, -1]]).tolist()
-            for way, ends in ((1, (one, other)), (-1, (other, one))):
-                path = detour(job, *ends, None)
-                assert path is not None, "the polyline itself joins the two"
-                fresh = straightened(job, turning_points(path))
+            for way, fresh in ((1, plan(one, other)), (-1, plan(other, one))):
                 if length_of(fresh) < length_of(stretch) - GAIN:
                     rest = waypoints[first + len(stretch) :]
                     stretch = fresh[::way].copy()
                     waypoints = np.concatenate([waypoints[:first], stretch, rest])
+            job.limits.check_time()
             first += 1 if span <= ALL_PAIRS else span // 2
     waypoints = _pulled_tight(job, waypoints)
     return waypoints if length_of(waypoints) < before * (1 - GAIN) else None

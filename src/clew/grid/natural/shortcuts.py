@@ -7,15 +7,19 @@ boxes round its stretches, and a stretch is skipped if its box lies outside all 
 import numpy as np
 
 from clew.grid.searches import Job, drive
-from clew.grid.sight import Sight, bit_of, next_free, next_wall, sees
+from clew.grid.sight import Sight, bit_of, is_wall, next_free, next_wall, sees
 from clew.grid.workspace import EXPANDED
 from clew.native.bits import lowest_bit, unsigned, wide
-from clew.native.kernel import FOUND, PAUSED, SLICE, helper, kernel
+from clew.native.kernel import FOUND, PAUSED, SLICE, helper, kernel, undispatched
 from clew.native.records import Array
 
 FEW = 256  # Points that are quicker to try than to rule out.
 ROWS_A_CALL = 256 * SLICE
+SHARE_BITS = 5
+SHARES = 1 << SHARE_BITS
+SCATTER = 13  # Odd, and near SHARES over the golden ratio squared, to spread the samples.
 FAR = 1 << 30
+EVERYWHERE = (-FAR, -FAR, FAR, FAR)
 TOP, LEFT, BOTTOM, RIGHT = range(4)
 _NO_BOXES = np.empty((0, 4), np.int32)
 
@@ -59,6 +63,7 @@ def _enclose(positions: Array, boxes: Array, first: int, stop: int) -> None:
             boxes[box, side] = min(one, other) if side < BOTTOM else max(one, other)
 
 
+@undispatched
 @kernel
 def _shortcut(
     sight: Sight,
@@ -76,7 +81,8 @@ def _shortcut(
     while lookout.here < last:
         here, there = wide(lookout.here), wide(lookout.there)
         row, col = wide(positions[here, 0]), wide(positions[here, 1])
-        view = _view(sight, row, col) if there - here > FEW else (-FAR, -FAR, FAR, FAR)
+        view = _view(sight, row, col, there - here) if there - here > FEW else EVERYWHERE
+        share = 0
         while there > here + 1:
             if there - here > 2 and view[BOTTOM] < FAR:
                 hidden = _hidden(boxes, there, view)
@@ -89,12 +95,32 @@ def _shortcut(
             progress[EXPANDED] += 1
             other_row, other_col = wide(positions[there, 0]), wide(positions[there, 1])
             budget -= abs(other_row - row) + abs(other_col - col) >> 2
-            if sees(sight, row, col, other_row, other_col):
+            share = _probe(sight, row, col, other_row - row, other_col - col, share)
+            if share == 0 and sees(sight, row, col, other_row, other_col):
                 break
             there -= 1
         kept[lookout.kept, 0], kept[lookout.kept, 1] = positions[there, 0], positions[there, 1]
         lookout.kept, lookout.here, lookout.there = lookout.kept + 1, there, last
     return FOUND
+
+
+@helper
+def _probe(sight: Sight, row: int, col: int, rows: int, cols: int, share: int) -> int:
+    """How far along a long leg, in shares, one of a few samples lies in a wall; or 0.
+
+    The share that hid the last point is tried first, as it mostly hides its neighbours too.
+    """
+    if abs(rows) + abs(cols) < SHARES:
+        return 0
+    axes = sight.frames[0]
+    for _ in range(SHARES):
+        down, across = rows * share + SHARES // 2, cols * share + SHARES // 2
+        is_corner = (down | across) & SHARES - 1 == 0  # There the leg may only graze.
+        cell = bit_of(axes, row + 1 + (down >> SHARE_BITS), col + 1 + (across >> SHARE_BITS))
+        if is_wall(sight, cell) and not is_corner:
+            return share
+        share = share + SCATTER & SHARES - 1
+    return 0
 
 
 @helper
@@ -113,8 +139,11 @@ def _hidden(boxes: Array, point: int, view: tuple[int, int, int, int]) -> int:
 
 
 @helper
-def _view(sight: Sight, row: int, col: int) -> tuple[int, int, int, int]:
-    """A box round all that a position sees. A ray never turns back, so neither does this flood."""
+def _view(sight: Sight, row: int, col: int, effort: int) -> tuple[int, int, int, int]:
+    """A box round all that a position sees. A ray never turns back, so neither does this flood.
+
+    In open country it would cross the map, so it gives up after so many runs of free cells.
+    """
     top, left, bottom, right = row, col, row, col
     for frame in range(4):
         axes = sight.frames[frame]
@@ -127,6 +156,9 @@ def _view(sight: Sight, row: int, col: int) -> tuple[int, int, int, int]:
             while free < end:
                 wall = next_wall(sight, line + free, line + FAR) - line
                 free = next_free(sight, line + wall, line + end) - line
+                effort -= 1
+            if effort < 0:
+                return EVERYWHERE
             line, end, y, widest = line + axes.stride, wall, y + 1, max(widest, wall)
         far_row, far_col = row + (y - 1) * axes.across_row, col + (widest - 1) * axes.along_col
         top, bottom = min(top, far_row), max(bottom, far_row)

@@ -37,7 +37,7 @@ from clew.grid.recording import (
 from clew.grid.sight import VERTICAL, Axes, Sight, bit_of, is_wall, next_free, next_wall
 from clew.grid.workspace import EXPANDED, GENERATED, SEEDED
 from clew.native.bits import float_bits, unsigned, wide
-from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, SLICE, helper, kernel
+from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, SLICE, helper, kernel, undispatched
 from clew.native.radix_queue import Queue, clear, has_room, pop, push, size
 from clew.native.records import Array
 
@@ -103,6 +103,7 @@ class Sweep(NamedTuple):
     progress: Array
 
 
+@undispatched
 @kernel
 def search(sweep: Sweep, queue: Queue, stop_at: int, buffer: Array | None) -> int:
     ends, progress, root = sweep.ends, sweep.progress, sweep.roots[0]
@@ -135,6 +136,7 @@ def search(sweep: Sweep, queue: Queue, stop_at: int, buffer: Array | None) -> in
                 log(buffer, progress, ARRIVES, ends.target, before, SIGHT, root.best)
                 return FOUND
             _expand(sweep, queue, name, buffer)
+            budget -= len(sweep.beams) >> 9  # It may have looked along the map's longest side.
     return PAUSED
 
 
@@ -323,6 +325,7 @@ def _reach_target(sweep: Sweep, queue: Queue, buffer: Array | None) -> None:
         log(buffer, sweep.progress, SIGHTS_END, ends.target, root.cell, SIGHT, distance)
 
 
+@undispatched
 @kernel
 def read_points(sweep: Sweep, points: Array) -> int:
     """Write the waypoints from the target back, as far as there is room. Gives their number."""

@@ -16,7 +16,7 @@ from clew.grid.searches import Job, drive
 from clew.grid.sight import Sight, sees
 from clew.grid.workspace import EXPANDED, HEAD, TAIL
 from clew.native.bits import wide
-from clew.native.kernel import FOUND, PAUSED, SLICE, helper, kernel
+from clew.native.kernel import FOUND, PAUSED, SLICE, helper, kernel, undispatched
 from clew.native.records import Array
 
 Position = tuple[int, int]
@@ -37,6 +37,7 @@ def tighten(job: Job, positions: Array, sliding: bool) -> Array:
     return tight[space.progress.item(TAIL) :]
 
 
+@undispatched
 @kernel
 def _tighten(
     sight: Sight, progress: Array, positions: Array, tight: Array, sliding: bool, stop_at: int

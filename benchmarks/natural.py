@@ -1,0 +1,93 @@
+"""The detour planner and any-angle paths on the six public maps, beside nano-astar."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from grids import checked, time_nano
+from measure import MAPS, Map, best_time, geometric_mean, load_maps, main, require_close, table
+
+import clew
+
+GAME_AND_CITY = 4  # The first maps.
+PLANNERS: dict[str, Callable[..., clew.Result]] = {
+    "`shortest_path`, 8-way": clew.Grid.shortest_path,
+    "`any_angle_path`": clew.Grid.any_angle_path,
+    'Detour, `polish="none"`': partial(clew.Grid.find_path, polish="none"),
+    'Detour, `polish="shortcut"`': partial(clew.Grid.find_path, polish="shortcut"),
+    'Detour, `polish="repeat"`': partial(clew.Grid.find_path, polish="repeat"),
+}
+
+
+def planners(data: Path) -> None:
+    maps = load_maps(data)
+    grids = [clew.Grid(map.walls, diagonal=True) for map in maps]
+    optima = [*map(true_lengths, grids, maps)]
+    peer = [checked(time_nano(map, True), map.lengths["eight_way"]) for map in maps]
+
+    def measure(plan: Callable[..., clew.Result], index: int) -> tuple[float, float]:
+        """Microseconds a query, and the mean percentage over the optimum."""
+        grid, queries = grids[index], maps[index].ends
+        plan(grid, *queries[0])
+        passes = 1 if getattr(plan, "keywords", {}).get("polish") == "repeat" else 5
+        seconds, results = best_time(lambda: [plan(grid, *ends) for ends in queries], passes)
+        excess = np.array([result.cost for result in results]) / optima[index] - 1
+        assert excess.min() > -1e-9
+        return seconds / len(queries) * 1e6, 100 * abs(excess.mean())
+
+    def rows() -> Iterator[Sequence[object]]:
+        yield "nano-astar, 8-way", *peer, 1, 1
+        for name, plan in PLANNERS.items():
+            figures = [measure(plan, index) for index in range(len(maps))]
+            ratios = [theirs / ours for theirs, (ours, _) in zip(peer, figures, strict=True)]
+            cells = [f"{time:,.0f}, +{excess:.1f}%" for time, excess in figures]
+            yield name, *cells, geometric_mean(ratios[:GAME_AND_CITY]), geometric_mean(ratios)
+
+    means = ["Speed, first four", "Speed, all six"]
+    table(["Microseconds, and length over the optimum", *MAPS, *means], rows())
+
+
+def true_lengths(grid: clew.Grid, map: Map) -> list[float]:
+    """Between centres. The reference lengths, which are between corners, vouch for the planner."""
+    known = zip(map.ends, map.lengths["any_angle"], strict=True)
+    queries, lengths = zip(*(pair for pair in known if not math.isnan(pair[1])), strict=True)
+    require_close((grid.any_angle_path(*ends, anchor="corner").cost for ends in queries), lengths)
+    return [grid.any_angle_path(*ends).cost for ends in map.ends]
+
+
+def perfect_maze(side: int) -> np.ndarray:
+    """By the recursive backtracker, whose corridors wind the most."""
+    walls, rng = np.ones((side, side), bool), np.random.default_rng(1)
+    walls[1, 1] = False
+    stack = [(1, 1)]
+    while stack:
+        row, col = stack[-1]
+        around = [(row - 2, col), (row + 2, col), (row, col - 2), (row, col + 2)]
+        if fresh := [at for at in around if min(at) > 0 and max(at) < side and walls[at]]:
+            stack.append(ahead := fresh[rng.integers(len(fresh))])
+            walls[ahead] = walls[(row + ahead[0]) // 2, (col + ahead[1]) // 2] = False
+        else:
+            stack.pop()
+    return walls
+
+
+def from_scratch(data: Path) -> None:
+    berlin = next(map for map in load_maps(data) if map.name.startswith("Berlin"))
+    maze, corners = perfect_maze(2001), ((1, 1), (1999, 1999))
+
+    def first(walls: np.ndarray, plan: Callable[..., clew.Result], ends: Sequence[object]) -> float:
+        seconds, result = best_time(lambda: plan(clew.Grid(walls), *ends))
+        assert result
+        return seconds * 1000
+
+    rows = (
+        (name, first(berlin.walls, plan, berlin.ends[-1]), first(maze, plan, corners))
+        for name, plan in [*PLANNERS.items()][1:4]
+    )
+    table(["Milliseconds from array to first answer", "Berlin 1024", "A 2001 x 2001 maze"], rows)
+
+
+if __name__ == "__main__":
+    main({part.__name__: part for part in (planners, from_scratch)})
