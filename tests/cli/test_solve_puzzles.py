@@ -106,3 +106,19 @@ def test_the_users_own_file(write):
 def test_bad_input(write, command, message):
     done = clew("solve", *command.format(own=write(OWN, "mine.py")).split())
     assert done.exit_code == 2 and message in done.stderr
+
+
+def test_a_trace_does_not_replace_the_puzzles_file(write):
+    path = write(OWN, "mine.py")
+    done = clew("solve", f"{path}:counting", "--trace", path)
+    assert done.exit_code == 2 and "would overwrite" in done.stderr
+    assert path.read_text() == OWN
+
+
+def test_what_a_puzzle_prints_stays_out_of_the_json(write):
+    rules = (
+        "import clew; print('loads'); chatty = clew.problem(0, lambda n: print('asks') or [1], 1)"
+    )
+    source = f"{write(rules, 'chatty.py')}:chatty"
+    assert [answer["path"] for answer in answers("solve", source)[1]] == [[0, 1]]
+    assert clew("solve", source, "--json").stderr == "loads\nasks\n"

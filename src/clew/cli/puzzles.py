@@ -54,15 +54,21 @@ BUILT_IN = {
 }
 
 
+def file_of(source: str) -> str:
+    """The file that a source is read from, if it is read from one."""
+    file = source.rpartition(":")[0]
+    is_python = file.lower().endswith(".py") and not os.path.exists(source)  # noqa: PTH110
+    return file if is_python else source
+
+
 def puzzle_named(source: str) -> Puzzle | None:
     """The problem that a source names, if it names one. A file of that name comes first."""
-    file, _, name = source.rpartition(":")
     if source.lower().endswith(".py"):
         raise InputError(f"say which problem in {source} to solve, as in {source}:MyPuzzle")
     if os.path.exists(source):  # noqa: PTH110 (it never raises)
         return None
-    if file.lower().endswith(".py"):
-        return Puzzle(_from_file(Path(file), name))
+    if (file := file_of(source)) != source:
+        return Puzzle(_from_file(Path(file), source.rpartition(":")[2]))
     kind, _, rest = source.lower().partition(":")
     if kind not in BUILT_IN:
         return None

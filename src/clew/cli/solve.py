@@ -3,12 +3,13 @@
 import os
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import cache
 from typing import Any
 
 from clew.cli.options import Options, flag
 from clew.cli.problems import solve_puzzle
-from clew.cli.puzzles import puzzle_named
+from clew.cli.puzzles import file_of, puzzle_named
 from clew.cli.report import Report, note, reporting
 from clew.errors import InputError
 from clew.files import read_stream
@@ -22,7 +23,10 @@ def run(values: dict[str, Any]) -> int:
     _protect(values)
     options = Options(values)
     source = options.take("source")
-    with reporting(options.take("out"), options.take("json")) as report:
+    with (
+        reporting(options.take("out"), options.take("json")) as report,
+        redirect_stdout(sys.stderr if report.as_json else sys.stdout),  # A puzzle may print.
+    ):
         if puzzle := puzzle_named(source):
             solve_puzzle(puzzle, options, report)
         else:
@@ -52,7 +56,7 @@ def _solve_file(name: str, options: Options, report: Report) -> None:
 
 
 def _protect(values: dict[str, Any]) -> None:
-    taken = {os.path.realpath(values[name]) for name in ("source", "map") if values[name]}
+    taken = {os.path.realpath(file) for file in (file_of(values["source"]), values["map"]) if file}
     for name in ("out", "trace"):
         if values[name] is not None:
             if (path := os.path.realpath(values[name])) in taken:
