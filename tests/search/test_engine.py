@@ -253,3 +253,42 @@ def test_stopped_carries_the_progress():
         clew.count_paths(room(4, 4, (3, 3)), max_nodes=200)
     assert 0 < len(found) == listing.value.count == counting.value.count < 184
     assert counting.value.stats.expanded == 200
+
+
+class Trail:
+    """A graph without circles, as a reversible problem without keys."""
+
+    def __init__(self, graph):
+        self.graph, self.nodes = graph, ["S"]
+
+    def moves(self):
+        return self.graph.get(self.nodes[-1], ())
+
+    def do(self, node):
+        self.nodes.append(node)
+
+    def undo(self, node):
+        self.nodes.pop()
+
+    def cost(self, node):
+        return self.graph[self.nodes[-1]][node]
+
+    def is_goal(self):
+        return self.nodes[-1] in "GH"
+
+    def snapshot(self):
+        return self.nodes[-1]
+
+
+@pytest.mark.parametrize(
+    ("graph", "paths"),
+    [
+        ({"S": {"G": 3, "a": 0.1}, "a": {"b": 2.7}, "b": {"G": 0.2}}, ["SG", "SabG"]),
+        ({"S": {"G": 3, "a": 0.1}, "a": {"b": 2.7}, "b": {"H": 0.2}}, ["SG", "SabH"]),
+        ({"S": {"G": 10**15, "H": 10**15 + 1}}, ["SG"]),
+    ],
+)
+def test_a_float_ties_with_an_integer(graph, paths):
+    guided = clew.graph_problem(graph, "S", "GH".__contains__, estimate=lambda node: 0.0)
+    for problem in (clew.graph_problem(graph, "S", "GH".__contains__), guided, Trail(graph)):
+        assert ["".join(result.path) for result in clew.all_shortest_paths(problem)] == paths

@@ -12,7 +12,7 @@ from clew.search.breadth_first import breadth_first
 from clew.search.depth_first import CHEAPEST, EVERY, ONE, PythonWalker, Walker
 from clew.search.limits import MAX_STATES, Meter
 from clew.search.ranked_paths import ranked_paths
-from clew.search.result import Result, Status, loosened
+from clew.search.result import Result, Status, is_dearer, loosened
 from clew.search.roaming import roaming
 from clew.search.rules import (
     Cursor,
@@ -103,7 +103,9 @@ class Engine:
             if self.cursor.key:
                 yield from tied_paths(self.space, self.meter, self._tracer)
             elif best := self._solve(self._best_method()):
-                yield from self.walker(EVERY, guided=True).solutions(loosened(best.cost))
+                walker = self.walker(EVERY, guided=True)
+                with closing(walker.solutions(loosened(best.cost))) as near:
+                    yield from (each for each in near if not is_dearer(each.cost, best.cost))
 
         return self._results("all-shortest", solutions())
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from enum import StrEnum
-from numbers import Rational, Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -14,9 +14,14 @@ TIE = 1e-12  # Float costs this close, relative to their size, are equal.
 
 
 def loosened(cost: Any) -> Any:
-    """The highest cost that ties with this one."""
-    is_float = type(cost) is not int and isinstance(cost, Real) and not isinstance(cost, Rational)
-    return float(cost) * (1 + TIE) if is_float else cost
+    """The highest float that ties with this cost, or the cost itself if that is higher."""
+    return max(cost, float(min(cost, sys.float_info.max / 2)) * (1 + TIE))
+
+
+def is_dearer(cost: Any, other: Any) -> bool:
+    """Whether a cost is above another, and no tie. Without a float they compare exactly."""
+    is_rounded = isinstance(cost, float) or isinstance(other, float)
+    return bool(cost > other and (not is_rounded or cost > loosened(other)))
 
 
 class Status(StrEnum):

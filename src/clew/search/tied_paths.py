@@ -8,7 +8,7 @@ from typing import Any
 from clew.search.best_first import BestFirst
 from clew.search.depth_first import EVERY, PythonWalker
 from clew.search.limits import Meter
-from clew.search.result import loosened
+from clew.search.result import is_dearer
 from clew.search.rules import Solution, Space, cursor_over
 from clew.search.tracer import Tracer
 
@@ -18,22 +18,24 @@ def tied_paths(space: Space, meter: Meter, tracer: Tracer | None) -> Iterator[So
     only the moves that keep to those costs, which lists each path once, circles of cost 0 or not.
     """
     search = BestFirst(space, meter, tracer, guided=True)
-    ceiling = math.inf
+    best = math.inf
     useful = set()
     for least, state, is_goal in search.expansions():
-        if least > ceiling:
+        if is_dearer(least, best):
             break
-        useful.add(state)
         if is_goal:
-            ceiling = min(ceiling, loosened(search.costs[state]))
-    if ceiling == math.inf:
+            if is_dearer(search.costs[state], best):  # A float estimate may have made it look tied.
+                continue
+            best = min(best, search.costs[state])
+        useful.add(state)
+    if best == math.inf:
         return
 
     def tight_moves(state: Any) -> Iterator[Any]:
         for move in space.moves(state):
             cost = search.costs[state] + space.price(state, move)
             child = space.apply(state, move)
-            if child in useful and cost <= loosened(search.costs[child]):
+            if child in useful and not is_dearer(cost, search.costs[child]):
                 yield move
 
     cursor = cursor_over(replace(space, moves=tight_moves))
