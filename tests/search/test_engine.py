@@ -292,3 +292,13 @@ def test_a_float_ties_with_an_integer(graph, paths):
     guided = clew.graph_problem(graph, "S", "GH".__contains__, estimate=lambda node: 0.0)
     for problem in (clew.graph_problem(graph, "S", "GH".__contains__), guided, Trail(graph)):
         assert ["".join(result.path) for result in clew.all_shortest_paths(problem)] == paths
+
+
+@pytest.mark.parametrize("kind", [nx.DiGraph, nx.MultiGraph])
+def test_a_weight_that_would_price_no_edge_is_refused(kind):
+    graph = kind([("S", "a", {}), ("a", "G", {"km": 7})])
+    assert clew.shortest_path(clew.graph_problem(graph, "S", "G", weight="km")).cost == 8
+    with pytest.raises(clew.InputError, match="no edge has the attribute 'kn'"):
+        clew.graph_problem(graph, "S", "G", weight="kn")
+    with pytest.raises(clew.InputError, match="by a function"):
+        clew.graph_problem(graph, "S", "G", weight=lambda a, b, edge: 5)

@@ -65,8 +65,13 @@ def graph_problem(
     """A problem from a networkx graph, `{node: {neighbor: cost}}` or `{node: [neighbors]}`.
 
     `goal` is a node or a test. `weight` names the attribute that holds an edge's cost; an edge
-    without it costs 1, and with `None` they all do.
+    without it costs 1, and with `None` they all do. A name that no edge has is refused.
     """
+    if callable(weight):
+        raise InputError(
+            "weight must name an attribute of the edges; "
+            "to price them by a function, use clew.problem(..., cost=)"
+        )
     with explaining_misuse():
         edges = _edges(graph, weight)
         for role, node in (("start", start), ("goal", goal)):
@@ -98,8 +103,11 @@ def _edges(graph: Any, weight: str | None) -> Graph:
             f"not {type(graph).__name__}"
         )
     has_parallels = adjacency is not graph and graph.is_multigraph()
+    is_name_known = weight in (None, "weight")
 
     def cost_of(edge: Any, node: Any, neighbor: Any) -> Any:
+        nonlocal is_name_known
+        is_name_known = is_name_known or (isinstance(edge, Mapping) and weight in edge)
         cost = 1 if weight is None else edge.get(weight, 1) if isinstance(edge, Mapping) else edge
         return check_cost(cost, lambda: f"the edge from {node!r:.60} to {neighbor!r:.60}")
 
@@ -119,6 +127,8 @@ def _edges(graph: Any, weight: str | None) -> Graph:
         }
         if not isinstance(onward, Mapping):
             _refuse_pairs(node, edges[node], adjacency)
+    if not is_name_known and any(edges.values()):
+        raise InputError(f"no edge has the attribute {weight!r:.60}; check the name in weight=")
     return {neighbor: {} for onward in edges.values() for neighbor in onward} | edges
 
 
