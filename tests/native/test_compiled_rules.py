@@ -188,3 +188,11 @@ def test_rules_may_return_an_empty_list():
             return total == 5
 
     assert clew.count_paths(clew.compile(Steps())) == 8
+
+
+def test_stop_iteration_does_not_cut_a_path_short():
+    numbers = Numbers(4)
+    result = clew.find_path(clew.compile(numbers))
+    numbers.apply = lambda number, move: next(iter(()))
+    with pytest.raises(StopIteration):
+        _ = result.path

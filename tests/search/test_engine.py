@@ -302,3 +302,10 @@ def test_a_weight_that_would_price_no_edge_is_refused(kind):
         clew.graph_problem(graph, "S", "G", weight="kn")
     with pytest.raises(clew.InputError, match="by a function"):
         clew.graph_problem(graph, "S", "G", weight=lambda a, b, edge: 5)
+
+
+@pytest.mark.parametrize("callback", ["sense", "move", "at_goal"])
+def test_the_robot_does_not_swallow_stop_iteration(callback):
+    world = {"sense": lambda way: way == "E", "move": lambda way: None, "at_goal": lambda: False}
+    with pytest.raises(StopIteration):
+        clew.explore(**world | {callback: lambda *_: next(iter(()))}, max_nodes=9)

@@ -103,13 +103,19 @@ class _Robot:
                 self._tell(tracer.ARRIVES)
                 return True
             untried.append(iter(self._order))
-            while not any(map(self._try, untried[-1])):
+            while not self._advance(untried[-1]):
                 self._tell(tracer.DEAD_END if self.moves else tracer.ENDS)
                 if not self.moves:
                     return False
                 self._meter.check_time()
                 untried.pop()
                 self._back_up()
+
+    def _advance(self, untried: Iterator[str]) -> bool:
+        for direction in untried:  # noqa: SIM110 (any() would hide a callback's StopIteration)
+            if self._try(direction):
+                return True
+        return False
 
     def _try(self, direction: str) -> bool:
         if self.moves and direction == OPPOSITE[self.moves[-1]]:

@@ -1,7 +1,6 @@
 """A compiled problem, and the engine that runs one."""
 
 from functools import cache, partial
-from itertools import accumulate
 from typing import Any
 
 import numba
@@ -117,4 +116,7 @@ class NativeEngine(Engine):
 
 
 def _replayed(problem: Any, start: int, result: Result) -> list[int]:
-    return [*accumulate(result.moves or (), problem.apply, initial=start)]
+    states = [start]
+    for move in result.moves or ():
+        states.append(problem.apply(states[-1], move))
+    return states
