@@ -1,5 +1,6 @@
 import itertools
 import math
+import pickle
 import traceback
 from fractions import Fraction
 
@@ -9,6 +10,7 @@ import pytest
 from graphs import Keyed, Unkeyed, random_case
 
 import clew
+from clew.puzzles import Queens
 
 VERBS = [
     clew.find_path,
@@ -309,3 +311,33 @@ def test_the_robot_does_not_swallow_stop_iteration(callback):
     world = {"sense": lambda way: way == "E", "move": lambda way: None, "at_goal": lambda: False}
     with pytest.raises(StopIteration):
         clew.explore(**world | {callback: lambda *_: next(iter(()))}, max_nodes=9)
+
+
+@pytest.mark.parametrize("wrap", [int, lambda at: np.array([at, 0]), lambda at: [np.full(2, at)]])
+def test_nor_is_it_without_a_key(wrap):
+    class Keyless(Corridor):
+        key = None
+
+        def snapshot(self):
+            return wrap(self.at)
+
+    corridor = Keyless(2)
+    result = clew.shortest_path(corridor)
+    corridor.do(1)
+    with pytest.raises(clew.InputError, match="moved on"):
+        _ = result.path
+    corridor.undo(1)
+    assert np.array_equal(result.path, [wrap(0), wrap(1), wrap(2)])
+
+
+def test_snapshots_need_no_equality():
+    queens = Queens(4)
+    queens.snapshot = object
+    assert len(clew.find_path(queens).path) == 5
+
+
+def test_results_pickle():
+    result = pickle.loads(pickle.dumps(clew.find_path(Queens(4), trace=True)))
+    assert result.path == [(), (1,), (1, 3), (1, 3, 0), (1, 3, 0, 2)]
+    assert (result.status, result.moves, result.cost) == ("found", [1, 3, 0, 2], 4)
+    assert result.trace.at(-1).scene.rows == 4

@@ -12,12 +12,14 @@ from clew.search.breadth_first import breadth_first
 from clew.search.depth_first import CHEAPEST, EVERY, ONE, PythonWalker, Walker
 from clew.search.limits import MAX_STATES, Meter
 from clew.search.ranked_paths import ranked_paths
+from clew.search.replay import replay_from_here
 from clew.search.result import Result, Status, is_dearer, loosened
 from clew.search.roaming import roaming
 from clew.search.rules import (
     Cursor,
     Solution,
     Space,
+    States,
     cursor_over,
     explaining_misuse,
     is_reversible,
@@ -68,6 +70,11 @@ class Engine:
     @cached_property
     def space(self) -> Space:
         return roaming(self.cursor) if self.reversible else snapshot_space(self.problem)
+
+    @cached_property
+    def _replay(self) -> States:
+        """First read as a result is made, when the problem is back at its start."""
+        return replay_from_here(self.problem)
 
     def one(self, method: str | None, shortest: bool) -> Result:
         method = self._best_method() if method is None else method_named(method)
@@ -154,6 +161,7 @@ class Engine:
 
     def _result(self, solution: Solution) -> Result:
         moves, cost, path = solution
+        path = self._replay if self.reversible else path
         return Result(Status.FOUND, self.meter.stats(), cost, path, moves, trace=self.trace)
 
     @contextmanager

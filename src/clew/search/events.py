@@ -59,6 +59,11 @@ class Log:
     def __len__(self) -> int:
         return self._count
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy holds the scenes themselves, as the problem that draws them stays behind."""
+        scenes = [self.scene_of(node) for node in range(len(self.labels))]
+        return vars(self) | {"scene_of": scenes.__getitem__}
+
     def word(self, text: str) -> int:
         """The number that stands for a move's name or a phrase."""
         number = self._word_numbers.setdefault(text, len(self.words))

@@ -91,6 +91,11 @@ class Result:
             self._waypoints = self._waypoints(self)
         return self._waypoints
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy holds the path itself, as the problem that could replay it stays behind."""
+        route = self.cost, self.path, self._moves, self._waypoints
+        return Result, (self.status, self.stats, *route, self.trace, self.walk)
+
     def __bool__(self) -> bool:
         return self.status is Status.FOUND
 

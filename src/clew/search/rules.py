@@ -4,10 +4,12 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
+from clew.search.replay import replay
 from clew.search.result import Result
 
 SNAPSHOT_METHODS = ("moves", "apply", "is_goal")
@@ -122,27 +124,10 @@ def snapshot_space(problem: Any) -> Space:
 
 
 def reversible_cursor(problem: Any) -> Cursor:
-    key = getattr(problem, "key", None)
-    first_key = key and key()
-
-    def replay(result: Result) -> list[Any]:
-        if key and key() != first_key:
-            raise InputError("the problem has moved on since the search, so its path is lost")
-        states, done = [problem.snapshot()], []
-        try:
-            for move in result.moves or ():
-                problem.do(move)
-                done.append(move)
-                states.append(problem.snapshot())
-        finally:
-            for move in reversed(done):
-                problem.undo(move)
-        return states
-
     return Cursor(
         lambda: tuple(problem.moves()),  # A copy, since the moves may change what they came from.
         *(problem.do, problem.undo, problem.is_goal, *_checked_prices(problem)),
-        *(key, problem.snapshot, lambda: replay),
+        *(getattr(problem, "key", None), problem.snapshot, lambda: partial(replay, problem)),
         in_place=True,
     )
 
