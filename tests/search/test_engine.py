@@ -178,6 +178,7 @@ def test_bad_graphs(graph, message):
         (Corridor, "is a class"),
         (clew.problem([0], lambda state: [], 1), "must be hashable"),
         (clew.problem(0, lambda state: [[1]], 1), "must be hashable"),
+        (clew.problem(np.zeros(2), lambda state: [], 1), "must be hashable"),
         (clew.problem(0, lambda state: None, 1), "must return or yield"),
         (clew.problem(0, lambda n: [1], 1, cost=lambda a, b: -2), "move 1 from 0 costs -2"),
         (clew.problem(0, lambda n: [1], 1, cost=lambda a, b: math.nan), "costs nan"),
@@ -341,3 +342,10 @@ def test_results_pickle():
     assert result.path == [(), (1,), (1, 3), (1, 3, 0), (1, 3, 0, 2)]
     assert (result.status, result.moves, result.cost) == ("found", [1, 3, 0, 2], 4)
     assert result.trace.at(-1).scene.rows == 4
+
+
+@pytest.mark.parametrize("method", ["dfs", "bfs", "astar"])
+def test_a_goal_test_that_gives_an_array(method):
+    problem = clew.problem((0, 0), lambda state: [], lambda state: np.array(state) == 1)
+    with pytest.raises(clew.InputError, match="must give one truth value"):
+        clew.find_path(problem, method=method)

@@ -190,17 +190,21 @@ def _checked_prices(problem: Any) -> tuple[Any, Any]:
 
 @contextmanager
 def explaining_misuse() -> Iterator[None]:
-    """Explain a TypeError that the engine meets. One from within the rules is left as it is."""
+    """Explain an error that the engine meets. One from within the rules is left as it is."""
     try:
         yield
-    except TypeError as error:
+    except (TypeError, ValueError) as error:
         frame = error.__traceback__
         while frame and frame.tb_next:
             frame = frame.tb_next
         if not frame or Path(frame.tb_frame.f_code.co_filename).parent != Path(__file__).parent:
             raise
         advice = "the rules do not fit the engine"
-        if "unhashable" in str(error):
+        if isinstance(error, ValueError):
+            if isinstance(error, InputError) or "truth value" not in str(error):
+                raise
+            advice = "is_goal() must give one truth value; compare arrays with numpy.array_equal"
+        elif "unhashable" in str(error):
             advice = "states and keys must be hashable, as a tuple, a string or a frozenset is"
         elif "not iterable" in str(error):
             advice = "moves() must return or yield the moves, and give [] when there are none"
