@@ -196,3 +196,13 @@ def test_stop_iteration_does_not_cut_a_path_short():
     numbers.apply = lambda number, move: next(iter(()))
     with pytest.raises(StopIteration):
         _ = result.path
+
+
+@pytest.mark.parametrize("method", ["dfs", "bfs"])
+def test_moves_that_never_end(method):
+    class Endless(Numbers):
+        def moves(self, number):
+            while True:
+                yield 0
+
+    assert clew.find_path(clew.compile(Endless()), method=method).status == "stopped"

@@ -10,7 +10,8 @@ import pytest
 from graphs import Keyed, Unkeyed, random_case
 
 import clew
-from clew.puzzles import Queens
+from clew.puzzles import Frogs, Queens
+from clew.search import engine, limits
 
 VERBS = [
     clew.find_path,
@@ -349,3 +350,58 @@ def test_a_goal_test_that_gives_an_array(method):
     problem = clew.problem((0, 0), lambda state: [], lambda state: np.array(state) == 1)
     with pytest.raises(clew.InputError, match="must give one truth value"):
         clew.find_path(problem, method=method)
+
+
+@pytest.mark.parametrize("method", ["dfs", "bfs", "astar", "iddfs", "idastar"])
+@pytest.mark.parametrize(
+    ("neighbors", "most"),
+    [(lambda text: [f"{int(text) + 1:01000}"], 1000), (lambda text: [text + "0"], 2000)],
+    ids=["large", "growing"],
+)
+def test_the_default_cap_follows_the_size_of_states(monkeypatch, method, neighbors, most):
+    monkeypatch.setattr(limits, "MAX_BYTES", 10**6)
+    paths = clew.all_paths(clew.problem("0", neighbors, ""), max_nodes=10**4)
+    with pytest.raises(clew.Stopped, match="stored states") as caught:
+        next(paths)
+    assert 900 < caught.value.stats.expanded < most
+    problem = clew.problem("0", neighbors, lambda text: len(text) == 2000 or text[-4:] == "2000")
+    assert clew.find_path(problem, method=method).status == "stopped"
+    assert clew.find_path(problem, method=method, max_states=3000).status == "found"
+
+
+def test_what_states_share_does_not_count_against_the_cap(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 10**6)
+    shared = "x" * 10_000
+    problem = clew.problem((0, shared), lambda state: [(state[0] + 1, shared)], (5000, shared))
+    assert clew.shortest_path(problem).cost == 5000
+    with pytest.raises(clew.Stopped, match="stored states"):
+        clew.state_graph(Frogs(10_000), max_nodes=1000)
+
+
+def test_deepening_without_an_estimate_stops_at_the_cap():
+    problem = room(12, 12, (99, 99))
+    result = clew.shortest_path(problem, method="iddfs", max_states=100, max_nodes=10**5)
+    assert result.status == "stopped" and result.stats.expanded < 2000
+    assert clew.shortest_path(problem, method="iddfs", max_states=144).status == "none"
+
+
+def test_a_cap_equal_to_the_default_counts_as_given(monkeypatch):
+    monkeypatch.setattr(engine, "DEEPENING_MEMORY", 4)
+    options = {"method": "idastar", "max_nodes": 10**4, "max_states": limits.MAX_STATES}
+    assert clew.shortest_path(room(6, 6, (9, 9)), **options).status == "none"
+
+
+def test_the_time_limit_holds_within_moves_that_never_end():
+    class Stuck:
+        start = 0
+        moves = staticmethod(lambda state: itertools.repeat(0))
+        apply = staticmethod(lambda state, move: state)
+        is_goal = staticmethod(lambda state: False)
+
+    corridor = Corridor(-1)
+    corridor.moves = lambda: itertools.repeat(0)
+    for problem in (Stuck(), corridor, clew.problem(0, itertools.repeat, 1)):
+        for method in ("dfs", "bfs", "astar", "idastar"):
+            assert clew.find_path(problem, method=method, timeout=0.01).status == "stopped"
+        with pytest.raises(clew.Stopped):
+            next(clew.all_paths(problem, cheapest_first=True, timeout=0.01))

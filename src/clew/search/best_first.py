@@ -42,6 +42,8 @@ class BestFirst:
             least, negated, _, state = heappop(frontier)
             if (cost := -negated) > costs[state]:
                 continue
+            if len(costs) >= meter.weigh_at:
+                meter.weigh(state, len(costs))
             meter.admit(len(costs))
             is_goal = bool(space.is_goal(state))
             if tracer:

@@ -15,10 +15,13 @@ def breadth_first(space: Space, meter: Meter, tracer: Tracer | None) -> Solution
     came_by = {space.start: NO_MOVE}
     costs: list[Any] = [0]  # Kept only for a trace.
     expanded = generated = stop_at = 0
-    max_states, is_timed = meter.max_states, meter.deadline < math.inf
+    room, is_timed = 0, meter.deadline < math.inf
     try:
         for state in queue:
-            if is_timed or expanded >= stop_at or len(queue) > max_states:
+            if is_timed or expanded >= stop_at or len(queue) > room:
+                if len(queue) >= meter.weigh_at:
+                    meter.weigh(state, len(queue))
+                room = min(meter.max_states, meter.weigh_at)
                 meter.expanded = expanded
                 stop_at = meter.allowance(len(queue))
             place = expanded

@@ -8,7 +8,8 @@ EVERY     Backing out of a state that led to a goal frees it, with all that was 
           the wait for the next path is never exponential.
 CHEAPEST  A state is entered again only by a cheaper path, or as cheaply in a later pass.
 
-The last two can do without their memory, so when it is full they free states on backing out.
+The last two can do without their memory, so when it is full they free states on backing out,
+unless they are told to keep all.
 """
 
 import math
@@ -34,6 +35,7 @@ class Walker(ABC):
         self.meter = meter
         self.remembers = keyed
         self.capacity = meter.max_states  # Of its memory.
+        self.keeps_all = task == ONE  # Then it stops at the cap on states, and never forgets.
         self.ceiling: Any = math.inf  # A path that must cost this much is dropped.
         self.least_cut: Any = (
             math.inf
@@ -101,7 +103,9 @@ class PythonWalker(Walker):
         self._is_new(0)
         fruitful = 0  # This many steps, from the first, have had a goal beneath them.
         while True:
-            meter.admit(max(len(steps), len(self._memory) if self.task == ONE else 0))
+            if len(self._memory) >= meter.weigh_at and cursor.key:
+                meter.weigh(cursor.key(), len(self._memory))
+            meter.admit(max(len(steps), len(self._memory) if self.keeps_all else 0))
             if self._tracer:
                 self._tell_entry()
             if cursor.is_goal():
@@ -158,7 +162,8 @@ class PythonWalker(Walker):
     def _back_up(self, led_to_goal: bool) -> None:
         self.meter.backtracks += 1
         remembered = self._retreat().remembered
-        is_full = len(self._memory) > self.capacity and self.task != ONE
+        stored = len(self._memory)
+        is_full = not self.keeps_all and (stored > self.capacity or stored > self.meter.max_states)
         if is_full and self.may_forget and self._repeats < WORTH_REMEMBERING * self.meter.expanded:
             self.remembers = False
         if is_full or (led_to_goal and self.task == EVERY):

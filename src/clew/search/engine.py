@@ -10,7 +10,7 @@ from clew.search import deepening, graphs
 from clew.search.best_first import BestFirst
 from clew.search.breadth_first import breadth_first
 from clew.search.depth_first import CHEAPEST, EVERY, ONE, PythonWalker, Walker
-from clew.search.limits import MAX_STATES, Meter
+from clew.search.limits import Meter
 from clew.search.ranked_paths import ranked_paths
 from clew.search.replay import replay_from_here
 from clew.search.result import Result, Status, is_dearer, loosened
@@ -32,7 +32,7 @@ from clew.search.tracer import Tracer
 
 METHODS = ("dfs", "bfs", "dijkstra", "astar", "iddfs", "idastar", "branch-and-bound")
 ALIASES = {"backtrack": "dfs"}
-DEEPENING_MEMORY = 2**20  # States, unless the user sets a cap. A larger table is slower, too.
+DEEPENING_MEMORY = 2**20  # States that IDA* keeps, unless the user sets a cap. More are slower.
 
 
 def method_named(method: Any, choices: Iterable[str] = METHODS) -> str:
@@ -65,11 +65,17 @@ class Engine:
 
     @cached_property
     def cursor(self) -> Cursor:
-        return reversible_cursor(self.problem) if self.reversible else cursor_over(self.space)
+        if self.reversible:
+            return reversible_cursor(self.problem, self.meter)
+        return cursor_over(self.space)
 
     @cached_property
     def space(self) -> Space:
-        return roaming(self.cursor) if self.reversible else snapshot_space(self.problem)
+        if self.reversible:
+            return roaming(self.cursor)
+        if type(self.problem) is graphs.NeighborProblem:
+            return snapshot_space(self.problem._timed(self.meter), self.meter)
+        return snapshot_space(self.problem, self.meter)
 
     @cached_property
     def _replay(self) -> States:
@@ -147,7 +153,9 @@ class Engine:
         floor = self.cursor.estimate() if guided and self.cursor.estimate else 0
         if method == "branch-and-bound":
             return deepening.branch_and_bound(walker, floor=floor)
-        if walker.capacity == MAX_STATES:
+        # With no estimate to narrow it, a search that forgot would walk every path to every state.
+        walker.keeps_all = method == "iddfs"
+        if self.meter.has_default_cap:
             walker.capacity = DEEPENING_MEMORY
         walker.may_forget = self.cursor.cost is None
         return deepening.deepen(walker, floor, self._tracer)

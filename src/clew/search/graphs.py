@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from clew.errors import InputError
-from clew.search.limits import Meter
+from clew.search.limits import Limits, Meter
 from clew.search.rules import Space, check_cost, explaining_misuse
 
 Graph = dict[Any, dict[Any, Any]]
@@ -30,6 +30,11 @@ class NeighborProblem:
 
     def apply(self, state: Any, move: Any) -> Any:
         return move
+
+    def _timed(self, limits: Limits) -> "NeighborProblem":
+        """`moves` reads all the neighbours at once, so it is they that must keep the limit."""
+        neighbors = limits.timed(self._neighbors)
+        return NeighborProblem(self.start, neighbors, self.is_goal, self.cost, self.estimate)
 
 
 def problem(
@@ -147,8 +152,11 @@ def graph_of(space: Space, meter: Meter, states: Iterable[Any] | None) -> Graph:
     queue = [space.start] if states is None else [*dict.fromkeys(states)]
     graph: Graph = {space.snapshot(state): {} for state in queue}
     for state in queue:
+        node = space.snapshot(state)
+        if len(graph) >= meter.weigh_at:
+            meter.weigh(node, len(graph))
         meter.admit(len(graph))
-        onward = graph[space.snapshot(state)]
+        onward = graph[node]
         for move in space.moves(state):
             cost = space.price(state, move)
             child = space.apply(state, move)

@@ -1,15 +1,19 @@
 """Limits on a search's time and nodes, and the clock that they run on."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from numbers import Real
 from time import perf_counter
+from typing import Any
 
 from clew.errors import InputError, Stopped, whole_number
 from clew.search.result import Stats
+from clew.search.scale import Scale
 
 UNLIMITED = 2**62
 MAX_STATES = 5_000_000  # Of small Python states, a gigabyte or two.
+MAX_BYTES = 2 * 10**9  # Larger states are stored only up to this, unless the user sets a cap.
+FIRST_WEIGHING = 16  # Stored states.
 
 
 class Clock:
@@ -67,6 +71,20 @@ class Limits:
             raise Stopped(f"the limit of {self.max_nodes} nodes was reached")
         self.check_time()
 
+    def timed(self, moves: Callable[..., Iterable[Any]]) -> Callable[..., Iterable[Any]]:
+        """A rule that lists moves, made to keep the time limit even if its list has no end."""
+
+        def checking(items: Iterable[Any]) -> Iterator[Any]:
+            for item in items:
+                self.check_time()
+                yield item
+
+        def timed_moves(*state: Any) -> Iterable[Any]:
+            items = moves(*state)
+            return items if isinstance(items, list | tuple | dict) else checking(items)
+
+        return timed_moves if self.deadline < math.inf else moves
+
 
 class OverBudget(Exception):
     """A part of a search used up the nodes that it was allowed."""
@@ -75,7 +93,17 @@ class OverBudget(Exception):
 class Meter(Limits):
     """Limits, with a cap on stored states too, and the count of the work done against them."""
 
-    __slots__ = ("backtracks", "budget", "expanded", "generated", "max_states", "solutions")
+    __slots__ = (
+        "_scale",
+        "backtracks",
+        "budget",
+        "expanded",
+        "generated",
+        "has_default_cap",
+        "max_states",
+        "solutions",
+        "weigh_at",
+    )
 
     def __init__(
         self,
@@ -85,10 +113,19 @@ class Meter(Limits):
     ) -> None:
         super().__init__(timeout, max_nodes)
         self.max_states = MAX_STATES
+        self.has_default_cap = max_states is None
+        self.weigh_at = FIRST_WEIGHING if self.has_default_cap else UNLIMITED
+        self._scale = Scale()
         if max_states is not None:
             self.max_states = min(whole_number("max_states", max_states, 1), UNLIMITED)
         self.expanded = self.generated = self.backtracks = self.solutions = 0
         self.budget = UNLIMITED  # The count of expansions at which to raise OverBudget.
+
+    def weigh(self, state: Any, stored: int) -> None:
+        """Fit the default cap to a recent state. As states may grow, a search calls this each
+        time that it holds `weigh_at` of them."""
+        self.max_states = min(MAX_STATES, MAX_BYTES // max(self._scale.bytes_in(state), 1))
+        self.weigh_at = stored + stored // 4
 
     def admit(self, stored: int) -> None:
         """Count one more expansion, by a search that holds so many states, or refuse it."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
+from clew.search.limits import Limits
 from clew.search.replay import replay
 from clew.search.result import Result
 
@@ -118,14 +119,16 @@ def is_reversible(problem: Any) -> bool:
     return reversible
 
 
-def snapshot_space(problem: Any) -> Space:
+def snapshot_space(problem: Any, limits: Limits) -> Space:
     cost, estimate = _checked_prices(problem)
-    return Space(problem.start, problem.moves, problem.apply, problem.is_goal, cost, estimate)
+    moves = limits.timed(problem.moves)
+    return Space(problem.start, moves, problem.apply, problem.is_goal, cost, estimate)
 
 
-def reversible_cursor(problem: Any) -> Cursor:
+def reversible_cursor(problem: Any, limits: Limits) -> Cursor:
+    moves = limits.timed(problem.moves)
     return Cursor(
-        lambda: tuple(problem.moves()),  # A copy, since the moves may change what they came from.
+        lambda: tuple(moves()),  # A copy, since the moves may change what they came from.
         *(problem.do, problem.undo, problem.is_goal, *_checked_prices(problem)),
         *(getattr(problem, "key", None), problem.snapshot, lambda: partial(replay, problem)),
         in_place=True,

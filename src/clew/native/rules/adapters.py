@@ -119,8 +119,9 @@ def _listing(problem: Any, moves: Rule, result: Any) -> tuple[Rule, Rule]:
     def gather_items(problem: Any, state: int, stack: Any, top: int) -> tuple[int, int, int]:
         stop = top
         for move in moves(problem, state):
-            if stop < len(stack):
-                stack[unsigned(stop)] = move
+            if stop >= len(stack):
+                return top, stop, stop + 1
+            stack[unsigned(stop)] = move
             stop += 1
         return top, stop, stop
 

@@ -23,11 +23,12 @@ from clew.native.rules.driving import (
     SOLUTIONS,
     STORED,
     Driver,
+    longer_stack,
     specialized,
     try_in_python,
 )
 from clew.native.rules.state_table import ABSENT, Table, add, find, remove
-from clew.search.depth_first import CHEAPEST, EVERY, ONE, WORTH_REMEMBERING, Walker
+from clew.search.depth_first import CHEAPEST, EVERY, WORTH_REMEMBERING, Walker
 from clew.search.limits import UNLIMITED, Meter
 from clew.search.rules import Cursor, Solution, States
 
@@ -42,6 +43,7 @@ class Pass(NamedTuple):
     counting: bool  # Go on at a goal, and only count it.
     max_states: int
     capacity: int
+    keeps_all: bool
     may_forget: bool
 
 
@@ -98,7 +100,7 @@ def build(rules: Rules, bounded: bool, guided: bool, remembers: bool) -> Callabl
         while True:
             if arrived:
                 progress[CURRENT] = depth
-                held = max(depth + 1, stored if remembers and this.task == ONE else 0)
+                held = max(depth + 1, stored if remembers and this.keeps_all else 0)
                 if expanded >= stop_at or held > this.max_states:
                     outcome, progress[HELD], stop = PAUSED, held, UNEXPANDED
                     break
@@ -152,7 +154,7 @@ def build(rules: Rules, bounded: bool, guided: bool, remembers: bool) -> Callabl
                 retreat(problem, here.move)
                 backtracks += 1
                 if remembers:
-                    is_full = stored > this.capacity and this.task != ONE
+                    is_full = stored > this.capacity and not this.keeps_all
                     saves_little = progress[REPEATS] < WORTH_REMEMBERING * expanded
                     if is_full and this.may_forget and saves_little:
                         progress[FORGOT], stop_at = True, 0  # The next call is to a leaner loop.
@@ -213,7 +215,8 @@ class NativeWalker(Walker):
     def _goals(self, bound: Any, counting: bool) -> Generator[int, None, None]:
         self._passes += 1
         this = Pass(
-            self._passes, self.task, counting, self.meter.max_states, self.capacity, self.may_forget
+            *(self._passes, self.task, counting, self.meter.max_states),
+            *(self.capacity, self.keeps_all, self.may_forget),
         )
         problem, progress = self._problem.copy(), self._driver.progress
         progress[[CURRENT, FRUITFUL]] = 0
@@ -250,4 +253,4 @@ class NativeWalker(Walker):
         elif self.remembers and stored + 2 > len(self._table.entries):
             self._table = state_table.grown(self._table, stored, self.meter)
         else:
-            self._stack = doubled(self._stack)
+            self._stack = longer_stack(self._stack, self._frames["top"].item(depth))

@@ -7,10 +7,11 @@ import numba
 import numpy as np
 from numba import types
 
+from clew.errors import Stopped
 from clew.native.kernel import FOUND, FULL, PAUSED
-from clew.native.records import Array
+from clew.native.records import Array, doubled
 from clew.native.rules.adapters import Rules
-from clew.search.limits import CLOCK, Meter
+from clew.search.limits import CLOCK, MAX_STATES, Meter
 from clew.search.rules import Cursor
 
 # The slots of `progress`.
@@ -67,6 +68,13 @@ class Driver:
                 grow()
             else:
                 return outcome == FOUND
+
+
+def longer_stack(stack: Array, top: int) -> Array:
+    """More room for one state's moves, which begin at `top`. They may have no end."""
+    if len(stack) - top > MAX_STATES:
+        raise Stopped(f"a state has more than {MAX_STATES:,} moves")
+    return doubled(stack)
 
 
 def try_in_python(cursor: Cursor, moves: list[int]) -> None:

@@ -20,6 +20,7 @@ from clew.native.rules.driving import (
     STORED,
     WAITING,
     Driver,
+    longer_stack,
     specialized,
     try_in_python,
 )
@@ -174,7 +175,7 @@ class FrontierSearch:
     def _grow(self) -> None:
         stored, moves = self._driver.progress[[STORED, MOVES]].tolist()
         if moves > len(self._stack):
-            self._stack = doubled(self._stack)
+            self._stack = longer_stack(self._stack, 0)
         elif stored + len(self._stack) >= len(self._table.entries):
             self._table = state_table.grown(self._table, stored, self._meter)
         else:
