@@ -119,3 +119,12 @@ def test_a_saved_trace_keeps_labels_and_scenes(tmp_path):
     assert end.path[-1] == "(1, 3, 0, 2)" and "(0, 2)" in end.abandoned
     queens = [shape.points.tolist() for shape in end.scene.shapes if shape.text == "Q"]
     assert queens == [[[0, 1]], [[1, 3]], [[2, 0]], [[3, 2]]]
+
+
+def test_every_slide_is_an_edge_of_the_state_graph():
+    board = Tiles([1, 3, 2, 0])
+    assert clew.shortest_path(board).cost == 2
+    graph = clew.state_graph(board)
+    assert [len(onward) for onward in graph.values()] == [2] * 12
+    assert all(state in graph[other] for state in graph for other in graph[state])
+    assert clew.state_graph(Tiles([0, 2, 1, 3])) == {(0, 2, 1, 3): {}}

@@ -13,7 +13,8 @@ ANY_WAY = 0b1111
 class Tiles:
     """Slide the tiles of a square board into the order 0, 1, 2..., where 0 is the blank.
 
-    A move takes the blank up (0), left (1), right (2) or down (3).
+    A move takes the blank up (0), left (1), right (2) or down (3). A board that cannot be solved
+    offers no moves, so every search answers it at once, and its state graph is that board alone.
 
     >>> clew.shortest_path(Tiles([1, 2, 0, 3, 4, 5, 6, 7, 8])).moves
     [1, 1]
@@ -32,6 +33,7 @@ class Tiles:
         ]
         self.distance = sum(self.away[tile][at] for at, tile in enumerate(self.board) if tile)
         self.onward = ANY_WAY  # Just after a move, all but its opposite.
+        self.offered = ANY_WAY
         self.ways = [
             (row > 0) << UP
             | (col > 0) << LEFT
@@ -45,15 +47,15 @@ class Tiles:
             self.ways = [0] * len(tiles)
 
     def moves(self) -> Iterator[int]:
-        return clew.bits(self.ways[self.blank] & self.onward)
+        return clew.bits(self.ways[self.blank] & self.offered)
 
     def do(self, move: int) -> None:
         self.slide(self.blank + self.steps[move])
-        self.onward = ANY_WAY ^ 1 << (3 - move)
+        self.onward, self.offered = ANY_WAY ^ 1 << (3 - move), ANY_WAY
 
     def undo(self, move: int) -> None:
         self.slide(self.blank - self.steps[move])
-        self.onward = ANY_WAY
+        self.onward = self.offered = ANY_WAY
 
     def slide(self, cell: int) -> None:
         blank, tile = self.blank, self.board[cell]
@@ -64,6 +66,11 @@ class Tiles:
         return self.distance == 0
 
     def estimate(self) -> int:
+        """Whoever asks is looking for the goal, and so is not offered the move straight back.
+
+        IDA* remembers too few states to rule that move out itself.
+        """
+        self.offered = self.onward
         return self.distance
 
     def key(self) -> tuple[int, int]:
