@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import clew
+from clew.native.rules import compiled, fidelity
 from clew.puzzles import Queens
 
 LIMIT = 5000
@@ -206,3 +207,46 @@ def test_moves_that_never_end(method):
                 yield 0
 
     assert clew.find_path(clew.compile(Endless()), method=method).status == "stopped"
+
+
+def test_a_method_set_on_the_object_is_refused():
+    fast = clew.compile(Numbers(8))
+    fast.is_goal = lambda number: number == 2
+    with pytest.raises(clew.InputError, match=r"Numbers\.is_goal: it is replaced"):
+        clew.shortest_path(fast)
+
+
+def test_a_global_named_as_an_attribute_causes_no_compiling(monkeypatch):
+    clew.compile(Numbers())
+    compilations = []
+    monkeypatch.setattr(compiled, "compile_hooks", [lambda: compilations.append(1)])
+    monkeypatch.setitem(globals(), "target", 3)
+    clew.compile(Numbers())
+    assert compilations == []
+
+
+def test_any_failure_of_the_compiler_points_at_the_method(monkeypatch):
+    def fail(*_):
+        raise AssertionError
+
+    class Fresh(Numbers):
+        def apply(self, number, move):
+            return number + move
+
+    monkeypatch.setattr(fidelity.RefuseDifferences, "run_pass", fail)
+    with pytest.raises(clew.InputError, match=r"line \d+: Numba fails.*\n    def apply"):
+        clew.compile(Fresh())
+
+
+@pytest.mark.parametrize("method", ["dfs", "bfs"])
+def test_a_mask_with_bit_63(method):
+    class Squares(Numbers):
+        def moves(self, number):
+            return clew.bits(1 << 62 + number)
+
+        def apply(self, number, move):
+            return move
+
+    assert clew.find_path(Squares(63), method=method).path == [1, 63]
+    with pytest.raises(clew.InputError, match="only bits 0 to 62"):
+        clew.find_path(clew.compile(Squares(63)), method=method)

@@ -113,7 +113,7 @@ def _listing(problem: Any, moves: Rule, result: Any) -> tuple[Rule, Rule]:
     def gather_mask(problem: Any, state: int, stack: Any, top: int) -> tuple[int, int, int]:
         mask = _mask_of(moves(problem, state))
         if mask < 0:
-            raise ValueError("a mask is negative")
+            raise ValueError("clew.bits() takes only bits 0 to 62")
         return mask, 0, top
 
     def gather_items(problem: Any, state: int, stack: Any, top: int) -> tuple[int, int, int]:

@@ -11,7 +11,7 @@ from clew.native.records import Array
 from clew.native.rules import depth_first, frontier
 from clew.native.rules.adapters import Rules, adapt
 from clew.native.rules.layout import packed
-from clew.native.rules.translation import Translation, constants_of
+from clew.native.rules.translation import Translation, constants_of, methods_of
 from clew.search.depth_first import Walker
 from clew.search.engine import Engine
 from clew.search.limits import Meter, compile_hooks
@@ -63,15 +63,26 @@ class Compiled:
         problem = self._problem
         reversible = is_reversible(problem)
         start = 0 if reversible else _integer_start(problem)
-        record = packed(problem)
+        _refuse_replaced_methods(problem)
+        record, lists = packed(problem)
         offered = tuple(getattr(problem, name, None) is None for name in OPTIONAL_METHODS)
-        identity = (type(problem), record.dtype, offered, self._constants)
+        identity = (type(problem), record.dtype, lists, offered, self._constants)
         if identity not in _programs:
             for hook in compile_hooks:
                 hook()
-            translation = Translation(problem, record.dtype)
+            translation = Translation(problem, record.dtype, lists)
             _programs[identity] = Program(adapt(problem, translation, reversible))
         return _programs[identity], record, start
+
+
+def _refuse_replaced_methods(problem: Any) -> None:
+    """It is the class's methods that are compiled."""
+    own = {name for name, value in getattr(problem, "__dict__", {}).items() if callable(value)}
+    for name in sorted(own & methods_of(type(problem)).keys() - {"scene", "snapshot"}):
+        raise InputError(
+            f"cannot compile {type(problem).__name__}.{name}: it is replaced on this object; "
+            "override it in a subclass instead"
+        )
 
 
 def _integer_start(problem: Any) -> int:

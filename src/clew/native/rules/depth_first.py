@@ -23,9 +23,9 @@ from clew.native.rules.driving import (
     SOLUTIONS,
     STORED,
     Driver,
+    explained,
     longer_stack,
     specialized,
-    try_in_python,
 )
 from clew.native.rules.state_table import ABSENT, Table, add, find, remove
 from clew.search.depth_first import CHEAPEST, EVERY, WORTH_REMEMBERING, Walker
@@ -234,9 +234,8 @@ class NativeWalker(Walker):
                 return loop(
                     problem, self._frames, self._stack, self._table, progress, this, bounds, stop_at
                 )
-            except Exception:
-                try_in_python(self._cursor, self._moves(progress.item(CURRENT)))
-                raise
+            except Exception as error:
+                raise explained(error, self._cursor, self._moves(progress.item(CURRENT))) from None
 
         while self._driver.run(call, self._grow):
             yield progress.item(CURRENT)

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from numba import types
 
-from clew.errors import Stopped
+from clew.errors import InputError, Stopped
 from clew.native.kernel import FOUND, FULL, PAUSED
 from clew.native.records import Array, doubled
 from clew.native.rules.adapters import Rules
@@ -77,7 +77,18 @@ def longer_stack(stack: Array, top: int) -> Array:
     return doubled(stack)
 
 
-def try_in_python(cursor: Cursor, moves: list[int]) -> None:
+def explained(error: Exception, cursor: Cursor, moves: list[int]) -> Exception:
+    """What to raise for an exception in compiled rules, if the Python rules raise none."""
+    if isinstance(error, InputError | MemoryError):
+        return error
+    _try_in_python(cursor, moves)
+    return InputError(
+        f"the rules fail only when compiled, after {len(moves)} moves: {error}. "
+        "Compiled integers have 64 bits, and wrap round from 2**63"
+    )
+
+
+def _try_in_python(cursor: Cursor, moves: list[int]) -> None:
     """Go where compiled rules raised an exception, and raise it again with a traceback."""
     made = []
     try:

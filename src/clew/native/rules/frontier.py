@@ -20,9 +20,9 @@ from clew.native.rules.driving import (
     STORED,
     WAITING,
     Driver,
+    explained,
     longer_stack,
     specialized,
-    try_in_python,
 )
 from clew.native.rules.state_table import ABSENT, Table, add, find
 from clew.search.limits import Meter
@@ -156,9 +156,8 @@ class FrontierSearch:
             tables = self._table, self._heap, self._stack, progress
             try:
                 return loop(problem, *tables, start, self._meter.max_states, stop_at)
-            except Exception:
-                try_in_python(cursor, self._way()[1])
-                raise
+            except Exception as error:
+                raise explained(error, cursor, self._way()[1]) from None
 
         return self._way() if self._driver.run(call, self._grow) else None
 

@@ -1,23 +1,28 @@
 """A problem's attributes as one record, which stands in for `self` in its compiled methods."""
 
 import math
+from collections.abc import Iterator
+from itertools import combinations
 from typing import Any
 
 import numba
 import numpy as np
 from numba import types
 from numba.core.errors import TypingError
-from numba.extending import models, register_model
+from numba.extending import models, overload_classmethod, register_model
 
+from clew.errors import InputError
 from clew.native.records import Array
+
+LISTS = (list, tuple, bytearray)
 
 
 class SelfType(types.Record):  # type: ignore[misc]
     """The type of `self`. Each compiled class has a subclass, to which its methods belong."""
 
-    def __init__(self, dtype: np.dtype[Any]) -> None:
+    def __init__(self, dtype: np.dtype[Any], lists: frozenset[str]) -> None:
         fields = [
-            (name, {"type": _field_type(field), "offset": offset})
+            (name, {"type": _field_type(field, name in lists), "offset": offset})
             for name, (field, offset, *_) in (dtype.fields or {}).items()
         ]
         super().__init__(fields, dtype.itemsize, aligned=True)
@@ -29,40 +34,82 @@ class SelfType(types.Record):  # type: ignore[misc]
         return super().typeof(key)
 
 
-class FlagsType(types.NestedArray):  # type: ignore[misc]
-    """An array of booleans within a record. Numba's own type cannot tell how wide one is."""
+class FieldType(types.NestedArray):  # type: ignore[misc]
+    """An array within a record. Numba's own type cannot tell how wide a boolean is."""
 
-    def __init__(self, shape: tuple[int, ...]) -> None:
+    def __init__(self, item: Any, shape: tuple[int, ...]) -> None:
         self._shape = shape
-        types.Array.__init__(self, types.boolean, len(shape), "C", name=f"flags{shape}")
+        name = f"{'list' if isinstance(self, ListType) else 'array'}({item}, {shape})"
+        types.Array.__init__(self, item, len(shape), "C", name=name)
 
     @property
     def size(self) -> int:
-        return int(self.nitems)
+        return int(np.dtype(self.dtype.name).itemsize)
 
     @property
     def strides(self) -> tuple[int, ...]:
-        return tuple(math.prod(self.shape[axis + 1 :]) for axis in range(self.ndim))
+        return tuple(self.size * math.prod(self.shape[axis + 1 :]) for axis in range(self.ndim))
 
 
-register_model(FlagsType)(models.NestedArrayModel)
+class ListType(types.Array):  # type: ignore[misc]
+    """An array that is a list or a tuple in Python, or a row of one. The mark goes wherever the
+    value does, so that uses in which the two differ can be refused."""
+
+    def copy(self, *arguments: Any, **changes: Any) -> "ListType":
+        return _marked(super().copy(*arguments, **changes))
+
+    def unify(self, context: Any, other: Any) -> "ListType | None":
+        array = super().unify(context, other)
+        return array and _marked(array.copy(layout="A"))  # Numba casts only to this layout.
+
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        return super().can_convert_to(context, other) if isinstance(other, ListType) else None
 
 
-def _field_type(field: np.dtype[Any]) -> Any:
+class ListFieldType(ListType, FieldType):
+    """A whole list, within a record."""
+
+
+def _marked(array: Any) -> ListType:
+    name = f"list({array.dtype}, {array.ndim}d, {array.layout})"
+    return ListType(array.dtype, array.ndim, array.layout, not array.mutable, name)
+
+
+register_model(FieldType)(models.NestedArrayModel)
+register_model(ListFieldType)(models.NestedArrayModel)
+register_model(ListType)(models.ArrayModel)
+
+
+@overload_classmethod(ListType, "_allocate", strict=False)  # type: ignore[untyped-decorator]
+def _allocator(cls: Any, size: Any, align: Any) -> Any:
+    """Numba asks this of any kind of array that it copies."""
+    return lambda cls, size, align: types.Array._allocate(size, align)
+
+
+def _field_type(field: np.dtype[Any], is_list: bool) -> Any:
+    if is_list:
+        return ListFieldType(numba.from_dtype(field.base), field.shape)
     if field.shape and field.base == np.bool_:
-        return FlagsType(field.shape)
+        return FieldType(types.boolean, field.shape)
     return numba.from_dtype(field)
 
 
 def as_array(value: Any) -> Array | None:
     """A number, or a list, tuple or array of numbers. Nothing else can be part of a record."""
-    if not isinstance(value, int | float | np.generic | list | tuple | np.ndarray | bytearray):
+    if not isinstance(value, int | float | np.generic | np.ndarray | list | tuple | bytearray):
         return None
     try:
-        array = np.asarray(value)
+        array = np.asarray(_widened(value))
     except ValueError:
         return None
     return array if array.dtype.kind in "biuf" and array.size else None
+
+
+def _widened(value: Any) -> Any:
+    """The items of a bytearray are integers, which do not wrap round as NumPy's bytes do."""
+    if isinstance(value, list | tuple) and value and isinstance(value[0], LISTS):
+        return [_widened(row) for row in value]
+    return list(value) if isinstance(value, bytearray) else value
 
 
 def attributes_of(problem: Any) -> dict[str, Any]:
@@ -75,13 +122,44 @@ def attributes_of(problem: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if not callable(value)}
 
 
-def packed(problem: Any) -> Array:
-    """A copy of the problem as it stands, as an array of one record."""
-    arrays = {name: as_array(value) for name, value in attributes_of(problem).items()}
+def packed(problem: Any) -> tuple[Array, frozenset[str]]:
+    """A copy of the problem as it stands, as an array of one record, and which fields are lists."""
+    values = attributes_of(problem)
+    arrays = {name: as_array(value) for name, value in values.items()}
     fields = {name: array for name, array in arrays.items() if array is not None}
+    _refuse_sharing(type(problem).__name__, {name: values[name] for name in fields})
+    lists = frozenset(name for name in fields if isinstance(values[name], LISTS))
     fields = fields or {"(nothing)": np.array(0)}
     layout = [(name, array.dtype.newbyteorder("="), array.shape) for name, array in fields.items()]
     record = np.zeros(1, np.dtype(layout, align=True))
     for name, array in fields.items():
         record[name][0] = array
-    return record
+    return record, lists
+
+
+def _refuse_sharing(owner: str, values: dict[str, Any]) -> None:
+    """In a record each would be a copy, and a change to one would no longer show in the other."""
+    parts = [part for name, value in values.items() for part in _mutable_parts(name, value)]
+    first_names = {id(part): name for name, part in reversed(parts)}
+    shared = [
+        (first_names[id(part)], name) for name, part in parts if first_names[id(part)] != name
+    ]
+    arrays = [(name, part) for name, part in parts if isinstance(part, np.ndarray)]
+    shared += [
+        (name, other_name)
+        for (name, array), (other_name, other) in combinations(arrays, 2)
+        if (array.base is not None or other.base is not None) and np.shares_memory(array, other)
+    ]
+    for name, other_name in shared:
+        raise InputError(
+            f"cannot compile {owner}: self.{name} and self.{other_name} share their items; "
+            "give each a copy of its own"
+        )
+
+
+def _mutable_parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, list | bytearray | np.ndarray):
+        yield name, value
+    if isinstance(value, list | tuple) and isinstance(value[0], (*LISTS, np.ndarray)):
+        for index, row in enumerate(value):
+            yield from _mutable_parts(f"{name}[{index}]", row)

@@ -1,7 +1,7 @@
 """Compiling the user's methods, and saying in a few lines why when that cannot be done."""
 
+import dis
 import inspect
-import linecache
 import re
 import sys
 from collections.abc import Callable, Hashable, Iterator
@@ -11,8 +11,6 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-from numba.core import ir
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import (
     lower_builtin,
     models,
@@ -22,8 +20,9 @@ from numba.extending import (
 )
 
 from clew.errors import InputError
-from clew.native.rules.empty_lists import Compiler
+from clew.native.rules.fidelity import pointing_at
 from clew.native.rules.layout import SelfType, attributes_of
+from clew.native.rules.pipeline import Compiler
 from clew.search.rules import bits
 
 
@@ -46,16 +45,21 @@ lower_builtin(bits, types.Integer)(
 class Translation:
     """One class's methods, over one layout of its attributes."""
 
-    def __init__(self, problem: Any, dtype: np.dtype[Any]) -> None:
+    def __init__(self, problem: Any, dtype: np.dtype[Any], lists: frozenset[str]) -> None:
         self._class = type(problem)
         self._left_out = {
             name: type(value).__name__
             for name, value in attributes_of(problem).items()
             if name not in (dtype.names or ())
         }
-        self._options = {"boundscheck": True, "forceinline": True, "_nrt": True}
+        self._options = {
+            "boundscheck": True,
+            "forceinline": True,
+            "_nrt": True,
+            "pipeline_class": Compiler,
+        }
         self._compiled: dict[FunctionType, Any] = {}
-        self.self_type = self._record_type(dtype)
+        self.self_type = self._record_type(dtype, lists)
 
     def method(self, name: str, *arguments: Any) -> tuple[Any, Any]:
         """A compiled method, and the type that it returns."""
@@ -68,13 +72,13 @@ class Translation:
         compiled, signature = self._jitted(function), (self.self_type, *arguments)
         try:
             compiled.compile(signature)
-        except (NumbaError, UnsupportedBytecodeError, TypeError) as error:
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:  # Numba fails in many ways, even by an assertion.
             raise self._complaint(function, error) from None
-        for each in self._compiled.values():
-            _refuse_lost_fractions(each)
         return compiled, compiled.overloads[signature].signature.return_type
 
-    def _record_type(self, dtype: np.dtype[Any]) -> Any:
+    def _record_type(self, dtype: np.dtype[Any], lists: frozenset[str]) -> Any:
         """A kind of record that has this class's methods."""
         kind: Any = type(self._class.__name__, (SelfType,), {})
         register_model(kind)(models.RecordModel)
@@ -82,7 +86,7 @@ class Translation:
             overload_method(kind, name, strict=False, jit_options=self._options)(
                 self._chooser(function)
             )
-        return kind(dtype)
+        return kind(dtype, lists)
 
     def _chooser(self, function: FunctionType) -> Callable[..., Any]:
         def choose(*arguments: Any, **named: Any) -> Any:
@@ -98,11 +102,11 @@ class Translation:
             names = dict(function.__globals__)
             copy = FunctionType(function.__code__, names, None, function.__defaults__, cells)
             copy.__kwdefaults__ = function.__kwdefaults__
-            options = {**self._options, "no_cpython_wrapper": True, "pipeline_class": Compiler}
+            options = {**self._options, "no_cpython_wrapper": True}
             self._compiled[function] = numba.njit(**options)(copy)
             for cell, original in zip(cells, function.__closure__ or (), strict=True):
                 cell.cell_contents = self._usable(original.cell_contents)
-            for name in _names_in(function.__code__) & names.keys():
+            for name in _globals_in(function.__code__) & names.keys():
                 names[name] = self._usable(names[name])
         return self._compiled[function]
 
@@ -110,14 +114,17 @@ class Translation:
         return self._jitted(value) if _is_users_function(value) else value
 
     def _complaint(self, function: FunctionType, error: Exception) -> InputError:
-        text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+        text = (
+            re.sub(r"\x1b\[[\d;]*m", "", str(error))
+            or "Numba fails here or in what this calls; simplify it"
+        )
         file, line = function.__code__.co_filename, function.__code__.co_firstlineno
         sources = {each.__code__.co_filename for each in self._compiled}
         for path, number in re.findall(r'File "(.+?)", line (\d+)', text):
             if match := next((each for each in sources if each.endswith(path.lstrip("./"))), None):
                 file, line = match, int(number)
                 break
-        return InputError(_pointing_at(file, line, self._reason(text)))
+        return InputError(pointing_at(file, line, self._reason(text)))
 
     def _reason(self, text: str) -> str:
         for name, kind in self._left_out.items():
@@ -144,8 +151,9 @@ def constants_of(cls: type) -> Hashable:
     def within(function: FunctionType) -> Iterator[Hashable]:
         seen.add(function)
         yield function.__code__
-        names = sorted(_names_in(function.__code__))
-        values = [function.__globals__[name] for name in names if name in function.__globals__]
+        used = sorted(_globals_in(function.__code__) & function.__globals__.keys())
+        values = [function.__globals__[name] for name in used]
+        names = sorted({name for code in _nested(function.__code__) for name in code.co_names})
         for module in [value for value in values if inspect.ismodule(value)]:
             values += [vars(module)[name] for name in names if name in vars(module)]
         for value in values + [cell.cell_contents for cell in function.__closure__ or ()]:
@@ -164,26 +172,13 @@ def _is_users_function(value: Any) -> bool:
     return package not in ("numpy", "numba", *sys.stdlib_module_names) or package == "__main__"
 
 
-def _names_in(code: CodeType) -> set[str]:
-    inner = (_names_in(each) for each in code.co_consts if isinstance(each, CodeType))
-    return set(code.co_names).union(*inner)
+def _globals_in(code: CodeType) -> set[str]:
+    steps = (step for each in _nested(code) for step in dis.get_instructions(each))
+    return {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
 
 
-def _refuse_lost_fractions(compiled: Any) -> None:
-    """Numba would quietly cut a float down to fit an integer field, where Python keeps it whole."""
-    for result in compiled.overloads.values():
-        kinds = result.type_annotation.typemap
-        for block in result.type_annotation.blocks.values():
-            for store in block.find_insts((ir.SetAttr, ir.SetItem, ir.StaticSetItem)):
-                target = kinds[store.target.name]
-                if isinstance(store, ir.SetAttr):
-                    target = target.typeof(store.attr)
-                is_whole = isinstance(getattr(target, "dtype", target), types.Integer)
-                if is_whole and isinstance(kinds[store.value.name], types.Float):
-                    reason = "a float is stored among integers; start that attribute as a float"
-                    raise InputError(_pointing_at(store.loc.filename, store.loc.line, reason))
-
-
-def _pointing_at(file: str, line: int, reason: str) -> str:
-    source = linecache.getline(file, line).strip()
-    return f"cannot compile {file}, line {line}: {reason}" + (f"\n    {source}" if source else "")
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for each in code.co_consts:
+        if isinstance(each, CodeType):
+            yield from _nested(each)

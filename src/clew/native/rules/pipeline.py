@@ -1,4 +1,4 @@
-"""A compiler for rules that say `return []`, a list of which Numba cannot tell the items."""
+"""Numba's compiler, with the passes that a user's rules need."""
 
 from typing import Any
 
@@ -7,7 +7,10 @@ from numba.core import ir
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import build_definitions
+from numba.core.typed_passes import NopythonTypeInference
 from numba.core.untyped_passes import IRProcessing
+
+from clew.native.rules.fidelity import GuardPowers, RefuseDifferences
 
 
 @numba.njit  # type: ignore[untyped-decorator]
@@ -17,7 +20,7 @@ def _no_integers() -> list[int]:
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class _TypeEmptyLists(FunctionPass):  # type: ignore[misc]
-    """Makes a list of integers of each `[]` that is neither named nor filled."""
+    """Makes a list of integers of each `[]` that is neither named nor filled, as in `return []`."""
 
     _name = "clew_type_empty_lists"
 
@@ -48,5 +51,7 @@ class Compiler(CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_TypeEmptyLists, IRProcessing)
+        passes.add_pass_after(GuardPowers, IRProcessing)
+        passes.add_pass_after(RefuseDifferences, NopythonTypeInference)
         passes.finalize()
         return [passes]

@@ -1,0 +1,130 @@
+"""Compiled rules give Python's answer, or are refused."""
+
+import runpy
+
+import numpy as np
+import pytest
+
+import clew
+
+RULES = """
+import numpy as np
+
+def tail(items):
+    return items[1:]
+
+def first(items):
+    return items[0]
+
+class Rules:
+    start = 0
+
+    def __init__(self):
+        self.a, self.b, self.pair = [1, 2, 3], [4, 5, 6], (7, 8)
+        self.rows, self.flags, self.flag = [[1, 2], [3, 4]], [True, False], True
+        self.x, self.y, self.bytes = np.array([1, 2]), np.array([3, 4]), bytearray([1, 2])
+
+    def moves(self, state):
+        return [1]
+
+    def apply(self, state, move):
+        return self.work(move)
+
+    def is_goal(self, state):
+        return state != 0
+
+    def work(self, one):
+        {}
+"""
+
+
+@pytest.fixture
+def rules(write):
+    return lambda line: runpy.run_path(str(write(RULES.format(line), "rules.py")))["Rules"]()
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("a = self.a; a[0], a[one] = a[one], a[0]; return self.a[0]", 2),
+        ("row = self.rows[one]; row[0] = 9; return self.rows[1][0]", 9),
+        ("old = self.a.copy(); self.a[0] = 9; return old[0]", 1),
+        ("return sum(self.a) + max(self.b) + len(self.rows) + (8 in self.pair)", 15),
+        ("return sum([i * row[0] for i, row in enumerate(self.rows)]) + np.sum(self.a)", 9),
+        ("p, q = self.pair; return first(self.a if one else self.rows[0]) + p * q", 57),
+        ("self.flags[1] = 1; self.flag = not self.flag; return sum(self.flags) + self.flag", 2),
+        ("return sorted(self.b)[0] + list(self.a)[0]", 5),
+        ("self.x += 1; self.y[:] = self.x * 2; return self.y[1:].sum()", 6),
+        ("return (self.bytes[0] - self.bytes[1]) // 2", -1),
+        ("return 3 ** (one + 1) + int(4 * 2.0**-one)", 11),
+    ],
+)
+def test_what_compiles_gives_pythons_answer(rules, line, answer):
+    assert clew.find_path(rules(line)).path == [0, answer]
+    slow, fast = rules(line), clew.compile(rules(line))
+    assert clew.shortest_path(slow).path == clew.shortest_path(fast).path == [0, answer]
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("old = self.a[:]; self.a[0] = 9; return old[0]", "an item at a time"),
+        ("return self.rows[0][one:][0]", "an item at a time"),
+        ("either = self.a if one else self.x; return either[:1][0]", "an item at a time"),
+        ("either = self.x[::2] if one else self.a; return either[:1][0]", "an item at a time"),
+        ("g = self.rows; g[0], g[one] = g[one], g[0]; return g[1][0]", "an item at a time"),
+        ("g = self.rows.copy(); g[0][0] = 9; return self.rows[0][0]", "an item at a time"),
+        ("return len(self.a + self.b)", "an item at a time"),
+        ("return len(self.pair * 2)", "an item at a time"),
+        ("return len([row * 2 for row in self.rows][0])", "an item at a time"),
+        ("return 1 if self.a else 2", "an item at a time"),
+        ("self.a, self.b = self.b, self.a; return self.b[0]", "cannot be replaced"),
+        ("self.x, self.y = self.y, self.x; return self.y[0]", "cannot be replaced"),
+        ("self.flags[0] += 1; return sum(self.flags)", "integer is stored among bools"),
+        ("self.flag += one; return 1 + self.flag", "integer is stored among bools"),
+        ("self.a[0] = one / 2; return 1", "float is stored"),
+        ("return 5 + ~self.flag", "~ is used on a bool"),
+        ("return 1 + int(4 * 2**-one)", "negative power"),
+        ("return 1 + int(4 * pow(2, -one))", "negative power"),
+    ],
+)
+def test_what_would_differ_is_refused_at_its_line(rules, line, reason):
+    with pytest.raises(clew.InputError, match=reason) as caught:
+        clew.shortest_path(clew.compile(rules(line)))
+    assert str(caught.value).splitlines()[1:] == [f"    {line}"]
+
+
+def test_a_list_is_followed_into_a_function(rules):
+    with pytest.raises(clew.InputError, match=r"return items\[1:\]$"):
+        clew.compile(rules("return tail(self.a)[0]"))
+
+
+def test_a_list_does_not_get_the_code_compiled_for_an_array(rules):
+    problem = rules("return len(self.x + self.y)")
+    assert clew.shortest_path(clew.compile(problem)).path == [0, 2]
+    problem.x, problem.y = [1, 2], [3, 4]
+    with pytest.raises(clew.InputError, match="an item at a time"):
+        clew.compile(problem)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "names"),
+    [
+        ("b", lambda problem: problem.a, "self.a and self.b"),
+        ("b", lambda problem: problem.rows[1], r"self.b and self.rows\[1\]"),
+        ("rows", lambda problem: [[0, 0]] * 2, r"self.rows\[0\] and self.rows\[1\]"),
+        ("y", lambda problem: problem.x[::-1], "self.x and self.y"),
+    ],
+)
+def test_shared_items_are_refused(rules, name, value, names):
+    problem = rules("return 1")
+    setattr(problem, name, value(problem))
+    with pytest.raises(clew.InputError, match=f"{names} share"):
+        clew.compile(problem)
+
+
+def test_what_only_seems_shared_is_not(rules):
+    problem = rules("return self.x[1] + self.rows[1][0]")
+    problem.x, problem.y = np.arange(4).reshape(2, 2).T
+    problem.rows = [problem.pair] * 2
+    assert clew.shortest_path(clew.compile(problem)).path == [0, 9]
