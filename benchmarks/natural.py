@@ -27,26 +27,26 @@ def planners(data: Path) -> None:
     optima = [*map(true_lengths, grids, maps)]
     peer = [checked(time_nano(map, True), map.lengths["eight_way"]) for map in maps]
 
-    def measure(plan: Callable[..., clew.Result], index: int) -> tuple[float, float]:
-        """Microseconds a query, and the mean percentage over the optimum."""
+    def measure(plan: Callable[..., clew.Result], index: int) -> tuple[float, ...]:
+        """Microseconds a query, and the mean and the worst percentage over the optimum."""
         grid, queries = grids[index], maps[index].ends
         plan(grid, *queries[0])
         passes = 1 if getattr(plan, "keywords", {}).get("polish") == "repeat" else 5
         seconds, results = best_time(lambda: [plan(grid, *ends) for ends in queries], passes)
         excess = np.array([result.cost for result in results]) / optima[index] - 1
         assert excess.min() > -1e-9
-        return seconds / len(queries) * 1e6, 100 * abs(excess.mean())
+        return seconds / len(queries) * 1e6, 100 * abs(excess.mean()), 100 * excess.max()
 
     def rows() -> Iterator[Sequence[object]]:
         yield "nano-astar, 8-way", *peer, 1, 1
         for name, plan in PLANNERS.items():
             figures = [measure(plan, index) for index in range(len(maps))]
-            ratios = [theirs / ours for theirs, (ours, _) in zip(peer, figures, strict=True)]
-            cells = [f"{time:,.0f}, +{excess:.1f}%" for time, excess in figures]
+            ratios = [theirs / ours for theirs, (ours, *_) in zip(peer, figures, strict=True)]
+            cells = [f"{time:,.0f}; +{mean:.1f}% ({worst:.0f}%)" for time, mean, worst in figures]
             yield name, *cells, geometric_mean(ratios[:GAME_AND_CITY]), geometric_mean(ratios)
 
     means = ["Speed, first four", "Speed, all six"]
-    table(["Microseconds, and length over the optimum", *MAPS, *means], rows())
+    table(["Microseconds; mean (worst) length over the optimum", *MAPS, *means], rows())
 
 
 def true_lengths(grid: clew.Grid, map: Map) -> list[float]:

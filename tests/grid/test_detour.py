@@ -128,6 +128,7 @@ def test_limits_and_nearest():
     [
         (lambda: drawn("S2G").find_path(method="detour"), "terrain costs"),
         (lambda: drawn("S2G").any_angle_path(), "terrain costs"),
+        (lambda: drawn("S2G").walker(), "terrain costs"),
         (lambda: drawn("S2G").smooth([(0, 0), (0, 1)]), "terrain costs"),
         (lambda: drawn("S.G").shortest_path(method="detour"), "need not find the cheapest"),
         (lambda: drawn("S.G").find_path(polish="wax"), "polish must be one of"),
@@ -200,3 +201,20 @@ def test_a_walker_follows_edits_and_a_target_that_fidgets():
             if walker.step((one, other)[turn % 2]) in (one, other):
                 break
         assert walker.position in (one, other)
+
+
+def test_a_limit_on_repeating_keeps_the_route_so_far():
+    grid = drawn("...../S.#.G/..#..", diagonal=True)
+    polished = grid.find_path(polish="shortcut")
+    cut_short = grid.find_path(polish="repeat", max_nodes=polished.stats.expanded + 1)
+    assert cut_short and cut_short.cost == polished.cost
+
+
+def test_an_edit_that_changes_nothing_does_not_turn_a_walker_back():
+    picture = "##....##...#/...#.##..###/#..#..#..##./.#........#./.#.##..#..#."
+    grid = drawn(picture, diagonal=True)
+    walker, walk = grid.walker((0, 3)), [(0, 3)]
+    while walk[-1] != (4, 6):
+        grid[0, 0] = clew.WALL
+        walk.append(walker.step((4, 6)))
+        assert walk[-1] not in walk[:-1]

@@ -105,7 +105,7 @@ def solve(
     timeout: Annotated[float | None, option("Give up after this long.", "SECONDS")] = None,
     max_nodes: Annotated[int | None, option("Give up a search after N nodes.", "N")] = None,
     max_states: Annotated[
-        int | None, option("Give up on a puzzle at N stored states (5,000,000).", "N")
+        int | None, option("Give up on a puzzle at N stored states (5,000,000, or 2 GB).", "N")
     ] = None,
     json: Annotated[
         bool, option("Print JSON Lines, one object an answer.", None, "--json")

@@ -58,6 +58,8 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
         tracing.finish()
         if not report.as_json:
             report.picture(grid.scene(result))
+            if method in planner.NATURAL and result.path is not None:
+                report.say("Waypoints: " + " ".join(f"({r:g}, {c:g})" for r, c in result.waypoints))
         report.answer(result, f"{_facts(grid, result, aim == 'shortest')} ({effort(result)})")
     report.note(f"Read as: {grid.legend or 'all floor'}; {8 if grid.diagonal else 4}-way moves.")
 
@@ -105,7 +107,9 @@ def _answers(queries: list[Query], search: dict[str, Any], limits: Limits) -> It
 def _aim(grid: Grid, options: Options) -> str:
     if grid.cut_corners and not grid.diagonal:
         raise InputError("--cut-corners is about diagonal steps; add --diagonal")
-    optimal = planner.is_optimal(_method(options), grid._ground, grid._rule)
+    optimal = planner.is_optimal(method := _method(options), grid._ground, grid._rule)
+    if not optimal and options.peek("aim") == "shortest":
+        raise InputError(f"method {method} need not find the cheapest path here; leave out --aim")
     return take_aim(options, "shortest" if optimal else "any")
 
 

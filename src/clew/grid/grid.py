@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from clew.errors import InputError, whole_number
@@ -200,6 +201,7 @@ class Grid:
 
     def walker(self, start: Any = None, *, size: int = 1, nearest: bool = False) -> Walker:
         """A unit that plans a detour anew at each `step(target)`, as map and target change."""
+        planner.require_uniform(self._ground, "a walker")
         start = self._own("start", self.start) if start is None else start
         return Walker(self, standing_at(self._terrain(size), "start", start), size, nearest)
 
@@ -323,7 +325,7 @@ class Grid:
         """Give a cell or a slice a new cost, or `clew.WALL`. The next query sees the change."""
         slices, shape = self._ground.locate(key)
         costs = costs_for(cost, shape)
-        if costs.size:
+        if np.count_nonzero(self._ground.read(slices).ravel() != costs.ravel()):
             # Set aside, so that an edit cut short by Ctrl-C leaves no stale table in use.
             terrains, self._terrains = self._terrains, {}
             window = self._ground.write(slices, costs)

@@ -94,7 +94,7 @@ class Result:
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy holds the path itself, as the problem that could replay it stays behind."""
         route = self.cost, self.path, self._moves, self._waypoints
-        return Result, (self.status, self.stats, *route, self.trace, self.walk)
+        return type(self), (self.status, self.stats, *route, self.trace, self.walk)
 
     def __bool__(self) -> bool:
         return self.status is Status.FOUND

@@ -17,6 +17,7 @@ from clew.grid.natural.tightening import GAIN, tighten
 from clew.grid.recording import ARRIVES, REVIEWS, SHORTCUT, STRAIGHTENS, Recorder
 from clew.grid.searches import Job, Route, recorder_for
 from clew.native.records import Array
+from clew.search.limits import Limits
 
 POLISHES = ("none", "shortcut", "repeat")
 ALL_PAIRS = 24  # Up to this many legs apart, `repeat` tries every pair of waypoints.
@@ -60,8 +61,10 @@ def _polished(job: Job, path: Array, polish: str, recorder: Recorder | None) -> 
         waypoints = straightened(job, waypoints, recorder)
         if polish == "repeat":
             plan = cache(partial(_planned, job))  # Each round asks mostly what the last one did.
-            while (better := _replanned(job, plan, waypoints)) is not None:
-                waypoints = _told(job, better, recorder)
+            with suppress(Stopped):  # A limit ends the improving, and keeps what there is.
+                while (better := _replanned(job, plan, waypoints)) is not None:
+                    waypoints = _told(job, better, recorder)
+            job = job._replace(limits=Limits())
         path = walk_along(job, 2 * waypoints + 3)
     return Route(path, length_of(waypoints) * job.terrain.ground.cheapest, waypoints)
 
