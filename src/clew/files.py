@@ -2,8 +2,10 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +14,7 @@ from clew.errors import InputError
 FilePath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 600 * 2**20  # The largest grid fits, at two bytes a cell.
+CHUNK_BYTES = 2**20
 
 
 def path_of(path: object) -> Path:
@@ -22,24 +25,40 @@ def path_of(path: object) -> Path:
 
 def read_bytes(path: FilePath) -> bytes:
     """The content of a file."""
+    return joined(chunks_of(path), path, length_of(path))
+
+
+def length_of(path: FilePath) -> int:
+    """In bytes. That of a pipe is 0."""
+    with _reading(path):
+        return path_of(path).stat().st_size
+
+
+def chunks_of(path: FilePath) -> Iterator[bytes]:
+    with _reading(path), path_of(path).open("rb") as file:
+        yield from chunks_in(file)
+
+
+def chunks_in(stream: BinaryIO) -> Iterator[bytes]:
+    return iter(partial(stream.read, CHUNK_BYTES), b"")
+
+
+def joined(chunks: Iterable[bytes], name: FilePath, length: int = 0) -> bytes:
+    """The whole of a file, unless that is too much to hold. A known `length` tells this early."""
+    data = BytesIO()
+    for chunk in chunks:
+        data.write(chunk)
+        if max(length, data.tell()) > MAX_FILE_BYTES:
+            raise InputError(f"{name} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+    return data.getvalue()
+
+
+@contextmanager
+def _reading(path: FilePath) -> Iterator[None]:
     try:
-        with path_of(path).open("rb") as file:
-            _check_length(os.fstat(file.fileno()).st_size, path)
-            return read_stream(file, path)
+        yield
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-
-
-def read_stream(stream: BinaryIO, name: FilePath) -> bytes:
-    """The content of an open file or pipe."""
-    data = stream.read(MAX_FILE_BYTES + 1)
-    _check_length(len(data), name)
-    return data
-
-
-def _check_length(length: int, name: FilePath) -> None:
-    if length > MAX_FILE_BYTES:
-        raise InputError(f"{name} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
 
 
 @contextmanager

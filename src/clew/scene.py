@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from clew.errors import InputError, one_of, whole_number
 
@@ -25,7 +25,7 @@ ROLES = ("plain", "muted", "wall", "start", "goal", "path", "first", "second", "
 
 class Shape(NamedTuple):
     kind: str
-    points: NDArray[np.float64]  # (n, 2)
+    points: NDArray[np.float64]  # (n, 2). Those of walls come in pairs.
     role: str
     text: str = ""
 
@@ -41,6 +41,8 @@ class Scene:
         self.rows = whole_number("rows", rows, 1)
         self.cols = whole_number("cols", cols, 1)
         self.shades: NDArray[np.uint8] | None = None  # One a cell, beneath the shapes.
+        # An RGB picture with a pixel for each cell, which stands for the shades where it can.
+        self.backdrop: NDArray[np.uint8] | None = None
         self.shapes: list[Shape] = []
 
     def cell(self, row: float, col: float, role: str = "plain") -> Self:
@@ -62,6 +64,10 @@ class Scene:
     def wall(self, first: Point, second: Point, role: str = "wall") -> Self:
         """Draw a thin wall from one point to another."""
         return self._add("wall", [first, second], role)
+
+    def walls(self, ends: ArrayLike, role: str = "wall") -> Self:
+        """Draw many thin walls, from an `(n, 2, 2)` array of their ends."""
+        return self._add("wall", np.reshape(ends, (-1, 2)), role)
 
     def _add(self, kind: str, points: object, role: str, text: object = "") -> Self:
         try:

@@ -12,7 +12,7 @@ from clew.cli.problems import solve_puzzle
 from clew.cli.puzzles import file_of, puzzle_named
 from clew.cli.report import Report, note, reporting
 from clew.errors import InputError
-from clew.files import read_stream
+from clew.files import chunks_in
 from clew.search.limits import compile_hooks
 
 
@@ -47,12 +47,12 @@ def _solve_file(name: str, options: Options, report: Report) -> None:
         Scenarios: routes.solve_scenarios,
     }
     if name == "-" and sys.stdin:
-        source = Source("standard input", read_stream(sys.stdin.buffer, "standard input"))
+        source = Source("standard input", chunks_in(sys.stdin.buffer))
     else:
         source = Source.of_file(name)
     reader = reader_for(source)
     subject = reader.read(source, **options.take_all(*reader.options))
-    solvers[type(subject)](subject, options, report)
+    next(solvers[kind] for kind in solvers if isinstance(subject, kind))(subject, options, report)
 
 
 def _protect(values: dict[str, Any]) -> None:

@@ -1,15 +1,15 @@
 """The bytes of a file, with what a reader needs to complain about them."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from io import BytesIO, TextIOWrapper
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from clew.errors import InputError
-from clew.files import FilePath, path_of, read_bytes
+from clew.files import FilePath, chunks_of, joined, length_of, path_of
 
 HEAD_BYTES = 8192  # A format must show itself this early.
 
@@ -26,21 +26,33 @@ class BadLine(NamedTuple):
     error: str
 
 
-@dataclass
 class Source:
-    name: str
-    data: bytes
-    path: Path | None = None  # Without one, the source may name no other file.
+    """A reader takes the whole `data`, or else streams the `chunks`, which come only once."""
+
+    def __init__(
+        self, name: str, chunks: Iterable[bytes], path: Path | None = None, length: int = 0
+    ) -> None:
+        self.name = name
+        self.path = path  # Without one, the source may name no other file.
+        self.length = length  # In bytes, or 0 if it is not known.
+        rest = iter(chunks)
+        first = next(rest, b"")
+        self.opening = first[:HEAD_BYTES]
+        self.chunks: Iterator[bytes] = chain([first], rest)
 
     @classmethod
     def of_file(cls, path: FilePath) -> "Source":
         path = path_of(path)
-        return cls(str(path), read_bytes(path), path)
+        return cls(str(path), chunks_of(path), path, length_of(path))
+
+    @cached_property
+    def data(self) -> bytes:
+        return joined(self.chunks, self.name, self.length)
 
     @cached_property
     def head(self) -> str:
         """The first lines, for telling formats apart."""
-        return self.data[:HEAD_BYTES].decode("utf-8-sig", "replace").replace("\r", "\n")
+        return self.opening.decode("utf-8-sig", "replace").replace("\r", "\n")
 
     def starts_like(self, pattern: str) -> bool:
         return re.search(pattern, self.head, re.IGNORECASE | re.MULTILINE) is not None

@@ -1,0 +1,25 @@
+"""The options that several commands share."""
+
+from typing import Annotated, Any
+
+import typer
+
+
+def option(text: str, metavar: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar, show_default=False)
+
+
+Json = Annotated[bool, option("Print JSON Lines, one object an answer.", None, "--json")]
+Threads = Annotated[int | None, option("Share a file's work among N threads.", "N")]
+Timeout = Annotated[float | None, option("Give up after this long.", "SECONDS")]
+
+Count = Annotated[int | None, option("Make N, all different.", "N")]
+Seed = Annotated[int | None, option("Make the same ones on every run.", "N")]
+Book = Annotated[
+    str | None, option("Write to a .txt, .json, .jsonl, .svg or .png file, or a .pdf book.", "FILE")
+]
+Title = Annotated[str | None, option("The title of the book or picture.", "TEXT")]
+Paper = Annotated[
+    str | None, option("The size of a PDF's pages: a4 (the default) or letter.", "NAME")
+]
+PerPage = Annotated[int | None, option("Put N puzzles on each page of a book.", "N")]

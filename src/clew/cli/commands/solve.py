@@ -1,0 +1,101 @@
+"""The options of `clew solve`."""
+
+from typing import Annotated
+
+import typer
+
+from clew.cli.commands.common import Json, Threads, Timeout, option
+from clew.cli.failures import exiting
+
+
+def solve(
+    context: typer.Context,
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A file, - for standard input, or a puzzle.")
+    ],
+    aim: Annotated[
+        str | None, option("any, shortest, all or count. Mostly, shortest is the default.", "AIM")
+    ] = None,
+    method: Annotated[
+        str | None,
+        option(
+            "backtrack, bfs, dijkstra or astar; on a map jps, detour or any-angle; for a puzzle "
+            "iddfs, idastar or branch-and-bound. By default, the best for the aim.",
+            "NAME",
+        ),
+    ] = None,
+    limit: Annotated[int | None, option("With --aim all, list at most N.", "N")] = None,
+    cheapest_first: Annotated[
+        bool | None, option("With --aim all, list in order of cost.", None, "--cheapest-first")
+    ] = None,
+    steps: Annotated[bool | None, option("Tell each step in words.", None, "--steps")] = None,
+    order: Annotated[str | None, option("The robot's order of directions.", "NESW")] = None,
+    polish: Annotated[
+        str | None, option("For a detour: none, shortcut (the default) or repeat.", "NAME")
+    ] = None,
+    anchor: Annotated[
+        str | None, option("Join each cell's center (the default) or corner at any angle.", "NAME")
+    ] = None,
+    start: Annotated[str | None, option("Start here, counting from 0.", "ROW,COL")] = None,
+    goal: Annotated[
+        list[str] | None, option("End here. Repeat it for the cheapest of several.", "ROW,COL")
+    ] = None,
+    start_xy: Annotated[str | None, option("The start in the file's coordinates.", "X,Y")] = None,
+    goal_xy: Annotated[list[str] | None, option("A goal in the file's coordinates.", "X,Y")] = None,
+    diagonal: Annotated[
+        bool | None, option("Allow diagonal steps. By default, only on Moving AI maps.")
+    ] = None,
+    cut_corners: Annotated[
+        bool | None, option("Let a diagonal step pass one wall.", None, "--cut-corners")
+    ] = None,
+    size: Annotated[int | None, option("The unit covers N by N cells.", "N")] = None,
+    nearest: Annotated[
+        bool | None, option("If the goal is out of reach, get near it.", None, "--nearest")
+    ] = None,
+    fewest_turns: Annotated[
+        bool | None, option("Of the shortest routes, the straightest.", None, "--fewest-turns")
+    ] = None,
+    wall: Annotated[
+        str | None, option("What a typed maze's walls are drawn with.", "CHARS")
+    ] = None,
+    start_mark: Annotated[str | None, option("What marks its start.", "CHAR")] = None,
+    goal_mark: Annotated[str | None, option("What marks its goals.", "CHAR")] = None,
+    separator: Annotated[
+        str | None, option("What stands between its cells: , ; tab space or none.", "NAME")
+    ] = None,
+    map: Annotated[str | None, option("The map of a scenario file.", "FILE")] = None,
+    threads: Threads = None,
+    timeout: Timeout = None,
+    max_nodes: Annotated[int | None, option("Give up a search after N nodes.", "N")] = None,
+    max_states: Annotated[
+        int | None, option("Give up on a puzzle at N stored states (5,000,000, or 2 GB).", "N")
+    ] = None,
+    json: Json = False,
+    out: Annotated[
+        str | None, option("Write the answer to a .txt, .json or .jsonl file.", "FILE")
+    ] = None,
+    trace: Annotated[str | None, option("Save every step of the search.", "FILE")] = None,
+) -> None:
+    """Find a way, the shortest way or every way through a maze, a map or a puzzle.
+
+    SOURCE may be a typed maze (a character or a CSV field for each cell), a Moving AI .map, or a
+    .scen file of queries. Its content says which. It may also be a puzzle: frogs:3, queens:8,
+    knight:8, jugs:3,5,4, tiles:1,2,0,3,4,5,6,7,8, or your own, as file.py:Name.
+
+    \b
+    Examples:
+      clew solve maze.txt
+      clew solve maze.txt --wall '@' --start-mark 1 --goal-mark 2
+      clew solve arena.map --start 3,4 --goal 40,7 --size 2 --json
+      clew solve arena.map.scen --threads 2
+      clew solve maze.txt --method any-angle
+      clew solve maze.txt --method backtrack --steps
+      clew solve frogs:3 --aim all
+
+    Exit status: 0 solved, 1 no solution or only part of one, 2 bad input, 3 stopped by a limit,
+    130 interrupted.
+    """
+    with exiting():
+        from clew.cli.solve import run
+
+        raise typer.Exit(run(context.params))

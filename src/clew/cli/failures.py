@@ -1,0 +1,69 @@
+"""Turning whatever ends a command early into a message and an exit status."""
+
+import os
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
+from clew.errors import InputError, Stopped
+
+BAD_INPUT, STOPPED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
+
+
+@contextmanager
+def exiting() -> Iterator[None]:
+    """Round the body of a command, which ends by raising `typer.Exit`."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+        return
+    except typer.Exit:
+        raise
+    except InputError as error:
+        status = _fail(str(error), BAD_INPUT)
+    except Stopped as stop:
+        status = _fail(str(stop), STOPPED)
+    except MemoryError:
+        status = _fail("out of memory", STOPPED)
+    except KeyboardInterrupt:
+        status = _fail("interrupted", INTERRUPTED)
+    except BrokenPipeError:
+        _drop_output()
+        status = PIPE_CLOSED
+    except Exception as error:
+        status = _explain(error)
+    raise typer.Exit(status)
+
+
+def _explain(error: Exception) -> int:
+    """Show the user their own part of a traceback. With no such part, the fault is not theirs."""
+    import traceback
+
+    package = os.path.dirname(os.path.dirname(__file__))  # noqa: PTH120
+    ours = (package, sysconfig.get_path("stdlib"), "<frozen")
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
+    if isinstance(error, OSError) and not theirs:
+        _drop_output()
+        return _fail(f"cannot write: {error.strerror}", BAD_INPUT)
+    if not theirs and not isinstance(error, SyntaxError):
+        raise error
+    lines = [*traceback.format_list(theirs), *traceback.format_exception_only(error)]
+    return _fail(
+        f"the puzzle's own code raised an exception:\n{''.join(lines).rstrip()}", BAD_INPUT
+    )
+
+
+def _drop_output() -> None:
+    """Or Python would try to flush it again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"clew: {message}", file=sys.stderr)
+    return status
