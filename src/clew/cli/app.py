@@ -36,6 +36,10 @@ def commands(
 
 
 app.command()(solve)
+generate = typer.Typer(
+    help="Make puzzles, each with its solution.", no_args_is_help=True, rich_markup_mode=None
+)
+app.add_typer(generate, name="generate")
 
 
 def main() -> None:

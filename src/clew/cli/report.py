@@ -51,7 +51,7 @@ class Report:
 
     def say(self, text: str) -> None:
         """A line for a person. Users' labels in it cannot steer the terminal."""
-        self._write(_CONTROLS.sub("?", text))
+        self.write(_CONTROLS.sub("?", text))
 
     def bad_line(self, line: int, error: str) -> None:
         self.outcomes["invalid"] += 1
@@ -60,7 +60,7 @@ class Report:
                 dict.fromkeys(FIELDS) | {"status": "invalid", "error": error, "line": line}
             )
         else:
-            self._write(f"line {line}: invalid: {error}")
+            self.write(f"line {line}: invalid: {error}")
 
     def picture(self, scene: Scene) -> None:
         """Files get a picture at full size, and the screen one that fits."""
@@ -68,7 +68,7 @@ class Report:
         room = (max(lines - 4, 20), max(columns, 20)) if self._stream is sys.stdout else None
         glyphs = terminal.UNICODE if "utf" in self._stream.encoding.lower() else terminal.ASCII
         color = self._stream.isatty() and not os.environ.get("NO_COLOR")
-        self._write("\n".join(terminal.render(scene, room, glyphs, color)))
+        self.write("\n".join(terminal.render(scene, room, glyphs, color)))
 
     def note(self, message: str) -> None:
         self._stream.flush()
@@ -86,9 +86,9 @@ class Report:
             yield from bar.track(items, total, description=what)
 
     def _write_json(self, value: dict[str, Any]) -> None:
-        self._write(json.dumps(_plain(value), separators=(",", ":")))
+        self.write(json.dumps(_plain(value), separators=(",", ":")))
 
-    def _write(self, text: str) -> None:
+    def write(self, text: str) -> None:
         self._stream.write(text + "\n")
 
 
