@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from clew.cli.commands.common import Json, Threads, Timeout, option
+from clew.cli.commands.common import Json, Paper, Threads, Timeout, Title, option
 from clew.cli.failures import exiting
 
 
@@ -72,8 +72,11 @@ def solve(
     ] = None,
     json: Json = False,
     out: Annotated[
-        str | None, option("Write the answer to a .txt, .json or .jsonl file.", "FILE")
+        str | None,
+        option("Write the answer to a .txt, .json, .jsonl, .svg, .png, .pdf or .gif file.", "FILE"),
     ] = None,
+    title: Title = None,
+    paper: Paper = None,
     trace: Annotated[str | None, option("Save every step of the search.", "FILE")] = None,
 ) -> None:
     """Find a way, the shortest way or every way through a maze, a map or a puzzle.
