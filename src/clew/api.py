@@ -29,6 +29,26 @@ def load(path: FilePath, **options: Any) -> Any:
     return loaded
 
 
+def save(
+    subject: Any,
+    path: FilePath,
+    *,
+    result: Result | Iterable[Result] | None = None,
+    title: str | None = None,
+    paper: str | None = None,
+    per_page: int | None = None,
+) -> None:
+    """Write a grid, maze, Sudoku, problem, scene or trace as .txt, .svg, .png, .pdf or .gif.
+
+    A `result` is drawn on it, and a GIF plays that result's trace. A list in a PDF makes a book,
+    on "a4" or "letter" `paper`, with `per_page` puzzles a page and the answers at the back. The
+    file is replaced only once it is complete.
+    """
+    from clew.draw.saving import Target
+
+    Target(path, {"title": title, "paper": paper, "per_page": per_page}).save(subject, result)
+
+
 def compile(problem: Any) -> Any:
     """The same problem, searched at native speed.
 

@@ -6,6 +6,7 @@ point `(r, c)`, so its top-left corner is `(r - 0.5, c - 0.5)`.
 
 import math
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -67,7 +68,11 @@ class Scene:
 
     def walls(self, ends: ArrayLike, role: str = "wall") -> Self:
         """Draw many thin walls, from an `(n, 2, 2)` array of their ends."""
-        return self._add("wall", np.reshape(ends, (-1, 2)), role)
+        try:
+            pairs = np.reshape(ends, (-1, 2, 2))
+        except ValueError:
+            raise InputError(f"walls need pairs of (row, col) ends, not {ends!r:.80}") from None
+        return self._add("wall", pairs.reshape(-1, 2), role)
 
     def _add(self, kind: str, points: object, role: str, text: object = "") -> Self:
         try:
@@ -77,8 +82,14 @@ class Scene:
         if array.ndim != 2 or array.shape[1] != 2 or not np.isfinite(array).all():
             raise InputError(f"a scene's {kind} needs (row, col) positions, not {points!r:.80}")
         kind, role = one_of("kind", kind, KINDS), one_of("role", role, ROLES)
-        self.shapes.append(Shape(kind, array, role, str(text)))
+        if len(array):
+            self.shapes.append(Shape(kind, array, role, str(text)))
         return self
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """Jupyter's hook. Whatever has a scene can return that of its scene as its own."""
+        bundle: dict[str, str] = import_module("clew.draw.notebook").bundle(self)
+        return bundle
 
     def __repr__(self) -> str:
         return f"<Scene {self.rows}x{self.cols} with {len(self.shapes)} shapes>"

@@ -1,19 +1,21 @@
 """A record of a search, which can be read at any event, in any order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from operator import index as as_index
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clew.errors import InputError, whole_number
 from clew.files import FilePath
 from clew.scene import Scene
 from clew.search import trace_file
-from clew.search.events import BACK, ENTER, GOAL, KINDS, NOTHING, REACH, Log
+from clew.search.events import BACK, ENTER, GOAL, KINDS, NOTHING, REACH, Events, Log
 
 _BLANK = re.compile(r"\{(state|parent|move|cost)\}")
+_NO_LINKS: NDArray[np.int64] = np.empty((2, 0), np.int64)
 
 
 class Event(NamedTuple):
@@ -47,7 +49,7 @@ class Trace:
 
     def __init__(self, max_events: int = 1_000_000) -> None:
         self._log = Log(whole_number("max_events", max_events, 0))
-        self._entries: list[tuple[int, int]] = []
+        self._links = _NO_LINKS
 
     @property
     def truncated(self) -> bool:
@@ -101,32 +103,30 @@ class Trace:
             [log.label(node) for node in nodes[events["kind"][latest] == kind].tolist()]
             for kind in (REACH, ENTER, BACK)
         )
-        path = self._path_at(index)
+        path = next(self._paths_at([index])).tolist()
         scene = log.board or (log.scene_of(path[-1]) if path else None)
         return Moment(self[index], [*map(log.label, path)], frontier, visited, abandoned, scene)
 
-    def _path_at(self, index: int) -> list[int]:
+    def _paths_at(self, indices: Iterable[int]) -> Iterator[NDArray[np.int32]]:
+        """The nodes from the start to where the search stands, after each of these events."""
         events = self._log.events
-        if len(self._entries) != len(events):
-            self._entries = self._link_entries()
-        path = []
-        entry = self._entries[index][0]
-        while entry != NOTHING:
-            path.append(int(events["node"][entry]))
-            entry = self._entries[entry][1]
-        return path[::-1]
-
-    def _link_entries(self) -> list[tuple[int, int]]:
-        """For each event, those that entered the node then stood on, and its node's parent."""
-        entry_of: dict[int, int] = {}
-        links = []
-        for index, (kind, node, parent, *_) in enumerate(self._log.events.tolist()):
-            above = entry_of.get(parent, NOTHING)
-            if kind == ENTER:
-                entry_of[node] = index
-            standing = entry_of.get(node, NOTHING) if kind in (ENTER, GOAL) else above
-            links.append((standing, above))
-        return links
+        if self._links.shape[1] != len(events):
+            self._links = _link_entries(events)
+        standing, above = self._links
+        entries: list[int] = []  # Of the last path, in rising order. The next mostly shares them.
+        for index in indices:
+            entry, fresh = standing.item(index), []
+            while entry != NOTHING:
+                while entries and entries[-1] > entry:
+                    entries.pop()
+                if entries and entries[-1] == entry:
+                    break
+                fresh.append(entry)
+                entry = above.item(entry)
+            else:
+                entries.clear()
+            entries += reversed(fresh)
+            yield events["node"][entries]
 
     def save(self, path: FilePath) -> None:
         """Write the trace as versioned JSON, which opens without the code that made it."""
@@ -143,6 +143,21 @@ class Trace:
         return f"<Trace of {len(self)} events{', truncated' if self.truncated else ''}>"
 
 
+def _link_entries(events: Events) -> NDArray[np.int64]:
+    """For each event, those that entered the node then stood on, and the event's parent."""
+    count, indices = len(events), np.arange(len(events))
+    # Sorted by node and then by time, so that a search finds a node's latest entry.
+    entered = np.sort((events["node"] * np.int64(count) + indices)[events["kind"] == ENTER])
+    entered = np.append(-2 * count, entered)  # Before all others, and no node's.
+
+    def latest_entry(nodes: NDArray[np.int32], before: NDArray[np.int64]) -> NDArray[np.int64]:
+        found = entered[np.searchsorted(entered, nodes * np.int64(count) + before) - 1]
+        return np.where(found // count == nodes, found % count, NOTHING)
+
+    above, own = latest_entry(events["parent"], indices), latest_entry(events["node"], indices + 1)
+    return np.stack([np.where(np.isin(events["kind"], (ENTER, GOAL)), own, above), above])
+
+
 def trace_for(option: object) -> Trace | None:
     """The trace that a verb's `trace=` argument asks it to fill."""
     if isinstance(option, Trace):
@@ -155,5 +170,5 @@ def trace_for(option: object) -> Trace | None:
 def restart(trace: Trace, method: str, board: Scene | None = None) -> Log:
     """Empty a trace for a new search, and give the log to record it in."""
     trace._log = Log(trace._log.max_events, method, board)
-    trace._entries = []
+    trace._links = _NO_LINKS
     return trace._log

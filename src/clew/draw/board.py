@@ -1,0 +1,172 @@
+"""One scene as marks."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+import numpy as np
+
+from clew.draw import font
+from clew.draw.ground import ground_of, walled_ground_of
+from clew.draw.lattice import firm_walls_in, lattice_of
+from clew.draw.marks import Boxes, Disc, Floats, Mark, Strokes, Text
+from clew.draw.palette import FAINT, HAIRLINE, LOOKS, PAPER
+from clew.scene import WALL_SHADE, Scene, Shape
+
+MOST_VECTOR_WALLS = 300_000
+FINE_SIDE = 128  # With more cells on a side, what stays within one cell is hard to find.
+SMALLEST_TEXT = 4  # Pixels.
+
+# As shares of a cell.
+DISC_RADIUS = 0.42
+END_RADIUS = 0.33  # A start or a goal keeps well clear of the walls.
+LINE_WIDTH = 0.26
+TEXT_SIZE = 0.56
+
+
+class Board:
+    """A scene with its top left at (x, y), and `cell` pixels a cell."""
+
+    def __init__(self, scene: Scene, x: float, y: float, cell: float) -> None:
+        self._scene, self._x, self._y, self._cell = scene, x, y, cell
+        self._walls = firm_walls_in(scene)
+        self._side = max(scene.rows, scene.cols) * cell
+        self._is_fine = max(scene.rows, scene.cols) > FINE_SIDE
+
+    def marks(self) -> Iterator[Mark]:
+        yield from self.setting()
+        yield from self.pieces(self._scene.shapes)
+
+    def setting(self) -> Iterator[Mark]:
+        """The ground, the filled cells and the walls."""
+        scene, cell = self._scene, self._cell
+        firm = min(round(cell / 10 + 0.4) or 1, 4, cell / 2)
+        walls = _by_role(scene.shapes, "wall")
+        if self._walls > MOST_VECTOR_WALLS or (self._walls and cell < 3):
+            lattice = lattice_of(scene)
+            yield walled_ground_of(scene, lattice, self._x, self._y, cell)
+            walls["wall"] = lattice.loose.reshape(-1, 2)
+        else:
+            yield from ground_of(scene, self._x, self._y, cell)
+        cells = (shape for shape in scene.shapes if shape.kind == "cell")
+        for role, run in groupby(cells, lambda shape: shape.role):
+            centers = self._placed(np.concatenate([shape.points for shape in run]))
+            yield Boxes(np.hstack([centers - cell / 2, centers + cell / 2]), LOOKS[role].cell)
+        if not self._walls and scene.backdrop is None:
+            yield self._frame()
+        for role in sorted(walls, key=lambda role: (role != "muted", role != "wall")):
+            width = min(firm, 1) if role == "muted" else firm
+            yield from _walls(self._placed(walls[role]).reshape(-1, 2, 2), LOOKS[role].line, width)
+
+    def pieces(self, shapes: list[Shape]) -> Iterator[Mark]:
+        """The lines, the discs over them, and then the labels."""
+        lines = [shape for shape in shapes if shape.kind == "line"]
+        for shape in lines:
+            yield from self._line(shape)
+        # An unsolved maze keeps every wall in view.
+        stands_out = self._is_fine and bool(lines or not self._walls)
+        for shape in shapes:
+            if shape.kind == "disc":
+                yield from self._disc(shape, stands_out)
+        in_row = Counter(shape.points[0, 0] for shape in shapes if shape.kind in ("disc", "label"))
+        for shape in shapes:
+            if shape.kind == "label":
+                yield from self._label(shape, is_alone=in_row[shape.points[0, 0]] == 1)
+
+    def _placed(self, points: Floats) -> Floats:
+        return (points[:, ::-1] + 0.5) * self._cell + (self._x, self._y)
+
+    def _frame(self) -> Boxes:
+        left, top = self._x, self._y
+        right, bottom = left + self._scene.cols * self._cell, top + self._scene.rows * self._cell
+        sides = [(left - 1, y, right + 1, y + 1) for y in (top - 1, bottom)]
+        sides += [(x, top, x + 1, bottom) for x in (left - 1, right)]
+        return Boxes(np.array(sides), HAIRLINE)
+
+    def _line(self, shape: Shape) -> Iterator[Mark]:
+        color, points = LOOKS[shape.role].line, self._placed(shape.points)
+        width = min(LINE_WIDTH * self._cell, 11) / (3 if shape.role == "muted" else 1)
+        visible = max(self._side / 280, 2.5) if self._is_fine else width
+        if visible > width and (corridor := self._corridor(shape.points)) < visible:
+            # The line keeps to its corridor, and a glow shows it from afar.
+            glow = 3 * min(visible, 8)
+            yield Strokes(_thinned(points, glow / 4), color, glow, 0.4)
+            yield Strokes(_thinned(points, 0.25), color, max(corridor, min(self._side / 1000, 1)))
+            return
+        width, line = max(width, visible), _thinned(points, 0.25)
+        if self._scene.backdrop is not None:
+            yield Strokes(line, PAPER, width + min(max(width / 2, 2), self._side / 400), 0.9)
+        yield Strokes(line, color, width)
+
+    def _corridor(self, points: Floats) -> float:
+        """The widest that a line may be, which is limited only if it is hemmed in by walls."""
+        if self._walls:
+            return self._cell / 2
+        if (shades := self._scene.shades) is None:
+            return np.inf
+        block = np.indices((3, 3)).reshape(2, -1).T - 1
+        around = points[:: len(points) // 500 + 1, None].round().astype(int) + block
+        rows, cols = np.clip(around, 0, np.subtract(shades.shape, 1)).T
+        return self._cell if np.mean(shades[rows, cols] == WALL_SHADE) > 0.4 else np.inf
+
+    def _disc(self, shape: Shape, stands_out: bool) -> Iterator[Mark]:
+        look, ((x, y),) = LOOKS[shape.role], self._placed(shape.points).tolist()
+        is_end = shape.role in ("start", "goal")
+        radius = self._cell * (END_RADIUS if is_end else DISC_RADIUS)
+        if is_end and stands_out:
+            radius = max(radius, min(self._side / 90, 20), 5)
+            yield Disc(x, y, radius * 1.2, PAPER)
+        if look.disc == PAPER:
+            yield Disc(x, y, radius, look.line)
+            radius -= min(radius / 12, 2)
+        yield Disc(x, y, radius, look.disc)
+        yield from _lettering(Text(x, y, shape.text, 1.2 * radius, look.letter, True), 1.4 * radius)
+
+    def _label(self, shape: Shape, is_alone: bool) -> Iterator[Mark]:
+        """One that has a row to itself may spread along it."""
+        look, ((x, y),) = LOOKS[shape.role], self._placed(shape.points).tolist()
+        col, cell = shape.points[0, 1], self._cell
+        cells = max(2 * min(col, self._scene.cols - 1 - col), 0) + 1 if is_alone else 1
+        if shape.role == "alert":  # The ring shows in black and white.
+            yield Disc(x, y, 0.45 * cell, look.line)
+            yield Disc(x, y, 0.41 * cell, PAPER)
+        color = FAINT if shape.role == "muted" else look.line
+        text = Text(x, y, shape.text, TEXT_SIZE * cell, color, look.is_bold)
+        yield from _lettering(text, (cells - 0.2) * cell)
+
+
+def _by_role(shapes: Iterable[Shape], kind: str) -> dict[str, Floats]:
+    points: dict[str, list[Floats]] = {}
+    for shape in shapes:
+        if shape.kind == kind:
+            points.setdefault(shape.role, []).append(shape.points)
+    return {role: np.concatenate(each) if each[1:] else each[0] for role, each in points.items()}
+
+
+def _walls(ends: Floats, color: str, width: float) -> Iterator[Mark]:
+    """Those that are level or upright are boxes, which stay crisp in pixels."""
+    is_square = (ends[:, 0] == ends[:, 1]).any(axis=1)
+    if len(square := ends[is_square]):
+        edges = square.min(axis=1) - width / 2, square.max(axis=1) + width / 2
+        yield Boxes(np.hstack(edges), color)
+    if not is_square.all():
+        yield Strokes(ends[~is_square], color, width)
+
+
+def _thinned(points: Floats, tolerance: float) -> Floats:
+    """A line without the points that would hardly change it, as the only line of some strokes."""
+    moves_on = np.diff(points[:-1] // tolerance, axis=0).any(axis=1)
+    points = np.concatenate([points[:1], points[1:-1][moves_on], points[-1:]])
+    headings = np.arctan2(*np.diff(points, axis=0).T)
+    turns = points[1:-1][np.abs(np.diff(headings)) > 1e-9]
+    return np.concatenate([points[:1], turns, points[-1:]])[None]
+
+
+def _lettering(text: Text, room: float) -> Iterator[Text]:
+    """The text centred on its point, and made small enough to fit."""
+    if text.text and text.size >= SMALLEST_TEXT:
+        words = font.shortened(text.text, room / SMALLEST_TEXT, text.is_bold)
+        size = min(text.size, room / (font.width_of(words, text.is_bold) or 1))
+        y = text.y + size * font.CAP_HEIGHT / 2
+        if words != "…":
+            yield text._replace(y=y, text=words, size=size, anchor="middle")

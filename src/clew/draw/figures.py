@@ -1,0 +1,169 @@
+"""From subjects and their results to scenes with captions."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clew.draw import font
+from clew.draw.board import TEXT_SIZE
+from clew.draw.drawing import Drawing, is_problem
+from clew.draw.replay import last_moment
+from clew.draw.states import spread, states_of
+from clew.errors import InputError
+from clew.scene import Scene
+from clew.search.result import Result, Status
+from clew.search.trace import Trace
+from clew.search.tracer import label_of, scene_of
+
+MOST_STATES = 100
+MOST_CELLS = 2**28  # As many as the largest grid has.
+SHORT_STORY = 12  # States. A longer solution that only adds to a picture is shown by its end.
+CARD_LETTERS, CARD_LINES = 24, 8
+VERDICTS = {Status.NONE: "no solution", Status.STOPPED: "stopped", Status.PARTIAL: "partial"}
+
+
+class Panel(NamedTuple):
+    scene: Scene
+    caption: str = ""
+
+
+class Figure(NamedTuple):
+    panels: list[Panel]
+    name: str = ""
+    remark: str = ""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and columns that hold any one of its scenes."""
+        scenes = [panel.scene for panel in self.panels]
+        return max(scene.rows for scene in scenes), max(scene.cols for scene in scenes)
+
+
+def figures_of(
+    drawing: Drawing, most: int = MOST_STATES, is_captioned: bool = False
+) -> list[Figure]:
+    """A figure for each entry, with about `most` states in all. Several are numbered."""
+    entries = drawing.entries
+    if len(entries) == 1:
+        figure = figure_of(*entries[0], most=most)
+        is_clean = not is_captioned and figure.remark == _caption_of(entries[0].subject)
+        return [figure._replace(remark="") if is_clean else figure]
+    most = max(most // len(entries), 2 * SHORT_STORY)
+    return [
+        figure_of(subject, result, str(number), most, short=1)
+        for number, (subject, result) in enumerate(entries, 1)
+    ]
+
+
+def answers_of(drawing: Drawing, most: int) -> Iterator[Figure]:
+    for number, entry in enumerate(drawing.entries, 1):
+        if entry.has_answer:
+            result = entry.subject._answer() if entry.result is None else entry.result
+            yield figure_of(entry.subject, result, str(number), most, short=1)
+
+
+def figure_of(
+    subject: Any,
+    result: Result | None,
+    name: str = "",
+    most: int = MOST_STATES,
+    short: int = SHORT_STORY,
+) -> Figure:
+    remark = ""
+    if isinstance(subject, Trace):
+        panels = [Panel(_end_of(subject))]
+    elif is_problem(subject):
+        panels, remark = _story(subject, result, most, short)
+    else:
+        panels = [Panel(board_scene(subject, result))]
+    for panel in panels:
+        check(panel.scene)
+    verdict = "" if result is None else VERDICTS.get(result.status, "")
+    return Figure(panels, name, ", ".join(filter(None, [_caption_of(subject), verdict, remark])))
+
+
+def board_scene(subject: Any, result: Result | None) -> Scene:
+    if isinstance(subject, Scene):
+        return subject
+    try:
+        scene: Scene = subject.scene(result)
+    except (TypeError, IndexError) as error:
+        if result is None:
+            raise
+        raise InputError(f"{result!r} is not a result for {subject!r:.60}") from error
+    return scene
+
+
+def check(scene: Scene) -> None:
+    """Refuse a scene that could be drawn only in part."""
+    size = f"{scene.rows} x {scene.cols}"
+    if scene.rows * scene.cols > MOST_CELLS:
+        raise InputError(f"a scene of {size} cells is over the limit of {MOST_CELLS:,}")
+    for shape in scene.shapes:
+        rows, cols = shape.points.T
+        if shape.points.min() < -1 or rows.max() > scene.rows or cols.max() > scene.cols:
+            raise InputError(
+                f"a {shape.kind} lies outside its scene of {size} cells; "
+                "enlarge the scene, or give the result that belongs to it"
+            )
+
+
+def _caption_of(subject: Any) -> str:
+    return str(subject._caption()) if hasattr(subject, "_caption") else ""
+
+
+def _end_of(trace: Trace) -> Scene:
+    scene = last_moment(trace)
+    return cards([scene])[0] if isinstance(scene, str) else scene
+
+
+def _story(problem: Any, result: Result | None, most: int, short: int) -> tuple[list[Panel], str]:
+    """A solution's states, or the start if there is none, and a remark if some are left out."""
+    moves = (result.moves or []) if result is not None else []
+    steps = spread(len(moves) + 1, most)
+    states = states_of(problem, result, steps)
+    scenes = [scene for state in states if (scene := scene_of(problem, state))]
+    if len(steps) > short and _only_grows(scenes):
+        return [Panel(scenes[-1])], ""
+    scenes = scenes or cards([*map(label_of, states)])
+    if not moves:
+        return [Panel(scenes[0])], ""
+    captions = [f"{step}. {label_of(moves[step - 1])}" if step else "start" for step in steps]
+    remark = f"{len(steps):,} of {len(moves) + 1:,} states" if len(steps) <= len(moves) else ""
+    return [*map(Panel, scenes, captions)], remark
+
+
+def _only_grows(scenes: Sequence[Scene]) -> bool:
+    """Whether each scene holds all of the one before, and more, so that the last tells all."""
+    if not scenes or any(scene.shades is not None for scene in scenes):
+        return False
+    return all(before < after for before, after in pairwise(map(_contents, scenes)))
+
+
+def _contents(scene: Scene) -> set[tuple[object, ...]]:
+    return {
+        (kind, role, text, *point)
+        for kind, points, role, text in scene.shapes
+        for point in points.tolist()
+    }
+
+
+def cards(labels: Sequence[str]) -> list[Scene]:
+    """Scenes of one size for states that have no picture, with their labels written out."""
+    texts = [_wrapped(label) for label in labels]
+    widest = max(font.width_of(line, True) for lines in texts for line in lines)
+    rows, cols = max(map(len, texts)), max(int(np.ceil(widest * TEXT_SIZE + 0.6)), 3)
+    scenes = [Scene(rows + 1, cols) for _ in texts]
+    for scene, lines in zip(scenes, texts, strict=True):
+        for row, line in enumerate(lines):
+            scene.label(row + (rows + 1 - len(lines)) / 2, (cols - 1) / 2, line)
+    return scenes
+
+
+def _wrapped(label: str) -> list[str]:
+    parts = label[: 2 * CARD_LETTERS * CARD_LINES].splitlines()
+    lines = [line for part in parts for line in textwrap.wrap(part, CARD_LETTERS)] or [""]
+    return lines if len(lines) <= CARD_LINES else [*lines[: CARD_LINES - 1], "…"]

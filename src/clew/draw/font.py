@@ -1,0 +1,61 @@
+"""The one typeface, Bitstream Vera, which comes with ReportLab: its files, widths and letters."""
+
+import unicodedata
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from clew.errors import InputError
+
+CAP_HEIGHT = 0.73  # As a share of the size.
+FAMILIES = "'Bitstream Vera Sans', 'DejaVu Sans', Verdana, sans-serif"  # All about as wide.
+
+
+def file_of(is_bold: bool) -> str:
+    return str(files("reportlab") / "fonts" / ("VeraBd.ttf" if is_bold else "Vera.ttf"))
+
+
+@cache
+def typeface(is_bold: bool) -> Any:
+    from reportlab.pdfbase.ttfonts import TTFont
+
+    return TTFont("clew-bold" if is_bold else "clew-regular", file_of(is_bold))
+
+
+def width_of(text: str, is_bold: bool = False) -> float:
+    """At size 1. A letter from some other font, as in an SVG, is taken to be square."""
+    widths = typeface(is_bold).face.charWidths
+    return float(sum(widths.get(ord(letter), 1000) for letter in text)) / 1000
+
+
+def is_control(letter: str) -> bool:
+    """Whether it can be neither drawn nor kept in XML."""
+    return unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffe\uffff"
+
+
+def legible(text: str) -> str:
+    """The text on one line, and without control characters."""
+    return "".join((" " if each.isspace() else "?") if is_control(each) else each for each in text)
+
+
+def drawable(text: str) -> str:
+    """The text with each accent joined to its letter. The font must have all that results."""
+    text = unicodedata.normalize("NFC", text)
+    glyphs = typeface(False).face.charToGlyph
+    for letter in text:
+        if not glyphs.get(ord(letter)):
+            raise InputError(
+                f"the font of PNG, GIF and PDF files has no {letter!r} (U+{ord(letter):04X}), "
+                f"which is in {text!r:.60}; use another character, or write an .svg file"
+            )
+    return text
+
+
+def shortened(text: str, room: float, is_bold: bool = False) -> str:
+    """As much of the text as fits in `room` at size 1."""
+    text = legible(text[: int(5 * room) + 2])  # No letter is narrower than a fifth.
+    if width_of(text, is_bold) <= room:
+        return text
+    while text and width_of(text + "…", is_bold) > room:
+        text = text[:-1]
+    return text + "…"

@@ -1,0 +1,196 @@
+"""A search as an animated GIF, with a bounded number of frames for any length of trace."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, BinaryIO, NamedTuple
+
+import numpy as np
+from PIL import Image, ImageChops
+
+from clew.draw import blocks, layout, palette, png, replay
+from clew.draw.blocks import Block
+from clew.draw.board import Board
+from clew.draw.drawing import Drawing, is_board, is_problem
+from clew.draw.figures import VERDICTS, board_scene, cards, check
+from clew.draw.marks import Bitmap, Mark, Page, box
+from clew.draw.states import spread, states_of
+from clew.errors import InputError
+from clew.scene import Scene, Shape
+from clew.search.result import Result
+from clew.search.trace import Trace
+from clew.search.tracer import label_of, scene_of
+
+MOST_FRAMES = 120
+SIDE = 720  # Pixels.
+NARROWEST = 320
+OVERHANG = 2  # A wall on the edge sticks out of its board by this much.
+# In milliseconds.
+RUNNING_TIME = 9000
+QUICKEST, SLOWEST, LAST_FRAME = 70, 600, 3000
+
+
+class Frame(NamedTuple):
+    picture: Block
+    caption: str
+
+
+def write(drawing: Drawing, file: BinaryIO) -> None:
+    subject, result = drawing.entries[-1]
+    trace = (
+        subject if isinstance(subject, Trace) else drawing.trace or getattr(result, "trace", None)
+    )
+    frames, key = _frames(subject, result, trace)
+    width = max(NARROWEST, key.width, *(frame.picture.width for frame in frames))
+    height = max(frame.picture.height for frame in frames)
+
+    def painted(frame: Frame) -> Image.Image:
+        caption = blocks.words(frame.caption, layout.CAPTION, width)
+        picture = blocks.within(frame.picture, width, height)
+        body = blocks.stack(picture, blocks.space(layout.CAPTION), key, caption)
+        return png.paint(blocks.page(layout.titled(body, drawing.title), layout.MARGIN))
+
+    colors = _palette_for(painted(frames[-1]))
+    images = (painted(each).quantize(palette=colors, dither=Image.Dither.NONE) for each in frames)
+    pace = min(max(round(RUNNING_TIME / len(frames), -1), QUICKEST), SLOWEST)
+    times = [pace] * (len(frames) - 1) + [LAST_FRAME]
+    next(images).save(
+        file, "GIF", save_all=True, append_images=images, duration=times, loop=0, optimize=False
+    )
+
+
+def _frames(subject: Any, result: Result | None, trace: Trace | None) -> tuple[list[Frame], Block]:
+    """The frames, and the key to their colours."""
+    if trace is None:
+        if is_problem(subject) and result is not None and result.moves:
+            return _solution(subject, result), blocks.space(0)
+        raise InputError(
+            "a GIF shows a search, and there is none here; give a result from a search with "
+            "trace=True, or choose .png, .svg or .pdf"
+        )
+    steps = replay.steps_of(trace)
+    chosen = spread(len(steps), MOST_FRAMES - 1)
+    stops = steps[chosen].tolist()
+    total = f"{'the first ' if trace.truncated else ''}{len(steps):,}"
+    captions = [f"{trace.method}: step {step + 1:,} of {total}" for step in chosen]
+    ending = trace.method + ": " + _verdict(result)
+    own = board_scene(subject, None) if is_board(subject) else None
+    cells = _cells_of(trace, own)
+    if (board := own if cells is not None else trace._log.board) is not None:
+        fits = own is not None and (own.rows, own.cols) == (board.rows, board.cols)
+        board, end = (own, board_scene(subject, result)) if own and fits else (board, None)
+        pictures = _on_board(trace, board, stops, cells, end)
+        return [*map(Frame, pictures, [*captions, ending])], _key(trace)
+    scenes = [*replay.in_states(trace, stops)] if trace._log.labels else []
+    if own is not None:
+        scenes.append(board_scene(subject, result))
+    elif is_problem(subject) and (result or not scenes):
+        scenes += _pictures(subject, result, [len(result.moves or []) if result else 0])
+    else:
+        replay.require_states(trace)
+    return [*map(Frame, _alike(scenes), [*captions, ending])], blocks.space(0)
+
+
+def _verdict(result: Result | None) -> str:
+    return "finished" if result is None else VERDICTS.get(result.status, "solved")
+
+
+def _solution(problem: Any, result: Result) -> list[Frame]:
+    moves = result.moves or []
+    steps = spread(len(moves) + 1, MOST_FRAMES)
+    captions = [f"move {step:,} of {len(moves):,}" if step else "start" for step in steps]
+    return [*map(Frame, _alike(_pictures(problem, result, steps)), captions)]
+
+
+def _pictures(problem: Any, result: Result | None, steps: list[int]) -> list[Scene | str]:
+    states = states_of(problem, result, steps)
+    return [scene_of(problem, state) or label_of(state) for state in states]
+
+
+def _alike(states: list[Scene | str]) -> list[Block]:
+    """All at one scale."""
+    labels = [state for state in states if isinstance(state, str)]
+    written = iter(cards(labels) if labels else ())
+    scenes = [next(written) if isinstance(state, str) else state for state in states]
+    for scene in scenes:
+        check(scene)
+    cell = min(map(_cell_for, scenes))
+    return [blocks.board(scene, cell) for scene in scenes]
+
+
+def _cell_for(scene: Scene) -> float:
+    cell = min(SIDE / max(scene.rows, scene.cols), layout.LARGEST_CELL)
+    return math.floor(cell) if cell >= 4 else math.ceil(cell) if cell > 0.7 else cell
+
+
+def _cells_of(trace: Trace, board: Scene | None) -> replay.Cells | None:
+    """The cell of each node, if a trace that has no board names only cells of this one."""
+    log = trace._log
+    if board is None or log.board is not None or not log.labels or log.scene_of(0):
+        return None
+    try:
+        places = np.array([label.strip("()").split(",") for label in log.labels], np.int64)
+        return np.asarray(np.ravel_multi_index(tuple(places.T), (board.rows, board.cols)))
+    except ValueError:
+        return None
+
+
+def _on_board(
+    trace: Trace, board: Scene, stops: list[int], cells: replay.Cells | None, end: Scene | None
+) -> list[Block]:
+    """The board is painted once. Each frame tints that, as dye would, and adds the path."""
+    check(end or board)
+    cell = _cell_for(board)
+    size = max(round(board.cols * cell), 1), max(round(board.rows * cell), 1)
+    canvas = size[0] + 2 * OVERHANG, size[1] + 2 * OVERHANG
+    setting = png.paint(Page(*canvas, Board(board, OVERHANG, OVERHANG, cell).setting()))
+    shrink = math.ceil(1 / cell)
+
+    def picture(tints: Image.Image | None, shapes: list[Shape]) -> Block:
+        def marks_at(x: float, y: float) -> Iterator[Mark]:
+            dye = Image.new("RGB", canvas, palette.PAPER)
+            if tints is not None:
+                extent = 0, 0, board.cols / shrink, board.rows / shrink
+                dye.paste(tints.resize(size, box=extent), (OVERHANG, OVERHANG))
+            yield Bitmap(x - OVERHANG, y - OVERHANG, *canvas, ImageChops.multiply(setting, dye))
+            yield from Board(board, x, y, cell).pieces(shapes)
+
+        return Block(*size, marks_at)
+
+    pictures, tints = [], None
+    for tints, path in replay.on_board(trace, board, stops, shrink, cells):
+        pictures.append(picture(tints, path + board.shapes))
+    if end is not None or not pictures:
+        pictures.append(picture(tints, (end or board).shapes))
+    return pictures
+
+
+def _key(trace: Trace) -> Block:
+    events = trace._log.events
+    kinds = np.unique(events["kind"][events["node"] >= 0]).tolist()
+    colors = {"path": palette.LOOKS["path"].line}
+    colors |= {
+        name: palette.TINTS[name] for kind, name in replay.TINT_NAMES.items() if kind in kinds
+    }
+    size = layout.CAPTION
+
+    def item(name: str, color: str) -> Block:
+        swatch = Block(1.4 * size, size, lambda x, y: [box(x, y + 2, size, size, color)])
+        return blocks.beside(swatch, blocks.words(name, size), blocks.space(0, size))
+
+    return blocks.beside(*map(item, colors, colors.values()))
+
+
+def _palette_for(image: Image.Image) -> Image.Image:
+    """One palette for all frames, so that nothing flickers: clew's colours and this frame's."""
+    looks = palette.LOOKS.values()
+    inks = {palette.FAINT, *(color for look in looks for color in (look.line, look.disc))}
+    named = {*palette.TINTS.values(), *(look.cell for look in looks), *inks}
+    blends = {color for ink in inks for color in palette.ramp(ink, palette.PAPER, 5)}
+    exact = np.array([*map(palette.rgb, sorted(named))])
+    found = image.quantize(255 - len(named | blends)).getpalette() or []
+    others = np.vstack([np.reshape(found, (-1, 3)), [*map(palette.rgb, sorted(blends))]])
+    # Pillow matches colours coarsely, so a near twin could take the place of a named one.
+    is_apart = np.abs(others[:, None] - exact).max(axis=2).min(axis=1) > 8
+    colors = Image.new("P", (1, 1))
+    colors.putpalette(np.vstack([exact, others[is_apart]]).ravel().tolist()[:768])
+    return colors

@@ -1,0 +1,84 @@
+"""Marks as pixels."""
+
+from functools import lru_cache
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from clew.draw import font, layout
+from clew.draw.drawing import Drawing
+from clew.draw.figures import figures_of
+from clew.draw.marks import Bitmap, Boxes, Disc, Page, Strokes, Text
+from clew.draw.palette import PAPER, rgb
+
+# Pillow's shapes have hard edges, so a curved one is drawn this much larger and then reduced.
+SMOOTHING = 3
+MOST_SMOOTHED_PIXELS = 2**22
+BAND_PIXELS = 2**22
+ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
+
+
+def write(drawing: Drawing, file: BinaryIO) -> None:
+    store(layout.picture(figures_of(drawing), drawing.title), file)
+
+
+def store(page: Page, file: BinaryIO) -> None:
+    is_large = page.width * page.height > MOST_SMOOTHED_PIXELS
+    paint(page).save(file, "PNG", compress_level=3 if is_large else 6)
+
+
+def paint(page: Page) -> Image.Image:
+    canvas = Image.new("RGB", (round(page.width), round(page.height)), PAPER)
+    pen = ImageDraw.Draw(canvas)
+    for mark in page.marks:
+        match mark:
+            case Boxes():
+                _boxes(canvas, mark)
+            case Strokes():
+                _strokes(canvas, mark)
+            case Disc(x, y, radius, color):
+                _strokes(canvas, Strokes(np.array([[[x, y]]]), color, 2 * radius))
+            case Text(x, y, text, size, color, is_bold, anchor):
+                face = _face(round(size, 1), is_bold)
+                pen.text((x, y), font.drawable(text), color, face, ANCHORS[anchor])
+            case Bitmap():
+                _bitmap(canvas, mark)
+    return canvas
+
+
+@lru_cache(64)
+def _face(size: float, is_bold: bool) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(font.file_of(is_bold), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+def _boxes(canvas: Image.Image, boxes: Boxes) -> None:
+    edges, color = np.floor(boxes.edges + 0.5).astype(int), rgb(boxes.color)
+    edges[:, 2:] = np.maximum(edges[:, 2:], edges[:, :2] + 1)
+    for each in edges.tolist():
+        canvas.paste(color, each)
+
+
+def _strokes(canvas: Image.Image, strokes: Strokes) -> None:
+    points = strokes.lines.reshape(-1, 2)
+    corner = np.floor(points.min(axis=0) - strokes.width / 2 - 1).astype(int)
+    size = np.ceil(points.max(axis=0) + strokes.width / 2 + 1).astype(int) - corner
+    scale = SMOOTHING if size.prod() <= MOST_SMOOTHED_PIXELS else 1
+    mask = Image.new("L", (size * scale).tolist())
+    pen, cover = ImageDraw.Draw(mask), round(255 * strokes.opacity)
+    reach = max(round((strokes.width * scale - 1) / 2), 0)  # From the middle pixel to the edge.
+    for line in ((strokes.lines - corner) * scale).astype(np.int32):
+        pen.line(line.ravel().tolist(), cover, 2 * reach + 1)
+        for x, y in line.tolist() if reach else ():
+            pen.ellipse((x - reach, y - reach, x + reach, y + reach), cover)
+    canvas.paste(rgb(strokes.color), corner.tolist(), mask.reduce(scale) if scale > 1 else mask)
+
+
+def _bitmap(canvas: Image.Image, bitmap: Bitmap) -> None:
+    """In bands, so that no second copy of a large picture is held."""
+    left, top = int(bitmap.x + 0.5), int(bitmap.y + 0.5)
+    width, height = max(round(bitmap.width), 1), max(round(bitmap.height), 1)
+    for first in range(0, height, band := BAND_PIXELS // width):
+        last = min(first + band, height)
+        part = bitmap.resized((width, last - first), first / height, last / height)
+        canvas.paste(part, (left, top + first))

@@ -1,0 +1,85 @@
+"""A trace at a few of its events: what the search had made of a board, or the state it was in."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageChops
+
+from clew.draw import palette
+from clew.draw.ground import bitmap_of
+from clew.errors import InputError
+from clew.scene import Scene, Shape
+from clew.search import events
+from clew.search.trace import Trace
+
+Cells = NDArray[np.int64]
+
+# The tint that each kind of event leaves on a cell.
+TINT_NAMES = {
+    events.ENTER: "visited",
+    events.REACH: "frontier",
+    events.BACK: "dead end",
+    events.DEDUCE: "scouted",
+}
+UNTOUCHED = len(events.KINDS)
+_COLORS = [
+    palette.TINTS.get(TINT_NAMES.get(kind, ""), palette.PAPER) for kind in range(UNTOUCHED + 1)
+]
+
+
+def steps_of(trace: Trace) -> NDArray[np.intp]:
+    """The events that change the picture."""
+    return np.flatnonzero(trace._log.events["kind"] != events.PRUNE)
+
+
+def on_board(
+    trace: Trace, board: Scene, stops: Sequence[int], shrink: int = 1, cells: Cells | None = None
+) -> Iterator[tuple[Image.Image, list[Shape]]]:
+    """After each of these events, a tint for every square of `shrink` cells, and the path.
+
+    `cells` has the cell of each node, if the nodes are not themselves cells.
+    """
+
+    def places(nodes: NDArray[np.integer]) -> tuple[Cells, Cells]:
+        return np.divmod(nodes if cells is None else cells[nodes], board.cols)
+
+    kinds = np.full((-(-board.rows // shrink), -(-board.cols // shrink)), UNTOUCHED, np.uint8)
+    done = 0
+    for stop, path in zip(stops, trace._paths_at(stops), strict=True):
+        new, done = trace._log.events[done : stop + 1], stop + 1
+        new = new[np.isin(new["kind"], [*TINT_NAMES]) & (new["node"] != events.NOTHING)]
+        rows, cols = places(new["node"])
+        kinds[rows // shrink, cols // shrink] = new["kind"]  # The last for a cell is what stays.
+        tints = Image.fromarray(kinds.copy())
+        tints.putpalette([level for color in _COLORS for level in palette.rgb(color)])
+        points = np.stack(places(path), axis=1).astype(np.float64)
+        yield tints, [Shape("line", points, "path")] if len(path) else []
+
+
+def in_states(trace: Trace, stops: Sequence[int]) -> Iterator[Scene | str]:
+    """After each of these events, the scene of the state that the search is in, or its label."""
+    log, node = trace._log, 0  # Before its first step, a search has met only its start.
+    for path in trace._paths_at(stops):
+        node = int(path[-1]) if len(path) else node
+        yield log.scene_of(node) or log.label(node)
+
+
+def last_moment(trace: Trace) -> Scene | str:
+    board, steps = trace._log.board, steps_of(trace)[-1:].tolist()
+    if board is None:
+        require_states(trace)
+        return next(in_states(trace, steps))
+    scene = copy(board)
+    for tints, path in on_board(trace, board, steps):
+        image = tints.convert("RGB")
+        if ground := bitmap_of(board, 0, 0, 1):
+            image = ImageChops.multiply(image, ground.resized(image.size).convert("RGB"))
+        scene.backdrop, scene.shapes = np.asarray(image), board.shapes + path
+    return scene
+
+
+def require_states(trace: Trace) -> None:
+    if not (len(steps_of(trace)) and trace._log.labels):
+        raise InputError("the trace is empty, as no search has taken a step in it")

@@ -1,0 +1,104 @@
+"""The formats that can be written, and the checks that come before writing one."""
+
+from collections.abc import Callable
+from typing import Any, BinaryIO, NamedTuple
+
+from clew.draw import font, gif, pdf, png, svg, text
+from clew.draw.drawing import PAPERS, Drawing, entries_of, is_problem, is_subject
+from clew.errors import InputError, one_of, whole_number
+from clew.files import FilePath, path_of, replacing
+from clew.search.trace import Trace
+
+LONGEST_TITLE = 200
+MOST_PER_PAGE = 24
+
+
+class Format(NamedTuple):
+    write: Callable[[Drawing, BinaryIO], None]
+    most: int  # Puzzles or solutions in one file.
+    options: tuple[str, ...] = ("title",)
+    has_own_font: bool = True  # Otherwise the reader's fonts draw any character.
+    plays_trace: bool = False
+
+
+FORMATS = {
+    ".txt": Format(text.write, 10**7, options=()),
+    ".svg": Format(svg.write, 100, has_own_font=False),
+    ".png": Format(png.write, 100),
+    ".pdf": Format(pdf.write, 5000, options=("title", "paper", "per_page")),
+    ".gif": Format(gif.write, 1, plays_trace=True),
+}
+
+
+class Target:
+    """A file to be drawn, with its options checked, so that a fault shows before any long work.
+
+    `spell` gives the name of an option as its user knows it.
+    """
+
+    def __init__(
+        self, path: FilePath, options: dict[str, Any], spell: Callable[[str], str] = str
+    ) -> None:
+        self.path, self.suffix = path, path_of(path).suffix.lower()
+        if self.suffix not in FORMATS:
+            raise InputError(f"cannot tell what {path} is to be; end it in {', '.join(FORMATS)}")
+        self.format = FORMATS[self.suffix]
+        self._options = {name: value for name, value in options.items() if value is not None}
+        for name, value in self._options.items():
+            if name not in self.format.options:
+                suits = ", ".join(each for each in FORMATS if name in FORMATS[each].options)
+                raise InputError(f"{spell(name)} does not apply to {self.suffix}, only to {suits}")
+            self._options[name] = _CHECKS[name](spell(name), value)
+        if self.format.has_own_font and "title" in self._options:
+            font.drawable(self._options["title"])
+
+    def admit(self, count: int) -> None:
+        if count > (most := self.format.most):
+            roomier = [suffix for suffix in FORMATS if FORMATS[suffix].most >= count]
+            remedy = f", or write {' or '.join(roomier)}" if roomier else ""
+            raise InputError(
+                f"a {self.suffix} file shows at most {most:,} "
+                f"{'puzzle' if most == 1 else 'puzzles or solutions'}; ask for fewer{remedy}"
+            )
+
+    def save(self, subject: Any, result: Any = None, trace: Trace | None = None) -> None:
+        entries = entries_of(subject, result, self.format.most)
+        self.admit(len(entries))
+        drawing = Drawing(entries, not is_subject(subject), trace=trace, **self._options)
+        if not drawing.is_list and len(entries) == 1:
+            drawing.refuse_per_page("one picture")
+        if drawing.is_list and self.suffix == ".pdf":
+            _require_answers(drawing)
+        with replacing(self.path) as file:
+            self.format.write(drawing, file)
+
+
+def _require_answers(drawing: Drawing) -> None:
+    """Only its owner knows how long a problem may be searched, and by what method."""
+    if any(is_problem(entry.subject) and not entry.has_answer for entry in drawing.entries):
+        raise InputError("a book of problems needs their answers; give result=[...], one for each")
+
+
+def _title(name: str, title: Any) -> str:
+    if not isinstance(title, str) or any(map(font.is_control, title)):
+        raise InputError(f"{name} must be one line of text, not {title!r:.60}")
+    if len(title) > LONGEST_TITLE:
+        raise InputError(f"{name} has {len(title):,} characters; the limit is {LONGEST_TITLE}")
+    return title.strip()
+
+
+def _paper(name: str, paper: Any) -> str:
+    return one_of(name, paper.lower() if isinstance(paper, str) else paper, PAPERS)
+
+
+def _per_page(name: str, count: Any) -> int:
+    if (count := whole_number(name, count, 1)) > MOST_PER_PAGE:
+        raise InputError(f"{name} is at most {MOST_PER_PAGE}, not {count}")
+    return int(count)
+
+
+_CHECKS: dict[str, Callable[[str, Any], Any]] = {
+    "title": _title,
+    "paper": _paper,
+    "per_page": _per_page,
+}
