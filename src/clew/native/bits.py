@@ -64,6 +64,12 @@ def highest_bit(value: Any) -> int:
     return int(value).bit_length() - 1
 
 
+@_instruction(lambda builder, value: builder.ctpop(value))
+def bit_count(value: Any) -> int:
+    """The set bits of a number that is not negative."""
+    return int(value).bit_count()
+
+
 @_instruction(lambda builder, value: builder.bitcast(value, ir.IntType(64)), types.float64)
 def float_bits(value: float) -> int:
     """The bits of a float, as an integer."""

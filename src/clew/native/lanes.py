@@ -1,0 +1,128 @@
+"""Vectors of sixteen 32-bit words, on which a kernel's integer operators work lane by lane.
+
+They are LLVM's own vectors, which it fits to whatever the processor has. Outside a kernel they are
+NumPy arrays. An integer beside a vector stands in every lane, and must not be negative.
+"""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from clew.native.kernel import Function
+from clew.native.records import Array
+
+LANES = 16
+EVERY_LANE = (1 << LANES) - 1
+Vector = Any
+
+_CACHE_LINE = 64
+_WORDS = ir.VectorType(ir.IntType(32), LANES)
+_INSTRUCTIONS = {
+    "and_": (operator.and_, operator.iand),
+    "or_": (operator.or_, operator.ior),
+    "xor": (operator.xor,),
+    "add": (operator.add,),
+    "sub": (operator.sub,),
+    "shl": (operator.lshift,),
+    "lshr": (operator.rshift,),
+}
+
+
+class _VectorType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_VECTOR = _VectorType("lanes")
+register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _WORDS))
+
+
+def vectors(count: int) -> Array:
+    """Zeroed rows for `load` and `store`, each on a cache line of its own."""
+    words = np.zeros((count + 1) * LANES, np.uint32)
+    skipped = -words.ctypes.data % _CACHE_LINE // words.itemsize
+    return words[skipped : skipped + count * LANES].reshape(count, LANES)
+
+
+def _native(typer: Any, emit: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Have kernels run `emit(builder, *operands)` in place of the decorated function."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        operands = map(partial(_operand, context, builder), signature.args, values)
+        outcome = emit(builder, *operands)
+        return context.get_dummy_value() if signature.return_type == types.none else outcome
+
+    def register(function: Function) -> Function:
+        type_callable(function)(lambda context: typer)
+        for kinds in ((_VectorType,), (types.Integer,), (types.Array,)):
+            lower_builtin(function, *kinds, types.VarArg(types.Any))(lower)
+        return function
+
+    return register
+
+
+def _operand(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    if isinstance(kind, types.Array):
+        rows = context.make_array(kind)(context, builder, value).data
+        return builder.bitcast(rows, _WORDS.as_pointer())
+    return value if kind == _VECTOR else context.cast(builder, value, kind, types.int64)
+
+
+def _broadcast(builder: Any, value: Any) -> Any:
+    if value.type == _WORDS:
+        return value
+    word = builder.trunc(value, _WORDS.element)
+    first = builder.insert_element(_WORDS(None), word, _WORDS.element(0))
+    return builder.shuffle_vector(first, first, _WORDS(None))
+
+
+def _lane_by_lane(instruction: str, context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    operands = map(partial(_operand, context, builder), signature.args, values)
+    return getattr(builder, instruction)(*(_broadcast(builder, each) for each in operands))
+
+
+def _result_of(left: Any, right: Any) -> Any:
+    return _VECTOR if left == _VECTOR and isinstance(right, _VectorType | types.Integer) else None
+
+
+for _instruction, _operators in _INSTRUCTIONS.items():
+    for _operator in _operators:
+        type_callable(_operator)(lambda context: _result_of)
+        lower_builtin(_operator, _VectorType, types.Any)(partial(_lane_by_lane, _instruction))
+
+
+@_native(lambda value: _VECTOR, _broadcast)
+def filled(value: int) -> Vector:
+    return np.full(LANES, value, np.uint32)
+
+
+@_native(
+    lambda rows, row: _VECTOR,
+    lambda builder, rows, row: builder.load(builder.gep(rows, [row]), align=4),
+)
+def load(rows: Array, row: int) -> Vector:
+    return np.array(rows[row])
+
+
+@_native(
+    lambda rows, row, vector: types.none,
+    lambda builder, rows, row, vector: builder.store(vector, builder.gep(rows, [row]), align=4),
+)
+def store(rows: Array, row: int, vector: Vector) -> None:
+    rows[row] = vector
+
+
+def _emit_nonzero(builder: Any, vector: Any) -> Any:
+    flags = builder.icmp_unsigned("!=", vector, _WORDS(None))
+    return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+
+
+@_native(lambda vector: types.int64, _emit_nonzero)
+def nonzero_lanes(vector: Vector) -> int:
+    """A bit for each lane that is not 0."""
+    return sum(1 << lane for lane in range(LANES) if vector[lane])

@@ -1,0 +1,29 @@
+"""Sudoku: solving, explaining, grading and making puzzles, from 4x4 to 25x25.
+
+side       the number of cells along a board, and of its digits
+cell       a square, numbered from 0 in reading order
+clue       a digit that the puzzle gives; 0 is a blank
+region     a set of cells in which no digit may repeat
+house      a region that holds every digit: a row, a column, a box
+peers      the cells that share a region with a cell, which it *sees*
+candidate  a digit that a cell may still take
+band       a row of boxes
+triad      the three cells that a row shares with a box
+lane       one of the boards that the fast solver works on side by side
+"""
+
+from clew.sudoku.board import Sudoku
+from clew.sudoku.bulk import solve_many
+from clew.sudoku.generation import generate
+from clew.sudoku.solving import all_solutions, count_solutions, grade, hint, solve
+
+__all__ = [
+    "Sudoku",
+    "all_solutions",
+    "count_solutions",
+    "generate",
+    "grade",
+    "hint",
+    "solve",
+    "solve_many",
+]

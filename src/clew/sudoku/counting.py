@@ -1,0 +1,96 @@
+"""The choice of solver for a layout, and its use on one puzzle or on a block of them."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from clew.errors import Stopped
+from clew.native.records import Array, records
+from clew.search.limits import Limits
+from clew.search.result import Stats
+from clew.sudoku.general_search import GeneralSolver
+from clew.sudoku.lane_search import LaneSolver
+from clew.sudoku.layout import Layout
+from clew.sudoku.tally import Tally
+
+MAX_THREADS = 256
+LARGEST_SHARE = 4096  # Puzzles that a thread takes at once.
+
+_idle: list[LaneSolver] = []
+
+
+def solve_block(
+    layout: Layout, puzzles: Array, tallies: Array, solutions: Array, limit: int, limits: Limits
+) -> None:
+    """Fill in each puzzle's tally and first solution. One that a limit stopped is not complete."""
+    try:
+        if not layout.is_classic:
+            GeneralSolver(layout).solve(puzzles, tallies, solutions, limit, limits)
+            return
+        try:
+            solver = _idle.pop()
+        except IndexError:
+            solver = LaneSolver()
+        solver.solve(puzzles, tallies, solutions, limit, limits)
+        _idle.append(solver)
+    except Stopped:
+        pass
+
+
+def tally_of(layout: Layout, clues: Array, limit: int, limits: Limits) -> tuple[Any, Array]:
+    """One puzzle's tally, and its first solution or zeros."""
+    tallies, solutions = records(Tally, 1), np.zeros((1, len(clues)), np.uint8)
+    solve_block(layout, clues[None], tallies, solutions, limit, limits)
+    return tallies[0], solutions[0]
+
+
+def tallies_of(
+    layout: Layout, puzzles: Array, limit: int, limits: Limits, threads: int = 1
+) -> tuple[Array, Array]:
+    tallies, solutions = records(Tally, len(puzzles)), np.zeros(puzzles.shape, np.uint8)
+    if threads == 1:
+        solve_block(layout, puzzles, tallies, solutions, limit, limits)
+        return tallies, solutions
+    size = min(len(puzzles) // (4 * threads) + 1, LARGEST_SHARE)
+    shared = Limits(limits.left(), limits.max_nodes)
+
+    def solve_share(first: int) -> None:
+        share = slice(first, first + size)
+        solve_block(layout, puzzles[share], tallies[share], solutions[share], limit, shared)
+
+    with ThreadPoolExecutor(min(threads, MAX_THREADS)) as pool:
+        try:
+            list(pool.map(solve_share, range(0, len(puzzles), size)))
+        finally:
+            shared.deadline = 0  # After Ctrl-C, the threads give up at once.
+    return tallies, solutions
+
+
+class Listing:
+    """All the solutions of one puzzle. A limit raises `Stopped`, with the count so far."""
+
+    def __init__(self, layout: Layout, clues: Array, limits: Limits) -> None:
+        self._solver = LaneSolver() if layout.is_classic else GeneralSolver(layout)
+        self._clues, self._limits, self._tallies = clues, limits, records(Tally, 1)
+
+    @property
+    def found(self) -> int:
+        return int(self._tallies[0].found)
+
+    def stats(self) -> Stats:
+        return stats_of(self._tallies[0], self._limits.seconds())
+
+    def blocks(self, room: int) -> Iterator[Array]:
+        """Solutions, up to `room` at a time and often none. With no room they are only counted."""
+        try:
+            yield from self._solver.solutions(self._clues, self._tallies, room, self._limits)
+        except Stopped as stop:
+            stop.count, stop.stats = self.found, self.stats()
+            raise
+
+
+def stats_of(tally: Any, seconds: float) -> Stats:
+    _, nodes, backtracks, _ = tally.item()
+    return Stats(nodes, nodes, backtracks, seconds)

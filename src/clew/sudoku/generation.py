@@ -1,0 +1,186 @@
+"""Making puzzles: fill a board at random, then take away each clue that it can do without.
+
+Puzzles are made in blocks. A block's chance comes from the seed and its number alone, through raw
+bits whose sequence NumPy keeps fixed, so that neither threads nor versions change it.
+"""
+
+import secrets
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count as counter
+from typing import Any
+
+import numpy as np
+
+from clew.errors import InputError, Stopped, one_of, whole_number
+from clew.native.records import Array
+from clew.search.limits import Limits
+from clew.sudoku.board import Sudoku
+from clew.sudoku.counting import MAX_THREADS, tallies_of
+from clew.sudoku.layout import Layout, layout_of
+from clew.sudoku.position import LEVELS, Position, level_needed
+from clew.sudoku.techniques import STUCK
+
+CLASSIC_BLOCK = 128  # Enough to keep the lanes busy.
+PROOF_NODES = 1000  # A clue stays if a large board would take longer to prove unique without it.
+PATIENCE = 20_000  # Tries in vain in a row, after which a request is taken to be hopeless.
+
+# Each gives the places that a square array's cells go to.
+SYMMETRIES: dict[str, Callable[[Array], list[Array]]] = {
+    "none": lambda cells: [],
+    "rotate180": lambda cells: [np.rot90(cells, 2)],
+    "rotate90": lambda cells: [np.rot90(cells, turns) for turns in (1, 2, 3)],
+    "mirror": lambda cells: [np.fliplr(cells)],
+    "flip": lambda cells: [np.flipud(cells)],
+    "diagonal": lambda cells: [cells.T],
+}
+
+
+def generate(
+    count: int = 1,
+    *,
+    level: str | None = None,
+    size: Any = 9,
+    box: Any = None,
+    symmetry: str | None = None,
+    seed: int | None = None,
+    threads: int = 1,
+    timeout: float | None = None,
+) -> list[Sudoku]:
+    """Different puzzles, each with one solution. Without a `level`, they are of any.
+
+    `symmetry` is `"rotate180"`, `"rotate90"`, `"mirror"`, `"flip"` or `"diagonal"`. A seed gives
+    the same puzzles on any number of threads, and a smaller count gives the first of them.
+    """
+    return [*Maker(level, size, box, symmetry, seed, timeout).puzzles(count, threads)]
+
+
+class Maker:
+    def __init__(
+        self, level: Any, size: Any, box: Any, symmetry: Any, seed: Any, timeout: float | None
+    ) -> None:
+        self._limits = Limits(timeout)
+        self._level = None if level is None else one_of("level", level, LEVELS)
+        if isinstance(size, tuple | list) and len(size) == 2 and size[0] == size[1]:
+            size = size[0]
+        elif isinstance(size, tuple | list):
+            raise InputError(f"a Sudoku is square, so its size cannot be {size}")
+        self._layout: Layout = layout_of(whole_number("size", size, 1), box)
+        if size == 4 and level not in (None, "easy"):
+            raise InputError(
+                "singles solve every 4x4 puzzle, so all are easy; choose a larger size"
+            )
+        self._seed = secrets.randbits(128) if seed is None else whole_number("seed", seed, 0)
+        self._block_size = CLASSIC_BLOCK if self._layout.is_classic else 1 + 400 // size**2
+        cells = np.arange(size * size).reshape(size, size)
+        images = SYMMETRIES[
+            one_of("symmetry", "none" if symmetry is None else symmetry, SYMMETRIES)
+        ]
+        # The sets of cells that stay or go together.
+        self._orbits = np.unique(
+            np.sort(np.dstack([cells, *images(cells)])).reshape(size**2, -1), axis=0
+        )
+
+    def puzzles(self, count: int, threads: int) -> Iterator[Sudoku]:
+        count, threads = whole_number("count", count, 0), whole_number("threads", threads, 1)
+        return self._distinct(count, self._blocks(min(threads, MAX_THREADS)))
+
+    def block(self, number: int) -> list[Sudoku]:
+        """Those of a block that are at the level asked for."""
+        chance = np.random.PCG64([self._seed, number])
+        solutions = self._full_boards(chance)
+        orders = _shuffles(chance, len(solutions), len(self._orbits))
+        hardest = LEVELS.get(self._level or "extreme", STUCK)
+        if self._layout.is_classic or hardest == STUCK:
+            puzzles = self._thinned_by_search(solutions, orders)
+        else:
+            puzzles = [
+                self._thinned_by_logic(*each, hardest)
+                for each in zip(solutions, orders, strict=True)
+            ]
+        boards = []
+        for puzzle, solution in zip(puzzles, solutions, strict=True):
+            if self._level is None or level_needed(self._layout, puzzle) == self._level:
+                boards.append(Sudoku._of(self._layout, puzzle.copy()))
+                boards[-1]._solved = 1, solution.copy()
+        return boards
+
+    def _distinct(self, count: int, blocks: Iterator[list[Sudoku]]) -> Iterator[Sudoku]:
+        seen: set[bytes] = set()
+        in_vain = 0
+        while len(seen) < count:
+            try:
+                boards = next(blocks)
+            except Stopped as stop:
+                raise Stopped(f"{stop}, after {len(seen):,} puzzles", len(seen)) from None
+            in_vain += self._block_size
+            for board in boards:
+                if len(seen) < count and (clues := board._clues.tobytes()) not in seen:
+                    seen.add(clues)
+                    in_vain = 0
+                    yield board
+            if in_vain > PATIENCE:
+                raise InputError(self._hopeless(len(seen), in_vain))
+
+    def _blocks(self, threads: int) -> Iterator[list[Sudoku]]:
+        if threads == 1:
+            yield from map(self.block, counter())
+        with ThreadPoolExecutor(threads) as pool:
+            try:
+                ahead = deque(pool.submit(self.block, number) for number in range(threads))
+                for number in counter(threads):
+                    yield ahead.popleft().result()
+                    ahead.append(pool.submit(self.block, number))
+            finally:
+                self._limits.deadline = 0  # The threads give up at once.
+
+    def _full_boards(self, chance: np.random.PCG64) -> Array:
+        """Scatter boxes that do not constrain each other, solve, and rename the digits."""
+        layout, count = self._layout, self._block_size
+        side, (height, width) = layout.side, layout.box or (1, 1)
+        clues = np.zeros((count, side * side), np.uint8)
+        for step in range(min(height, width)):
+            clues[:, layout.houses[step * (height + 1)]] = 1 + _shuffles(chance, count, side)
+        tallies, boards = self._solved(clues, 1, None)
+        names = np.pad(1 + _shuffles(chance, count, side), ((0, 0), (1, 0))).astype(np.uint8)
+        renamed: Array = np.take_along_axis(names, boards, axis=1)[tallies["found"] > 0]
+        return renamed
+
+    def _thinned_by_search(self, solutions: Array, orders: Array) -> Any:
+        puzzles, every = solutions.copy(), np.arange(len(solutions))[:, None]
+        for orbits in orders.T:
+            thinner = puzzles.copy()
+            thinner[every, self._orbits[orbits]] = 0
+            tallies, _ = self._solved(thinner, 2, None if self._layout.side <= 9 else PROOF_NODES)
+            is_unique = (tallies["found"] == 1) & (tallies["complete"] == 1)
+            puzzles[is_unique] = thinner[is_unique]
+        return puzzles
+
+    def _thinned_by_logic(self, solution: Array, order: Array, hardest: int) -> Array:
+        """On other boards a level may be too rare to wait for, so none is let pass it."""
+        puzzle = solution.copy()
+        for orbit in self._orbits[order]:
+            self._limits.check_time()
+            puzzle[orbit] = 0
+            position = Position(self._layout, puzzle)
+            # Once these cells are found again, the rest follows as it did before.
+            if any(position.run(hardest, cell).ending == STUCK for cell in orbit.tolist()):
+                puzzle[orbit] = solution[orbit]
+        return puzzle
+
+    def _solved(self, puzzles: Array, limit: int, max_nodes: int | None) -> tuple[Array, Array]:
+        answers = tallies_of(self._layout, puzzles, limit, Limits(self._limits.left(), max_nodes))
+        self._limits.check_time()
+        return answers
+
+    def _hopeless(self, found: int, tries: int) -> str:
+        kind = " ".join(filter(None, [self._level, f"{self._layout.side}x{self._layout.side}"]))
+        return (
+            f"after {found:,} {kind} puzzles, {tries:,} more tries gave no new one; "
+            "ask for fewer, another level or a larger board"
+        )
+
+
+def _shuffles(chance: np.random.PCG64, count: int, length: int) -> Array:
+    return np.argsort(chance.random_raw((count, length)), axis=1, kind="stable")

@@ -1,0 +1,121 @@
+"""The shape of a board: its side, and the regions in which no digit may repeat."""
+
+import math
+from functools import lru_cache
+from operator import index
+from typing import Any
+
+import numpy as np
+
+from clew.errors import InputError
+from clew.native.records import Array
+
+SMALLEST, LARGEST = 4, 25
+MAX_REGIONS = 1000
+
+Box = tuple[int, int]
+Region = tuple[int, ...]
+
+
+class Layout:
+    """Rows and columns always hold. Boxes and further regions are optional."""
+
+    def __init__(self, side: int, box: Box | None, further: tuple[Region, ...]) -> None:
+        self.side, self.box, self.further = side, box, further
+        self.is_classic = box == (3, 3) and not further
+        cells = np.arange(side * side).reshape(side, side)
+        boxes = cells[:0]
+        if box:
+            boxes = cells.reshape(box[1], box[0], box[0], box[1]).swapaxes(1, 2).reshape(side, side)
+        # In the order in which a person looks at them.
+        kinds = {"box": boxes.tolist(), "row": cells.tolist(), "column": cells.T.tolist()}
+        kinds["region"] = [list(region) for region in further]
+        self.regions: dict[str, list[int]] = {
+            f"{kind} {number}": region
+            for kind, regions in kinds.items()
+            for number, region in enumerate(regions, 1)
+        }
+        self.house_names = [name for name, region in self.regions.items() if len(region) == side]
+        self.houses = np.array([self.regions[name] for name in self.house_names], np.int16)
+        self.sees = np.zeros((cells.size, cells.size), np.bool_)
+        for region in self.regions.values():
+            self.sees[np.ix_(region, region)] = True
+        np.fill_diagonal(self.sees, False)
+        most = self.sees.sum(axis=1).max()  # A cell with fewer peers repeats some.
+        self.peers = np.array([np.resize(np.flatnonzero(row), most) for row in self.sees], np.int16)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _shared, (self.side, self.box, self.further)
+
+    def __str__(self) -> str:
+        boxes = " with boxes of {}x{}".format(*self.box) if self.box else ""
+        return f"{self.side}x{self.side}{boxes}"
+
+    def clash(self, digits: Array) -> str | None:
+        """In words, two cells that hold the same digit and must not."""
+        listed = digits.tolist()
+        for name, region in self.regions.items():
+            homes: dict[int, int] = {}
+            for cell in region:
+                if listed[cell] and homes.setdefault(listed[cell], cell) != cell:
+                    first, second = place(homes[listed[cell]], self.side), place(cell, self.side)
+                    return f"{first} and {second} hold the same digit, and are both in {name}"
+        return None
+
+
+_shared = lru_cache(maxsize=64)(Layout)
+CLASSIC = _shared(9, (3, 3), ())
+
+
+def layout_of(side: int, box: Any = None, regions: Any = None) -> Layout:
+    """The layout that a user's arguments describe."""
+    if not SMALLEST <= side <= LARGEST:
+        raise InputError(f"a Sudoku's side is from {SMALLEST} to {LARGEST} cells, not {side}")
+    if box is None and regions is None and (box := usual_box(side)) is None:
+        raise InputError(f"a side of {side} cells cannot be divided into boxes; give its regions")
+    further = () if regions is None else _checked_regions(side, regions)
+    return _shared(side, None if box is None else _checked_box(side, box), further)
+
+
+def usual_box(side: int) -> Box | None:
+    """As near to square as can be, and wider than it is high."""
+    heights = [height for height in range(2, math.isqrt(side) + 1) if side % height == 0]
+    return (heights[-1], side // heights[-1]) if heights and side <= LARGEST else None
+
+
+def place(cell: int, side: int) -> str:
+    return f"row {cell // side + 1}, column {cell % side + 1}"
+
+
+def box_of(box: Any) -> Box:
+    try:
+        rows, cols = map(index, box)
+    except (TypeError, ValueError):
+        raise InputError(f"box must be (rows, columns), such as (2, 3), not {box!r:.40}") from None
+    return rows, cols
+
+
+def _checked_box(side: int, box: Any) -> Box:
+    rows, cols = box_of(box)
+    if min(rows, cols) < 2 or rows * cols != side:
+        raise InputError(
+            f"boxes of {rows}x{cols} do not fit a {side}x{side} board: "
+            f"a box holds {side} cells, and is at least 2 each way"
+        )
+    return rows, cols
+
+
+def _checked_regions(side: int, regions: Any) -> tuple[Region, ...]:
+    try:
+        listed = [[(index(row), index(col)) for row, col in region] for region in regions]
+    except (TypeError, ValueError):
+        raise InputError("regions must be a list of regions, each a list of (row, col)") from None
+    if len(listed) > MAX_REGIONS:
+        raise InputError(f"{len(listed):,} regions are over the limit of {MAX_REGIONS:,}")
+    for number, region in enumerate(listed, 1):
+        for cell in region:
+            if not (0 <= min(cell) <= max(cell) < side):
+                raise InputError(f"region {number} holds {cell}, which is off the board")
+        if not 2 <= len(set(region)) == len(region) <= side:
+            raise InputError(f"region {number} must hold from 2 to {side} different cells")
+    return tuple(tuple(row * side + col for row, col in region) for region in listed)

@@ -1,0 +1,50 @@
+"""What a text yields: runs of puzzles, and faults in their places."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from clew.native.records import Array
+from clew.sudoku.layout import Layout
+from clew.sudoku.symbols import Symbols
+
+Line = tuple[int, str]  # Its number, from 1, and its text.
+
+
+class Fault(NamedTuple):
+    line: int
+    error: str
+
+
+class Puzzle(NamedTuple):
+    line: int
+    digits: bytes
+    layout: Layout
+    symbols: Symbols
+
+
+class Run(NamedTuple):
+    """Consecutive puzzles of one kind."""
+
+    lines: Sequence[int]
+    clues: Array  # A row for each.
+    layout: Layout
+    symbols: Symbols
+
+
+Entry = Run | Fault
+
+
+def in_runs(items: Iterable[Puzzle | Fault]) -> Iterator[Entry]:
+    for kind, group in groupby(items, lambda item: item[2:]):
+        puzzles = []
+        for item in group:
+            if isinstance(item, Fault):
+                yield item
+            else:
+                puzzles.append(item)
+        if puzzles:
+            digits = np.frombuffer(bytearray().join(each.digits for each in puzzles), np.uint8)
+            yield Run([each.line for each in puzzles], digits.reshape(len(puzzles), -1), *kind)

@@ -1,0 +1,150 @@
+"""Puzzles written as rows, among titles, rules and empty lines.
+
+A *paragraph* is the rows between empty lines. A grid may span several, but a paragraph that would
+run past a grid's end begins a new one, so that a missing row spoils only its own puzzle.
+"""
+
+import re
+from collections.abc import Iterator
+
+from clew.errors import InputError
+from clew.sudoku.layout import Box, layout_of
+from clew.sudoku.symbols import BadClue, decode, is_clue
+from clew.sudoku.text import rows
+from clew.sudoku.text.entries import Entry, Fault, Puzzle, in_runs
+from clew.sudoku.text.rows import Row
+
+LONGEST_PARAGRAPH = 1000  # Grids. Beyond that it is cut, to keep memory constant.
+
+_SECTION = re.compile(r"\s*\[([A-Za-z][A-Za-z ]+)\][\s,;]*")
+_PROSE = re.compile("[A-Za-z]{3}")
+
+Numbered = tuple[int, Row]
+
+
+def is_title(text: str, row: Row, side: int) -> bool:
+    if row.is_doubtful:
+        return False
+    filled = [cell for cell in row.cells if cell]
+    clues = sum(is_clue(cell, side) for cell in filled)
+    if _PROSE.search(text) and "nan" not in text.lower() and (side <= 9 or len(row.cells) != side):
+        return side > 9 or clues < side - 3 or len(row.cells) != side
+    return clues < len(filled) / 2 or len(row.cells) <= side / 2
+
+
+class Grids:
+    def __init__(self, side: int, box: Box | None, regions: object = None) -> None:
+        self._side, self._box, self._regions = side, box, regions
+        self._grid: list[Numbered] = []
+        self._paragraph: list[Numbered] = []
+        self._is_skipping = False
+
+    def read(self, first: int, texts: list[str]) -> Iterator[Entry]:
+        return in_runs(item for line in enumerate(texts, first) for item in self._take(*line))
+
+    def finish(self) -> Iterator[Entry]:
+        return in_runs([*self._end_paragraph(), *self._end_grid()])
+
+    def _take(self, number: int, text: str) -> Iterator[Puzzle | Fault]:
+        if section := _SECTION.fullmatch(text):
+            self._is_skipping = section[1].lower() != "puzzle"
+        if section or self._is_skipping or rows.is_remark(text):
+            yield from self._end_paragraph()
+        elif is_title(text, row := rows.split(text), self._side):
+            yield from self._end_paragraph()
+            yield from self._end_grid()
+        elif not row.is_doubtful or row.is_fields or len(row.cells) == self._side:
+            self._paragraph.append((number, row))
+            if len(self._paragraph) == LONGEST_PARAGRAPH * self._side and not self._grid:
+                yield from self._end_paragraph()
+
+    def _end_paragraph(self) -> Iterator[Puzzle | Fault]:
+        paragraph, self._paragraph = self._paragraph, []
+        if not paragraph:
+            return
+        try:
+            paragraph = self._without_gaps(paragraph)
+        except InputError as error:
+            yield Fault(paragraph[0][0], str(error))
+            return
+        if len(self._grid) + len(paragraph) > self._side:
+            yield from self._end_grid()
+        self._grid += paragraph
+        if len(self._grid) >= self._side:
+            yield from self._end_grid()
+
+    def _without_gaps(self, paragraph: list[Numbered]) -> list[Numbered]:
+        """Keep the doubtful rows, or drop them, whichever makes whole grids."""
+        side = self._side
+        sure = [index for index, (_, row) in enumerate(paragraph) if not row.is_doubtful]
+        fewest = [paragraph[index] for index in sure]
+        inner = paragraph[sure[0] : sure[-1] + 1] if sure else []
+        if len(sure) in (side, len(paragraph)):
+            return fewest
+        if len(paragraph) == side:
+            return paragraph
+        if len(inner) == side:
+            return inner
+        if len(paragraph) < side:  # A band, or a rule between bands.
+            return paragraph if (sure and len(fewest) > 1) or paragraph[0][1].is_fields else fewest
+        grids = [sure[first : first + side] for first in range(0, len(sure), side)]
+        if len(sure) % side == 0 and all(grid[-1] - grid[0] == side - 1 for grid in grids):
+            return fewest
+        if (len(sure) % side == 0) != (len(paragraph) % side == 0):
+            return paragraph if len(sure) % side else fewest
+        raise InputError(
+            "there is no telling which of the empty rows here belong to a puzzle; "
+            "write its blanks as 0"
+        )
+
+    def _end_grid(self) -> Iterator[Puzzle | Fault]:
+        lines, side, self._grid = self._grid, self._side, []
+        if len(lines) % side and not all(row.is_doubtful for _, row in lines):
+            count = f"{len(lines)} row{'s' * (len(lines) > 1)}"
+            yield Fault(lines[0][0], f"{count} begin here, but a {side}x{side} puzzle has {side}")
+        elif len(lines) % side == 0:
+            yield from (self._puzzle(lines[top : top + side]) for top in range(0, len(lines), side))
+
+    def _puzzle(self, lines: list[Numbered]) -> Puzzle | Fault:
+        side, first = self._side, lines[0][0]
+        try:
+            table = _without_margins([row for _, row in lines], side)
+            for (number, _), cells in zip(lines, table, strict=True):
+                if len(cells) != side:
+                    return Fault(
+                        number,
+                        f"it has {len(cells)} cells, but a row of this puzzle has {side}; "
+                        "write a blank as 0 or '.'",
+                    )
+            digits, symbols = decode([cell for cells in table for cell in cells], side)
+            layout = layout_of(side, self._box or self._drawn_box(lines), self._regions)
+        except BadClue as error:
+            return Fault(lines[error.cell // side][0], str(error))
+        except InputError as error:
+            return Fault(first, str(error))
+        return Puzzle(first, digits, layout, symbols)
+
+    def _drawn_box(self, lines: list[Numbered]) -> Box | None:
+        across, *others = {row.groups for _, row in lines if not row.is_doubtful} or {1}
+        if others or self._regions is not None or across in (1, self._side) or self._side % across:
+            return None
+        return across, self._side // across
+
+
+def _without_margins(grid: list[Row], side: int) -> list[list[str]]:
+    """A spreadsheet saves the empty columns beside a puzzle too."""
+    width = max(len(row.cells) for row in grid)
+    if width <= side or not all(row.is_fields for row in grid):
+        return [row.cells for row in grid]
+    used = {index for row in grid for index, cell in enumerate(row.cells) if cell} or {0}
+    if max(used) >= side and min(used) > max(used) + 1 - side:
+        raise InputError(
+            "there is no telling which of the empty columns belong to the puzzle; "
+            "write its blanks as 0"
+        )
+    left = min(min(used), max(max(used) + 1 - side, 0))
+    return [row.cells[left : max(left + side, _end_of(row))] for row in grid]
+
+
+def _end_of(row: Row) -> int:
+    return max((index + 1 for index, cell in enumerate(row.cells) if cell), default=0)

@@ -1,0 +1,95 @@
+"""A puzzle on each line, perhaps with a comment, a rating or its solution beside it."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from clew.errors import InputError
+from clew.sudoku.layout import LARGEST, Layout, usual_box
+from clew.sudoku.symbols import BLANKS, NUMBERS, decode, digits_in
+from clew.sudoku.text import rows
+from clew.sudoku.text.entries import Entry, Fault, Line, Puzzle, Run, in_runs
+
+LENGTHS = {side * side for side in range(LARGEST + 1) if usual_box(side)}
+
+_WORD = re.compile(r"""[^\s,;:#"'()\[\]]+""")
+_PLAIN = re.compile(r'^[ \t]*"?(?=[1-9]*[0.])([0-9.]{81})(?:[\s,;#"].*)?$', re.MULTILINE)
+_TITLE = re.compile(r"\W*(grid|puzzle|sudoku|board)\W*\d*\W*", re.IGNORECASE)
+_NOTHING = re.compile(r"[\s,;]*")
+
+
+def candidates(text: str, length: int | None = None) -> list[Sequence[str]]:
+    """The things on a line that are about as long as a puzzle of this many cells, or of any."""
+    least = 12 if length is None else 2 * length // 3
+    words = [word for word in _WORD.findall(text) if len(word) >= least and _is_mostly_cells(word)]
+    if words and not any(mark in words[0] for mark in "/|"):
+        return [*words]
+    cells = rows.split(re.sub("[/|]", "", text) if words else text.replace("/", " ")).cells
+    if length is not None and len(cells) == 2 * length:  # A column a cell, then the solution's.
+        return [cells[:length], cells[length:]]
+    return [cells] if len(cells) >= least and _is_mostly_cells(cells) else []
+
+
+def _is_mostly_cells(cells: Sequence[str]) -> bool:
+    """Unlike prose. Only a large board has letters, and then none very often."""
+    plain = sum(not cell or cell in BLANKS or cell.isdigit() for cell in cells)
+    return plain >= len(cells) / (2 if len(cells) < 100 else 5)
+
+
+class Lines:
+    """Each line after the first puzzle is answered, so that answers match puzzles."""
+
+    def __init__(self, layout: Layout, opening: list[Line]) -> None:
+        self._layout, self._length = layout, layout.side**2
+        counts = Counter(len(candidates(text, self._length)) for _, text in opening)
+        self._usual_count = max(counts.keys() - {0}, key=counts.__getitem__, default=1)
+        self._has_begun = False
+
+    def read(self, first: int, texts: list[str]) -> Iterator[Entry]:
+        if self._length == 81 and len(plain := _PLAIN.findall("\n".join(texts))) == len(texts):
+            self._has_begun = True
+            clues = digits_in("".join(plain)).reshape(-1, 81)
+            yield Run(range(first, first + len(texts)), clues, self._layout, NUMBERS)
+        else:
+            yield from in_runs(filter(None, map(self._entry, enumerate(texts, first))))
+
+    def finish(self) -> Iterator[Entry]:
+        return iter(())
+
+    def _entry(self, line: Line) -> Puzzle | Fault | None:
+        number, text = line
+        if self._length == 81 and (plain := _PLAIN.match(text)):
+            self._has_begun = True
+            return Puzzle(number, digits_in(plain[1]).tobytes(), self._layout, NUMBERS)
+        if rows.is_remark(text) or _NOTHING.fullmatch(text) or _TITLE.fullmatch(text):
+            return None
+        found = candidates(text, self._length)
+        if not self._has_begun and not found and not re.fullmatch(r"[\d.\s]{5,}", text):
+            return None  # A title or a header.
+        self._has_begun = True
+        try:
+            digits, symbols = decode(self._puzzle_among(found, text), self._layout.side)
+        except InputError as error:
+            return Fault(number, str(error))
+        return Puzzle(number, digits, self._layout, symbols)
+
+    def _puzzle_among(self, found: list[Sequence[str]], text: str) -> Sequence[str]:
+        """The first with a blank, since a full one beside it is its solution."""
+        unfinished = [cells for cells in found if not {*cells}.isdisjoint(["", "0", *BLANKS])]
+        if found and not unfinished and len(found) < self._usual_count:
+            raise InputError("it holds a full board, but no puzzle beside it as other lines do")
+        cells = [*unfinished, *found, "".join(text.split())][0]
+        if len(cells) != self._length or not found:
+            side = self._layout.side
+            raise InputError(
+                f"{text.strip()[:20]!r}{'...' * (len(text.strip()) > 20)} has {len(cells)} cells, "
+                f"but a {side}x{side} puzzle has {self._length}"
+            )
+        return cells
+
+
+def side_of(lengths: list[int]) -> int:
+    """That of most lines. With none of a proper length, 9x9 is what was meant."""
+    counts = Counter(length for length in lengths if length in LENGTHS)
+    return math.isqrt(max(counts, key=lambda length: (counts[length], length == 81), default=81))

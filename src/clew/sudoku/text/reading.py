@@ -1,0 +1,119 @@
+"""Telling from the opening of a text how it is laid out, and whether it holds Sudokus at all."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from clew.sudoku.layout import LARGEST, SMALLEST, Box, layout_of, usual_box
+from clew.sudoku.symbols import BLANKS, is_clue
+from clew.sudoku.text import one_line, rows
+from clew.sudoku.text.entries import Entry, Fault, Line
+from clew.sudoku.text.grids import Grids, is_title
+
+OPENING = 200  # Lines that are no remarks.
+SLACK = 0.15  # The share of clues that may be bad, or repeat in their row, in a mistyped Sudoku.
+
+
+class Form(NamedTuple):
+    side: int
+    is_one_line: bool
+    samples: list[Sequence[str]]  # Cells, by line.
+
+
+def read_text(
+    batches: Iterable[list[str]], box: Box | None = None, regions: object = None
+) -> Iterator[Entry]:
+    """The puzzles in a text whose lines come in batches, read only as far as is needed."""
+    batches, early, opening = iter(batches), [], list[Line]()
+    for batch in batches:
+        early.append(batch)
+        opening = _opening(chain(*early))
+        if len(opening) == OPENING or len(early) == 8:
+            break
+    form = _form(opening, box)
+    if form is None:
+        line = opening[0][0] if opening else 1
+        yield Fault(line, "there is no Sudoku here: expected 81 cells on a line, or 9 rows of 9")
+        return
+    if form.side == 4 and form.is_one_line and len(form.samples) == 16 == len(opening) and not box:
+        yield Fault(opening[0][0], "this may be one 16x16 puzzle or sixteen 4x4; give the box")
+        return
+    reader: Grids | one_line.Lines = (
+        one_line.Lines(layout_of(form.side, box, regions), opening)
+        if form.is_one_line
+        else Grids(form.side, box, regions)
+    )
+    first = 1
+    for batch in chain(early, batches):
+        yield from reader.read(first, batch)
+        first += len(batch)
+    yield from reader.finish()
+
+
+def looks_like_sudoku(texts: list[str]) -> bool:
+    """Unlike a maze or a table of costs, it has hardly any other symbols or repeats in a row."""
+    form = _form(_opening(texts), None)
+    if form is None or not (form.is_one_line or usual_box(form.side)):
+        return False
+    side, clues, faults = form.side, 0, 0
+    for cells in form.samples:
+        for first in range(0, len(cells), side):
+            row = [cell for cell in cells[first : first + side] if cell.strip(f"0{BLANKS}")]
+            clues += len(row)
+            faults += len(row) - len({cell for cell in row if is_clue(cell, side)})
+    symbols = {cell.upper() for cells in form.samples for cell in cells} - {"", "0", *BLANKS}
+    if form.is_one_line and len(form.samples) == 1 and all(map(str.isdigit, symbols)):
+        return True
+    is_map = len(symbols) <= 3 and (clues > side or not all(map(str.isdigit, symbols)))
+    has_rows = form.is_one_line or len(form.samples) > side / 2
+    return has_rows and not is_map and faults <= 1 + SLACK * clues
+
+
+def _opening(texts: Iterable[str]) -> list[Line]:
+    return [*islice((line for line in enumerate(texts, 1) if not rows.is_remark(line[1])), OPENING)]
+
+
+def _form(opening: list[Line], box: Box | None) -> Form | None:
+    split = [(text, rows.split(text)) for _, text in opening]
+    widths = Counter(
+        len(row.cells)
+        for text, row in split
+        if (row.is_fields or not row.is_doubtful)
+        and not is_title(text, row, min(max(len(row.cells), SMALLEST), LARGEST))
+    )
+    long = [found[0] for _, text in opening if (found := one_line.candidates(text))]
+    whole = [cells for cells in long if _is_whole(cells, box)]
+    in_rows = {width: count for width, count in widths.items() if SMALLEST <= width <= LARGEST}
+    if len(whole) >= max(in_rows.values(), default=1) / 2:
+        return Form(one_line.side_of([*map(len, whole)]), True, whole)
+    if not in_rows:
+        return None
+    side = _side(in_rows, [row for _, row in split])
+    grid_rows = [
+        row for text, row in split if not is_title(text, row, side) and not row.is_doubtful
+    ]
+    return Form(side, False, [row.cells for row in grid_rows])
+
+
+def _is_whole(cells: Sequence[str], box: Box | None) -> bool:
+    """Whether this is a puzzle, perhaps a faulty one, rather than one row of a large one."""
+    if len(cells) == 16:
+        if box:
+            return math.prod(box) == 4
+        return isinstance(cells, str) and set(cells) <= set(f"01234{BLANKS}")
+    return len(cells) > LARGEST + 2
+
+
+def _side(widths: dict[int, int], split: list[rows.Row]) -> int:
+    """The commonest width, less any margins that a spreadsheet gave the rows."""
+    width = max(widths, key=lambda each: (widths[each], each == 9))
+    table = [row.cells for row in split if row.is_fields and len(row.cells) == width]
+    used = [index for cells in table for index, cell in enumerate(cells) if cell[:1].isdigit()]
+    if not used or len(table) % width == 0:
+        return width
+    filled = sum(any(cell[:1].isdigit() for cell in cells) for cells in table)
+    least = max(used) + 1 - min(used)
+    fitting = [side for side in range(least, width + 1) if usual_box(side) and filled % side == 0]
+    return (fitting or [9 if least <= 9 <= width else width])[0]

@@ -1,0 +1,68 @@
+"""Splitting a line of text into cells."""
+
+import csv
+import re
+from typing import NamedTuple
+
+_UPRIGHTS = "|!:│┃║┆¦"
+_BARS = re.compile(f"[{_UPRIGHTS}]")
+_BRACKETS = re.compile(r"[\[\](){}]")
+_SEPARATORS = re.compile("[,;\t]")
+_COMMENT = re.compile(r"\s*(#|//|%|;\s*[A-Za-z]{2})")
+_REMARK = re.compile(r"\s(#|//).*")
+_RULE = re.compile(rf"[-+=*_~.'\s{_UPRIGHTS}\u2500-\u257f]*")
+_STROKE = re.compile("---|===|___|[-=][+*]|[+*][-=]|[─━═]")
+_FLOAT = re.compile(r"\d+\.0+(e\+\d+)?")
+
+
+class Row(NamedTuple):
+    cells: list[str]
+    groups: int = 1  # How many boxes it is divided into.
+    is_doubtful: bool = False  # It may be a row of blanks, or only a rule or a spreadsheet's gap.
+    is_fields: bool = False
+
+
+def is_remark(text: str) -> bool:
+    return not text.strip() or _COMMENT.match(text) is not None
+
+
+def split(text: str) -> Row:
+    text = _BRACKETS.sub(" ", _REMARK.sub("", text))
+    if _SEPARATORS.search(text.strip()) or (text.count("\t") > 2 and " " not in text):
+        fields = _fields(text)
+        if sum(map(bool, fields)) != 1 or max(map(len, fields)) < 4:
+            return Row(fields, is_doubtful=not any(fields), is_fields=True)
+        text = "".join(fields)  # A whole row in one cell of a spreadsheet.
+    text = text.replace('"', " ")
+    if _RULE.fullmatch(text) and _STROKE.search(text):
+        dashes = _BARS.sub("", "".join(text.split()))
+        return Row([*dashes] if len(set(dashes)) == 1 else [], is_doubtful=True)
+    parts = _BARS.split(text.strip().strip(_UPRIGHTS))
+    if len(parts) >= 4 and all(len(part.strip()) <= 2 for part in parts) and _is_table(parts):
+        return Row([part.strip() for part in parts], is_fields=True)
+    words = " ".join(parts).split()
+    if _are_cells(words):
+        return Row(words, len(parts))
+    return Row([*"".join(words)], len(parts) if len(parts) > 1 else len(words))
+
+
+def _fields(text: str) -> list[str]:
+    separator = max(",;\t", key=text.count)
+    rows = csv.reader([text.replace("\0", "?")], delimiter=separator, skipinitialspace=True)
+    return [field.strip(" \t'") for field in next(rows)]
+
+
+def _is_table(parts: list[str]) -> bool:
+    """Whether bars stand between cells rather than boxes."""
+    return any(len(part.strip()) < 2 for part in parts)
+
+
+def _are_cells(words: list[str]) -> bool:
+    """Whether spaces stand between cells rather than boxes, whose words would be of one length."""
+    if all(_FLOAT.fullmatch(word) for word in words):
+        return len(words) >= 4
+    return len(words) >= 4 and (min(map(len, words)) == 1 or _are_padded(words))
+
+
+def _are_padded(words: list[str]) -> bool:
+    return len(words) > 8 and max(map(len, words)) == 2
