@@ -105,10 +105,13 @@ def _cell(value: object) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def main(parts: dict[str, Callable[[Path], None]]) -> None:
+def main(parts: dict[str, Callable[..., None]], **peers: str) -> None:
+    """Each part takes the data folder, and the path of each peer that is built from source."""
     parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data sets")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    for peer, description in peers.items():
+        parser.add_argument(f"--{peer}", type=Path, help=description)
     arguments = parser.parse_args()
     for name in arguments.only:
-        parts[name](arguments.data)
+        parts[name](arguments.data, **{peer: getattr(arguments, peer) for peer in peers})

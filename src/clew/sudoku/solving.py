@@ -94,11 +94,11 @@ def grade(puzzle: Any, *, timeout: float | None = None, max_nodes: int | None = 
 
 
 def _method(method: Any, trace: Trace | None, choices: tuple[str, ...], traced: str) -> str:
-    method = one_of("method", (traced if trace else "fast") if method is None else method, choices)
-    if trace and method == "fast":
+    name = one_of("method", (traced if trace else "fast") if method is None else method, choices)
+    if trace and name == "fast":
         others = " or ".join(choices[1:])
         raise InputError(f"the fast solver has no steps to show; trace {others}")
-    return method
+    return name
 
 
 def _quickly(board: Sudoku, limit: int, limits: Limits) -> Answer:
