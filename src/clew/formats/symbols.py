@@ -8,6 +8,7 @@ import numpy as np
 
 from clew.errors import InputError
 from clew.formats.source import Line
+from clew.grid.text import ROUTE
 
 BOX_DRAWING = "".join(map(chr, range(0x2500, 0x2580)))
 BLOCKS = "".join(chr(code) for code in range(0x2580, 0x25A0) if chr(code) not in "░▒▓") + "■⬛"
@@ -103,9 +104,9 @@ def _one_kind(symbols: set[str], letters: str, role: str) -> str:
 
 
 def _check_floor(symbols: set[str], wall: str) -> None:
-    if strangers := sorted(symbols - set(FLOORS)):
+    if strangers := sorted(symbols - set(FLOORS + ROUTE)):
         raise Unclear(strangers[0], "is not known as this maze's wall, floor, start or goal")
-    visible = sorted({symbol.upper(): symbol for symbol in symbols - {" "}}.values())
+    visible = sorted({symbol.upper(): symbol for symbol in symbols - {" ", ROUTE}}.values())
     if len(visible) > 1:
         raise Unclear(visible[1], f"and {visible[0]!r} might each be the floor")
     if visible and " " in symbols and (visible[0] in "-_░" or not wall):

@@ -10,6 +10,7 @@ from string import ascii_uppercase
 
 from clew.formats.source import Line
 from clew.formats.symbols import FLOORS, MARKS, Symbols, cell_of_field, tally, wall_family
+from clew.grid.text import ROUTE
 
 _SIZE = re.compile(r"\s*(\d{1,9})(?:[\sxX,;]+(\d{1,9}))?[\s,;]*")
 _WORD = re.compile(r"[^\W_]{2,}")
@@ -44,7 +45,7 @@ class _Judge:
         self._delimiter = delimiter
         self._counts = counts
         self._padding = set(padding)
-        self._drawn = set(wall_family(counts, named) + FLOORS) - self._padding
+        self._drawn = set(wall_family(counts, named) + FLOORS + ROUTE) - self._padding
         self._known = self._drawn | self._padding | set(MARKS + "".join(named))
 
     def is_text(self, text: str, beside: list[str]) -> bool:

@@ -23,6 +23,7 @@ from clew.grid.searches import Job
 from clew.grid.sight import line_of_sight
 from clew.grid.smoothing import smooth
 from clew.grid.terrain import Terrain
+from clew.grid.text import typed
 from clew.grid.walker import Walker
 from clew.grid.workspace import Workspace
 from clew.native.records import Array
@@ -58,8 +59,10 @@ class Grid:
         diagonal: bool = False,
         cut_corners: bool = False,
     ) -> None:
-        self._ground = Ground(walls, costs)
-        self._rule = Rule(bool(diagonal), bool(cut_corners))
+        self._lay_out(Ground(walls, costs), Rule(bool(diagonal), bool(cut_corners)))
+
+    def _lay_out(self, ground: Ground, rule: Rule) -> None:
+        self._ground, self._rule = ground, rule
         self._terrains: dict[int, Terrain] = {}
         self._spaces: list[Workspace] = []  # Those that no search is using.
         self.start: Position | None = None
@@ -117,7 +120,7 @@ class Grid:
             return result
         limits, filled = Limits(timeout, max_nodes), trace_for(trace)
         plan = planner.choose(terrain, method, nearest, fewest_turns, traced=filled is not None)
-        return self._answer(terrain, plan, limits, filled, start, goal)
+        return self._search(terrain, plan, limits, filled, start, goal)
 
     def find_path(
         self,
@@ -150,7 +153,7 @@ class Grid:
             order=order,
             polish=polish,
         )
-        return self._answer(terrain, plan, limits, filled, start, goal)
+        return self._search(terrain, plan, limits, filled, start, goal)
 
     def any_angle_path(
         self,
@@ -172,7 +175,7 @@ class Grid:
         limits = Limits(timeout, max_nodes)
         terrain, filled = self._terrain(size), trace_for(trace)
         plan = planner.choose(terrain, "any-angle", nearest, traced=bool(filled), anchor=anchor)
-        return self._answer(terrain, plan, limits, filled, start, goal)
+        return self._search(terrain, plan, limits, filled, start, goal)
 
     def line(self, start: Any, goal: Any) -> Array:
         """The cells of a straight line by the grid's steps, walls or not: the detour's guess."""
@@ -183,6 +186,7 @@ class Grid:
 
     def line_of_sight(self, start: Any, goal: Any, *, size: int = 1) -> bool:
         """Whether a unit could go straight from the centre of one cell to that of another."""
+        planner.require_blocks(self._ground, "a line of sight")
         terrain = self._terrain(size)
         ends = standing_at(terrain, "start", start) + standing_at(terrain, "goal", goal)
         return bool(line_of_sight(terrain.sight(Limits()), *ends))
@@ -308,10 +312,9 @@ class Grid:
     def scene(self, result: Result | None = None) -> Scene:
         """A picture of the map, with the path of a result or else the grid's own ends."""
         scene = self._ground.scene()
-        start, goals = self.start, self.goals
+        start, goals = self._ends_shown(result)
         if result is not None and result.path is not None:
             scene.line(planner.line_of(result))
-            start, goals = result.path[0], [result.path[-1]] if result else goals
         for row, col in goals:
             scene.disc(row, col, "goal", "G")
         return scene if start is None else scene.disc(start[0], start[1], "start", "S")
@@ -341,6 +344,26 @@ class Grid:
 
     def __repr__(self) -> str:
         return "<Grid {}x{}, {}-way>".format(*self.shape, 8 if self.diagonal else 4)
+
+    def _answer(self) -> Result | None:
+        """The route to print at the back of a book, if the map has ends of its own."""
+        return None if self.start is None or not len(self.goals) else self.shortest_path()
+
+    def _caption(self) -> str:
+        """A few words to print beside it."""
+        return "{} x {}".format(*self.shape)
+
+    def _text(self, result: Result | None = None) -> str:
+        """As a typed maze, with the path of a result drawn in."""
+        path = None if result is None else result.path
+        return typed(self._ground, path, *self._ends_shown(result))
+
+    def _ends_shown(self, result: Result | None) -> tuple[Position | None, list[Position]]:
+        """Those of a result's path, or else the grid's own."""
+        if result is not None and result.path is not None:
+            first, last = map(tuple, result.path[[0, -1]].tolist())
+            return first, [last] if result else self.goals
+        return self.start, self.goals
 
     def _terrain(self, size: int) -> Terrain:
         if type(size) is not int or size not in self._terrains:
@@ -372,7 +395,7 @@ class Grid:
         self._spaces.append(space)
         return result
 
-    def _answer(
+    def _search(
         self,
         terrain: Terrain,
         plan: planner.Plan,

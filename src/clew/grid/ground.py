@@ -55,6 +55,9 @@ def bands(shape: tuple[int, ...]) -> Iterator[slice]:
 class Ground:
     """A map with a ring of walls round it. It stores costs only while they differ."""
 
+    # Where walls also lie between cells: the headings that they leave open, as in `exits`.
+    passages: Array | None = None
+
     def __init__(self, walls: Any, costs: Any) -> None:
         if walls is None and costs is None:
             raise InputError("a Grid needs walls= (true for a wall) or costs= (inf for a wall)")

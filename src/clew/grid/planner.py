@@ -49,11 +49,15 @@ def choose(
     given = {name: value for name, value in own_options.items() if value is not None}
     method = implied(method, given)
     if method is None:
-        fastest = "jps" if uniform and not fewest_turns else "astar"
+        # Among a maze's windings, the distance as the crow flies guides too little to pay.
+        plain = "jps" if terrain.ground.passages is None else "bfs"
+        fastest = plain if uniform and not fewest_turns else "astar"
         return Plan(fastest, nearest, fewest_turns, traced)
     method = one_of("method", ALIASES.get(str(method), method), METHODS)
-    if method == "jps" and not uniform:
-        raise InputError("method jps needs a map whose cells all cost the same; use astar")
+    if method == "jps":
+        require_blocks(terrain.ground, "method jps")
+        if not uniform:
+            raise InputError("method jps needs a map whose cells all cost the same; use astar")
     if method in NATURAL:
         require_uniform(terrain.ground, f"method {method}")
     if shortest and not is_optimal(method, terrain.ground, terrain.rule):
@@ -84,7 +88,17 @@ def implied(method: str | None, options: Iterable[str]) -> str | None:
     return next((OWN_OPTIONS[name] for name in options), None) if method is None else method
 
 
+def require_blocks(ground: Ground, subject: str) -> None:
+    """For whatever looks at more than the exits of a cell."""
+    if ground.passages is not None:
+        raise InputError(
+            f"{subject} needs walls that fill whole cells, and this maze's lie between its cells; "
+            "convert it with maze.to_grid(), or read its text with --separator none"
+        )
+
+
 def require_uniform(ground: Ground, subject: str) -> None:
+    require_blocks(ground, subject)
     if ground.costs is not None:
         raise InputError(
             f"{subject} would ignore this map's terrain costs; use shortest_path, "

@@ -1,6 +1,6 @@
 """Tracing a grid search: kernels fill a buffer with events, and Python moves them to the log."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 import numpy as np
@@ -60,13 +60,19 @@ LAYERS = ("sight", "line", "trace", "shortcut")
 class Recorder:
     """Kernels take `buffer`, or None when nothing is traced, which compiles their logging away."""
 
-    def __init__(self, log: Log, width: int, cost_unit: float = 1.0) -> None:
+    def __init__(
+        self,
+        log: Log,
+        width: int,
+        cost_unit: float = 1.0,
+        stories: Sequence[tuple[int, str]] = STORIES,
+    ) -> None:
         self.buffer = np.zeros(BUFFER_EVENTS, EVENT)
         self._log = log
         self._width = width
         self._cost_unit = cost_unit
-        self._kinds = np.array([kind for kind, _ in STORIES])
-        self._phrases = log.numbers(phrase for _, phrase in STORIES)
+        self._kinds = np.array([kind for kind, _ in stories])
+        self._phrases = log.numbers(phrase for _, phrase in stories)
         self._moves = np.append(
             log.numbers(compass.WORDS), log.numbers(LAYERS)
         )  # NOWHERE: NOTHING.

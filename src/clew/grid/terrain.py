@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clew.errors import InputError
 from clew.grid import jump_table
 from clew.grid.compass import COL_STEP, EAST, NORTH, ROW_STEP, SOUTH, WEST, Rule, headings_along
 from clew.grid.ground import BAND_CELLS, Ground, Window
@@ -33,6 +34,8 @@ class Terrain:
     """Tables are built on demand, in short chores. A time limit or Ctrl-C loses none of them."""
 
     def __init__(self, ground: Ground, rule: Rule, size: int) -> None:
+        if size > 1 and ground.passages is not None:
+            raise InputError(f"a maze's corridors are one cell wide, so size must be 1, not {size}")
         self.ground = ground
         self.rule = rule
         self.size = size
@@ -142,6 +145,8 @@ class Terrain:
 
     def _find_exits(self, window: Window) -> None:
         _find_exits(self.fits.ravel(), self.exits, self.width, *window, *self.rule)
+        if (passages := self.ground.passages) is not None:
+            self.exits.reshape(passages.shape)[window.slices] &= passages[window.slices]
 
     def _jump_chores(self, chart: Chart) -> Iterator[Callable[[], None]]:
         first, stop = self.width, self.exits.size - self.width
