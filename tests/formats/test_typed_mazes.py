@@ -116,7 +116,7 @@ def test_small_mazes(write, text, options, moves):
     [
         ("", "empty"),
         ("Dear Sam,\nthanks for the map.\n", "no maze"),
-        (b"\x89PNG\0\0", "binary"),
+        (b"PK\3\4\0\0", "binary"),
         (CLEAN.encode("utf-16"), "UTF-16"),
         (b"S\xe9G", "save it as UTF-8"),
         (CLEAN.replace("#.#...#", "#.#.?.#"), r"line 4: '\?' is not known.*--wall"),
@@ -134,7 +134,7 @@ def test_small_mazes(write, text, options, moves):
         ("S#G\n~~~", "line 2: '~'"),
         ("#########\n#S\tG#\n#########", "line 2: a tab"),
         ("#REF!,1,1\nS,0,G\n1,1,1", "line 1: field 1 is '#REF!'"),
-        ("1,1,1\nS,12,G\n1,1,1", "line 2: field 2 is '12'"),
+        ("#,#,#\nS,ab,G\n#,#,#", "line 2: field 2 is 'ab'"),
         ("+-+-+\n|S  |\n+-+ +\n|G  |\n+-+-+", "between the cells"),
         ("S\n" + "#\n" * 20_000 + "#" * 20_000, "over the limit"),
     ],

@@ -5,7 +5,8 @@ from inspect import signature
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
-from clew.formats import moving_ai, scenarios, typed_maze
+from clew.formats import cost_table, images, moving_ai, npy, ros, scenarios, typed_maze
+from clew.formats.picture import reader as picture
 from clew.formats.source import Source
 
 
@@ -20,8 +21,12 @@ class Reader(NamedTuple):
 
 
 READERS = (
+    Reader("a picture", images.recognizes, picture.read),
+    Reader("a NumPy array", npy.recognizes, npy.read),
+    Reader("a ROS map", ros.recognizes, ros.read),
     Reader("a scenario file", scenarios.recognizes, scenarios.read),
     Reader("a Moving AI map", moving_ai.recognizes, moving_ai.read),
+    Reader("a table", cost_table.recognizes, cost_table.read),
     Reader("a typed maze", lambda source: True, typed_maze.read),
 )
 

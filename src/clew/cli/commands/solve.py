@@ -40,10 +40,12 @@ def solve(
     goal: Annotated[
         list[str] | None, option("End here. Repeat it for the cheapest of several.", "ROW,COL")
     ] = None,
-    start_xy: Annotated[str | None, option("The start in the file's coordinates.", "X,Y")] = None,
+    start_xy: Annotated[
+        str | None, option("The start in the file's coordinates, such as pixels or metres.", "X,Y")
+    ] = None,
     goal_xy: Annotated[list[str] | None, option("A goal in the file's coordinates.", "X,Y")] = None,
     diagonal: Annotated[
-        bool | None, option("Allow diagonal steps. By default, only on Moving AI maps.")
+        bool | None, option("Allow diagonal steps. By default, on Moving AI and ROS maps.")
     ] = None,
     cut_corners: Annotated[
         bool | None, option("Let a diagonal step pass one wall.", None, "--cut-corners")
@@ -56,14 +58,37 @@ def solve(
         bool | None, option("Of the shortest routes, the straightest.", None, "--fewest-turns")
     ] = None,
     wall: Annotated[
-        str | None, option("What a typed maze's walls are drawn with.", "CHARS")
+        str | None,
+        option(
+            "What the walls are: a typed maze's characters, a table's or an array's values, or "
+            "in a picture dark or light.",
+            "WHAT",
+        ),
     ] = None,
-    start_mark: Annotated[str | None, option("What marks its start.", "CHAR")] = None,
-    goal_mark: Annotated[str | None, option("What marks its goals.", "CHAR")] = None,
+    start_mark: Annotated[
+        str | None, option("The character, or in a picture the colour, of the start.", "MARK")
+    ] = None,
+    goal_mark: Annotated[str | None, option("The same for the goals.", "MARK")] = None,
     separator: Annotated[
-        str | None, option("What stands between its cells: , ; tab space or none.", "NAME")
+        str | None, option("What stands between the cells: , ; tab space or none.", "NAME")
     ] = None,
-    map: Annotated[str | None, option("The map of a scenario file.", "FILE")] = None,
+    header: Annotated[
+        bool | None, option("Whether a table's first row of numbers only names the columns.")
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        option("The contrast in a picture, or occupancy on a ROS map, of a wall.", "PERCENT"),
+    ] = None,
+    allow_outside: Annotated[
+        bool | None, option("Let a route leave the maze in a picture.", None, "--allow-outside")
+    ] = None,
+    radius: Annotated[float | None, option("The robot's radius on a ROS map.", "METRES")] = None,
+    allow_unknown: Annotated[
+        bool | None, option("Let a route cross a ROS map's unknown space.", None, "--allow-unknown")
+    ] = None,
+    map: Annotated[
+        str | None, option("The map of a scenario file, or the image of a ROS map.", "FILE")
+    ] = None,
     threads: Threads = None,
     timeout: Timeout = None,
     max_nodes: Annotated[int | None, option("Give up a search after N nodes.", "N")] = None,
@@ -81,14 +106,17 @@ def solve(
 ) -> None:
     """Find a way, the shortest way or every way through a maze, a map or a puzzle.
 
-    SOURCE may be a typed maze (a character or a CSV field for each cell), a Moving AI .map, or a
-    .scen file of queries. Its content says which. It may also be a puzzle: frogs:3, queens:8,
-    knight:8, jugs:3,5,4, tiles:1,2,0,3,4,5,6,7,8, or your own, as file.py:Name.
+    SOURCE may be a typed maze, a picture of a maze, a ROS map's YAML file, a CSV table of costs, a
+    NumPy .npy array, a Moving AI .map, or a .scen file of queries. Its content says which. It may
+    also be a puzzle: frogs:3, queens:8, knight:8, jugs:3,5,4, tiles:1,2,0,3,4,5,6,7,8, or your
+    own, as file.py:Name.
 
     \b
     Examples:
       clew solve maze.txt
       clew solve maze.txt --wall '@' --start-mark 1 --goal-mark 2
+      clew solve maze.png --out solved.png
+      clew solve depot.yaml --start-xy=1,2 --goal-xy=9.5,-3 --radius 0.2
       clew solve arena.map --start 3,4 --goal 40,7 --size 2 --json
       clew solve arena.map.scen --threads 2
       clew solve maze.txt --method any-angle

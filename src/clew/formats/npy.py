@@ -1,0 +1,52 @@
+"""NumPy's `.npy` files. The header is checked before any data is read, and no pickle ever is."""
+
+import math
+import warnings
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+
+from clew.errors import InputError
+from clew.formats import terrain
+from clew.formats.source import Source
+from clew.grid.grid import Grid
+from clew.grid.ground import check_size
+from clew.native.records import Array
+
+
+def recognizes(source: Source) -> bool:
+    return source.opening.startswith(np.lib.format.MAGIC_PREFIX)
+
+
+def read(
+    source: Source, wall: Any = None, diagonal: bool = False, cut_corners: bool = False
+) -> Grid:
+    walls = terrain.wall_numbers(wall)
+    grid = terrain.grid_of(source, _array(source), walls, diagonal, cut_corners)
+    grid.legend = f"NumPy array: {grid.legend}"
+    return grid
+
+
+def _array(source: Source) -> Array:
+    stream, npy = BytesIO(source.data), np.lib.format
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About headers that Python 2 wrote.
+            first_version = npy.read_magic(stream) == (1, 0)
+            read_header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
+            shape, by_columns, dtype = read_header(stream)
+    except Exception:  # The header is parsed as Python, which fails in many ways.
+        raise source.fault("the array's header is damaged; save it again with numpy.save") from None
+    if dtype.kind not in "biuf":
+        held = "pickled objects, which clew never loads" if dtype.hasobject else f"{dtype} values"
+        raise source.fault(f"the array holds {held}; save an array of numbers")
+    if len(shape) != 2 or min(shape) < 1:
+        raise source.fault(f"a map is a 2-D array with at least one cell, not one of shape {shape}")
+    try:
+        check_size(*shape)
+    except InputError as error:
+        raise source.fault(str(error)) from None
+    if len(source.data) - stream.tell() < math.prod(shape) * dtype.itemsize:
+        raise source.fault(f"it is cut short: it is too small for an array of shape {shape}")
+    cells = np.frombuffer(source.data, dtype, math.prod(shape), stream.tell())
+    return cells.reshape(shape, order="F" if by_columns else "C")

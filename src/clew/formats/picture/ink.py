@@ -1,0 +1,164 @@
+"""Telling ink from paper, whatever their colours and the lighting."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from clew.formats.picture.masks import Box, breadth, grown, opened, perimeter
+from clew.native.records import Array
+
+NOISE = 20  # The contrast, out of 255, below which nothing is taken for ink.
+FLAT = 6  # Levels that differ by no more than this are one colour.
+USUAL, LENIENT = 0.35, 0.65  # Shares of the walls' contrast at which ink may begin.
+SAMPLES = 2**17
+
+
+class Trial(NamedTuple):
+    """A threshold to try, and how much of the floor must then be in one region to believe it."""
+
+    threshold: float
+    wholeness: float = 0.2
+    mend: bool = False  # Close fine cracks, as between tiles.
+    bold: int = 0  # Drop the lines, as of a grid, that are no thicker than twice this.
+
+
+class Ink:
+    """`contrast` is how much darker than the paper a pixel is, in the channel that loses most."""
+
+    def __init__(self, pixels: Array, is_light: bool) -> None:
+        self.is_light = is_light
+        self.pixels = ~pixels if is_light else pixels
+        self._heart = _heart(self.pixels)
+        self.paper, is_even = _paper(self.pixels[self._heart])
+        if not is_even:
+            self.pixels = _evenly_lit(self.pixels, self.paper)
+            self.paper, _ = _paper(self.pixels[self._heart])
+        losses = (
+            level - np.minimum(self.pixels[..., channel], level)
+            for channel, level in enumerate(self.paper)
+        )
+        self.contrast: Array = reduce(np.maximum, losses)
+        self.strength = _strength(self.contrast[self._heart]) or _strength(self.contrast)
+
+    def trials(self) -> Iterator[Trial]:
+        """The likeliest first. Walls lost are worse than walls imagined, which only block."""
+        if self.strength:
+            usual = max(USUAL * self.strength, 0.75 * NOISE)
+            yield from self._pale_walls(usual)
+            yield Trial(usual)
+            yield Trial(usual, 0.5, mend=True)
+            yield from (Trial(usual, 0.5, bold=bold) for bold in (1, 2))
+            yield Trial(LENIENT * self.strength, 0.5)
+
+    def walls(self, trial: Trial) -> Array:
+        threshold = max(round(trial.threshold), 1)
+        walls: Array = self.contrast >= threshold
+        if np.count_nonzero(self.contrast >= threshold / 2) > np.count_nonzero(walls):
+            _add_hairlines(walls, self.contrast, threshold)
+            _add_hairlines(walls.T, self.contrast.T, threshold)
+        if trial.mend and breadth(~walls[self._heart]) >= 3:
+            walls = ~grown(~grown(np.pad(walls, 2)))[2:-2, 2:-2]
+        return opened(walls, trial.bold)
+
+    def shown(self, color: Array) -> Array:
+        """A colour of `pixels` as the picture has it, in red, green and blue."""
+        return np.broadcast_to(255 - color if self.is_light else color, 3)
+
+    def _pale_walls(self, usual: float) -> Iterator[Trial]:
+        """Faint ink away from the rest may be walls too. Unlike noise, it is not barely there."""
+        faint = (self.contrast >= NOISE) & (self.contrast < usual)
+        if not faint.any():
+            return
+        strong = self.contrast >= usual
+        faint &= ~grown(strong, 2)
+        share = perimeter(faint) / max(perimeter(strong), 1)
+        if share > 0.01 and (level := float(np.median(self.contrast[faint]))) > 1.5 * NOISE:
+            yield Trial(max(level / 2, NOISE), 0.25 if share > 1 else 0.9)
+
+
+def on_paper(pixels: Array, opacity: Array | None) -> Array:
+    """The picture with something behind it: white, unless it is all drawn in light colours."""
+    if pixels.shape[2] == 3 and all((pixels[..., 0] == pixels[..., each]).all() for each in (1, 2)):
+        pixels = pixels[..., :1].copy()
+    if opacity is None:
+        return pixels
+    drawn = sample(pixels)[sample(opacity[..., None])[:, 0] > 2 * NOISE]
+    is_light = (
+        len(drawn) and (drawn.max(axis=1) < 100).mean() < 0.01 < (drawn.min(axis=1) > 200).mean()
+    )
+    behind = np.uint16(0 if is_light else 255) * ~opacity[..., None]
+    blend: Array = (pixels * opacity[..., None].astype(np.uint16) + behind) // 255
+    return blend.astype(np.uint8)
+
+
+def sample(pixels: Array) -> Array:
+    """Some of the colours of a picture. A regular choice could fall in step with the walls."""
+    rows, cols, channels = pixels.shape
+    if rows * cols <= SAMPLES:
+        return pixels.reshape(-1, channels)
+    picked: Array = pixels[*np.random.default_rng(0).integers([[rows], [cols]], size=(2, SAMPLES))]
+    return picked
+
+
+def _heart(pixels: Array) -> tuple[slice, slice]:
+    """The middle of what is drawn, which is clear of margins and titles."""
+    green = pixels[..., pixels.shape[2] // 2]
+    corner = int(green[0, 0])
+    drawn = Box.round((green < corner - NOISE) | (green > corner + NOISE))
+    down, across = (side // 5 if side > 15 else 0 for side in drawn.shape)
+    return Box(
+        drawn.top + down, drawn.left + across, drawn.bottom - down, drawn.right - across
+    ).slices
+
+
+def _paper(pixels: Array) -> tuple[Array, bool]:
+    """The lightest colour of which there is plenty, and whether it is the same all over."""
+    colors = sample(pixels)
+    colors = colors[colors.sum(axis=1).argsort()]
+    lightness = colors.mean(axis=1)
+    is_light = np.abs(lightness - lightness[int(0.87 * len(colors))]) <= FLAT
+    paper = np.median(colors[is_light], axis=0).astype(np.uint8)
+    differences = np.abs(colors.astype(np.int16) - paper).max(axis=1)
+    is_even = (differences <= FLAT).sum() > 0.6 * (differences <= 2 * NOISE).sum()
+    return paper, bool(is_even) or min(pixels.shape[:2]) < 24
+
+
+def _evenly_lit(pixels: Array, paper: Array) -> Array:
+    """A photograph with its shadows lifted. The light at a place is that of the paper near it."""
+    from PIL import Image
+
+    rows, cols, _ = pixels.shape
+    step = max(max(rows, cols) // 100, 2)
+    starts = range(0, rows, step), range(0, cols, step)
+    lit = np.empty_like(pixels)
+    for channel, level in enumerate(paper):
+        plane = pixels[..., channel]
+        light = np.maximum.reduceat(np.maximum.reduceat(plane, starts[0]), starts[1], axis=1)
+        light = scipy.ndimage.grey_closing(light, 11)
+        light = np.maximum(light, level // 2 + 1)  # What is darker than any shadow is ink.
+        spread = np.asarray(Image.fromarray(light).resize((cols, rows), Image.Resampling.BILINEAR))
+        lit[..., channel] = np.minimum(plane * np.uint16(255) // spread, 255)
+    return lit
+
+
+def _add_hairlines(walls: Array, contrast: Array, threshold: int) -> None:
+    """A fine line that falls between two rows gives each only half of its ink."""
+    above, upper, lower, below = contrast[:-3], contrast[1:-2], contrast[2:-1], contrast[3:]
+    is_line = (upper // 2 + lower // 2 >= threshold / 2) & (np.maximum(upper, lower) < threshold)
+    is_line &= np.maximum(above, below) < threshold / 3
+    walls[1:-2] |= is_line
+    walls[2:-1] |= is_line
+
+
+def _strength(contrast: Array) -> float:
+    """The contrast at the core of the stronger lines, or 0 without any. Breadth does not count."""
+    peaks = []
+    for lines in (contrast, contrast.T):
+        lines = np.pad(lines[:: len(lines) // 200 | 1], ((0, 0), (1, 1)))
+        before, here, after = lines[:, :-2], lines[:, 1:-1], lines[:, 2:]
+        peaks.append(here[(here > before) & (here >= after) & (here >= NOISE)])
+    found = np.concatenate(peaks)
+    return float(np.quantile(found, 0.7, weights=found, method="inverted_cdf")) if len(found) else 0

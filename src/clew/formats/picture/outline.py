@@ -1,0 +1,121 @@
+"""The outside of a maze, and the gaps in its outer wall."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from clew.formats.picture.masks import Box, breadth, grown, labelled, middle, nearest
+from clew.grid.ends import Position
+from clew.native.records import Array
+
+BALL = 2.0  # Its radius, in corridors.
+WIDE, NARROW = 2.4, 0.35  # The bounds of an ordinary gap, in corridors.
+MOST_GAPS, MOST_CRACKS = 8, 3
+WORKING_PIXELS = 2**20  # A larger picture is rolled round at a coarser scale, if it has room.
+
+
+class Gap(NamedTuple):
+    at: Position
+    width: float
+
+
+class Outline(NamedTuple):
+    box: Box
+    outside: Array
+    gaps: list[Gap]
+    corridor: float
+    is_sound: bool  # Not so if it is full of cracks, or goes round a mere blot.
+
+    @property
+    def encloses(self) -> bool:
+        """Whether there is an outer wall to speak of."""
+        is_mostly_wall = sum(gap.width for gap in self.gaps) < 0.5 * sum(self.box.shape)
+        if self.gaps and max(self.box.shape) < 1.9 * self.corridor:
+            return False  # It is a cup, not a maze.
+        most_gaps = 2 if self.has_wide_gap else MOST_GAPS
+        return len(self.gaps) <= most_gaps and is_mostly_wall and self.is_sound
+
+    @property
+    def has_wide_gap(self) -> bool:
+        return any(gap.width > WIDE * self.corridor for gap in self.gaps)
+
+
+def rectangle(walls: Array) -> Outline | None:
+    """The outline, exact and at little cost, of walls that fill a box but for some plain gaps."""
+    box = Box.round(walls)
+    inside = walls[box.slices]
+    if min(box.shape) < 3 or not inside[[0, 0, -1, -1], [0, -1, 0, -1]].all():
+        return None
+    corridor, gaps = breadth(~inside), []
+    for turns in range(4):
+        side = np.rot90(inside, turns)
+        for first, stop in np.flatnonzero(np.diff(side[0])).reshape(-1, 2).tolist():
+            along, last = (first + stop + 1) // 2, (box.shape[0] - 1, box.shape[1] - 1)
+            is_nick = side[: max(round(corridor * 0.7), 2), along].any()
+            if is_nick or not NARROW <= (stop - first) / corridor <= WIDE:
+                return None
+            places = (0, along), (along, last[1]), (last[0], last[1] - along), (last[0] - along, 0)
+            row, col = places[turns]
+            gaps.append(Gap((box.top + row, box.left + col), stop - first))
+    outside = np.ones(walls.shape, np.bool_)
+    outside[box.slices] = False
+    return Outline(box, outside, gaps, corridor, not inside.all())
+
+
+def any_shape(walls: Array, corridor: float) -> Outline:
+    """The outline of walls in any shape: round, jagged, hollowed or askew."""
+    box = Box.round(walls)
+    scale = int(max(min(math.sqrt(math.prod(box.shape) / WORKING_PIXELS), corridor / 6), 1))
+    radius = max(BALL * corridor / scale, 2)
+    rim = math.ceil(radius) + 2
+    coarse = np.pad(_coarsened(walls[box.slices], scale), rim)
+    beyond = _rolled_round(coarse, radius)
+    if corridor >= 3:  # Or the ball's rough edge leaves a film of floor along the wall.
+        beyond |= scipy.ndimage.binary_dilation(beyond) & ~coarse
+    mouths, is_sound = _mouths(~(coarse | beyond), beyond, corridor / scale)
+    if scale > 1:  # A coarse wall has fine floor in it.
+        beyond |= grown(beyond) & coarse
+
+    outside = np.ones(walls.shape, np.bool_)
+    fine = beyond[rim:, rim:].repeat(scale, axis=0).repeat(scale, axis=1)
+    outside[box.slices] = fine[: box.shape[0], : box.shape[1]]
+    gaps = []
+    for (row, col), width in mouths:
+        at = box.top + (row - rim) * scale, box.left + (col - rim) * scale
+        gaps.append(Gap(at, width * scale))
+    return Outline(box, outside, gaps, corridor, is_sound)
+
+
+def _coarsened(walls: Array, scale: int) -> Array:
+    for axis in (0, 1) if scale > 1 else ():
+        walls = np.logical_or.reduceat(walls, range(0, walls.shape[axis], scale), axis=axis)
+    return walls
+
+
+def _rolled_round(walls: Array, radius: float) -> Array:
+    """What a ball covers that starts at the top left, and stays clear of the walls."""
+    centres, _ = scipy.ndimage.label(scipy.ndimage.distance_transform_edt(~walls) >= radius)
+    covered: Array = scipy.ndimage.distance_transform_edt(centres != centres[0, 0]) < radius
+    return covered
+
+
+def _mouths(floor: Array, outside: Array, corridor: float) -> tuple[list[Gap], bool]:
+    """The gaps, and whether the outline is sound. A mere dent in the outer wall is no gap."""
+    regions, _ = scipy.ndimage.label(floor)
+    shore = floor & scipy.ndimage.binary_dilation(outside)
+    areas = np.bincount(regions[floor], minlength=1)
+    shores = np.bincount(regions[shore], minlength=len(areas))
+    is_deep = areas - shores > 0.6 * corridor * shores
+    labels, boxes = labelled(shore & is_deep[regions])
+    gaps, main_gaps = [], []
+    for label, box in enumerate(boxes, 1):
+        mouth = labels[box.slices] == label
+        row, col = nearest(mouth, middle(mouth), max(box.shape)) or (0, 0)
+        gap = Gap((box.top + row, box.left + col), math.hypot(*box.shape))
+        if gap.width >= NARROW * corridor:
+            gaps.append(gap)
+            main_gaps += [gap] * int(regions[gap.at] == areas.argmax())
+    is_sound = any(is_deep) and len(boxes) - len(gaps) <= MOST_CRACKS
+    return main_gaps if len(main_gaps) == 2 and len(gaps) <= MOST_GAPS else gaps, is_sound

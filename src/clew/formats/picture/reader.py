@@ -1,0 +1,143 @@
+"""A picture as a grid, with its ends and a legend."""
+
+import math
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from clew.errors import InputError, one_of
+from clew.formats import amounts, images
+from clew.formats.picture.colors import name_of
+from clew.formats.picture.ends import Ends
+from clew.formats.picture.ink import on_paper
+from clew.formats.picture.masks import Box
+from clew.formats.picture.midline import midline
+from clew.formats.picture.outline import Outline
+from clew.formats.picture.readings import best_reading
+from clew.formats.pictured import Pictured
+from clew.formats.source import Source
+from clew.grid.ends import Position
+from clew.grid.natural.legs import turning_points
+from clew.native.records import Array
+from clew.scene import WALL_SHADE, Scene
+from clew.search.result import Result
+
+
+class Picture(Pictured):
+    """A maze whose cells are pixels. The floor outside it is blocked, like its walls."""
+
+    _ink: Array  # The walls as drawn, eight to a byte.
+    _corridor: float
+    _seen: str
+
+    def scene(self, result: Result | None = None) -> Scene:
+        """The original, with the route down the middle of its corridors."""
+        scene = self._sketch(result)
+        if result is not None and self._corridor >= 3 and self._hugs_corners(result):
+            line = midline(~self.walls, self._drawn_walls(), result.path, self._corridor)
+            scene.shapes[0] = scene.shapes[0]._replace(points=line.astype(np.float64))
+        return scene
+
+    def _sketch(self, result: Result | None) -> Scene:
+        scene = super()._sketch(result)
+        if not self._ground.edits:
+            scene.shades = self._drawn_walls() * np.uint8(WALL_SHADE)
+        return scene
+
+    def _hugs_corners(self, result: Result) -> bool:
+        """The robot's wanderings and a line at any angle are shown as they are."""
+        if result.path is None or result.walk is not None or self._ground.edits:
+            return False
+        return np.array_equal(result.waypoints, turning_points(result.path))
+
+    def _drawn_walls(self) -> Array:
+        return np.unpackbits(self._ink, axis=1, count=self.shape[1]).view(np.bool_)
+
+    def _obstacle(self, cell: Position) -> str:
+        if self._drawn_walls()[cell]:
+            return f"is on a wall; choose another point ({self.legend})"
+        return "is outside the maze; choose a point inside it, or say --allow-outside"
+
+    def _no_end(self, role: str) -> str:
+        return (
+            f"the {role} cannot be told from the picture, which shows {self._seen}; give "
+            "--start-xy=X,Y and --goal-xy=X,Y in pixels from the top left, or name the colours of "
+            "marks with --start-mark and --goal-mark. If the walls were misread, see --wall and "
+            f"--threshold ({self.legend})"
+        )
+
+
+def read(
+    source: Source,
+    wall: str | None = None,
+    threshold: float | None = None,
+    start_mark: str | None = None,
+    goal_mark: str | None = None,
+    allow_outside: bool = False,
+    diagonal: bool = False,
+    cut_corners: bool = False,
+) -> Picture:
+    tone = None if wall is None else one_of("a picture's wall", wall, ("dark", "light"))
+    level = None if threshold is None else 2.55 * amounts.percentage("threshold", threshold)
+    colors = _color_named("start_mark", start_mark), _color_named("goal_mark", goal_mark)
+    if colors[0] and colors[0] == colors[1]:
+        raise InputError("the start and the goal each need a colour of their own")
+    pixels = on_paper(*images.decode(source))
+    if (reading := best_reading(pixels, tone, level)) is None:
+        advice = "" if wall is None and threshold is None else " with this --wall or --threshold"
+        raise source.fault(f"the picture shows no walls{advice}")
+    walls, outline = reading.walls, reading.outline
+    floor = ~(walls | outline.outside) if outline else ~walls
+    ends = Ends(floor, outline, reading.marks)
+    try:
+        ends.choose(*colors)
+    except InputError as error:
+        raise source.fault(str(error)) from None
+    if outline and not allow_outside:
+        _open_porches(floor, walls, outline)
+
+    grid = Picture(walls if allow_outside else ~floor, diagonal=diagonal, cut_corners=cut_corners)
+    grid._pixels, grid._ink = pixels, np.packbits(walls, axis=1)
+    grid._corridor = outline.corridor if outline else 1
+    grid._seen = ", ".join(map(str, ends.seen[:8])) or "no gap in an outer wall and no marks"
+    grid.start = ends.start.at if ends.start else None
+    grid.goals = [goal.at for goal in ends.goals]
+    grid.legend = ", ".join([f"picture: {reading.legend}", *_notes(walls, outline, ends)])
+    return grid
+
+
+def _color_named(option: str, color: Any) -> str | None:
+    from PIL import ImageColor
+
+    try:
+        return None if color is None else name_of(np.array(ImageColor.getrgb(color)[:3]))
+    except (ValueError, TypeError, AttributeError):
+        raise InputError(
+            f"a picture's {option} must be a colour, such as green or #ff8000, not {color!r:.40}"
+        ) from None
+
+
+def _open_porches(floor: Array, walls: Array, outline: Outline) -> None:
+    """People point a little before a gap. No two porches meet, so none is a way round."""
+    places = [gap.at for gap in outline.gaps]
+    apart = [np.abs(np.subtract(*pair)).max() for pair in combinations(places, 2)]
+    reach = math.floor(min([outline.corridor, *(distance / 2 - 1.5 for distance in apart)]))
+    for place in places if reach > 0 else ():
+        porch = Box.at(place).grown(reach).slices
+        floor[porch] = ~walls[porch]
+
+
+def _notes(walls: Array, outline: Outline | None, ends: Ends) -> list[str]:
+    notes = [f"start {ends.start}"] if ends.start else []
+    notes += [f"goal {goal}" for goal in ends.goals[:3]]
+    if unused := [end for end in ends.seen if end not in (ends.start, *ends.goals)]:
+        notes += [f"{unused[0]}{' and others' * (len(unused) > 1)} not used"] * bool(notes)
+    if outline is None:
+        return [*notes, "no outer wall, so all the floor is open"]
+    box = outline.box
+    if not box.grown(outline.corridor).holds(Box.round(walls)):
+        notes.append(
+            f"the maze is what lies in x={box.left}-{box.right - 1} y={box.top}-{box.bottom - 1}"
+        )
+    return notes

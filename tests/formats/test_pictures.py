@@ -1,0 +1,397 @@
+import csv
+import math
+import random
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from pictures import (
+    Drawn,
+    encoded,
+    hexagons,
+    horseshoe,
+    photographed,
+    plan,
+    rings,
+    squares,
+    strays,
+)
+from PIL import Image, ImageDraw, ImageOps
+from scipy import ndimage
+
+import clew
+
+RAINBOW = ["red", "blue", "green", "purple", "orange"]
+BLOCKS = """
+###.#####
+#.....#.#
+#.###.#.#
+#.#...#.#
+#.#.###.#
+#.#.....#
+#######.#
+"""
+
+
+@pytest.fixture
+def load(write):
+    def load(image, kind="PNG", saving=(), **options):
+        return clew.load(write(encoded(image, kind, **dict(saving)), "picture"), **options)
+
+    return load
+
+
+def assert_solved(grid, drawn):
+    assert strays(drawn, grid.shortest_path().path) < 1.1, grid.legend
+
+
+def blocks(text=BLOCKS, scale=1, margin=0):
+    colors = {"#": (0, 0, 0), ".": (255, 255, 255), "S": (0, 200, 0), "G": (255, 0, 0)}
+    pixels = np.array([[colors[cell] for cell in row] for row in text.split()], np.uint8)
+    image = ImageOps.expand(Image.fromarray(pixels), margin, "white")
+    return image.resize((image.width * scale, image.height * scale), Image.Resampling.NEAREST)
+
+
+STYLES = {
+    "hairlines": {"line": 1},
+    "thick": {"cell": 20, "line": 7},
+    "no margin": {"margin": 0},
+    "anti-aliased": {"line": 1, "smooth": 3, "turn": 2},
+    "askew": {"turn": 30, "smooth": 2},
+    "pale": {"wall": "#d0d0d0"},
+    "light on dark": {"wall": "white", "floor": "black"},
+    "light on dark, no margin": {"wall": "#40e0ff", "floor": "#101030", "margin": 0},
+    "brown on yellow": {"wall": "#804000", "floor": "#ffff80"},
+    "many colours": {"wall": RAINBOW, "floor": "#eee"},
+    "transparent": {"wall": "navy", "floor": "#0000"},
+    "white on transparent": {"wall": "white", "floor": "#0000"},
+}
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("cells", [squares(8, 11), hexagons(9), rings(11)], ids=len)
+def test_shapes_and_styles(load, cells, style):
+    for seed, ends in enumerate(["gaps", "gaps", "centre"]):
+        drawn = Drawn(plan(cells, f"{style}{seed}", ends, loops=4 * seed), **STYLES[style])
+        assert_solved(load(drawn.image), drawn)
+
+
+EXTRAS = {
+    "title": Drawn.title,
+    "coloured title": lambda drawn: drawn.title("purple"),
+    "arrows": Drawn.arrows,
+    "arrows in the gaps": lambda drawn: drawn.arrows(depth=0.4),
+    "frame": Drawn.framed,
+    "route": Drawn.solved,
+}
+
+
+@pytest.mark.parametrize("extra", EXTRAS)
+@pytest.mark.parametrize("seed", range(3))
+def test_what_is_drawn_beside_the_walls_changes_nothing(load, extra, seed):
+    drawn = EXTRAS[extra](Drawn(plan(squares(9), seed), cell=18, margin=2.5, smooth=2))
+    assert_solved(load(drawn.image), drawn)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_route_goes_round_the_outside(load, seed):
+    drawn = Drawn(plan(horseshoe(13), seed), margin=3)
+    path = load(drawn.image).shortest_path().path
+    assert strays(drawn, path) < 1.5
+
+
+@pytest.mark.parametrize(
+    ("kind", "saving"),
+    [("JPEG", {"quality": 30}), ("GIF", {}), ("BMP", {}), ("WEBP", {}), ("TIFF", {}), ("PPM", {})],
+)
+@pytest.mark.parametrize("ends", ["gaps", "marks"])
+def test_kinds_of_file(load, kind, saving, ends):
+    drawn = Drawn(plan(squares(9), 1, ends), cell=20, smooth=2)
+    drawn = drawn.marks() if ends == "marks" else drawn
+    assert_solved(load(drawn.image, kind, saving), drawn)
+
+
+def test_kinds_of_pixel(load):
+    drawn = Drawn(plan(squares(7), 2), wall="#444")
+    grey = drawn.image.convert("L")
+    deep = Image.fromarray(np.asarray(grey) * np.uint16(257))
+    keyed = grey.point(lambda level: 0 if level == 255 else level)
+    for grid in (
+        load(deep),
+        load(grey.convert("1", dither=Image.Dither.NONE), "BMP"),
+        load(grey.convert("CMYK"), "JPEG"),
+        load(keyed, saving={"transparency": 0}),
+        load(keyed.convert("P"), "GIF", {"transparency": 0}),
+    ):
+        assert_solved(grid, drawn)
+
+
+def test_a_photograph_is_turned_upright_and_its_shadows_are_lifted(load):
+    drawn = Drawn(plan(squares(8, 12), 3), cell=24, line=3, turn=3, smooth=2, margin=2.5).title()
+    exif = Image.Exif()
+    exif[0x0112] = 6  # The orientation.
+    sideways = photographed(drawn.image).transpose(Image.Transpose.ROTATE_90)
+    assert_solved(load(sideways, "JPEG", {"exif": exif}), drawn)
+
+
+def test_a_large_picture_is_outlined_at_a_coarser_scale(load):
+    drawn = Drawn(plan(rings(11), 4), cell=190, line=3, margin=0.2)
+    assert_solved(load(drawn.image.convert("L")), drawn)
+
+
+def test_a_page_on_a_dark_table_and_a_tinted_maze_on_a_white_page(load):
+    drawn = Drawn(plan(squares(9), 5), margin=4)
+    page = drawn.image
+    ImageDraw.Draw(page).rectangle((0, 0, page.width - 1, page.height - 1), None, "#222", 20)
+    assert_solved(load(page), drawn)
+    drawn = Drawn(plan(squares(9), 5), margin=4, floor="yellow")
+    page = drawn.image
+    ImageDraw.Draw(page).rectangle((0, 0, page.width - 1, page.height - 1), None, "white", 56)
+    assert_solved(load(page), drawn)
+
+
+def test_pale_walls_count_within_a_black_border(load):
+    layout = plan(squares(9), 6)
+    drawn = Drawn(layout, wall="#ccc")
+    for side in layout.walls:
+        if {np.mean(side).real, np.mean(side).imag} & {0, 9}:
+            drawn.stroke(*side, 2, "black")
+    assert_solved(load(drawn.image), drawn)
+
+
+@pytest.mark.parametrize("color", ["#cde", "#888"])
+def test_graph_paper_is_floor(load, color):
+    layout = plan(squares(9), 7)
+    drawn = Drawn(layout, cell=20, line=4)
+    for line in range(10):
+        drawn.stroke(line, line + 9j, 1, color).stroke(line * 1j, line * 1j + 9, 1, color)
+    for side in layout.walls:
+        drawn.stroke(*side, 4, "black")
+    assert_solved(load(drawn.image), drawn)
+
+
+@pytest.mark.parametrize("grout", [0, 128, 255])
+def test_lines_between_tiles_are_neither_walls_nor_ways(load, grout):
+    pixels = np.array(blocks(BLOCKS.replace("###.#####", "###S#####"), 12))
+    cost = load(Image.fromarray(pixels)).shortest_path().cost
+    pixels[::12] = pixels[:, ::12] = grout
+    assert load(Image.fromarray(pixels)).shortest_path().cost == pytest.approx(cost, abs=4)
+
+
+@pytest.mark.parametrize("margin", [0, 1, 4])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_pixel_a_cell_is_exact(load, seed, margin):
+    rng, size = random.Random(seed), 4 + 2 * seed
+    walls = np.zeros((2 * size + 1, 2 * size + 1), bool)
+    layout = plan(squares(size), seed, loops=rng.choice([0, 9]))
+    for point in 2 * np.array([[first, (first + last) / 2, last] for first, last in layout.walls]):
+        walls[point.imag.astype(int), point.real.astype(int)] = True
+    ends = [(round(2 * end.imag), round(2 * end.real)) for end in np.array(layout.route)[[0, -1]]]
+    grid = load(ImageOps.expand(Image.fromarray(~walls), margin, "white"))
+    assert sorted([grid.start, *grid.goals]) == sorted((r + margin, c + margin) for r, c in ends)
+    assert grid.shortest_path().cost == clew.Grid(walls).shortest_path(*ends).cost
+
+
+def test_single_pixels_are_marks_and_a_gap_may_be_one(load):
+    grid = load(blocks("####### #G..#.# ###.#.# #...#.# #.###S# #.....# #######"))
+    assert (grid.start, grid.goals, grid.shortest_path().cost) == ((4, 5), [(1, 1)], 13)
+    grid = load(blocks("###G### #...#.# ###.#.# #...#.# #.###.# #.....# #####.#"))
+    assert (grid.start, grid.goals) == ((6, 5), [(0, 3)])
+
+
+@pytest.mark.parametrize(
+    ("start", "goal", "style"),
+    [
+        ("green", "red", {}),
+        ("red", "blue", {}),
+        ("#90ee90", "orange", {}),
+        ("lime", "red", {"outline": "black", "width": 2}),
+    ],
+)
+@pytest.mark.parametrize("wall", ["black", "#bbb"])
+def test_marks_give_the_ends_in_order(load, start, goal, style, wall):
+    drawn = Drawn(plan(squares(8), 8, "marks"), 22, wall=wall, smooth=2).marks(start, goal, **style)
+    grid = load(drawn.image)
+    assert_solved(grid, drawn)
+    assert abs(complex(*grid.start[::-1]) - drawn.pixel(drawn.plan.route[0])) < 3
+    assert load(drawn.image, start_mark=goal).start == grid.goals[0]
+    assert load(drawn.image, goal_mark=start).goals == [grid.start]
+
+
+def test_letters_and_dots_in_the_walls_colour_are_marks(load):
+    layout = plan(squares(8), 9, "marks")
+    lettered = Drawn(layout, 26).words(layout.route[0], "S").words(layout.route[-1], "E")
+    for drawn in (lettered, Drawn(layout, 26).marks("black", "black")):
+        assert_solved(load(drawn.image), drawn)
+
+
+@pytest.mark.parametrize("colors", [("green", "red"), ("red", "green")])
+def test_coloured_arrows_say_which_gap_is_the_start(load, colors):
+    drawn = Drawn(plan(squares(8), 10), 20, margin=2).arrows(*colors)
+    start = drawn.pixel(drawn.plan.route[-colors.index("green")])
+    assert abs(complex(*load(drawn.image).start[::-1]) - start) < 5
+
+
+def test_several_marks_of_one_colour_are_goals(load):
+    grid = load(blocks("####### #G..#G# ###.#.# #...#.# #.###.# #...S.# #######", 5))
+    assert len(grid.goals) == 2 and grid.shortest_path().path[-1].tolist() == [7, 27]
+
+
+def test_walls_of_a_second_colour_stay_walls(load):
+    layout = plan(squares(9), 11)
+    drawn = Drawn(layout)
+    for side in layout.walls:
+        if {np.mean(side).real, np.mean(side).imag} & {0, 9}:
+            drawn.stroke(*side, 2, "red")
+    assert_solved(load(drawn.image), drawn)
+
+
+@pytest.mark.parametrize("turn", [0, 20])
+def test_a_maze_without_a_route_has_none(load, turn):
+    drawn = Drawn(plan(squares(9), 12), turn=turn)
+    first, second = drawn.plan.centres[3:5]
+    door, across = (first + second) / 2, (second - first) * 0.5j
+    grid = load(drawn.stroke(door - across, door + across, 2, "black").image)
+    assert grid.shortest_path().status == "none"
+
+
+def test_ends_that_cannot_be_told_are_left_out(load):
+    for text in (BLOCKS.replace("###.#####", "#.#.#####"), "##### #...# #.#.# #...# #####"):
+        grid = load(blocks(text, 4))
+        assert (grid.start, grid.goals) == (None, [])
+    assert grid.shortest_path((5, 5), (14, 14)).cost == 18
+
+
+def test_things_in_the_open_may_be_gone_round(load):
+    image = Image.new("RGB", (120, 90), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((50, 20, 65, 70), "black")
+    pen.circle((90, 25), 9, "black")
+    pen.circle((10, 45), 4, "green")
+    pen.circle((110, 45), 4, "red")
+    grid = load(image)
+    assert grid.shortest_path().cost == 100 + 2 * 26 and "no outer wall" in grid.legend
+
+
+def test_the_outside_is_open_only_before_a_gap_or_when_allowed(load):
+    image = blocks("#.#.### #.#...# #.###.# #.....# #######", 10, 3)
+    grid = load(image)
+    assert grid.shortest_path((25, 45), (25, 65)).cost > 100
+    assert grid.walls[0, 0] and load(image, allow_outside=True).shortest_path().cost < 30
+
+
+def test_options_settle_what_is_wall(load):
+    assert load(blocks(), wall="light").walls[1, 1]
+    faint = blocks().point(lambda level: 245 + level // 25)
+    assert load(faint, threshold=2).shortest_path().cost == 14
+    with pytest.raises(clew.InputError, match="shows no walls"):
+        load(faint)
+
+
+def test_the_legend_names_walls_and_ends(load):
+    assert load(blocks()).legend == (
+        "picture: walls black, floor white, start the gap at x=3 y=0, goal the gap at x=7 y=6"
+    )
+
+
+@pytest.mark.parametrize("cells", [squares(8), hexagons(7), rings(9)], ids=len)
+def test_the_drawn_line_keeps_to_the_middle_and_the_cost_to_the_shortest(load, cells):
+    drawn = Drawn(plan(cells, 13), cell=24)
+    grid = load(drawn.image)
+    result = grid.shortest_path()
+    scene = grid.scene(result)
+    assert (scene.backdrop == np.asarray(drawn.image.convert("RGB"))).all()
+    line = scene.shapes[0].points
+    assert (line[[0, -1]] == result.path[[0, -1]]).all()
+    along = np.linspace(line[:-1], line[1:], 30).reshape(-1, 2).round().astype(int)
+    room = ndimage.distance_transform_edt(scene.shades == 0)
+    assert room[*along.T].min() >= 4 and room[*result.path.T].min() == 1
+    assert strays(drawn, np.linspace(line[:-1], line[1:], 30, axis=1).reshape(-1, 2)) < 0.6
+    assert result.cost == len(result.path) - 1 == grid.field().distances[grid.start]
+
+
+def test_an_edit_is_not_hidden_by_the_picture(load):
+    grid = load(blocks())
+    grid[1, 1] = clew.WALL
+    assert grid.scene().backdrop is None and grid.scene().shades[1, 1] == 255
+
+
+def claiming(width, height):
+    data = bytearray(encoded(blocks()))
+    data[16:24] = struct.pack(">II", width, height)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    return bytes(data)
+
+
+def flipped(data, at):
+    return data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (claiming(12_000, 12_000), "has over 134,217,728 pixels"),
+        (claiming(10**6, 10**6), "has over 134,217,728 pixels"),
+        (flipped(encoded(blocks(scale=9)), -20), "damaged"),
+        (b"\x89PNG", "damaged"),
+        (encoded(Image.new("L", (1, 1))), "shows no walls"),
+        *(
+            (data[: len(data) * 2 // 3], "damaged")
+            for data in (encoded(blocks(scale=9), kind) for kind in ("PNG", "JPEG", "GIF", "BMP"))
+        ),
+    ],
+    ids=range(9),
+)
+def test_bad_files(write, data, message):
+    with pytest.raises(clew.InputError, match=message):
+        clew.load(write(data))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"wall": "#"}, "dark, light"),
+        ({"threshold": 128}, "from 1 to 100"),
+        ({"threshold": math.nan}, "from 1 to 100"),
+        ({"start_mark": "S"}, "must be a colour"),
+        ({"start_mark": "blue"}, "no blue mark"),
+        ({"start_mark": "red", "goal_mark": "#e00"}, "of their own"),
+        ({"radius": 1}, "takes no radius"),
+    ],
+)
+def test_bad_options(load, options, message):
+    with pytest.raises(clew.InputError, match=message):
+        load(blocks(), **options)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_pixels_give_a_grid_or_a_message(load, seed):
+    rng = np.random.default_rng(seed)
+    for _ in range(60):
+        shape = *rng.choice([1, 2, 3, 5, 12, 40], 2), rng.choice([2, 3, 4])
+        palette = rng.integers(0, 256, (rng.choice([2, 3, 200]), shape[2]), np.uint8)
+        pixels = palette[rng.integers(len(palette), size=shape[:2]) * (rng.random(shape[:2]) < 0.6)]
+        scale = rng.choice([1, 6])
+        try:
+            grid = load(Image.fromarray(pixels.repeat(scale, 0).repeat(scale, 1)))
+        except clew.InputError as error:
+            assert "shows no walls" in str(error)
+            continue
+        assert not any(grid.walls[end] for end in [grid.start, *grid.goals] if end)
+        assert grid.scene(grid.shortest_path() if grid.start and grid.goals else None).rows
+
+
+def test_public_pictures(data):
+    with (data / "pictures" / "expected.tsv").open() as file:
+        rows = [*csv.DictReader(file, delimiter="\t")]
+    for row in rows:
+        grid = clew.load(data / "pictures" / row["file"])
+        if not row["pixel_moves"]:
+            assert (grid.start, grid.goals) == (None, [])
+            continue
+        slack = row["answer"] == "guide"
+        for end, name in ((grid.start, "entrance_xy"), (*grid.goals, "exit_xy")):
+            assert math.dist(grid.frame.to_xy(end), map(int, row[name].split(","))) <= 4 * slack
+        assert grid.shortest_path().cost == pytest.approx(int(row["pixel_moves"]), 0.03 * slack)
+    assert len(rows) == 13
