@@ -80,15 +80,15 @@ class Ink:
 
 
 def on_paper(pixels: Array, opacity: Array | None) -> Array:
-    """The picture with something behind it: white, unless it is all drawn in light colours."""
+    """The picture with something behind it: white, unless it is of light lines on nothing."""
     if pixels.shape[2] == 3 and all((pixels[..., 0] == pixels[..., each]).all() for each in (1, 2)):
         pixels = pixels[..., :1].copy()
     if opacity is None:
         return pixels
     drawn = sample(pixels)[sample(opacity[..., None])[:, 0] > 2 * NOISE]
-    is_light = (
-        len(drawn) and (drawn.max(axis=1) < 100).mean() < 0.01 < (drawn.min(axis=1) > 200).mean()
-    )
+    dark, white = (drawn.max(axis=1) < 100).sum(), (drawn.min(axis=1) > 200).sum()
+    shows_through = opacity[_heart(opacity[..., None])].mean() < 200
+    is_light = shows_through and dark < 0.01 * len(drawn) < white
     behind = np.uint16(0 if is_light else 255) * ~opacity[..., None]
     blend: Array = (pixels * opacity[..., None].astype(np.uint16) + behind) // 255
     return blend.astype(np.uint8)
@@ -140,7 +140,7 @@ def _evenly_lit(pixels: Array, paper: Array) -> Array:
         light = scipy.ndimage.grey_closing(light, 11)
         light = np.maximum(light, level // 2 + 1)  # What is darker than any shadow is ink.
         spread = np.asarray(Image.fromarray(light).resize((cols, rows), Image.Resampling.BILINEAR))
-        lit[..., channel] = np.minimum(plane * np.uint16(255) // spread, 255)
+        lit[..., channel] = np.minimum(plane * np.uint16(level) // spread, 255)
     return lit
 
 

@@ -45,6 +45,6 @@ def _is_tighter(new: Outline, old: Outline, may_be_arrow: bool) -> bool:
     saved = sum(gap.width for gap in old.gaps) - sum(gap.width for gap in new.gaps)
     has_halves = may_be_arrow and any(gap.width < 0.8 * new.corridor for gap in new.gaps)
     is_parted = len(new.gaps) > len(old.gaps) and not has_halves
-    return saved > (0.5 if may_be_arrow else -0.5) * old.corridor or (
-        (is_parted or old.has_wide_gap) and not new.has_wide_gap
-    )
+    if (is_parted or old.has_wide_gap) and not new.has_wide_gap:
+        return True
+    return saved > (0.5 if may_be_arrow else -0.5) * old.corridor

@@ -45,9 +45,8 @@ class Pieces:
     ) -> Iterator[Array]:
         """With the smaller pieces too that reach into some boxes, if any lies in part outside."""
         small = {label for label, box in self.boxes.items() if max(box.shape) > longer_than}
-        more = set().union(
-            *(self._among(small - self._large - self._left_out, box) for box in boxes)
-        )
+        small -= self._large | self._left_out
+        more = set().union(*(self._among(small, box) for box in boxes))
         if any(outside[self.boxes[label].slices].any() for label in more):
             yield self._mask(self._large | more)
 

@@ -63,7 +63,7 @@ def _doubt(reading: Reading) -> float:
     box, gaps = outline.box, len(outline.gaps)
     margin = max(*box[:2], walls.shape[0] - box.bottom, walls.shape[1] - box.right)
     has_margin = margin > 1.5 * outline.corridor
-    may_be_outer_wall = is_light and margin > 0 and not has_margin
+    may_be_outer_wall = is_light and margin > 0.6 * outline.corridor and not has_margin
     if gaps > 2:
         doubt += AGAINST_MANY_GAPS
     elif not may_be_outer_wall:
