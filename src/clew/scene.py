@@ -16,6 +16,7 @@ from clew.errors import InputError, one_of, whole_number
 
 Point = tuple[float, float]
 
+MAX_CELLS = 2**28  # Of a scene that is drawn or stored: as many as the largest grid has.
 FLOOR_SHADE = 0
 WALL_SHADE = 255  # The shades between stand for ever costlier ground.
 

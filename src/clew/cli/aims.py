@@ -22,14 +22,15 @@ def take_limit(options: Options) -> int | None:
 
 
 class Tracing:
-    """The options that need a trace: `--steps` tells it, and `--trace` saves it."""
+    """The options that need a trace: `--steps` tells it, `--trace` saves it, a GIF plays it."""
 
     def __init__(self, options: Options, report: Report) -> None:
         self._report = report
         self._file, self._narrate = options.take("trace"), options.take("steps")
         if self._narrate and report.as_json:
             raise InputError("--steps is for reading; for the steps as JSON, use --trace FILE")
-        self.trace: Trace | bool = Trace() if self._file is not None or self._narrate else False
+        asked = Trace() if self._file is not None or self._narrate else None
+        self.trace: Trace | bool = (report.easel.trace(asked) if report.easel else asked) or False
 
     def finish(self) -> None:
         if not isinstance(self.trace, Trace):
@@ -45,7 +46,7 @@ class Tracing:
 def list_all(
     results: Iterator[Result], limit: int | None, report: Report, words: Callable[[Result], str]
 ) -> None:
-    found = 0
+    found, limit = 0, report.easel.limit(limit) if report.easel else limit
     try:
         for found, result in enumerate(islice(results, limit), 1):
             report.answer(result, "" if report.as_json else f"{found}. {words(result)}")
@@ -62,6 +63,8 @@ def list_all(
 
 
 def count_all(count: Callable[[], int], report: Report) -> None:
+    if report.easel:
+        report.easel.allow_count()
     try:
         total = count()
     except Stopped as stop:

@@ -11,11 +11,16 @@ def deliver(
     puzzles: Iterable[Any], count: int, options: Options, as_json: Callable[[Any], str]
 ) -> int:
     """Write each puzzle as it is made. Its `str()` is its text, which clew can read back."""
-    with reporting(options.take("out"), options.take("json")) as report:
+    with reporting(options) as report:
         options.refuse_rest("this output")
-        for number, puzzle in enumerate(report.progress(puzzles, count, "Generating")):
+        if easel := report.easel:
+            easel.target.admit(count)
+        is_silent = bool(easel) and not report.as_json
+        for number, puzzle in enumerate(report.progress(puzzles, count, "Generating", is_silent)):
+            if easel:
+                easel.add_puzzle(puzzle)
             if report.as_json:
                 report.write(as_json(puzzle))
-            else:
+            elif not easel:
                 report.write(f"\n{puzzle}" if number else str(puzzle))
     return 0

@@ -1,16 +1,15 @@
 """Solving a puzzle on the command line."""
 
 from functools import partial
-from typing import Any
 
 from clew import api
 from clew.cli.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.cli.options import Options
 from clew.cli.puzzles import Puzzle
 from clew.cli.report import Report, counted, effort
+from clew.draw.states import states_of, table_of
 from clew.search.engine import is_optimal
 from clew.search.result import Result, Status
-from clew.search.rules import is_reversible
 from clew.search.tracer import label_of, scene_of
 
 LONGEST_TABLE = 200  # Moves. A longer solution is given without its states.
@@ -59,11 +58,9 @@ def _size(result: Result) -> str:
 def _show(problem: object, result: Result, aim: str, report: Report) -> None:
     if result and not report.as_json:
         moves = [label_of(move) for move in result.moves or []]
-        last = _last_state(problem, result)
+        [last] = states_of(problem, result, [len(moves)])
         if len(moves) <= LONGEST_TABLE and len(label_of(last)) <= WIDEST_STATE:
-            width = max(map(len, ["start", *moves]))
-            for move, state in zip(["start", *moves], result.path, strict=True):
-                report.say(f"{move:>{width}}  {label_of(state)}")
+            report.say("\n".join(table_of(problem, result)))
         else:
             report.say(f"Moves: {', '.join(moves)}")
         if scene := scene_of(problem, last):
@@ -75,15 +72,3 @@ def _show(problem: object, result: Result, aim: str, report: Report) -> None:
     else:
         facts = "Stopped by a limit on time, nodes or stored states, with nothing proved"
     report.answer(result, f"{facts} ({effort(result)})")
-
-
-def _last_state(problem: Any, result: Result) -> Any:
-    """Without the snapshot of every step that the whole path would take."""
-    if not is_reversible(problem):
-        return result.path[-1]
-    for move in result.moves or []:
-        problem.do(move)
-    last = problem.snapshot()
-    for move in reversed(result.moves or []):
-        problem.undo(move)
-    return last

@@ -13,15 +13,19 @@ from dataclasses import asdict, is_dataclass
 from io import TextIOWrapper
 from numbers import Real
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 import numpy as np
 
+from clew.cli.options import Options, flag
 from clew.draw import terminal
 from clew.errors import InputError
 from clew.files import replacing
 from clew.scene import Scene
 from clew.search.result import Result
+
+if TYPE_CHECKING:
+    from clew.cli.easel import Easel
 
 Item = TypeVar("Item")
 
@@ -29,11 +33,13 @@ Item = TypeVar("Item")
 EXIT_STATUS = {"invalid": 2, "stopped": 3, "none": 1, "partial": 1, "found": 0}
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 JSON_SUFFIXES = (".json", ".jsonl")
+TEXT_SUFFIXES = (".txt", *JSON_SUFFIXES)
 
 
 class Report:
-    def __init__(self, stream: TextIO, as_json: bool) -> None:
+    def __init__(self, stream: TextIO, as_json: bool, easel: "Easel | None" = None) -> None:
         self.as_json = as_json
+        self.easel = easel
         self.outcomes: Counter[str] = Counter()
         self._stream = stream
 
@@ -41,9 +47,16 @@ class Report:
     def exit_status(self) -> int:
         return next((code for status, code in EXIT_STATUS.items() if self.outcomes[status]), 0)
 
+    def is_about(self, subject: object) -> None:
+        """Name what the answers are to be drawn on, if they are drawn."""
+        if self.easel:
+            self.easel.subject = subject
+
     def answer(self, result: Result, words: str, **more: Any) -> None:
         """One result: all its fields and `more` as JSON, or else a line of words."""
         self.outcomes[result.status] += 1
+        if self.easel:
+            self.easel.add_result(result)
         if self.as_json:
             self._write_json(fields(result) | more)
         else:
@@ -64,6 +77,9 @@ class Report:
 
     def picture(self, scene: Scene) -> None:
         """Files get a picture at full size, and the screen one that fits."""
+        if self.easel:
+            self.easel.add_scene(scene)
+            return
         columns, lines = shutil.get_terminal_size((100, 50))
         room = (max(lines - 4, 20), max(columns, 20)) if self._stream is sys.stdout else None
         glyphs = terminal.UNICODE if "utf" in self._stream.encoding.lower() else terminal.ASCII
@@ -74,9 +90,14 @@ class Report:
         self._stream.flush()
         note(message)
 
-    def progress(self, items: Iterable[Item], total: int, what: str) -> Iterator[Item]:
-        """The items, with a progress bar if that would not get mixed up with the answers."""
-        if not sys.stderr.isatty() or self._stream.isatty():
+    def progress(
+        self, items: Iterable[Item], total: int, what: str, is_silent: bool = False
+    ) -> Iterator[Item]:
+        """The items, with a progress bar if that would not get mixed up with the answers.
+
+        `is_silent` says that nothing is printed meanwhile.
+        """
+        if not sys.stderr.isatty() or (self._stream.isatty() and not is_silent):
             yield from items
             return
         from rich.console import Console
@@ -136,19 +157,39 @@ def effort(result: Result) -> str:
 
 
 @contextmanager
-def reporting(out: str | None, as_json: bool) -> Iterator[Report]:
-    """A report to standard output, or to a file that is replaced once the report is complete."""
-    if out is None:
+def reporting(options: Options) -> Iterator[Report]:
+    """A report to standard output, or to a file that is replaced once the report is complete.
+
+    If that file is a picture, the words or the JSON still go to standard output.
+    """
+    out, as_json = options.take("out"), options.take("json")
+    suffix = Path(out or "").suffix.lower()
+    easel = None if out is None or suffix in TEXT_SUFFIXES else _easel(out, suffix, options)
+    for name in filter(options.peek, ("title", "paper", "per_page")):
+        raise InputError(f"{flag(name)} is for a picture; give --out a file such as book.pdf")
+    if out is None or easel:
         if isinstance(sys.stdout, TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
-        yield Report(sys.stdout, as_json)
+        yield Report(sys.stdout, as_json, easel)
+        if easel:
+            easel.draw()
         return
-    suffix = Path(out).suffix.lower()
-    if suffix not in (".txt", *JSON_SUFFIXES):
-        raise InputError(f"--out writes .txt, .json or .jsonl, and cannot tell what {out} is")
     with replacing(out) as file:
         stream = TextIOWrapper(file, "utf-8", newline="\n")
         try:
             yield Report(stream, as_json or suffix in JSON_SUFFIXES)
         finally:
             stream.detach()
+
+
+def _easel(out: str, suffix: str, options: Options) -> "Easel":
+    # These bring Pillow, which words do not need.
+    from clew.cli.easel import Easel
+    from clew.draw.saving import FORMATS
+
+    if suffix not in FORMATS:
+        known = ", ".join(dict.fromkeys([*TEXT_SUFFIXES, *FORMATS]))
+        raise InputError(f"--out writes {known}, and cannot tell what {out} is")
+    if not os.path.isdir(Path(out).parent):  # noqa: PTH112 (it never raises)
+        raise InputError(f"cannot write {out}: there is no such folder")
+    return Easel(out, options)

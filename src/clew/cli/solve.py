@@ -24,10 +24,11 @@ def run(values: dict[str, Any]) -> int:
     options = Options(values)
     source = options.take("source")
     with (
-        reporting(options.take("out"), options.take("json")) as report,
+        reporting(options) as report,
         redirect_stdout(sys.stderr if report.as_json else sys.stdout),  # A puzzle may print.
     ):
         if puzzle := puzzle_named(source):
+            report.is_about(puzzle.problem)
             solve_puzzle(puzzle, options, report)
         else:
             _solve_file(source, options, report)
@@ -52,6 +53,7 @@ def _solve_file(name: str, options: Options, report: Report) -> None:
         source = Source.of_file(name)
     reader = reader_for(source)
     subject = reader.read(source, **options.take_all(*reader.options))
+    report.is_about(subject)
     next(solvers[kind] for kind in solvers if isinstance(subject, kind))(subject, options, report)
 
 

@@ -13,13 +13,12 @@ from clew.draw.drawing import Drawing, is_problem
 from clew.draw.replay import last_moment
 from clew.draw.states import spread, states_of
 from clew.errors import InputError
-from clew.scene import Scene
+from clew.scene import MAX_CELLS, Scene
 from clew.search.result import Result, Status
 from clew.search.trace import Trace
 from clew.search.tracer import label_of, scene_of
 
 MOST_STATES = 100
-MOST_CELLS = 2**28  # As many as the largest grid has.
 SHORT_STORY = 12  # States. A longer solution that only adds to a picture is shown by its end.
 CARD_LETTERS, CARD_LINES = 24, 8
 VERDICTS = {Status.NONE: "no solution", Status.STOPPED: "stopped", Status.PARTIAL: "partial"}
@@ -100,8 +99,8 @@ def board_scene(subject: Any, result: Result | None) -> Scene:
 def check(scene: Scene) -> None:
     """Refuse a scene that could be drawn only in part."""
     size = f"{scene.rows} x {scene.cols}"
-    if scene.rows * scene.cols > MOST_CELLS:
-        raise InputError(f"a scene of {size} cells is over the limit of {MOST_CELLS:,}")
+    if scene.rows * scene.cols > MAX_CELLS:
+        raise InputError(f"a scene of {size} cells is over the limit of {MAX_CELLS:,}")
     for shape in scene.shapes:
         rows, cols = shape.points.T
         if shape.points.min() < -1 or rows.max() > scene.rows or cols.max() > scene.cols:
@@ -131,7 +130,7 @@ def _story(problem: Any, result: Result | None, most: int, short: int) -> tuple[
     scenes = scenes or cards([*map(label_of, states)])
     if not moves:
         return [Panel(scenes[0])], ""
-    captions = [f"{step}. {label_of(moves[step - 1])}" if step else "start" for step in steps]
+    captions = [f"step {step}: {label_of(moves[step - 1])}" if step else "start" for step in steps]
     remark = f"{len(steps):,} of {len(moves) + 1:,} states" if len(steps) <= len(moves) else ""
     return [*map(Panel, scenes, captions)], remark
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from clew.search.result import Result
 from clew.search.rules import is_reversible
+from clew.search.tracer import label_of
 
-LONGEST_HELD = 1000  # Moves. A snapshot of every step could take quadratic memory.
+LONGEST_HELD = 200  # Moves. A snapshot of every step could take quadratic memory.
 
 
 def spread(count: int, most: int) -> list[int]:
@@ -33,3 +34,12 @@ def states_of(problem: Any, result: Result | None, steps: Sequence[int]) -> list
         for move in reversed(result.moves[:done]):
             problem.undo(move)
     return states
+
+
+def table_of(problem: Any, result: Result | None) -> list[str]:
+    """Each move beside the state that it leads to."""
+    moves = ["start", *map(label_of, (result.moves or []) if result is not None else [])]
+    width, states = max(map(len, moves)), states_of(problem, result, range(len(moves)))
+    return [
+        f"{move:>{width}}  {label_of(state)}" for move, state in zip(moves, states, strict=True)
+    ]

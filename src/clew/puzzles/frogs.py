@@ -44,3 +44,6 @@ class Frogs:
             if frog != "_":
                 scene.disc(0, pad, "first" if frog == "L" else "second", frog)
         return scene
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.scene(self.start)._repr_mimebundle_()

@@ -60,3 +60,6 @@ class Jugs:
         for jug, (level, size) in enumerate(zip(levels, self.sizes, strict=True)):
             scene.label(0, jug, f"{level}/{size}", "goal" if level == self.amount else "plain")
         return scene
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.scene(self.start)._repr_mimebundle_()

@@ -47,7 +47,10 @@ class Knight:
         return tuple(self.tour)
 
     def scene(self, tour: tuple[Square, ...]) -> clew.Scene:
-        scene = clew.Scene(self.rows, self.cols).line(tour, "muted")
+        scene = clew.Scene(self.rows, self.cols).line(tour)
         for number, (row, col) in enumerate(tour, 1):
-            scene.label(row, col, number)
+            scene.disc(row, col, "first" if number == 1 else "plain", str(number))
         return scene
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.scene(self.snapshot())._repr_mimebundle_()

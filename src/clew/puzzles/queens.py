@@ -55,3 +55,6 @@ class Queens:
         for row, column in enumerate(columns):
             scene.disc(row, column, "first", "Q")
         return scene
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.scene(self.snapshot())._repr_mimebundle_()

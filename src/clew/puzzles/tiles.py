@@ -90,3 +90,6 @@ class Tiles:
             if tile:
                 scene.disc(*divmod(at, side), "first" if tile == at else "second", str(tile))
         return scene
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.scene(self.snapshot())._repr_mimebundle_()

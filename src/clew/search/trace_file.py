@@ -2,19 +2,20 @@
 
 import base64
 import json
+import math
 import zlib
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clew.errors import InputError
 from clew.files import FilePath, read_bytes, replacing
-from clew.scene import Scene
+from clew.scene import MAX_CELLS, Scene
 from clew.search.events import BACK, EVENT, GOAL, KINDS, NOTHING, Events, Log
 
 FORMAT = "clew-trace"
 VERSION = 1
-MAX_SHADED_CELLS = 2**28  # As many as the largest grid has.
 COLUMNS = ("kind", "node", "parent", "move", "phrase", "cost")
 
 
@@ -94,22 +95,32 @@ def _unpack_events(columns: dict[str, list[float]]) -> Events:
 def _pack_scene(scene: Scene | None) -> dict[str, Any] | None:
     if scene is None:
         return None
-    shades = None
-    if scene.shades is not None:
-        shades = base64.b64encode(zlib.compress(scene.shades.tobytes())).decode()
     shapes = [{**shape._asdict(), "points": shape.points.tolist()} for shape in scene.shapes]
-    return {"rows": scene.rows, "cols": scene.cols, "shades": shades, "shapes": shapes}
+    layers = {"shades": _pack_layer(scene.shades), "backdrop": _pack_layer(scene.backdrop)}
+    return {"rows": scene.rows, "cols": scene.cols, **layers, "shapes": shapes}
 
 
 def _unpack_scene(packed: dict[str, Any] | None) -> Scene | None:
     if packed is None:
         return None
     scene = Scene(packed["rows"], packed["cols"])
-    if packed["shades"] is not None:
-        cells = scene.rows * scene.cols
-        _require(cells <= MAX_SHADED_CELLS, "a scene is too large")
-        shades = zlib.decompressobj().decompress(base64.b64decode(packed["shades"]), cells)
-        scene.shades = np.frombuffer(shades, np.uint8).reshape(scene.rows, scene.cols)
+    scene.shades = _unpack_layer(packed["shades"], scene.rows, scene.cols)
+    scene.backdrop = _unpack_layer(packed["backdrop"], scene.rows, scene.cols, 3)
     for shape in packed["shapes"]:
+        count = len(shape["points"])
+        is_whole = {"line": True, "wall": count % 2 == 0}.get(shape["kind"], count == 1)
+        _require(is_whole, "a shape has the wrong number of points")
         scene._add(shape["kind"], shape["points"], shape["role"], shape["text"])
     return scene
+
+
+def _pack_layer(layer: NDArray[np.uint8] | None) -> str | None:
+    return None if layer is None else base64.b64encode(zlib.compress(layer.tobytes())).decode()
+
+
+def _unpack_layer(packed: str | None, *shape: int) -> NDArray[np.uint8] | None:
+    if packed is None:
+        return None
+    _require(math.prod(shape[:2]) <= MAX_CELLS, "a scene is too large")
+    data = zlib.decompressobj().decompress(base64.b64decode(packed), math.prod(shape))
+    return np.frombuffer(data, np.uint8).reshape(shape)
