@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         count_paths,
         find_path,
         load,
+        save,
         shortest_path,
         state_graph,
     )
@@ -48,6 +49,7 @@ __all__ = [
     "load",
     "problem",
     "puzzles",
+    "save",
     "shortest_path",
     "state_graph",
 ]
