@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from clew import puzzles
+    from clew import maze, puzzles
     from clew.api import (
         all_paths,
         all_shortest_paths,
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     )
     from clew.errors import InputError, Stopped
     from clew.grid.grid import WALL, Grid
+    from clew.maze.maze import Maze
     from clew.scene import Scene
     from clew.search.graphs import graph_problem, problem
     from clew.search.result import Result, Status
@@ -33,6 +34,7 @@ __all__ = [
     "WALL",
     "Grid",
     "InputError",
+    "Maze",
     "Result",
     "Scene",
     "Status",
@@ -47,6 +49,7 @@ __all__ = [
     "find_path",
     "graph_problem",
     "load",
+    "maze",
     "problem",
     "puzzles",
     "save",
@@ -54,11 +57,12 @@ __all__ = [
     "state_graph",
 ]
 
-_PACKAGES = ("puzzles",)
+_PACKAGES = ("maze", "puzzles")
 _HOMES = {  # Any other name is in `api`.
     "WALL": "grid.grid",
     "Grid": "grid.grid",
     "InputError": "errors",
+    "Maze": "maze.maze",
     "Result": "search.result",
     "Scene": "scene",
     "Status": "search.result",

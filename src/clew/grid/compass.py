@@ -37,3 +37,8 @@ def headings_along(path: Array) -> Array:
 def offset_of(heading: int, width: int) -> int:
     """What a step adds to a cell."""
     return wide(ROW_STEP[heading] * width + COL_STEP[heading])
+
+
+@helper
+def opposite(heading: int) -> int:
+    return heading ^ 4

@@ -85,12 +85,12 @@ class Grid:
     @property
     def walls(self) -> Array:
         """A read-only copy of the map, true for a wall."""
-        return _frozen(~self._ground.free[1:-1, 1:-1])
+        return frozen(~self._ground.free[1:-1, 1:-1])
 
     @property
     def costs(self) -> Array:
         """A read-only copy of the map's costs, inf for a wall."""
-        return _frozen(self[:, :])
+        return frozen(self[:, :])
 
     def shortest_path(
         self,
@@ -345,6 +345,10 @@ class Grid:
     def __repr__(self) -> str:
         return "<Grid {}x{}, {}-way>".format(*self.shape, 8 if self.diagonal else 4)
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """Jupyter's hook."""
+        return self.scene()._repr_mimebundle_()
+
     def _answer(self) -> Result | None:
         """The route to print at the back of a book, if the map has ends of its own."""
         return None if self.start is None or not len(self.goals) else self.shortest_path()
@@ -430,6 +434,6 @@ class Grid:
         return end
 
 
-def _frozen(array: Array) -> Array:
+def frozen(array: Array) -> Array:
     array.flags.writeable = False
     return array

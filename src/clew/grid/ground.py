@@ -205,6 +205,14 @@ def _table(name: str, values: Any) -> Array:
     return array
 
 
+def checked_walls(name: str, values: Any) -> Array:
+    """A table of walls that is no map itself."""
+    walls = _table(name, values)
+    if walls.dtype != np.bool_:
+        _refuse_first((walls != 0) & (walls != 1), walls, 0, f"{name} holds true or 1 for a wall")
+    return walls.astype(np.bool_, copy=False)
+
+
 def _open_cells(walls: Array, top: int) -> Array:
     free: Array = walls == 0
     if walls.dtype != np.bool_:

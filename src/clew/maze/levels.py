@@ -1,0 +1,32 @@
+"""Levels: a maze's difficulty beside that of others of the same size and kind.
+
+Raw difficulty grows with size and differs by method, so no fixed numbers would do. A sample that
+is the same on every run sets the bounds instead.
+"""
+
+from clew.errors import InputError
+from clew.maze.workshop import Workshop
+
+# Where each level lies in the sample, in tenths from its easiest maze to its hardest.
+LEVELS = {"easy": (0, 2), "medium": (4, 6), "hard": (8, 10)}
+SAMPLE_SEED = -1  # No user's.
+SAMPLE_CELLS = 4_000_000
+FEWEST_A_TENTH, MOST_A_TENTH = 1, 30
+UNBOUNDED = 2**62
+
+
+def difficulties_at(level: str, workshop: Workshop) -> range:
+    rows, cols = workshop.design[:2]
+    tenth = min(max(SAMPLE_CELLS // (10 * rows * cols), FEWEST_A_TENTH), MOST_A_TENTH)
+    drafts = (workshop.draft(SAMPLE_SEED, place) for place in range(10 * tenth + 1))
+    sample = sorted(map(workshop.difficulty, drafts))
+    if sample[0] == sample[-1]:
+        raise InputError(
+            f"these mazes of {rows} x {cols} cells are all as hard as each other, so they have no "
+            "levels; leave out the level, or choose a larger size or fewer loops"
+        )
+    low, high = LEVELS[level]
+    # Where many tie, easy still leaves out the hardest, and hard the easiest.
+    least = max(sample[low * tenth], sample[0] + (level == "hard")) if low else 0
+    most = min(sample[high * tenth], sample[-1] - (level == "easy")) if high < 10 else UNBOUNDED
+    return range(least, most + 1)

@@ -1,0 +1,78 @@
+"""Thin walls in their three forms: as users give them, as passages, and as strokes to draw."""
+
+from typing import Any
+
+import numpy as np
+
+from clew.errors import InputError
+from clew.grid.compass import EAST, NORTH, SOUTH, WEST
+from clew.grid.ground import INSIDE, Ground, checked_walls
+from clew.native.records import Array
+from clew.scene import Scene
+
+MAX_CELLS = 8192 * 8192  # The text of the largest maze is a file that can still be read.
+
+
+class WalledGround(Ground):
+    """Its cells are free and cost 1, until they are edited as those of any ground are."""
+
+    passages: Array
+
+    def __init__(self, passages: Array) -> None:
+        super().__init__(np.zeros(passages[INSIDE].shape, np.bool_), None)
+        self.passages = passages
+
+    def horizontal(self) -> Array:
+        """True where there is a wall above a cell, with one more row for those below the last."""
+        cells = self.passages[INSIDE]
+        walls: Array = np.concatenate([cells & 1 << NORTH, cells[-1:] & 1 << SOUTH]) == 0
+        return walls
+
+    def vertical(self) -> Array:
+        """The same for the wall on a cell's left, with one more column."""
+        cells = self.passages[INSIDE]
+        walls: Array = np.concatenate([cells & 1 << WEST, cells[:, -1:] & 1 << EAST], axis=1) == 0
+        return walls
+
+    def scene(self) -> Scene:
+        scene = super().scene() if self.edits else Scene(*self.shape)
+        strokes = _strokes(self.horizontal()), _strokes(self.vertical().T)[..., ::-1]
+        return scene.walls(np.concatenate(strokes))
+
+
+def check_size(rows: int, cols: int) -> None:
+    if rows * cols > MAX_CELLS:
+        raise InputError(
+            f"a maze of {rows} x {cols} cells is over the limit of {MAX_CELLS:,} cells "
+            "(8192 x 8192); choose a smaller size"
+        )
+
+
+def passages_between(horizontal: Any, vertical: Any) -> Array:
+    """The passages of each cell of the padded map."""
+    across, down = checked_walls("horizontal", horizontal), checked_walls("vertical", vertical)
+    rows, cols = len(down), across.shape[1]
+    if across.shape != (rows + 1, cols) or down.shape != (rows, cols + 1):
+        raise InputError(
+            f"horizontal has shape {across.shape} and vertical {down.shape}; with the border, "
+            "they must be (rows + 1, cols) and (rows, cols + 1)"
+        )
+    check_size(rows, cols)
+    passages = np.zeros((rows + 2, cols + 2), np.uint8)
+    sides = {NORTH: across[:-1], SOUTH: across[1:], WEST: down[:, :-1], EAST: down[:, 1:]}
+    for heading, walls in sides.items():
+        passages[INSIDE] |= ~walls * np.uint8(1 << heading)
+    return passages
+
+
+def blocks_of(horizontal: Array, vertical: Array) -> Array:
+    """A map with a block for each post, wall and cell, which is true for the first two."""
+    walls = np.ones((2 * len(horizontal) - 1, 2 * vertical.shape[1] - 1), np.bool_)
+    walls[::2, 1::2], walls[1::2, ::2], walls[1::2, 1::2] = horizontal, vertical, False
+    return walls
+
+
+def _strokes(walls: Array) -> Array:
+    """The ends of each unbroken stretch of the rows of horizontal walls."""
+    corners = np.argwhere(np.diff(walls, axis=1, prepend=False, append=False))
+    return corners.reshape(-1, 2, 2) - 0.5
