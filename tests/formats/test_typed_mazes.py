@@ -135,7 +135,6 @@ def test_small_mazes(write, text, options, moves):
         ("#########\n#S\tG#\n#########", "line 2: a tab"),
         ("#REF!,1,1\nS,0,G\n1,1,1", "line 1: field 1 is '#REF!'"),
         ("#,#,#\nS,ab,G\n#,#,#", "line 2: field 2 is 'ab'"),
-        ("+-+-+\n|S  |\n+-+ +\n|G  |\n+-+-+", "between the cells"),
         ("S\n" + "#\n" * 20_000 + "#" * 20_000, "over the limit"),
     ],
     ids=lambda value: repr(value)[:30],
@@ -168,8 +167,8 @@ def test_the_legend_says_what_was_assumed(write):
 
 def test_public_mazes(data):
     with (data / "text/expected.tsv").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file, delimiter="\t") if "between" not in row["note"]]
-    assert len(rows) == 10
+        rows = [*csv.DictReader(file, delimiter="\t")]
+    assert len(rows) == 12
     for row in rows:
         marks = {name: row[name] for name in ("start_mark", "goal_mark")}
         for options in [marks, marks | {"wall": row["wall"]}] + [{}] * (

@@ -10,6 +10,7 @@ import numpy as np
 
 from clew.errors import InputError
 from clew.formats import terrain, typed_maze
+from clew.formats.lattice import shows_posts
 from clew.formats.source import Line, Source
 from clew.formats.symbols import cell_of_field
 from clew.formats.table_rows import (
@@ -33,6 +34,8 @@ EMPTY = "empty"  # How `wall=` names an empty field.
 
 def recognizes(source: Source) -> bool:
     """Any table with numbers in it. Only the whole tells whether it is a typed maze instead."""
+    if shows_posts(source):  # The numbers are its size, or label its rows and columns.
+        return False
     texts = source.head.split("\n")
     delimiter = delimiter_of(texts)
     rows = [[*filter(None, fields_of(text, delimiter))] for text in texts]

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
 
 from clew.errors import InputError
-from clew.formats.source import Line
+from clew.formats.source import Line, Source
 from clew.grid.text import ROUTE
 
 BOX_DRAWING = "".join(map(chr, range(0x2500, 0x2580)))
@@ -20,6 +22,7 @@ GOALS = {"S": "EGF", "A": "B", "P": "EGF"}  # For each start, the goals that go 
 MARKS = "SAPEGFBsapegfb"
 PACMAN_EXTRAS = "Go"  # Ghosts and capsules stand on the floor.
 
+STRANGER = "is not known as this maze's wall, floor, start or goal"
 NAME_THEM = (
     "name the characters with --wall, --start-mark and --goal-mark (wall=, start_mark=, "
     "goal_mark=), and all others are floor"
@@ -40,6 +43,18 @@ class Unclear(InputError):
     def __init__(self, symbol: str, why: str) -> None:
         super().__init__(f"{symbol!r} {why}; {NAME_THEM}")
         self.symbol = symbol
+
+
+@contextmanager
+def explaining(source: Source, lines: list[Line]) -> Iterator[None]:
+    """Add the source's name to a fault, and the line on which an unclear symbol first stands."""
+    try:
+        yield
+    except Unclear as error:
+        number = next(line.number for line in lines if error.symbol in line.text)
+        raise source.fault(str(error), number) from None
+    except InputError as error:
+        raise source.fault(str(error)) from None
 
 
 def cell_of_field(field: str) -> str:
@@ -76,23 +91,33 @@ def wall_family(counts: Counter[str], named: Symbols) -> str:
 
 def interpret(counts: Counter[str], named: Symbols) -> Symbols:
     """Settle the meaning of every symbol of a maze, given how often each occurs."""
-    for role, symbols in named._asdict().items():
-        if symbols and role != "wall" and not counts[symbols]:
-            raise InputError(f"the {role} mark {symbols!r} is not in the maze")
+    check_named(counts, named)
     wall = wall_family(counts, named)
-    if named.wall and not any(counts[symbol] for symbol in wall):
-        raise InputError(f"the wall {wall!r} is not in the maze")
     rest = {symbol for symbol in counts if symbol not in wall + named.start + named.goal}
     start = named.start or _one_kind(rest, STARTS, "start")
     is_pacman = start == "P" and "." in rest and (wall == "%" or " " in rest) and not named.goal
     if is_pacman and wall != "%" and rest & set("EGFegf"):
         raise Unclear(".", "may be the floor, or a goal as in Pacman")
-    partners = GOALS.get(start[:1].upper(), "EGFB") if not named.start else "EGFB"
-    goal = "." if is_pacman else named.goal or _one_kind(rest, partners, "goal")
+    goal = "." if is_pacman else one_pair(rest, named)[1]
     if not named.wall:
         extras = PACMAN_EXTRAS if is_pacman or (start == "P" and wall == "%") else ""
         _check_floor(rest - set(start + goal + extras), wall)
     return Symbols("".join(symbol for symbol in wall if counts[symbol]), start, goal)
+
+
+def check_named(counts: Counter[str], named: Symbols) -> None:
+    for role, symbols in named._asdict().items():
+        if symbols and role != "wall" and not counts[symbols]:
+            raise InputError(f"the {role} mark {symbols!r} is not in the maze")
+    if named.wall and not any(counts[symbol] for symbol in named.wall):
+        raise InputError(f"the wall {named.wall!r} is not in the maze")
+
+
+def one_pair(symbols: set[str], named: Symbols) -> tuple[str, str]:
+    """The marks of the start and the goal: those named, or else those among these symbols."""
+    start = named.start or _one_kind(symbols, STARTS, "start")
+    partners = GOALS.get(start[:1].upper(), "EGFB") if not named.start else "EGFB"
+    return start, named.goal or _one_kind(symbols, partners, "goal")
 
 
 def _one_kind(symbols: set[str], letters: str, role: str) -> str:
@@ -105,7 +130,7 @@ def _one_kind(symbols: set[str], letters: str, role: str) -> str:
 
 def _check_floor(symbols: set[str], wall: str) -> None:
     if strangers := sorted(symbols - set(FLOORS + ROUTE)):
-        raise Unclear(strangers[0], "is not known as this maze's wall, floor, start or goal")
+        raise Unclear(strangers[0], STRANGER)
     visible = sorted({symbol.upper(): symbol for symbol in symbols - {" ", ROUTE}}.values())
     if len(visible) > 1:
         raise Unclear(visible[1], f"and {visible[0]!r} might each be the floor")

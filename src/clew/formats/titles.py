@@ -40,6 +40,10 @@ def without_titles(
     return lines[top:bottom], filled[:first] + filled[stop:]
 
 
+def listed(lines: list[Line]) -> str:
+    return ", ".join(str(line.number) for line in lines[:5]) + (", ..." if lines[5:] else "")
+
+
 class _Judge:
     def __init__(self, counts: Counter[str], named: Symbols, padding: str, delimiter: str) -> None:
         self._delimiter = delimiter

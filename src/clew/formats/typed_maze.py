@@ -1,14 +1,16 @@
-"""Mazes typed with a character, or a CSV field, for each cell."""
+"""Typed mazes: a character or a CSV field for each cell, unless the walls lie between cells."""
 
 import re
-from itertools import groupby
 
 import numpy as np
 
 from clew.errors import InputError
-from clew.formats.source import Source
-from clew.formats.symbols import Symbols, Unclear, interpret, tally
-from clew.formats.typed_rows import Rows, find_rows
+from clew.formats import thin_walls
+from clew.formats.gaps import border_gaps, use_gaps
+from clew.formats.lattice import BARS, DASHES, Lattice, find_lattice
+from clew.formats.source import Line, Source
+from clew.formats.symbols import MARKS, Symbols, explaining, interpret, tally
+from clew.formats.typed_rows import Rows, find_rows, typed_lines
 from clew.grid.ends import Position
 from clew.grid.grid import Grid
 from clew.grid.ground import check_size
@@ -25,8 +27,29 @@ def read(
     cut_corners: bool = False,
 ) -> Grid:
     named = _named(wall, start_mark, goal_mark)
-    rows = find_rows(source, named, separator)
-    _refuse_thin_walls(source, rows)
+    lines = typed_lines(source)
+    lattice = _lattice(source, lines, named) if separator is None else None
+    if lattice is None:
+        rows = find_rows(source, lines, named, separator)
+        if separator in ("none", "") or not (lattice := _lattice(source, rows.lines, named)):
+            return _by_character(source, rows, named, diagonal, cut_corners)
+    if diagonal or cut_corners:
+        raise source.fault(
+            "its walls lie between its cells, so it has no diagonal steps; to take each character "
+            "for a cell, say --separator none (separator=)"
+        )
+    return thin_walls.read(source, lattice, named)
+
+
+def _lattice(source: Source, lines: list[Line], named: Symbols) -> Lattice | None:
+    if named.wall and not set(named.wall) & set(DASHES + BARS):
+        return None  # Its lines are floor.
+    return find_lattice(source, lines, MARKS + named.start + named.goal)
+
+
+def _by_character(
+    source: Source, rows: Rows, named: Symbols, diagonal: bool, cut_corners: bool
+) -> Grid:
     symbols = _interpret(source, rows, named)
     walls = _walls(source, rows, symbols.wall)
     grid = Grid(walls, diagonal=diagonal, cut_corners=cut_corners)
@@ -40,7 +63,7 @@ def read(
     legend = [f"{role} {used!r}" for role, used in symbols._asdict().items() if used]
     if named.wall and (floor := set(tally(rows.lines)) - set("".join(symbols))):
         legend.append(f"floor {''.join(sorted(floor))!r:.40}")
-    if not (starts and grid.goals) and _use_gaps(grid, _border_gaps(walls, rows.indent)):
+    if not (starts and grid.goals) and use_gaps(grid, border_gaps(walls, rows.indent)):
         legend.append("a gap in the border is an end")
     if symbols.wall and len({len(line.text) for line in rows.lines}) > 1:
         legend.append("short rows end in floor")
@@ -66,37 +89,17 @@ def _interpret(source: Source, rows: Rows, named: Symbols) -> Symbols:
     for number, text in rows.lines if counts["\t"] else []:
         if "\t" in text:
             raise source.fault("a tab has no known width; replace the tabs with spaces", number)
-    try:
+    with explaining(source, rows.lines):
         symbols = interpret(+counts, named)
-    except Unclear as error:
-        number = next(line.number for line in rows.lines if error.symbol in line.text)
-        raise source.fault(str(error), number) from None
-    except InputError as error:
-        raise source.fault(str(error)) from None
     if not any(symbols) and len(rows.lines) == 1:
         raise source.fault("there is no maze in it")
     return symbols
 
 
-def _refuse_thin_walls(source: Source, rows: Rows) -> None:
-    """Read a character a cell, such a maze would give twice the moves or more."""
-    texts = [line.text for line in rows.lines]
-    posts, cells = "".join(texts[2:-1:2]), "".join(texts[1::2])
-    if (
-        len(texts) >= 5
-        and re.search("[-+─━═]", posts)
-        and re.search("[|│┃║]", cells)
-        and not re.search("[-+─━═]", cells)
-    ):
-        raise source.fault("its walls lie between the cells, and clew needs a character a cell")
-
-
 def _walls(source: Source, rows: Rows, wall: str) -> Array:
     shape = len(rows.lines), max(len(line.text) for line in rows.lines)
-    try:
+    with explaining(source, rows.lines):
         check_size(*shape)
-    except InputError as error:
-        raise source.fault(str(error)) from None
     walls = np.full(shape, " " in wall)
     is_wall = np.zeros(0x110000, np.bool_)
     is_wall[[ord(symbol) for symbol in wall]] = True
@@ -115,36 +118,3 @@ def _find(rows: Rows, marks: str) -> list[Position]:
         for row, line in enumerate(rows.lines)
         for mark in pattern.finditer(line.text)
     ]
-
-
-def _border_gaps(walls: Array, indent: int) -> list[list[Position]]:
-    """The cells of each opening in the outer wall."""
-    bottom, right = walls.shape[0] - 1, walls.shape[1] - 1
-    if bottom < 2 or right - indent < 2:
-        return []
-    border = [
-        *((0, col) for col in range(indent, right)),
-        *((row, right) for row in range(bottom)),
-        *((bottom, col) for col in range(right, indent, -1)),
-        *((row, indent) for row in range(bottom, 0, -1)),
-    ]
-    solid = next((index for index, cell in enumerate(border) if walls[cell]), 0)
-    gaps = [
-        [*cells]
-        for is_wall, cells in groupby(border[solid:] + border[:solid], walls.__getitem__)
-        if not is_wall
-    ]
-    if sum(map(len, gaps)) > len(border) / 2:
-        return []  # There is no outer wall to speak of.
-    return gaps
-
-
-def _use_gaps(grid: Grid, gaps: list[list[Position]]) -> bool:
-    """Put the missing ends in the middle of the gaps, if there are just enough of those."""
-    marked = {grid.start, *grid.goals}
-    ends = sorted(gap[len(gap) // 2] for gap in gaps if marked.isdisjoint(gap))
-    if len(ends) != (grid.start is None) + (not grid.goals):
-        return False
-    grid.start = grid.start or ends[0]
-    grid.goals = grid.goals or ends[-1:]
-    return True

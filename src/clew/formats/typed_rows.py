@@ -8,7 +8,7 @@ from typing import NamedTuple
 from clew.errors import one_of
 from clew.formats.source import Line, Source
 from clew.formats.symbols import FLOORS, Symbols, cell_of_field, tally, wall_family
-from clew.formats.titles import heads_columns, without_titles
+from clew.formats.titles import heads_columns, listed, without_titles
 
 SEPARATORS = {",": ",", ";": ";", "tab": "\t", "space": " ", "none": ""}
 MAX_LINES = 2**22
@@ -23,18 +23,22 @@ class Rows(NamedTuple):
     notes: list[str]
 
 
-def find_rows(source: Source, named: Symbols, separator: str | None) -> Rows:
+def typed_lines(source: Source) -> list[Line]:
     lines = []
     for number, text in source.lines():
         if number > MAX_LINES:
             raise source.fault(f"a typed maze may have at most {MAX_LINES:,} lines")
         lines.append(Line(number, text.replace(NO_BREAK_SPACE, " ").replace(AS_EMOJI, "")))
+    return lines
+
+
+def find_rows(source: Source, lines: list[Line], named: Symbols, separator: str | None) -> Rows:
     separator = _separator(lines, named, separator)
     delimiter = separator.strip(" ") if separator else ""
     if not delimiter and all(text[0] == "\t" for _, text in lines if text.strip()):
         lines = [Line(number, text.lstrip("\t")) for number, text in lines]
     lines, titles = without_titles(lines, named, delimiter)
-    notes = [f"text on line {_listed(titles)} skipped"] if titles else []
+    notes = [f"text on line {listed(titles)} skipped"] if titles else []
 
     if delimiter:
         lines = _without_row_numbers(lines, titles, delimiter)
@@ -45,10 +49,6 @@ def find_rows(source: Source, named: Symbols, separator: str | None) -> Rows:
         lines = _unspaced(source, lines)
         notes.append("spaces separate the cells")
     return _framed(source, lines, named, notes)
-
-
-def _listed(lines: list[Line]) -> str:
-    return ", ".join(str(line.number) for line in lines[:5]) + (", ..." if lines[5:] else "")
 
 
 def _without_row_numbers(lines: list[Line], titles: list[Line], delimiter: str) -> list[Line]:
@@ -152,7 +152,7 @@ def _framed(source: Source, lines: list[Line], named: Symbols, notes: list[str])
             _is_wall(row.text, wall) for row in (above, below)
         ):
             raise source.fault("a second maze starts here; a file holds one", below.number)
-    return Rows(drawn, indent, notes + [f"blank line {_listed(gaps)} skipped"] * bool(gaps))
+    return Rows(drawn, indent, notes + [f"blank line {listed(gaps)} skipped"] * bool(gaps))
 
 
 def _is_wall(text: str, wall: str) -> bool:

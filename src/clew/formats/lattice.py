@@ -1,0 +1,246 @@
+"""Finding a maze whose walls lie between its cells, among titles, margins and blank lines.
+
+    +---+---+    A *post line* holds posts, and dashes for the walls between them.
+    | S     |    Any other line holds bars, under the posts, and cells.
+    +---+   +    The *pitch* is the lines and the columns from one post to the next: here 2 and 4.
+
+The same characters may draw a maze of one character a cell, which read as a lattice would give half
+the moves or fewer. So only a drawing that keeps to a pitch is one; and one that nearly does is
+damaged, and is refused.
+"""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+from clew.errors import InputError
+from clew.formats.source import Line, Source
+from clew.formats.symbols import BOX_DRAWING
+from clew.formats.titles import listed
+
+DASHES = "-=\u2013\u2014\u2212─━═"
+BARS = "|¦│┃║"
+JOINTS = "".join(symbol for symbol in BOX_DRAWING if symbol not in DASHES + BARS)
+WALL_ENDS = "╴╵╶╷╸╹╺╻"
+ROUND_POSTS = "oO"
+TALLEST, WIDEST = 6, 12  # Pitches.
+
+_DRAWN = re.compile(f"[{DASHES}{BARS}{JOINTS}+{ROUND_POSTS}]")
+_WALL = re.compile(
+    f"[+oO][{DASHES}]+[+oO]|[{JOINTS}][─━═]|[─━═][{JOINTS}]|\\+[^+]{{1,{WIDEST}}}\\+|o   o"
+)
+_UPRIGHT = re.compile(f"[{BARS}{JOINTS}+]")
+_FIELDS = re.compile(r"\S[,;\t]\S[,;\t]")
+_ARROWS = " -=<>^v←↑→↓⇨"
+
+
+class Lattice(NamedTuple):
+    lines: list[Line]  # From the top border to the bottom, all cut to the side borders.
+    pitch: tuple[int, int]
+    posts: str  # What they may be drawn with.
+    notes: list[str]
+
+
+def find_lattice(source: Source, lines: list[Line], marks: str) -> Lattice | None:
+    """The lattice in these lines, if they hold one. `marks` may stand just outside it."""
+    borders = (index for index, line in enumerate(lines) if _is_border(line.text))
+    if (top := next(borders, None)) is None or top == (bottom := max(borders, default=top)):
+        return None
+    drawing = _Drawing(source, lines, top, bottom)
+    if drawing.is_plainly_a_lattice():
+        return drawing.lattice(marks)
+    with suppress(InputError):
+        lattice = drawing.lattice(marks)
+        if lattice.pitch[0] == 2 and not _is_corridor(lattice):
+            return lattice
+    return None
+
+
+def shows_posts(source: Source) -> bool:
+    """Whether a wall between two posts is drawn early in a source."""
+    return source.starts_like(f"[+o][{DASHES}]+[+o]|[{JOINTS}][─━═]")
+
+
+def crooked(source: Source, why: str, number: int) -> InputError:
+    return source.fault(
+        f"{why}, in a maze whose walls seem to lie between its cells; mend the line, or if each "
+        "character is a cell, say --separator none (separator=)",
+        number,
+    )
+
+
+def _is_corridor(lattice: Lattice) -> bool:
+    """A lone box is a row of cells, unless it is as clew writes a maze of one."""
+    top, inside, *below = (line.text for line in lattice.lines)
+    is_box = len(below) == 1 and lattice.pitch[1] + 1 == len(top) and top[1] in DASHES
+    return is_box and inside[1:-1] != " SG"
+
+
+def _is_border(text: str) -> bool:
+    if not _WALL.search(text) or _FIELDS.search(text):
+        return False
+    marks = len(_DRAWN.sub("", text).split())
+    return marks <= 2 and not re.search(r"[^\W_oO]{3}", text)
+
+
+class _Drawing:
+    def __init__(self, source: Source, lines: list[Line], top: int, bottom: int) -> None:
+        self._source = source
+        if all(text[0] == "\t" for _, text in lines[top : bottom + 1] if text.strip()):
+            lines = [Line(number, text.lstrip("\t")) for number, text in lines]
+        self._above, self._below = (
+            [line for line in part if line.text.strip()]
+            for part in (lines[:top], lines[bottom + 1 :])
+        )
+        borders = lines[top].text, lines[bottom].text
+        edges = [symbol.start() for text in borders for symbol in _DRAWN.finditer(text)]
+        self._left, self._right = min(edges), max(edges)
+        is_round = "+" not in borders[0] and not set(JOINTS) & set(borders[0])
+        self._posts = ROUND_POSTS if is_round else "+" + JOINTS
+        self._post_line = re.compile(f"[{DASHES}{self._posts}]")
+        self._upright = re.compile(f"[{BARS}{self._posts}]")
+        self._lines = self._without_blanks(lines[top : bottom + 1])
+        self._post_rows = [row for row, line in enumerate(self._lines) if self._has_posts(line)]
+        self._steps = Counter(below - above for above, below in pairwise(self._post_rows))
+        self._is_compact = 2 * self._steps[1] > self._steps.total() and any(
+            end in text for _, text in self._lines for end in WALL_ENDS
+        )
+
+    def is_plainly_a_lattice(self) -> bool:
+        has_bars = any(bar in text for _, text in self._lines for bar in BARS)
+        alternates = self._steps[2] >= max(2, self._steps.total() * 2 / 3)
+        has_every_post = self._steps.total() >= 2 * self._steps[1] and self._every_post() > 2
+        return has_bars and (alternates or has_every_post or self._is_compact)
+
+    def lattice(self, marks: str) -> Lattice:
+        self._check_outline()
+        rows, cols = 2 if self._is_compact else self._row_pitch(), self._column_pitch()
+        width = self._right + 1 - self._left
+        lines = [Line(line.number, self._inside(line).ljust(width)) for line in self._lines]
+        skipped = self._take_marks_in(lines, marks)
+        notes = [f"text on line {listed(skipped)} skipped"] if skipped else []
+        if self._is_compact:
+            lines = self._spread_out(lines)
+        return Lattice(lines, (rows, cols), self._posts, notes)
+
+    def _inside(self, line: Line) -> str:
+        return line.text[self._left : self._right + 1]
+
+    def _has_posts(self, line: Line) -> bool:
+        return self._post_line.search(line.text, self._left, self._right + 1) is not None
+
+    def _uprights(self, line: Line) -> list[int]:
+        return [symbol.start() for symbol in self._upright.finditer(self._inside(line))]
+
+    def _without_blanks(self, lines: list[Line]) -> list[Line]:
+        """A blank line is a row only if it is of full width, and has post lines on both sides."""
+        return [
+            line
+            for row, line in enumerate(lines)
+            if line.text.strip()
+            or (
+                len(line.text) > self._right
+                and all(map(self._has_posts, lines[row - 1 : row + 2 : 2]))
+            )
+        ]
+
+    def _every_post(self) -> int:
+        """How many posts a line has, if most post lines draw every one of them; or else 0."""
+        some = [self._uprights(self._lines[row]) for row in self._post_rows[:9]]
+        ((posts, lines),) = Counter(map(tuple, some)).most_common(1)
+        spans = {right - left for left, right in pairwise(posts)}
+        is_even = len(spans) == 1 and 2 <= min(spans) <= WIDEST
+        return len(posts) if is_even and 2 * lines > len(some) else 0
+
+    def _check_outline(self) -> None:
+        for number, text in self._above[-1:] + self._below[:1]:
+            sides = text[self._left : self._left + 1] + text[self._right : self._right + 1]
+            if set(sides) & set(BARS) or _WALL.search(text):
+                raise self._crooked("this line lies outside the last whole border", number)
+        for number, text in self._lines:
+            if "\t" in text.rstrip():
+                raise self._source.fault(
+                    "a tab has no known width; replace the tabs with spaces", number
+                )
+        for line in self._lines:
+            if _UPRIGHT.search(line.text[: self._left] + line.text[self._right + 1 :]):
+                raise self._crooked("this line sticks out of the border", line.number)
+        for line in (self._lines[row] for row in self._post_rows[1:-1]):
+            if len(self._inside(line).strip()) <= self._right - self._left:
+                raise self._crooked("this line does not reach the border", line.number)
+
+    def _row_pitch(self) -> int:
+        pitch = 2 if self._steps[2] or not self._steps else min(self._steps)
+        for above, below in pairwise(self._post_rows):
+            line = self._lines[below]
+            if (
+                below - above == 1
+                and line.number > self._lines[above].number + 1
+                and all(len(self._inside(each).split()) <= 2 for each in (line, self._lines[above]))
+            ):
+                raise self._source.fault("a second maze starts here; a file holds one", line.number)
+            is_skipped = below - above > pitch and "─" not in line.text  # Boxes may omit posts.
+            if (
+                (below - above) % pitch
+                or is_skipped
+                or not 2 <= pitch <= TALLEST
+                or below - above > 4 * TALLEST
+            ):
+                raise self._crooked("a line is missing or extra above this one", line.number)
+        return pitch
+
+    def _column_pitch(self) -> int:
+        posts, pitch = self._every_post(), self._right - self._left
+        pitch //= posts - 1 if posts > 2 else 1
+        for line in self._lines:
+            common = math.gcd(pitch, *self._uprights(line))
+            if common < (pitch if posts > 2 else 2):
+                raise self._crooked("its walls do not line up with the posts", line.number)
+            pitch = common
+        if pitch > WIDEST:
+            raise self._crooked("its cells are too wide", self._lines[0].number)
+        return pitch
+
+    def _take_marks_in(self, lines: list[Line], marks: str) -> list[Line]:
+        """Move each mark that stands outside a gap into it. Gives the lines of other text."""
+        beside = [(0, line, line.text) for line in self._above[-1:]]
+        for row, line in enumerate(self._lines):
+            margins = line.text[: self._left], line.text[self._right + 1 :].rjust(len(line.text))
+            beside += [(row, line, margin) for margin in margins if margin.strip()]
+        beside += [(len(lines) - 1, line, line.text) for line in self._below[:1]]
+        skipped = {*self._above[:-1], *self._below[1:]}
+        for row, line, text in beside:
+            mark, (number, inside) = text.strip(_ARROWS), lines[row]
+            col = min(max(text.index(mark) - self._left, 0), len(inside) - 1)
+            if len(mark) == 1 and mark in marks and inside[col] == " ":
+                lines[row] = Line(number, inside[:col] + mark + inside[col + 1 :])
+            else:
+                skipped.add(line)
+        return sorted(skipped)
+
+    def _spread_out(self, lines: list[Line]) -> list[Line]:
+        """A compact drawing has only post lines. Their arms say what would stand between them."""
+        spread = lines[:1]
+        for above, below in pairwise(lines):
+            bars = above.text.translate(_arms("DOWN", above.text))
+            if bars != below.text.translate(_arms("UP", below.text)):
+                raise self._crooked("its walls do not meet those above", below.number)
+            spread += [Line(below.number, bars), below]
+        return spread
+
+    def _crooked(self, why: str, number: int) -> InputError:
+        return crooked(self._source, why, number)
+
+
+def _arms(way: str, text: str) -> dict[int, str]:
+    """A table that turns each symbol with an arm that way into a bar, and the rest into blanks."""
+    return {
+        ord(symbol): "│"
+        if {way, "VERTICAL"} & {*unicodedata.name(symbol, "").split()} and symbol in BOX_DRAWING
+        else " "
+        for symbol in set(text)
+    }
