@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from clew.cli.commands.generate_maze import maze
 from clew.cli.commands.solve import solve
 
 app = typer.Typer(
@@ -39,6 +40,7 @@ app.command()(solve)
 generate = typer.Typer(
     help="Make puzzles, each with its solution.", no_args_is_help=True, rich_markup_mode=None
 )
+generate.command()(maze)
 app.add_typer(generate, name="generate")
 
 

@@ -1,0 +1,45 @@
+"""The options of `clew generate maze`."""
+
+from typing import Annotated
+
+import typer
+
+from clew.cli.commands.common import Book, Count, Json, Paper, PerPage, Seed, Title, option
+from clew.cli.failures import exiting
+
+
+def maze(
+    context: typer.Context,
+    size: Annotated[str | None, option("In cells. The default is 20x20.", "ROWSxCOLS")] = None,
+    count: Count = None,
+    level: Annotated[
+        str | None, option("easy, medium or hard, among mazes of this size and method.", "NAME")
+    ] = None,
+    method: Annotated[
+        str | None, option("backtracker (the default), kruskal, prim, wilson or eller.", "NAME")
+    ] = None,
+    loops: Annotated[int | None, option("Take down N more walls, each for a loop.", "N")] = None,
+    ends: Annotated[
+        str | None, option("At the corners (the default), or the farthest two cells.", "NAME")
+    ] = None,
+    seed: Seed = None,
+    json: Json = False,
+    out: Book = None,
+    title: Title = None,
+    paper: Paper = None,
+    per_page: PerPage = None,
+    trace: Annotated[str | None, option("Save every step of the carving.", "FILE")] = None,
+) -> None:
+    """Make mazes, as text that clew solve reads, as JSON with their routes, or to print.
+
+    \b
+    Examples:
+      clew generate maze --size 10x15 --seed 7
+      clew generate maze --method wilson --loops 10 --ends farthest --out maze.png
+      clew generate maze --count 20 --level hard --out book.pdf
+      clew generate maze --size 10x10 --count 100000 --json
+    """
+    with exiting():
+        from clew.cli.mazes import run
+
+        raise typer.Exit(run(context.params))
