@@ -1,5 +1,6 @@
 """One scene as marks."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -20,8 +21,12 @@ SMALLEST_TEXT = 4  # Pixels.
 # As shares of a cell.
 DISC_RADIUS = 0.42
 END_RADIUS = 0.33  # A start or a goal keeps well clear of the walls.
+BEAD_RADIUS = 0.3  # A disc leaves room for the lines between it and others.
 LINE_WIDTH = 0.26
-TEXT_SIZE = 0.56
+THREAD_WIDTH = 0.06  # Of a line between beads, which may cross itself many times.
+TEXT_SIZE = 0.6
+
+WAYS = np.array([[(1, 0), (-1, 0)], [(0, 1), (0, -1)]])[:, :, None]  # Both ways along each axis.
 
 
 class Board:
@@ -32,6 +37,8 @@ class Board:
         self._walls = firm_walls_in(scene)
         self._side = max(scene.rows, scene.cols) * cell
         self._is_fine = max(scene.rows, scene.cols) > FINE_SIDE
+        kinds = {shape.kind for shape in scene.shapes if shape.role not in ("start", "goal")}
+        self._has_beads = kinds >= {"disc", "line"} and not self._walls and scene.shades is None
 
     def marks(self) -> Iterator[Mark]:
         yield from self.setting()
@@ -63,11 +70,9 @@ class Board:
         lines = [shape for shape in shapes if shape.kind == "line"]
         for shape in lines:
             yield from self._line(shape)
-        # An unsolved maze keeps every wall in view.
-        stands_out = self._is_fine and bool(lines or not self._walls)
         for shape in shapes:
             if shape.kind == "disc":
-                yield from self._disc(shape, stands_out)
+                yield from self._disc(shape, is_solved=bool(lines))
         in_row = Counter(shape.points[0, 0] for shape in shapes if shape.kind in ("disc", "label"))
         for shape in shapes:
             if shape.kind == "label":
@@ -84,38 +89,47 @@ class Board:
         return Boxes(np.array(sides), HAIRLINE)
 
     def _line(self, shape: Shape) -> Iterator[Mark]:
+        """Bolder than a wall where there is room, so that it is told from one without colour."""
         color, points = LOOKS[shape.role].line, self._placed(shape.points)
-        width = min(LINE_WIDTH * self._cell, 11) / (3 if shape.role == "muted" else 1)
-        visible = max(self._side / 280, 2.5) if self._is_fine else width
-        if visible > width and (corridor := self._corridor(shape.points)) < visible:
+        width = min((THREAD_WIDTH if self._has_beads else LINE_WIDTH) * self._cell, 11)
+        bold, visible = self._side / 130, max(self._side / 280, 2.5)
+        corridor = self._corridor(shape.points, 3 * bold)
+        if shape.role == "muted":
+            width /= 3
+        elif self._is_fine and corridor < visible:
             # The line keeps to its corridor, and a glow shows it from afar.
             glow = 3 * min(visible, 8)
             yield Strokes(_thinned(points, glow / 4), color, glow, 0.4)
             yield Strokes(_thinned(points, 0.25), color, max(corridor, min(self._side / 1000, 1)))
             return
-        width, line = max(width, visible), _thinned(points, 0.25)
-        if self._scene.backdrop is not None:
-            yield Strokes(line, PAPER, width + min(max(width / 2, 2), self._side / 400), 0.9)
-        yield Strokes(line, color, width)
+        elif not self._has_beads:
+            width = max(width, min(bold, 0.4 * corridor), min(visible, corridor))
+        yield Strokes(_thinned(points, 0.25), color, width)
 
-    def _corridor(self, points: Floats) -> float:
-        """The widest that a line may be, which is limited only if it is hemmed in by walls."""
+    def _corridor(self, points: Floats, enough: float) -> float:
+        """The usual room between the walls at these points, in pixels, measured up to `enough`."""
         if self._walls:
-            return self._cell / 2
+            return self._cell / 2 if self._is_fine else self._cell
         if (shades := self._scene.shades) is None:
-            return np.inf
-        block = np.indices((3, 3)).reshape(2, -1).T - 1
-        around = points[:: len(points) // 500 + 1, None].round().astype(int) + block
-        rows, cols = np.clip(around, 0, np.subtract(shades.shape, 1)).T
-        return self._cell if np.mean(shades[rows, cols] == WALL_SHADE) > 0.4 else np.inf
+            return math.inf
+        steps = np.arange(1, math.ceil(enough / self._cell) + 1)[:, None]
+        # Indexed by point, axis, direction, step, and row or column.
+        rays = points[:: len(points) // 200 + 1, None, None, None].round() + WAYS * steps
+        rows, cols = np.moveaxis(np.clip(rays, 0, np.subtract(shades.shape, 1)).astype(int), -1, 0)
+        is_clear = np.logical_and.accumulate(shades[rows, cols] != WALL_SHADE, axis=-1)
+        return float(np.median(is_clear.sum(axis=(2, 3)).min(axis=1)) + 1) * self._cell
 
-    def _disc(self, shape: Shape, stands_out: bool) -> Iterator[Mark]:
+    def _disc(self, shape: Shape, is_solved: bool) -> Iterator[Mark]:
         look, ((x, y),) = LOOKS[shape.role], self._placed(shape.points).tolist()
-        is_end = shape.role in ("start", "goal")
-        radius = self._cell * (END_RADIUS if is_end else DISC_RADIUS)
-        if is_end and stands_out:
-            radius = max(radius, min(self._side / 90, 20), 5)
-            yield Disc(x, y, radius * 1.2, PAPER)
+        radius = self._cell * (BEAD_RADIUS if self._has_beads else DISC_RADIUS)
+        if shape.role in ("start", "goal"):
+            radius, visible = self._cell * END_RADIUS, max(min(self._side / 70, 20), 5)
+            if not (is_solved and max(self._scene.rows, self._scene.cols) > FINE_SIDE / 2):
+                # A maze that is still to be solved keeps every wall in view.
+                visible = min(visible, END_RADIUS * self._corridor(shape.points, 4 * visible))
+            if visible > radius:
+                radius = visible
+                yield Disc(x, y, radius * 1.2, PAPER)
         if look.disc == PAPER:
             yield Disc(x, y, radius, look.line)
             radius -= min(radius / 12, 2)

@@ -19,7 +19,7 @@ from clew.search.trace import Trace
 from clew.search.tracer import label_of, scene_of
 
 MOST_STATES = 100
-SHORT_STORY = 12  # States. A longer solution that only adds to a picture is shown by its end.
+FEWEST_STATES = 24  # For each of many solutions.
 CARD_LETTERS, CARD_LINES = 24, 8
 VERDICTS = {Status.NONE: "no solution", Status.STOPPED: "stopped", Status.PARTIAL: "partial"}
 
@@ -50,9 +50,9 @@ def figures_of(
         figure = figure_of(*entries[0], most=most)
         is_clean = not is_captioned and figure.remark == _caption_of(entries[0].subject)
         return [figure._replace(remark="") if is_clean else figure]
-    most = max(most // len(entries), 2 * SHORT_STORY)
+    most = max(most // len(entries), FEWEST_STATES)
     return [
-        figure_of(subject, result, str(number), most, short=1)
+        figure_of(subject, result, str(number), most)
         for number, (subject, result) in enumerate(entries, 1)
     ]
 
@@ -61,21 +61,17 @@ def answers_of(drawing: Drawing, most: int) -> Iterator[Figure]:
     for number, entry in enumerate(drawing.entries, 1):
         if entry.has_answer:
             result = entry.subject._answer() if entry.result is None else entry.result
-            yield figure_of(entry.subject, result, str(number), most, short=1)
+            yield figure_of(entry.subject, result, str(number), most)
 
 
 def figure_of(
-    subject: Any,
-    result: Result | None,
-    name: str = "",
-    most: int = MOST_STATES,
-    short: int = SHORT_STORY,
+    subject: Any, result: Result | None, name: str = "", most: int = MOST_STATES
 ) -> Figure:
     remark = ""
     if isinstance(subject, Trace):
         panels = [Panel(_end_of(subject))]
     elif is_problem(subject):
-        panels, remark = _story(subject, result, most, short)
+        panels, remark = _story(subject, result, most)
     else:
         panels = [Panel(board_scene(subject, result))]
     for panel in panels:
@@ -119,13 +115,13 @@ def _end_of(trace: Trace) -> Scene:
     return cards([scene])[0] if isinstance(scene, str) else scene
 
 
-def _story(problem: Any, result: Result | None, most: int, short: int) -> tuple[list[Panel], str]:
+def _story(problem: Any, result: Result | None, most: int) -> tuple[list[Panel], str]:
     """A solution's states, or the start if there is none, and a remark if some are left out."""
     moves = (result.moves or []) if result is not None else []
     steps = spread(len(moves) + 1, most)
     states = states_of(problem, result, steps)
     scenes = [scene for state in states if (scene := scene_of(problem, state))]
-    if len(steps) > short and _only_grows(scenes):
+    if _only_grows(scenes):
         return [Panel(scenes[-1])], ""
     scenes = scenes or cards([*map(label_of, states)])
     if not moves:

@@ -1,4 +1,4 @@
-"""The one typeface, Bitstream Vera, which comes with ReportLab: its files, widths and letters."""
+"""The one typeface, Roboto, which has Latin, Greek and Cyrillic: its files, widths and letters."""
 
 import unicodedata
 from functools import cache
@@ -7,12 +7,12 @@ from typing import Any
 
 from clew.errors import InputError
 
-CAP_HEIGHT = 0.73  # As a share of the size.
-FAMILIES = "'Bitstream Vera Sans', 'DejaVu Sans', Verdana, sans-serif"  # All about as wide.
+CAP_HEIGHT = 0.71  # As a share of the size.
+FAMILIES = "Roboto, Helvetica, Arial, sans-serif"  # All about as wide.
 
 
 def file_of(is_bold: bool) -> str:
-    return str(files("reportlab") / "fonts" / ("VeraBd.ttf" if is_bold else "Vera.ttf"))
+    return str(files("font_roboto") / "files" / f"Roboto-{'Bold' if is_bold else 'Regular'}.ttf")
 
 
 @cache
@@ -28,6 +28,10 @@ def width_of(text: str, is_bold: bool = False) -> float:
     return float(sum(widths.get(ord(letter), 1000) for letter in text)) / 1000
 
 
+def has(letter: str) -> bool:
+    return bool(typeface(False).face.charToGlyph.get(ord(letter)))
+
+
 def is_control(letter: str) -> bool:
     """Whether it can be neither drawn nor kept in XML."""
     return unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffe\uffff"
@@ -41,9 +45,8 @@ def legible(text: str) -> str:
 def drawable(text: str) -> str:
     """The text with each accent joined to its letter. The font must have all that results."""
     text = unicodedata.normalize("NFC", text)
-    glyphs = typeface(False).face.charToGlyph
     for letter in text:
-        if not glyphs.get(ord(letter)):
+        if not has(letter):
             raise InputError(
                 f"the font of PNG, GIF and PDF files has no {letter!r} (U+{ord(letter):04X}), "
                 f"which is in {text!r:.60}; use another character, or write an .svg file"
@@ -53,7 +56,7 @@ def drawable(text: str) -> str:
 
 def shortened(text: str, room: float, is_bold: bool = False) -> str:
     """As much of the text as fits in `room` at size 1."""
-    text = legible(text[: int(5 * room) + 2])  # No letter is narrower than a fifth.
+    text = legible(text[: int(6 * room) + 2])  # No letter is narrower than a sixth.
     if width_of(text, is_bold) <= room:
         return text
     while text and width_of(text + "…", is_bold) > room:

@@ -23,6 +23,7 @@ from clew.search.tracer import label_of, scene_of
 MOST_FRAMES = 120
 SIDE = 720  # Pixels.
 NARROWEST = 320
+SPOT = 6
 OVERHANG = 2  # A wall on the edge sticks out of its board by this much.
 # In milliseconds.
 RUNNING_TIME = 9000
@@ -53,9 +54,7 @@ def write(drawing: Drawing, file: BinaryIO) -> None:
     images = (painted(each).quantize(palette=colors, dither=Image.Dither.NONE) for each in frames)
     pace = min(max(round(RUNNING_TIME / len(frames), -1), QUICKEST), SLOWEST)
     times = [pace] * (len(frames) - 1) + [LAST_FRAME]
-    next(images).save(
-        file, "GIF", save_all=True, append_images=images, duration=times, loop=0, optimize=False
-    )
+    next(images).save(file, "GIF", save_all=True, append_images=images, duration=times, loop=0)
 
 
 def _frames(subject: Any, result: Result | None, trace: Trace | None) -> tuple[list[Frame], Block]:
@@ -119,7 +118,7 @@ def _alike(states: list[Scene | str]) -> list[Block]:
 
 def _cell_for(scene: Scene) -> float:
     cell = min(SIDE / max(scene.rows, scene.cols), layout.LARGEST_CELL)
-    return math.floor(cell) if cell >= 4 else math.ceil(cell) if cell > 0.7 else cell
+    return math.floor(cell) if cell >= 4 else round(cell) if cell > 0.7 else cell
 
 
 def _cells_of(trace: Trace, board: Scene | None) -> replay.Cells | None:
@@ -143,14 +142,18 @@ def _on_board(
     size = max(round(board.cols * cell), 1), max(round(board.rows * cell), 1)
     canvas = size[0] + 2 * OVERHANG, size[1] + 2 * OVERHANG
     setting = png.paint(Page(*canvas, Board(board, OVERHANG, OVERHANG, cell).setting()))
-    shrink = math.ceil(1 / cell)
+    # A search that jumps from corner to corner touches so few cells that each must be enlarged.
+    is_sparse = len(trace._log.events) * SPOT**2 < size[0] * size[1] / 10
+    shrink = math.ceil((SPOT if is_sparse and cell < SPOT / 2 + 1 else 1) / cell)
 
     def picture(tints: Image.Image | None, shapes: list[Shape]) -> Block:
         def marks_at(x: float, y: float) -> Iterator[Mark]:
             dye = Image.new("RGB", canvas, palette.PAPER)
             if tints is not None:
                 extent = 0, 0, board.cols / shrink, board.rows / shrink
-                dye.paste(tints.resize(size, box=extent), (OVERHANG, OVERHANG))
+                dye.paste(
+                    tints.resize(size, Image.Resampling.NEAREST, extent), (OVERHANG, OVERHANG)
+                )
             yield Bitmap(x - OVERHANG, y - OVERHANG, *canvas, ImageChops.multiply(setting, dye))
             yield from Board(board, x, y, cell).pieces(shapes)
 

@@ -55,7 +55,7 @@ def _natural_cell(scene: Scene, side: float, sharing: int) -> float:
     has_walls = firm_walls_in(scene) > 0
     is_lettered = any(shape.text and shape.role not in ("start", "goal") for shape in scene.shapes)
     least = LETTERED_CELL if is_lettered else WALLED_CELL if has_walls else 1
-    wanted = min(max(side // longest, least), LARGEST_CELL)
+    wanted = min(max(round(side / longest), least), LARGEST_CELL)
     ample = max(math.sqrt(AMPLE_PIXELS / area), 2 if has_walls else 1)
     return whole(min(wanted, ample, math.sqrt(MAX_PIXELS / area), MAX_SIDE / longest))
 

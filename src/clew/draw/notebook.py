@@ -1,14 +1,18 @@
-"""A scene as Jupyter shows it."""
+"""Scenes and results as Jupyter shows them."""
 
 import base64
+from html import escape
 from io import BytesIO
 
 from clew.draw import blocks, layout, png, svg
 from clew.draw.figures import check
 from clew.scene import Scene
+from clew.search.result import Result
+from clew.search.tracer import label_of
 
 SIDE = 520  # Pixels.
 LARGEST_CELL = 44
+MOST_MOVES = 60
 MOST_VECTOR_CELLS = 5000  # A notebook stores what it shows, and pixels take bounded room.
 
 
@@ -21,3 +25,17 @@ def bundle(scene: Scene) -> dict[str, str]:
         return {"image/svg+xml": svg.document(page)}
     png.store(page, stored := BytesIO())
     return {"image/png": base64.b64encode(stored.getvalue()).decode()}
+
+
+def facts(result: Result) -> dict[str, str]:
+    """A result as a table. It does not hold its board, which `board.scene(result)` draws."""
+    rows = {"status": str(result.status)}
+    if (moves := result.moves) is not None:
+        first = [label_of(move) for move in moves[:MOST_MOVES]] + ["…"] * (len(moves) > MOST_MOVES)
+        rows |= {"cost": str(result.cost), f"{len(moves):,} moves": ", ".join(first)}
+    rows |= {"expanded": f"{result.stats.expanded:,}", "seconds": f"{result.stats.seconds:.3g}"}
+    cells = (
+        f'<tr><th>{name}</th><td style="text-align: left">{escape(value)}</td></tr>'
+        for name, value in rows.items()
+    )
+    return {"text/html": f"<table>{''.join(cells)}</table>"}

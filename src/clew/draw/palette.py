@@ -34,7 +34,7 @@ LOOKS = {
 }
 
 # What a search has made of a cell.
-TINTS = {"visited": "#cde7f7", "frontier": "#f5b83d", "dead end": "#b9b9b9", "scouted": "#f7f0a1"}
+TINTS = {"visited": "#b9ddf5", "frontier": "#f5b83d", "dead end": "#b9b9b9", "scouted": "#f0e442"}
 
 
 def rgb(color: str) -> tuple[int, int, int]:

@@ -13,6 +13,8 @@ from clew.draw.figures import figures_of
 from clew.draw.marks import Bitmap, Boxes, Disc, Mark, Page, Strokes, Text, formatted
 from clew.draw.palette import PAPER
 
+SHORT_TEXT = 8  # Letters. A longer text is held to its width, whichever font the reader has.
+
 
 def write(drawing: Drawing, file: BinaryIO) -> None:
     page = layout.picture(figures_of(drawing), drawing.title)
@@ -45,6 +47,9 @@ def _element(mark: Mark) -> str:
         case Text(x, y, text, size, color, is_bold, anchor):
             look = f'font-size="{size:.3g}" fill="{color}" text-anchor="{anchor}"'
             look += ' font-weight="bold"' * is_bold + ' xml:space="preserve"' * (" " in text)
+            if len(text) > SHORT_TEXT and all(map(font.has, text)):
+                length = _numbers(textLength=size * font.width_of(text, is_bold))
+                look += f' {length} lengthAdjust="spacingAndGlyphs"'
             return f"<text {_numbers(x=x, y=y)} {look}>{escape(text, quote=False)}</text>"
         case Bitmap(x, y, width, height):
             mark.embedded().save(stored := BytesIO(), "PNG", compress_level=3)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from enum import StrEnum
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -98,6 +99,10 @@ class Result:
 
     def __bool__(self) -> bool:
         return self.status is Status.FOUND
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        bundle: dict[str, str] = import_module("clew.draw.notebook").facts(self)
+        return bundle
 
     def __repr__(self) -> str:
         if self.moves is None:

@@ -6,7 +6,9 @@ import numpy as np
 
 from clew.native.records import Array
 from clew.search.result import Result, Stats, Status
+from clew.sudoku import pictures
 from clew.sudoku.layout import Layout
+from clew.sudoku.symbols import NUMBERS
 
 Move = tuple[int, int, int]  # A row, a column and the digit written there.
 
@@ -15,8 +17,9 @@ class Answer(Result):
     """`solution` is a square array, and `count` the solutions met, up to the limit. `clash` names
     two clues that cannot both stand. The path is the board after each move, and costs 1 a move."""
 
-    __slots__ = ("_clues", "clash", "count", "solution")
+    __slots__ = ("_clues", "_layout", "clash", "count", "solution")
     _clues: Array
+    _layout: Layout
     clash: str | None
     count: int
     solution: Array | None
@@ -30,7 +33,7 @@ class Answer(Result):
             answer = cls(Status.FOUND, stats, blanks, _boards, _in_reading_order)
         else:
             answer = cls(Status.NONE if complete else Status.STOPPED, stats)
-        answer._clues, answer.count = clues, count
+        answer._layout, answer._clues, answer.count = layout, clues, count
         answer.solution = digits.reshape(layout.side, layout.side) if count else None
         answer.clash = None if count else layout.clash(clues)
         return answer
@@ -44,6 +47,12 @@ class Answer(Result):
         """For JSON. The boards between the clues and the solution would only bury it."""
         facts = {"solution": self.solution, "count": self.count, "clash": self.clash}
         return {"path": None, "moves": None} | facts
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        if self.solution is None:
+            return super()._repr_mimebundle_()
+        scene = pictures.scene(self._layout, NUMBERS, self._clues, self.solution.ravel(), None)
+        return scene._repr_mimebundle_()
 
     def __repr__(self) -> str:
         return f"<Result {self.status}: {self.count} solution{'s' * (self.count != 1)}>"

@@ -94,6 +94,9 @@ class Sudoku:
     def __str__(self) -> str:
         return self._text(None)
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.scene()._repr_mimebundle_()
+
     def __repr__(self) -> str:
         return f"<Sudoku {self.side}x{self.side} with {np.count_nonzero(self._clues)} clues>"
 
