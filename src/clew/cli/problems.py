@@ -5,9 +5,9 @@ from functools import partial
 from clew import api
 from clew.cli.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.cli.options import Options
-from clew.cli.puzzles import Puzzle
 from clew.cli.report import Report, counted, effort
 from clew.draw.states import states_of, table_of
+from clew.puzzles.catalog import Puzzle
 from clew.search.engine import is_optimal
 from clew.search.result import Result, Status
 from clew.search.tracer import label_of, scene_of

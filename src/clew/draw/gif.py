@@ -73,7 +73,7 @@ def _frames(subject: Any, result: Result | None, trace: Trace | None) -> tuple[l
     captions = [f"{trace.method}: step {step + 1:,} of {total}" for step in chosen]
     ending = trace.method + ": " + _verdict(result)
     own = board_scene(subject, None) if is_board(subject) else None
-    cells = _cells_of(trace, own)
+    cells = replay.cells_of(trace, own)
     if (board := own if cells is not None else trace._log.board) is not None:
         fits = own is not None and (own.rows, own.cols) == (board.rows, board.cols)
         board, end = (own, board_scene(subject, result)) if own and fits else (board, None)
@@ -119,18 +119,6 @@ def _alike(states: list[Scene | str]) -> list[Block]:
 def _cell_for(scene: Scene) -> float:
     cell = min(SIDE / max(scene.rows, scene.cols), layout.LARGEST_CELL)
     return math.floor(cell) if cell >= 4 else round(cell) if cell > 0.7 else cell
-
-
-def _cells_of(trace: Trace, board: Scene | None) -> replay.Cells | None:
-    """The cell of each node, if a trace that has no board names only cells of this one."""
-    log = trace._log
-    if board is None or log.board is not None or not log.labels or log.scene_of(0):
-        return None
-    try:
-        places = np.array([label.strip("()").split(",") for label in log.labels], np.int64)
-        return np.asarray(np.ravel_multi_index(tuple(places.T), (board.rows, board.cols)))
-    except ValueError:
-        return None
 
 
 def _on_board(

@@ -34,6 +34,18 @@ def steps_of(trace: Trace) -> NDArray[np.intp]:
     return np.flatnonzero(trace._log.events["kind"] != events.PRUNE)
 
 
+def cells_of(trace: Trace, board: Scene | None) -> Cells | None:
+    """The cell of each node, if a trace that has no board names only cells of this one."""
+    log = trace._log
+    if board is None or log.board is not None or not log.labels or log.scene_of(0):
+        return None
+    try:
+        places = np.array([label.strip("()").split(",") for label in log.labels], np.int64)
+        return np.asarray(np.ravel_multi_index(tuple(places.T), (board.rows, board.cols)))
+    except ValueError:
+        return None
+
+
 def on_board(
     trace: Trace, board: Scene, stops: Sequence[int], shrink: int = 1, cells: Cells | None = None
 ) -> Iterator[tuple[Image.Image, list[Shape]]]:

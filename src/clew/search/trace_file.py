@@ -36,7 +36,14 @@ def write(log: Log, path: FilePath) -> None:
 
 
 def read(path: FilePath) -> Log:
-    data = read_bytes(path)
+    return parse(read_bytes(path), path)
+
+
+def recognizes(opening: bytes) -> bool:
+    return opening.lstrip().startswith(b"{") and f'"{FORMAT}"'.encode() in opening
+
+
+def parse(data: bytes, path: FilePath) -> Log:
     try:
         document = json.loads(data)
         _require(document["format"] == FORMAT, "it is another kind of file")
