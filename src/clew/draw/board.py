@@ -22,7 +22,7 @@ SMALLEST_TEXT = 4  # Pixels.
 DISC_RADIUS = 0.42
 END_RADIUS = 0.33  # A start or a goal keeps well clear of the walls.
 BEAD_RADIUS = 0.3  # A disc leaves room for the lines between it and others.
-LINE_WIDTH = 0.26
+LINE_WIDTH = 0.34
 THREAD_WIDTH = 0.06  # Of a line between beads, which may cross itself many times.
 TEXT_SIZE = 0.6
 
@@ -35,6 +35,7 @@ class Board:
     def __init__(self, scene: Scene, x: float, y: float, cell: float) -> None:
         self._scene, self._x, self._y, self._cell = scene, x, y, cell
         self._walls = firm_walls_in(scene)
+        self.wall_width = min(round(cell / 10 + 0.4) or 1, 4, cell / 2)
         self._side = max(scene.rows, scene.cols) * cell
         self._is_fine = max(scene.rows, scene.cols) > FINE_SIDE
         kinds = {shape.kind for shape in scene.shapes if shape.role not in ("start", "goal")}
@@ -47,7 +48,6 @@ class Board:
     def setting(self) -> Iterator[Mark]:
         """The ground, the filled cells and the walls."""
         scene, cell = self._scene, self._cell
-        firm = min(round(cell / 10 + 0.4) or 1, 4, cell / 2)
         walls = _by_role(scene.shapes, "wall")
         if self._walls > MOST_VECTOR_WALLS or (self._walls and cell < 3):
             lattice = lattice_of(scene)
@@ -57,13 +57,13 @@ class Board:
             yield from ground_of(scene, self._x, self._y, cell)
         cells = (shape for shape in scene.shapes if shape.kind == "cell")
         for role, run in groupby(cells, lambda shape: shape.role):
-            centers = self._placed(np.concatenate([shape.points for shape in run]))
+            centers = self.placed(np.concatenate([shape.points for shape in run]))
             yield Boxes(np.hstack([centers - cell / 2, centers + cell / 2]), LOOKS[role].cell)
         if not self._walls and scene.backdrop is None:
             yield self._frame()
         for role in sorted(walls, key=lambda role: (role != "muted", role != "wall")):
-            width = min(firm, 1) if role == "muted" else firm
-            yield from _walls(self._placed(walls[role]).reshape(-1, 2, 2), LOOKS[role].line, width)
+            width = min(self.wall_width, 1) if role == "muted" else self.wall_width
+            yield from _walls(self.placed(walls[role]).reshape(-1, 2, 2), LOOKS[role].line, width)
 
     def pieces(self, shapes: list[Shape]) -> Iterator[Mark]:
         """The lines, the discs over them, and then the labels."""
@@ -78,7 +78,7 @@ class Board:
             if shape.kind == "label":
                 yield from self._label(shape, is_alone=in_row[shape.points[0, 0]] == 1)
 
-    def _placed(self, points: Floats) -> Floats:
+    def placed(self, points: Floats) -> Floats:
         return (points[:, ::-1] + 0.5) * self._cell + (self._x, self._y)
 
     def _frame(self) -> Boxes:
@@ -90,8 +90,8 @@ class Board:
 
     def _line(self, shape: Shape) -> Iterator[Mark]:
         """Bolder than a wall where there is room, so that it is told from one without colour."""
-        color, points = LOOKS[shape.role].line, self._placed(shape.points)
-        width = min((THREAD_WIDTH if self._has_beads else LINE_WIDTH) * self._cell, 11)
+        color, points = LOOKS[shape.role].line, self.placed(shape.points)
+        width = min((THREAD_WIDTH if self._has_beads else LINE_WIDTH) * self._cell, 14)
         bold, visible = self._side / 130, max(self._side / 280, 2.5)
         corridor = self._corridor(shape.points, 3 * bold)
         if shape.role == "muted":
@@ -120,7 +120,7 @@ class Board:
         return float(np.median(is_clear.sum(axis=(2, 3)).min(axis=1)) + 1) * self._cell
 
     def _disc(self, shape: Shape, is_solved: bool) -> Iterator[Mark]:
-        look, ((x, y),) = LOOKS[shape.role], self._placed(shape.points).tolist()
+        look, ((x, y),) = LOOKS[shape.role], self.placed(shape.points).tolist()
         radius = self._cell * (BEAD_RADIUS if self._has_beads else DISC_RADIUS)
         if shape.role in ("start", "goal"):
             radius, visible = self._cell * END_RADIUS, max(min(self._side / 70, 20), 5)
@@ -138,7 +138,7 @@ class Board:
 
     def _label(self, shape: Shape, is_alone: bool) -> Iterator[Mark]:
         """One that has a row to itself may spread along it."""
-        look, ((x, y),) = LOOKS[shape.role], self._placed(shape.points).tolist()
+        look, ((x, y),) = LOOKS[shape.role], self.placed(shape.points).tolist()
         col, cell = shape.points[0, 1], self._cell
         cells = max(2 * min(col, self._scene.cols - 1 - col), 0) + 1 if is_alone else 1
         if shape.role == "alert":  # The ring shows in black and white.

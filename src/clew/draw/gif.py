@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageChops
 
-from clew.draw import blocks, layout, palette, png, replay
+from clew.draw import blocks, carving, layout, palette, png, replay
 from clew.draw.blocks import Block
 from clew.draw.board import Board
 from clew.draw.drawing import Drawing, is_board, is_problem
@@ -37,10 +38,9 @@ class Frame(NamedTuple):
 
 def write(drawing: Drawing, file: BinaryIO) -> None:
     subject, result = drawing.entries[-1]
-    trace = (
-        subject if isinstance(subject, Trace) else drawing.trace or getattr(result, "trace", None)
-    )
-    frames, key = _frames(subject, result, trace)
+    own = getattr(subject if result is None else result, "trace", None)  # A maze has its carving.
+    trace = subject if isinstance(subject, Trace) else drawing.trace or own
+    frames, key = _frames(subject, result, trace if isinstance(trace, Trace) else None)
     width = max(NARROWEST, key.width, *(frame.picture.width for frame in frames))
     height = max(frame.picture.height for frame in frames)
 
@@ -63,8 +63,8 @@ def _frames(subject: Any, result: Result | None, trace: Trace | None) -> tuple[l
         if is_problem(subject) and result is not None and result.moves:
             return _solution(subject, result), blocks.space(0)
         raise InputError(
-            "a GIF shows a search, and there is none here; give a result from a search with "
-            "trace=True, or choose .png, .svg or .pdf"
+            "a GIF shows a search, and there is none here; choose .png, .svg or .pdf, or in "
+            "Python give a result from a search with trace=True"
         )
     steps = replay.steps_of(trace)
     chosen = spread(len(steps), MOST_FRAMES - 1)
@@ -131,37 +131,36 @@ def _on_board(
     canvas = size[0] + 2 * OVERHANG, size[1] + 2 * OVERHANG
     setting = png.paint(Page(*canvas, Board(board, OVERHANG, OVERHANG, cell).setting()))
     # A search that jumps from corner to corner touches so few cells that each must be enlarged.
-    is_sparse = len(trace._log.events) * SPOT**2 < size[0] * size[1] / 10
+    is_sparse = len(trace) * SPOT**2 < size[0] * size[1] / 10
     shrink = math.ceil((SPOT if is_sparse and cell < SPOT / 2 + 1 else 1) / cell)
 
-    def picture(tints: Image.Image | None, shapes: list[Shape]) -> Block:
+    def picture(walls: Image.Image, tints: Image.Image | None, shapes: list[Shape]) -> Block:
         def marks_at(x: float, y: float) -> Iterator[Mark]:
             dye = Image.new("RGB", canvas, palette.PAPER)
             if tints is not None:
                 extent = 0, 0, board.cols / shrink, board.rows / shrink
-                dye.paste(
-                    tints.resize(size, Image.Resampling.NEAREST, extent), (OVERHANG, OVERHANG)
-                )
-            yield Bitmap(x - OVERHANG, y - OVERHANG, *canvas, ImageChops.multiply(setting, dye))
+                stretched = tints.resize(size, Image.Resampling.NEAREST, extent)
+                dye.paste(stretched, (OVERHANG, OVERHANG))
+            yield Bitmap(x - OVERHANG, y - OVERHANG, *canvas, ImageChops.multiply(walls, dye))
             yield from Board(board, x, y, cell).pieces(shapes)
 
         return Block(*size, marks_at)
 
-    pictures, tints = [], None
-    for tints, path in replay.on_board(trace, board, stops, shrink, cells):
-        pictures.append(picture(tints, path + board.shapes))
-    if end is not None or not pictures:
-        pictures.append(picture(tints, (end or board).shapes))
+    pictures, tints, is_carving = [], None, replay.is_carving(trace)
+    stages = (
+        carving.walls_at(trace, board, stops, cell, OVERHANG) if is_carving else repeat(setting)
+    )
+    moments = replay.on_board(trace, board, stops, shrink, cells)
+    for walls, (tints, path) in zip(stages, moments, strict=False):
+        pictures.append(picture(walls, tints, path + board.shapes))
+    if end is not None or is_carving or not pictures:
+        pictures.append(picture(setting, None if is_carving else tints, (end or board).shapes))
     return pictures
 
 
 def _key(trace: Trace) -> Block:
-    events = trace._log.events
-    kinds = np.unique(events["kind"][events["node"] >= 0]).tolist()
-    colors = {"path": palette.LOOKS["path"].line}
-    colors |= {
-        name: palette.TINTS[name] for kind, name in replay.TINT_NAMES.items() if kind in kinds
-    }
+    colors = {} if replay.is_carving(trace) else {"path": palette.LOOKS["path"].line}
+    colors |= dict(replay.tints_of(trace).values())
     size = layout.CAPTION
 
     def item(name: str, color: str) -> Block:

@@ -36,6 +36,13 @@ LOOKS = {
 # What a search has made of a cell.
 TINTS = {"visited": "#b9ddf5", "frontier": "#f5b83d", "dead end": "#b9b9b9", "scouted": "#f0e442"}
 
+CARVING_TINTS = {
+    "carved": TINTS["visited"],
+    "frontier": TINTS["frontier"],
+    "wandered": TINTS["scouted"],
+    "solid": TINTS["dead end"],
+}
+
 
 def rgb(color: str) -> tuple[int, int, int]:
     red, green, blue = bytes.fromhex(color[1:])

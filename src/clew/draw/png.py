@@ -34,7 +34,7 @@ def paint(page: Page) -> Image.Image:
     for mark in page.marks:
         match mark:
             case Boxes():
-                _boxes(canvas, mark)
+                fill(canvas, mark)
             case Strokes():
                 _strokes(canvas, mark)
             case Disc(x, y, radius, color):
@@ -52,7 +52,7 @@ def _face(size: float, is_bold: bool) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(font.file_of(is_bold), size, layout_engine=ImageFont.Layout.BASIC)
 
 
-def _boxes(canvas: Image.Image, boxes: Boxes) -> None:
+def fill(canvas: Image.Image, boxes: Boxes) -> None:
     edges, color = np.floor(boxes.edges + 0.5).astype(int), rgb(boxes.color)
     edges[:, 2:] = np.maximum(edges[:, 2:], edges[:, :2] + 1)
     for each in edges.tolist():

@@ -16,6 +16,9 @@ from clew.search.trace import Trace
 
 Cells = NDArray[np.int64]
 
+CARVERS = ("backtracker", "kruskal", "prim", "wilson", "eller")  # Their traces take walls down.
+UNTOUCHED = len(events.KINDS)
+
 # The tint that each kind of event leaves on a cell.
 TINT_NAMES = {
     events.ENTER: "visited",
@@ -23,10 +26,26 @@ TINT_NAMES = {
     events.BACK: "dead end",
     events.DEDUCE: "scouted",
 }
-UNTOUCHED = len(events.KINDS)
-_COLORS = [
-    palette.TINTS.get(TINT_NAMES.get(kind, ""), palette.PAPER) for kind in range(UNTOUCHED + 1)
-]
+CARVING_TINT_NAMES = {
+    events.ENTER: "carved",
+    events.REACH: "frontier",
+    events.DEDUCE: "wandered",
+    UNTOUCHED: "solid",
+}
+
+
+def is_carving(trace: Trace) -> bool:
+    return trace.method in CARVERS and trace._log.board is not None
+
+
+def tints_of(trace: Trace) -> dict[int, tuple[str, str]]:
+    """The name and the colour of each tint that this trace leaves, by its kind of event."""
+    names, colors = TINT_NAMES, palette.TINTS
+    if is_carving(trace):
+        names, colors = CARVING_TINT_NAMES, palette.CARVING_TINTS
+    logged = trace._log.events
+    kinds = {UNTOUCHED, *np.unique(logged["kind"][logged["node"] >= 0]).tolist()}
+    return {kind: (name, colors[name]) for kind, name in names.items() if kind in kinds}
 
 
 def steps_of(trace: Trace) -> NDArray[np.intp]:
@@ -58,16 +77,18 @@ def on_board(
         return np.divmod(nodes if cells is None else cells[nodes], board.cols)
 
     kinds = np.full((-(-board.rows // shrink), -(-board.cols // shrink)), UNTOUCHED, np.uint8)
-    done = 0
+    colors, done = np.full((UNTOUCHED + 1, 3), palette.rgb(palette.PAPER)), 0
+    for kind, (_, color) in tints_of(trace).items():
+        colors[kind] = palette.rgb(color)
     for stop, path in zip(stops, trace._paths_at(stops), strict=True):
         new, done = trace._log.events[done : stop + 1], stop + 1
         new = new[np.isin(new["kind"], [*TINT_NAMES]) & (new["node"] != events.NOTHING)]
         rows, cols = places(new["node"])
         kinds[rows // shrink, cols // shrink] = new["kind"]  # The last for a cell is what stays.
         tints = Image.fromarray(kinds.copy())
-        tints.putpalette([level for color in _COLORS for level in palette.rgb(color)])
+        tints.putpalette(colors.ravel().tolist())
         points = np.stack(places(path), axis=1).astype(np.float64)
-        yield tints, [Shape("line", points, "path")] if len(path) else []
+        yield tints, [Shape("line", points, "path")] if len(path) and not is_carving(trace) else []
 
 
 def in_states(trace: Trace, stops: Sequence[int]) -> Iterator[Scene | str]:
@@ -83,6 +104,8 @@ def last_moment(trace: Trace) -> Scene | str:
     if board is None:
         require_states(trace)
         return next(in_states(trace, steps))
+    if is_carving(trace):
+        return board
     scene = copy(board)
     for tints, path in on_board(trace, board, steps):
         image = tints.convert("RGB")
