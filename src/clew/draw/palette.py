@@ -10,7 +10,7 @@ PAPER = "#ffffff"
 INK = "#1b1f27"
 FAINT = "#666d7a"  # Captions and page numbers.
 HAIRLINE = "#a9aeb8"
-CHEAP_GROUND, DEAR_GROUND = "#fbf5e6", "#b8935a"
+CHEAP_GROUND, DEAR_GROUND = "#fbf5e6", "#c9a469"
 
 
 class Look(NamedTuple):
