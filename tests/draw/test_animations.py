@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from drawings import ROUTE, cells_in, frames_of, sampled, where
 
 import clew
 from clew.draw import gif, palette
 from clew.puzzles import Frogs, Queens
-from drawings import ROUTE, cells_in, frames_of, sampled, where
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +35,10 @@ def test_a_carving_takes_down_one_wall_at_a_time(tmp_path, method):
     inner = [*np.argwhere(np.ones((2, 5))) + np.array([0.5, 0])]
     inner += [*np.argwhere(np.ones((3, 4))) + np.array([0, 0.5])]
     standing = np.array(
-        [sampled(each, (3, 5), inner).max(axis=1) < 60 for each in frames_of(tmp_path / "carving.gif")]
+        [
+            sampled(each, (3, 5), inner).max(axis=1) < 60
+            for each in frames_of(tmp_path / "carving.gif")
+        ]
     )
     assert standing[0].all()
     assert {*np.diff(standing.sum(axis=1)).tolist()} == {0, -1}

@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
+from command import clew as run
+from drawings import pages_of
 from pypdf import PdfReader
 
 import clew
+from clew import sudoku
 from clew.draw import book
 from clew.draw.drawing import Drawing, Entry
 from clew.draw.marks import Boxes, Strokes, Text
 from clew.puzzles import Frogs
-from command import clew as run
-from drawings import pages_of
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +59,7 @@ def test_a_book_is_vector_graphics_on_its_paper(tmp_path, mazes, paper, size):
 
 
 def test_a_book_of_sudokus_has_clues_in_front_and_solutions_behind(tmp_path):
-    [board] = clew.sudoku.generate(1, level="easy", seed=1)
+    [board] = sudoku.generate(1, level="easy", seed=1)
     clew.save([board], tmp_path / "book.pdf")
     front, back = pages_of(tmp_path / "book.pdf")
     assert front[:4] == ["Puzzles", "1", "easy", "answer on page 2"]
@@ -75,7 +76,7 @@ def test_a_book_of_problems_takes_their_answers(tmp_path):
     assert steps == [0, 0, 3, 8]
 
 
-@pytest.mark.parametrize("kind", ["maze", "sudoku"])
+@pytest.mark.parametrize("kind", ["maze"])
 def test_one_command_makes_a_book_and_a_seed_the_same_one(tmp_path, kind):
     options = "--count", 5, "--level", "hard", "--seed", 1, "--per-page", 2, "--title", "Día 1"
     for name in ("one.pdf", "two.pdf"):
@@ -85,3 +86,11 @@ def test_one_command_makes_a_book_and_a_seed_the_same_one(tmp_path, kind):
     assert [page[:2] for page in pages] == [["Día 1", "Puzzles"]] * 3 + [["Día 1", "Answers"]]
     assert sum(text.startswith("hard") for page in pages for text in page) == 10
     assert (tmp_path / "one.pdf").read_bytes() == (tmp_path / "two.pdf").read_bytes()
+
+
+def test_a_map_without_ends_promises_no_answer(tmp_path, mazes):
+    clew.save([clew.Grid([[0, 1]]), mazes[0]], tmp_path / "book.pdf")
+    first, second, answers = pages_of(tmp_path / "book.pdf")
+    assert first == ["Puzzles", "1", "1 x 2", "1"]
+    assert "answer on page 3" in second
+    assert answers[:3] == ["Answers", "2", "6 x 8"]

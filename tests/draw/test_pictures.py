@@ -5,14 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from drawings import ROUTE, cells_in, elements_of, pixels_of, sampled, where, words_of
 from PIL import Image
 from scipy.ndimage import distance_transform_edt
 
 import clew
+from clew import sudoku
 from clew.draw import palette
 from clew.draw.layout import MARGIN
 from clew.puzzles import Frogs, Jugs, Knight, Queens, Tiles
-from drawings import ROUTE, cells_in, elements_of, pixels_of, sampled, where, words_of
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -49,6 +50,13 @@ def test_a_saved_maze_reads_back_to_the_same_route(tmp_path, ends):
     cells = (picture.shortest_path().path - MARGIN) // ((picture.shape[1] - 2 * MARGIN) // 15)
     inside = cells[((cells >= 0) & (cells < maze.shape)).all(axis=1)]
     assert [*dict.fromkeys(map(tuple, inside.tolist()))] == [*map(tuple, route.tolist())]
+
+
+def test_the_ends_of_an_unsolved_maze_hide_no_wall(tmp_path):
+    grid = clew.maze.generate(40, 40, seed=1).to_grid()
+    clew.save(grid, tmp_path / "maze.png")
+    cells = sampled(pixels_of(tmp_path / "maze.png"), grid.shape)
+    assert np.array_equal(where(cells, palette.INK), grid.walls)
 
 
 def test_an_svg_has_the_route_as_one_line_through_its_turns(tmp_path):
@@ -99,11 +107,13 @@ def test_a_robots_route_is_drawn_over_its_map(tmp_path, write):
 
 
 def test_a_sudoku_tells_clues_from_answers_by_weight(tmp_path):
-    board = clew.sudoku.Sudoku("1.../..2./.3../...4")
-    clew.save(board, file := tmp_path / "board.svg", result=clew.sudoku.solve(board))
+    board = sudoku.Sudoku("1.../..2./.3../...4")
+    clew.save(board, file := tmp_path / "board.svg", result=sudoku.solve(board))
     digits = elements_of(file, "text")
     assert [int(digit.text) for digit in digits] == board.solution.ravel().tolist()
-    assert [digit.get("font-weight") == "bold" for digit in digits] == list(board.puzzle.ravel() > 0)
+    assert [digit.get("font-weight") == "bold" for digit in digits] == list(
+        board.puzzle.ravel() > 0
+    )
 
 
 @pytest.mark.parametrize("puzzle", [Frogs(2), Jugs((3, 5), 4), Tiles((1, 2, 0, 3, 4, 5, 6, 7, 8))])
@@ -157,19 +167,21 @@ def shown(subject):
 
 
 def test_objects_show_themselves_in_jupyter():
-    board = clew.sudoku.Sudoku("1.../..2./.3../...4")
+    board = sudoku.Sudoku("1.../..2./.3../...4")
     subjects = [clew.Grid([[0, 1]]), clew.maze.generate(3, 3), board, clew.Scene(2, 2)]
     subjects += [Frogs(2), Jugs((3, 5), 4), Knight(5), Queens(4), Tiles((1, 0, 2, 3))]
     assert {shown(subject)[0] for subject in subjects} == {"image/svg+xml"}
     assert shown(board)[1].count("<text") == 4
-    assert shown(clew.sudoku.solve(board))[1].count("<text") == 16
+    assert shown(sudoku.solve(board))[1].count("<text") == 16
     kind, content = shown(clew.Grid(np.random.default_rng(0).random((2000, 2000)) < 0.3))
     assert kind == "image/png"
     assert len(content) < 10**6
 
 
 def test_a_result_shows_its_facts_in_jupyter_as_text():
-    kind, table = shown(clew.find_path(clew.graph_problem({"a": {"<b>": 7}, "<b>": {}}, "a", "<b>")))
+    kind, table = shown(
+        clew.find_path(clew.graph_problem({"a": {"<b>": 7}, "<b>": {}}, "a", "<b>"))
+    )
     assert kind == "text/html"
     assert re.findall("<td[^>]*>(.*?)</td>", table)[:3] == ["found", "7", "&lt;b&gt;"]
-    assert ">none<" in shown(clew.sudoku.solve("11../..../..../...."))[1]
+    assert ">none<" in shown(sudoku.solve("11../..../..../...."))[1]

@@ -5,14 +5,15 @@ import os
 import unicodedata
 
 import pytest
+from command import answers
+from command import clew as run
+from drawings import ROUTE, elements_of, frames_of, pages_of, pixels_of, where, words_of
 from PIL import Image
 from pypdf import PdfReader
 
 import clew
+from clew import sudoku
 from clew.puzzles import Frogs
-from command import answers
-from command import clew as run
-from drawings import ROUTE, elements_of, frames_of, pages_of, pixels_of, where, words_of
 
 GRID = clew.Grid([[0, 1, 0], [0, 0, 0]])
 RESULT = GRID.shortest_path((0, 0), (0, 2), trace=True)
@@ -67,6 +68,9 @@ def test_letters_that_the_font_lacks_are_refused_except_in_svg(tmp_path):
         (RESULT, "map.png", {}, "result=result"),
         ("maze.txt", "map.png", {}, "cannot draw"),
         (clew.Grid([[0]]), "map.png", {"result": RESULT}, "outside"),
+        (GRID, "map.txt", {"result": clew.find_path(Frogs(1))}, "not a result for"),
+        (GRID, "map.svg", {"result": clew.find_path(Frogs(1))}, "not a result for"),
+        (sudoku.Sudoku("." * 16), "board.png", {"result": RESULT}, "not a result for"),
         (clew.Trace(), "search.gif", {}, "empty"),
     ],
 )
@@ -112,7 +116,9 @@ def test_out_draws_what_save_does_and_still_prints_the_answer(tmp_path, write, s
     grid, out = clew.load(source := write(MAZE)), tmp_path / f"OUT{suffix.upper()}"
     status, [answer] = answers("solve", source, "--out", out, "--title", "A & B")
     assert (status, answer["cost"]) == (0, 4)
-    clew.save(grid, saved := tmp_path / f"saved{suffix}", result=grid.shortest_path(), title="A & B")
+    clew.save(
+        grid, saved := tmp_path / f"saved{suffix}", result=grid.shortest_path(), title="A & B"
+    )
     assert out.read_bytes() == saved.read_bytes()
 
 

@@ -119,6 +119,15 @@ class Board:
         is_clear = np.logical_and.accumulate(shades[rows, cols] != WALL_SHADE, axis=-1)
         return float(np.median(is_clear.sum(axis=(2, 3)).min(axis=1)) + 1) * self._cell
 
+    def _room_round(self, point: Floats, reach: float) -> float:
+        """The usual corridor near a point, which may itself lie at a crossing."""
+        if (shades := self._scene.shades) is not None:
+            offsets = np.indices((9, 9)).reshape(2, -1).T - 4
+            near = point + offsets * math.ceil(reach / self._cell / 8)
+            cells = np.clip(near, 0, np.subtract(shades.shape, 1)).astype(int)
+            point = np.vstack([point, cells[shades[tuple(cells.T)] != WALL_SHADE]])
+        return self._corridor(point, reach)
+
     def _disc(self, shape: Shape, is_solved: bool) -> Iterator[Mark]:
         look, ((x, y),) = LOOKS[shape.role], self.placed(shape.points).tolist()
         radius = self._cell * (BEAD_RADIUS if self._has_beads else DISC_RADIUS)
@@ -126,7 +135,7 @@ class Board:
             radius, visible = self._cell * END_RADIUS, max(min(self._side / 70, 20), 5)
             if not (is_solved and max(self._scene.rows, self._scene.cols) > FINE_SIDE / 2):
                 # A maze that is still to be solved keeps every wall in view.
-                visible = min(visible, END_RADIUS * self._corridor(shape.points, 4 * visible))
+                visible = min(visible, END_RADIUS * self._room_round(shape.points, 4 * visible))
             if visible > radius:
                 radius = visible
                 yield Disc(x, y, radius * 1.2, PAPER)

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from clew.draw import blocks, layout
 from clew.draw.drawing import PAPERS, Drawing
-from clew.draw.figures import Figure, answers_of, figure_of, figures_of
+from clew.draw.figures import Figure, figure_of, figures_of
 from clew.draw.marks import Page, box
 from clew.draw.palette import HAIRLINE
 
@@ -39,20 +39,24 @@ def pages(drawing: Drawing) -> Iterator[Page]:
 
 
 def _book(drawing: Drawing) -> list[Section]:
-    entries, per_page = drawing.entries, drawing.per_page or 1
+    entries, per_page = [entry.answered() for entry in drawing.entries], drawing.per_page or 1
     puzzles = (figure_of(subject, None, str(n)) for n, (subject, _) in enumerate(entries, 1))
-    answers = answers_of(drawing, STATES_A_PAGE)
+    answers = (
+        figure_of(subject, result, str(number), STATES_A_PAGE)
+        for number, (subject, result) in enumerate(entries, 1)
+        if result is not None
+    )
     if (first := next(answers, None)) is None:
         return [Section("", puzzles, per_page)]
     answers_a_page = _answers_a_page(first, per_page)
     before, places = math.ceil(len(entries) / per_page), count()
     asides = (
-        f"answer on page {before + next(places) // answers_a_page + 1}" if entry.has_answer else ""
-        for entry in entries
+        "" if result is None else f"answer on page {before + next(places) // answers_a_page + 1}"
+        for _, result in entries
     )
     return [
         Section("Puzzles", puzzles, per_page, asides),
-        Section("Answers", (each for part in ([first], answers) for each in part), answers_a_page),
+        Section("Answers", chain([first], answers), answers_a_page),
     ]
 
 

@@ -1,6 +1,7 @@
 """What one file is to show, and the kinds of subject that there are."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -16,9 +17,11 @@ class Entry(NamedTuple):
     subject: Any
     result: Result | None
 
-    @property
-    def has_answer(self) -> bool:
-        return self.result is not None or hasattr(self.subject, "_answer")
+    def answered(self) -> "Entry":
+        """With the subject's own answer, if it has one and no result was given."""
+        if self.result is None and hasattr(self.subject, "_answer"):
+            return Entry(self.subject, self.subject._answer())
+        return self
 
 
 class Drawing(NamedTuple):
@@ -47,6 +50,17 @@ def is_subject(subject: Any) -> bool:
     if isinstance(subject, type):
         return False
     return isinstance(subject, Scene | Trace) or is_problem(subject) or is_board(subject)
+
+
+@contextmanager
+def blaming(result: Result | None, subject: Any) -> Iterator[None]:
+    """A board trips over the result of some other search, which is bad input."""
+    try:
+        yield
+    except (TypeError, IndexError) as error:
+        if result is None:
+            raise
+        raise InputError(f"{result!r} is not a result for {subject!r:.60}") from error
 
 
 def entries_of(subject: Any, result: Any, most: int) -> list[Entry]:

@@ -1,7 +1,7 @@
 """From subjects and their results to scenes with captions."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from clew.draw import font
 from clew.draw.board import TEXT_SIZE
-from clew.draw.drawing import Drawing, is_problem
+from clew.draw.drawing import Drawing, blaming, is_problem
 from clew.draw.replay import last_moment
 from clew.draw.states import spread, states_of
 from clew.errors import InputError
@@ -57,13 +57,6 @@ def figures_of(
     ]
 
 
-def answers_of(drawing: Drawing, most: int) -> Iterator[Figure]:
-    for number, entry in enumerate(drawing.entries, 1):
-        if entry.has_answer:
-            result = entry.subject._answer() if entry.result is None else entry.result
-            yield figure_of(entry.subject, result, str(number), most)
-
-
 def figure_of(
     subject: Any, result: Result | None, name: str = "", most: int = MOST_STATES
 ) -> Figure:
@@ -83,12 +76,8 @@ def figure_of(
 def board_scene(subject: Any, result: Result | None) -> Scene:
     if isinstance(subject, Scene):
         return subject
-    try:
+    with blaming(result, subject):
         scene: Scene = subject.scene(result)
-    except (TypeError, IndexError) as error:
-        if result is None:
-            raise
-        raise InputError(f"{result!r} is not a result for {subject!r:.60}") from error
     return scene
 
 

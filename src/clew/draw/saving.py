@@ -75,7 +75,7 @@ class Target:
 
 def _require_answers(drawing: Drawing) -> None:
     """Only its owner knows how long a problem may be searched, and by what method."""
-    if any(is_problem(entry.subject) and not entry.has_answer for entry in drawing.entries):
+    if any(is_problem(subject) and result is None for subject, result in drawing.entries):
         raise InputError("a book of problems needs their answers; give result=[...], one for each")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, BinaryIO
 
 from clew.draw import font, terminal
-from clew.draw.drawing import Drawing, is_problem
+from clew.draw.drawing import Drawing, blaming, is_problem
 from clew.draw.figures import board_scene, check
 from clew.draw.states import table_of
 from clew.search.result import Result
@@ -19,7 +19,8 @@ def write(drawing: Drawing, file: BinaryIO) -> None:
 
 def _lines(subject: Any, result: Result | None) -> Iterable[str]:
     if hasattr(subject, "_text"):
-        return [subject._text(result).rstrip("\n")]
+        with blaming(result, subject):
+            return [subject._text(result).rstrip("\n")]
     if isinstance(subject, Trace):
         return map(font.legible, subject.steps())
     if is_problem(subject):

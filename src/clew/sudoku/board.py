@@ -79,8 +79,7 @@ class Sudoku:
 
     def scene(self, result: Result | None = None) -> Scene:
         """A picture of the clues, with the solution that a result holds."""
-        solution = getattr(result, "solution", None)
-        return self._scene_of(self._clues if solution is None else solution.ravel())
+        return self._scene_of(self._digits_in(result))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.array(self.puzzle, dtype)
@@ -117,9 +116,14 @@ class Sudoku:
         return pictures.scene(self._layout, self._symbols, self._clues, digits, latest)
 
     def _text(self, result: Result | None) -> str:
-        solution = getattr(result, "solution", None)
-        digits = self._clues if solution is None else solution.ravel()
-        return pictures.text(self._layout, self._symbols, digits)
+        return pictures.text(self._layout, self._symbols, self._digits_in(result))
+
+    def _digits_in(self, result: Result | None) -> Array:
+        if isinstance(result, Answer) and np.array_equal(result._clues, self._clues):
+            return self._clues if result.solution is None else result.solution.ravel()
+        if result:
+            raise InputError(f"{result!r} is not a result for this Sudoku")
+        return self._clues
 
     def _answer(self) -> Result:
         return Answer.of(self._layout, self._clues, *self._solved, True, Stats())

@@ -63,7 +63,11 @@ class Layout:
         return None
 
 
-_shared = lru_cache(maxsize=64)(Layout)
+@lru_cache(maxsize=64)
+def _shared(side: int, box: Box | None, further: tuple[Region, ...]) -> Layout:
+    return Layout(side, box, further)
+
+
 CLASSIC = _shared(9, (3, 3), ())
 
 
