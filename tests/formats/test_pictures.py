@@ -193,6 +193,15 @@ def test_a_pixel_a_cell_is_exact(load, seed, margin):
     assert grid.shortest_path().cost == clew.Grid(walls).shortest_path(*ends).cost
 
 
+@pytest.mark.parametrize("scale", [1, 7])
+@pytest.mark.parametrize("turns", range(4))
+def test_the_pictures_edge_stands_for_a_side_that_was_cut_off(load, scale, turns):
+    rows = "#####.### ....#...# .##.###.# ..#.....# #.#####.# ....#...# ###.#.### ......#.# #.#######"
+    grid = load(blocks(rows, scale).rotate(90 * turns, expand=True))
+    whole = load(blocks(" ".join(f"#{row}" for row in rows.split()), scale))
+    assert grid.shortest_path().cost == pytest.approx(whole.shortest_path().cost, abs=scale // 4)
+
+
 def test_single_pixels_are_marks_and_a_gap_may_be_one(load):
     grid = load(blocks("####### #G..#.# ###.#.# #...#.# #.###S# #.....# #######"))
     assert (grid.start, grid.goals, grid.shortest_path().cost) == ((4, 5), [(1, 1)], 13)

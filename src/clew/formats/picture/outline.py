@@ -64,6 +64,18 @@ def rectangle(walls: Array) -> Outline | None:
     return Outline(box, outside, gaps, corridor, not inside.all())
 
 
+def cropped(walls: Array) -> Outline | None:
+    """That of a maze with two gaps, of which the picture's edge has cut off some other side."""
+    sealed = walls.copy()
+    for turns in range(4):
+        side = np.rot90(walls, turns)[0]
+        openings = np.count_nonzero(np.diff(side, prepend=True, append=True)) // 2
+        if openings > (1 if side.mean() < 0.5 else MOST_GAPS):
+            np.rot90(sealed, turns)[0] = True
+    outline = rectangle(sealed)
+    return outline if outline and len(outline.gaps) == 2 else None
+
+
 def any_shape(walls: Array, corridor: float) -> Outline:
     """The outline of walls in any shape: round, jagged, hollowed or askew."""
     box = Box.round(walls)

@@ -11,7 +11,7 @@ from clew.formats.picture.ink import Ink, Trial
 from clew.formats.picture.marks import Mark, Markings
 from clew.formats.picture.masks import middle, opened
 from clew.formats.picture.outer_wall import outline_of
-from clew.formats.picture.outline import Outline, rectangle
+from clew.formats.picture.outline import Outline, cropped, rectangle
 from clew.formats.picture.pieces import Pieces
 from clew.native.records import Array
 
@@ -99,7 +99,7 @@ def _wholeness(walls: Array, outline: Outline) -> float:
 def _reading(ink: Ink, walls: Array, trial: Trial) -> Reading:
     markings = Markings(ink, walls)
     walls = opened(walls, trial.bold)  # Again, for the lines that lay against a mark.
-    marks, outline = markings.marks, rectangle(walls)
+    marks, outline = markings.marks, rectangle(walls) or cropped(walls)
     if not (outline and outline.gaps) and walls.any():
         pieces = Pieces(walls)
         outline = outline_of(walls, pieces, [mark.at for mark in marks])
