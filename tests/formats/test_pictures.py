@@ -196,10 +196,23 @@ def test_a_pixel_a_cell_is_exact(load, seed, margin):
 @pytest.mark.parametrize("scale", [1, 7])
 @pytest.mark.parametrize("turns", range(4))
 def test_the_pictures_edge_stands_for_a_side_that_was_cut_off(load, scale, turns):
-    rows = "#####.### ....#...# .##.###.# ..#.....# #.#####.# ....#...# ###.#.### ......#.# #.#######"
+    rows = "#####.### ....#...# .##.###.# ..#.....# #.#####.# ......#.# #.#######"
     grid = load(blocks(rows, scale).rotate(90 * turns, expand=True))
     whole = load(blocks(" ".join(f"#{row}" for row in rows.split()), scale))
     assert grid.shortest_path().cost == pytest.approx(whole.shortest_path().cost, abs=scale // 4)
+
+
+@pytest.mark.parametrize(("frame", "page"), [(1, "white"), (30, "black")])
+def test_a_frame_that_touches_the_maze_hides_no_gap(load, frame, page):
+    image = blocks(scale=10)
+    grid = load(ImageOps.expand(ImageOps.expand(image, frame, "black"), 20, page))
+    assert grid.shortest_path().cost == load(image).shortest_path().cost
+
+
+@pytest.mark.parametrize("cells", [squares(8), hexagons(7), rings(9), horseshoe(9)], ids=len)
+def test_a_closed_maze_has_no_gaps(load, cells):
+    grid = load(Drawn(plan(cells, 14, "marks"), cell=20, line=6).image)
+    assert (grid.start, grid.goals) == (None, [])
 
 
 def test_single_pixels_are_marks_and_a_gap_may_be_one(load):

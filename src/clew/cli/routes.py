@@ -77,7 +77,8 @@ def _tell(grid: Grid, result: Result, report: Report, aim: str, method: str | No
         line = [] if result.path is None else planner.line_of(result).tolist()
         more["waypoints_xy"] = [*map(grid.frame.to_xy, line)] or None
     if not report.as_json:
-        report.picture(grid.scene(result))
+        draw = grid._sketch if isinstance(grid, Pictured) and not report.easel else grid.scene
+        report.picture(draw(result))
         if points := more.get("waypoints_xy"):
             report.say("Waypoints in metres: " + " ".join(map(_in_metres, points)))
         elif method in planner.NATURAL and result.path is not None:

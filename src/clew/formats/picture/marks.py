@@ -31,6 +31,11 @@ class Blot(NamedTuple):
     extent: int
     color: Array
 
+    @property
+    def girth(self) -> float:
+        """Its mean width, whatever letter is cut out of it."""
+        return breadth(scipy.ndimage.binary_fill_holes(self.mask))
+
 
 class Markings:
     """Finds the marks, and rubs them and any drawn route out of `walls`."""
@@ -77,7 +82,7 @@ class Markings:
         is_pale = np.ptp(spot.color) < 2.5 * NOISE or self._name(spot.color) in usual
         corridor, walls = self._pieces.corridor, self._walls[spot.box.slices]
         _, arms = scipy.ndimage.label(grown(spot.mask) & ~spot.mask & walls, np.ones((3, 3)))
-        is_junction = arms > 1 and corridor > 4 and breadth(spot.mask) < corridor / 5
+        is_junction = arms > 1 and corridor > 4 and spot.girth < corridor / 5
         return is_junction or (is_pale and not self._is_stout(spot)) or self._lines(spot)
 
     def _unlike(self, color: Array, box: Box | None = None) -> Array:
@@ -136,7 +141,7 @@ class Markings:
         return [each for each in others if self._name(each.color) != self._name(route.color)]
 
     def _is_stout(self, spot: Blot) -> bool:
-        return breadth(spot.mask) > max(1.5 * self._pieces.thickness, self._pieces.corridor / 6)
+        return spot.girth > max(1.5 * self._pieces.thickness, self._pieces.corridor / 6)
 
     def _rub_out(self, blot: Blot) -> None:
         """With its blurred edge, but not a wall that it merely tints."""

@@ -51,14 +51,11 @@ def rectangle(walls: Array) -> Outline | None:
     corridor, gaps = breadth(~inside), []
     for turns in range(4):
         side = np.rot90(inside, turns)
-        for first, stop in np.flatnonzero(np.diff(side[0])).reshape(-1, 2).tolist():
-            along, last = (first + stop + 1) // 2, (box.shape[0] - 1, box.shape[1] - 1)
-            is_nick = side[: max(round(corridor * 0.7), 2), along].any()
+        for first, stop in _runs(~side[0]):
+            is_nick = side[: max(round(corridor * 0.7), 2), (first + stop - 1) // 2].any()
             if is_nick or not NARROW <= (stop - first) / corridor <= WIDE:
                 return None
-            places = (0, along), (along, last[1]), (last[0], last[1] - along), (last[0] - along, 0)
-            row, col = places[turns]
-            gaps.append(Gap((box.top + row, box.left + col), stop - first))
+            gaps.append(_gap_in(box, turns, first, stop))
     outside = np.ones(walls.shape, np.bool_)
     outside[box.slices] = False
     return Outline(box, outside, gaps, corridor, not inside.all())
@@ -69,11 +66,41 @@ def cropped(walls: Array) -> Outline | None:
     sealed = walls.copy()
     for turns in range(4):
         side = np.rot90(walls, turns)[0]
-        openings = np.count_nonzero(np.diff(side, prepend=True, append=True)) // 2
-        if openings > (1 if side.mean() < 0.5 else MOST_GAPS):
+        if len(_runs(~side)) > (1 if side.mean() < 0.5 else MOST_GAPS):
             np.rot90(sealed, turns)[0] = True
     outline = rectangle(sealed)
     return outline if outline and len(outline.gaps) == 2 else None
+
+
+def with_capped_gaps(outline: Outline, walls: Array) -> Outline:
+    """A plot's frame, or a page in the walls' colour, closes the gaps and leaves two stubs."""
+    regions, _ = scipy.ndimage.label(~(walls | outline.outside))
+    is_roomy = np.bincount(regions.ravel()) > 4 * outline.corridor**2  # No nook between ticks is.
+    floor = is_roomy[regions] & (regions > 0)
+    box, gaps = Box.round(floor), []
+    for turns in range(4):
+        side = np.rot90(floor[box.slices], turns)
+        widths = np.count_nonzero(side, axis=1)
+        depth = int(np.argmax(widths > side.shape[1] / 3))
+        if depth > NARROW * outline.corridor and np.median(widths[:depth]) < 1.3 * widths[0]:
+            gaps += [_gap_in(box, turns, *run) for run in _runs(side[0])]
+    are_plain = all(NARROW <= gap.width / outline.corridor <= WIDE for gap in gaps)
+    return outline._replace(gaps=gaps) if len(gaps) == 2 and are_plain else outline
+
+
+def _runs(line: Array) -> list[list[int]]:
+    """Where each stretch of true values begins and stops."""
+    flips = np.flatnonzero(np.diff(line, prepend=False, append=False))
+    runs: list[list[int]] = flips.reshape(-1, 2).tolist()
+    return runs
+
+
+def _gap_in(box: Box, turns: int, first: int, stop: int) -> Gap:
+    """A stretch of the side of a box that is on top after so many turns by `np.rot90`."""
+    along, last = (first + stop - 1) // 2, (box.shape[0] - 1, box.shape[1] - 1)
+    places = (0, along), (along, last[1]), (last[0], last[1] - along), (last[0] - along, 0)
+    row, col = places[turns]
+    return Gap((box.top + row, box.left + col), stop - first)
 
 
 def any_shape(walls: Array, corridor: float) -> Outline:

@@ -11,7 +11,7 @@ from clew.formats.picture.ink import Ink, Trial
 from clew.formats.picture.marks import Mark, Markings
 from clew.formats.picture.masks import middle, opened
 from clew.formats.picture.outer_wall import outline_of
-from clew.formats.picture.outline import Outline, cropped, rectangle
+from clew.formats.picture.outline import Outline, cropped, rectangle, with_capped_gaps
 from clew.formats.picture.pieces import Pieces
 from clew.native.records import Array
 
@@ -105,6 +105,8 @@ def _reading(ink: Ink, walls: Array, trial: Trial) -> Reading:
         outline = outline_of(walls, pieces, [mark.at for mark in marks])
         if not marks and len(dots := pieces.dots()) + len(outline.gaps) == 2:
             marks = [_lifted(walls, pieces, dot, ink) for dot in dots]
+        if not (marks or outline.gaps):
+            outline = with_capped_gaps(outline, walls)
     wall = (
         "of many colours" if markings.has_colored_walls else name_of(ink.shown(markings.wall_color))
     )
