@@ -75,6 +75,8 @@ SAME_MAZE = {
     "doubled marks": CLEAN.replace(" S ", "SSS"),
     "dotted route": CLEAN.replace("S    ", "S . .").replace("+---+   +   +", "+---+ . +   +"),
     "unknown walls": with_line(2, "+ . +   +   +   +").replace("S     |", "S     ."),
+    "list of strings": each_line('    "{}",'.format),
+    "tabs": each_line("\t".join),
     "table": each_line(",".join),
 }
 

@@ -27,7 +27,7 @@ def read(
     cut_corners: bool = False,
 ) -> Grid:
     named = _named(wall, start_mark, goal_mark)
-    lines = typed_lines(source)
+    lines = typed_lines(source, named)
     lattice = _lattice(source, lines, named) if separator is None else None
     if lattice is None:
         rows = find_rows(source, lines, named, separator)

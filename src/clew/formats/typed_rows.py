@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from clew.formats.titles import heads_columns, listed, without_titles
 SEPARATORS = {",": ",", ";": ";", "tab": "\t", "space": " ", "none": ""}
 MAX_LINES = 2**22
 NO_BREAK_SPACE, AS_EMOJI = "\xa0", "\ufe0f"
+_FIELD = re.compile(r"""\s*(["'])([^"',;]{2,})\1[,;]*\s*|([^"',;]{2,})[,;]+\s*""")
 
 
 class Rows(NamedTuple):
@@ -23,13 +25,24 @@ class Rows(NamedTuple):
     notes: list[str]
 
 
-def typed_lines(source: Source) -> list[Line]:
+def typed_lines(source: Source, named: Symbols) -> list[Line]:
     lines = []
     for number, text in source.lines():
         if number > MAX_LINES:
             raise source.fault(f"a typed maze may have at most {MAX_LINES:,} lines")
         lines.append(Line(number, text.replace(NO_BREAK_SPACE, " ").replace(AS_EMOJI, "")))
-    return lines
+    return lines if set("".join(named)) & set("\"',;") else _unquoted(lines)
+
+
+def _unquoted(lines: list[Line]) -> list[Line]:
+    """Rows may stand in one column of a spreadsheet, or in a program's list of strings."""
+    rows = {number: row for number, text in lines if (row := _FIELD.fullmatch(text))}
+    if 2 * len(rows) <= sum(bool(text.strip(" ,;")) for _, text in lines):
+        return lines
+    return [
+        Line(number, (row[2] or row[3]) if (row := rows.get(number)) else text.strip(",;"))
+        for number, text in lines
+    ]
 
 
 def find_rows(source: Source, lines: list[Line], named: Symbols, separator: str | None) -> Rows:
@@ -138,6 +151,8 @@ def _framed(source: Source, lines: list[Line], named: Symbols, notes: list[str])
     if is_rectangle and not floor_shows and not walled:
         return Rows(written, 0, notes)  # Every blank in it was put there as a cell.
 
+    if floor_shows and not counts[" "]:
+        drawn = _aligned(drawn)
     indent = min(len(text) - len(text.lstrip(" ")) for _, text in drawn)
     width = max(len(text) for _, text in drawn)
     may_be_floor = not floor_shows or counts[" "]
@@ -153,6 +168,14 @@ def _framed(source: Source, lines: list[Line], named: Symbols, notes: list[str])
         ):
             raise source.fault("a second maze starts here; a file holds one", below.number)
     return Rows(drawn, indent, notes + [f"blank line {listed(gaps)} skipped"] * bool(gaps))
+
+
+def _aligned(lines: list[Line]) -> list[Line]:
+    """Where all rows have as many cells, and blanks are none, a few odd indents are slips."""
+    ((width, rows),) = Counter(len(text) for _, text in lines).most_common(1)
+    if 2 * rows <= len(lines) or len({len(text.lstrip()) for _, text in lines}) > 1:
+        return lines
+    return [Line(number, text.lstrip().rjust(width)) for number, text in lines]
 
 
 def _is_wall(text: str, wall: str) -> bool:
