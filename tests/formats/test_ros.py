@@ -117,6 +117,8 @@ def test_the_command_speaks_in_metres(saved):
     status, [answer] = answers("solve", saved(), *ENDS)
     assert status == 0 and answer["waypoints"] == [[0, 0], [2, 0], [2, 2], [0, 2]]
     assert answer["waypoints_xy"] == [[-0.75, 3.25], [-0.75, 2.25], [0.25, 2.25], [0.25, 3.25]]
+    _, [listed] = answers("solve", saved(), *ENDS, "--aim", "all", "--cheapest-first", "--limit", 1)
+    assert listed["waypoints_xy"] == answer["waypoints_xy"]
     done = run("solve", saved(), *ENDS)
     assert "Waypoints in metres: (-0.75, 3.25) (-0.75, 2.25)" in done.stdout
     assert "from (-0.75, 3.25) to (0.25, 3.25): 6 moves, 2 turns, cost 3 m" in done.stdout
@@ -153,6 +155,14 @@ def test_the_command_speaks_in_metres(saved):
 def test_bad_input(saved, changes, flags, message):
     done = run("solve", saved(**changes), *flags.split())
     assert done.exit_code == 2 and message in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_the_drawing_cannot_replace_the_maps_own_image(saved, tmp_path):
+    path, image = saved(name="room.png"), tmp_path / "room.png"
+    before = image.read_bytes()
+    done = run("solve", path, *ENDS, "--out", image)
+    assert done.exit_code == 2 and "would overwrite" in done.stderr
+    assert image.read_bytes() == before
 
 
 def test_public_maps(data):

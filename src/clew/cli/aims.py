@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import Any
 
 from clew.cli.options import Options
 from clew.cli.report import Report, counted, effort
@@ -44,12 +45,19 @@ class Tracing:
 
 
 def list_all(
-    results: Iterator[Result], limit: int | None, report: Report, words: Callable[[Result], str]
+    results: Iterator[Result],
+    limit: int | None,
+    report: Report,
+    words: Callable[[Result], str],
+    more: Callable[[Result], dict[str, Any]] = lambda result: {},
 ) -> None:
+    """`more` gives what a solution has in JSON beside its fields."""
     found, limit = 0, report.easel.limit(limit) if report.easel else limit
     try:
         for found, result in enumerate(islice(results, limit), 1):
-            report.answer(result, "" if report.as_json else f"{found}. {words(result)}")
+            report.answer(
+                result, "" if report.as_json else f"{found}. {words(result)}", **more(result)
+            )
     except Stopped as stop:
         so_far = f"Stopped after {counted(found, 'solution')}: {stop}"
         report.answer(Result(Status.STOPPED, stop.stats), so_far)

@@ -49,7 +49,7 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
         count_all(partial(grid.count_paths, **search), report)
         tracing.finish()
     elif aim == "all":
-        list_all(grid.all_paths(**search), limit, report, _in_one_line)
+        list_all(grid.all_paths(**search), limit, report, _in_one_line, partial(_on_the_map, grid))
         tracing.finish()
     else:
         result = verb(**search)
@@ -71,11 +71,16 @@ def _check_ends(grid: Grid, role: str, cells: list[Position], must_be_free: bool
             raise InputError(f"the {role} {_place(grid, cell)} {grid._obstacle(cell)}")
 
 
+def _on_the_map(grid: Grid, result: Result) -> dict[str, Any]:
+    """The waypoints in metres, if the map has any such measure."""
+    if not isinstance(grid.frame, MetricFrame):
+        return {}
+    line = [] if result.path is None else planner.line_of(result).tolist()
+    return {"waypoints_xy": [*map(grid.frame.to_xy, line)] or None}
+
+
 def _tell(grid: Grid, result: Result, report: Report, aim: str, method: str | None) -> None:
-    more: dict[str, Any] = {}
-    if isinstance(grid.frame, MetricFrame):
-        line = [] if result.path is None else planner.line_of(result).tolist()
-        more["waypoints_xy"] = [*map(grid.frame.to_xy, line)] or None
+    more = _on_the_map(grid, result)
     if not report.as_json:
         draw = grid._sketch if isinstance(grid, Pictured) and not report.easel else grid.scene
         report.picture(draw(result))

@@ -4,7 +4,8 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from clew.cli.options import Options, flag
@@ -31,14 +32,17 @@ def run(values: dict[str, Any]) -> int:
             report.is_about(puzzle.problem)
             solve_puzzle(puzzle, options, report)
         else:
-            _solve_file(source, options, report)
+            _solve_file(source, options, report, partial(_protect, values))
     return report.exit_status
 
 
-def _solve_file(name: str, options: Options, report: Report) -> None:
+def _solve_file(
+    name: str, options: Options, report: Report, protect: Callable[[Path], None]
+) -> None:
     # These bring Numba, which a puzzle in Python does not need.
     from clew.cli import routes
     from clew.formats.readers import reader_for
+    from clew.formats.ros import RobotMap
     from clew.formats.scenarios import Scenarios
     from clew.formats.source import Source
     from clew.grid.grid import Grid
@@ -53,12 +57,15 @@ def _solve_file(name: str, options: Options, report: Report) -> None:
         source = Source.of_file(name)
     reader = reader_for(source)
     subject = reader.read(source, **options.take_all(*reader.options))
+    if isinstance(subject, RobotMap):
+        protect(subject._image)
     report.is_about(subject)
     next(solvers[kind] for kind in solvers if isinstance(subject, kind))(subject, options, report)
 
 
-def _protect(values: dict[str, Any]) -> None:
-    taken = {os.path.realpath(file) for file in (file_of(values["source"]), values["map"]) if file}
+def _protect(values: dict[str, Any], *also_read: Path) -> None:
+    read = file_of(values["source"]), values["map"], *also_read
+    taken = {os.path.realpath(file) for file in read if file}
     for name in ("out", "trace"):
         if values[name] is not None:
             if (path := os.path.realpath(values[name])) in taken:
