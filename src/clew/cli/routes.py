@@ -53,6 +53,7 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
         tracing.finish()
     else:
         result = verb(**search)
+        grid._spaces.clear()  # The drawing of a large map can use the search's memory.
         tracing.finish()
         _tell(grid, result, report, aim, method)
     report.note(f"Read as: {grid.legend or 'all floor'}; {8 if grid.diagonal else 4}-way moves.")
