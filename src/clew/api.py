@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from clew.errors import InputError
 from clew.files import FilePath
-from clew.search.engine import Engine
+from clew.search.engine import Engine, engine_for
 from clew.search.graphs import Graph
 from clew.search.limits import Meter
 from clew.search.result import Result
@@ -13,10 +12,9 @@ from clew.search.trace import Trace, trace_for
 
 
 def load(path: FilePath, **options: Any) -> Any:
-    """The `Grid` or scenario set in a file, whose format is told by its content.
+    """The `Grid`, `Maze`, scenario set or Sudokus in a file, whose format is told by its content.
 
-    Any map takes `diagonal=` and `cut_corners=`. A typed maze takes `wall=`, `start_mark=`,
-    `goal_mark=` and `separator=`, and a scenario file takes `map=`, the path of its map.
+    The options are those of `clew solve` for that format, such as `diagonal=`, `wall=` or `box=`.
     """
     from clew.formats import readers
     from clew.formats.source import BadLine, Source
@@ -68,9 +66,14 @@ def find_path(
     max_nodes: int | None = None,
     max_states: int | None = None,
     trace: bool | Trace = False,
+    executor: Any = None,
+    checkpoint: FilePath | None = None,
 ) -> Result:
-    """Some path to a goal: the first that backtracking meets, unless a `method` is named."""
-    engine = _engine(problem, timeout, max_nodes, max_states, trace)
+    """Some path to a goal: the first that backtracking meets, unless a `method` is named.
+
+    With an `executor`, it is the first that any worker meets.
+    """
+    engine = _engine(problem, timeout, max_nodes, max_states, trace, executor, checkpoint)
     return engine.one("dfs" if method is None else method, shortest=False)
 
 
@@ -99,9 +102,16 @@ def all_paths(
     max_nodes: int | None = None,
     max_states: int | None = None,
     trace: bool | Trace = False,
+    executor: Any = None,
+    checkpoint: FilePath | None = None,
 ) -> Iterator[Result]:
-    """Every path to a goal, lazily: depth-first, by fewest moves ("bfs") or cheapest first."""
-    return _engine(problem, timeout, max_nodes, max_states, trace).all(method, cheapest_first)
+    """Every path to a goal, lazily: depth-first, by fewest moves ("bfs") or cheapest first.
+
+    An `executor` keeps the depth-first order. With a `checkpoint`, it goes on from the last path
+    that an earlier call gave.
+    """
+    engine = _engine(problem, timeout, max_nodes, max_states, trace, executor, checkpoint)
+    return engine.all(method, cheapest_first)
 
 
 def all_shortest_paths(
@@ -123,9 +133,15 @@ def count_paths(
     max_nodes: int | None = None,
     max_states: int | None = None,
     trace: bool | Trace = False,
+    executor: Any = None,
+    checkpoint: FilePath | None = None,
 ) -> int:
-    """The exact number of paths to a goal."""
-    return _engine(problem, timeout, max_nodes, max_states, trace).count()
+    """The exact number of paths to a goal.
+
+    `executor`, a `concurrent.futures.Executor` or a Dask client, shares the search among its
+    workers. `checkpoint` is a file in which it is saved as it goes, and from which it resumes.
+    """
+    return _engine(problem, timeout, max_nodes, max_states, trace, executor, checkpoint).count()
 
 
 def state_graph(
@@ -141,14 +157,17 @@ def state_graph(
 
 
 def _engine(
-    problem: Any, timeout: float | None, max_nodes: int | None, max_states: int | None, trace: Any
+    problem: Any,
+    timeout: float | None,
+    max_nodes: int | None,
+    max_states: int | None,
+    trace: Any,
+    executor: Any = None,
+    checkpoint: FilePath | None = None,
 ) -> Engine:
-    """A problem that is not plain Python brings an engine of its own."""
-    meter, filled = Meter(timeout, max_nodes, max_states), trace_for(trace)
-    if own := getattr(type(problem), "_clew_engine", None):
-        engine: Engine = own(problem, meter, filled)
-        return engine
-    if callable(getattr(problem, "shortest_path", None)) and not hasattr(problem, "moves"):
-        name = type(problem).__name__
-        raise InputError(f"a {name} has these verbs as its own methods, such as .shortest_path()")
-    return Engine(problem, meter, filled)
+    plain = engine_for(problem, Meter(timeout, max_nodes, max_states), trace_for(trace))
+    if executor is None and checkpoint is None:
+        return plain
+    from clew.parallel.engine import SplitEngine
+
+    return SplitEngine(plain, problem, executor, checkpoint)

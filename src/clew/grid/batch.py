@@ -1,10 +1,10 @@
-"""Many queries on one map, shared among threads."""
+"""Many queries on one map, shared among threads or an executor's workers."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from clew.native.bits import wide
 from clew.native.kernel import kernel
 from clew.native.radix_queue import Queue
 from clew.native.records import Array, records
+from clew.parallel.crew import Crew
 from clew.search.limits import CLOCK, Limits
 from clew.search.result import Result, Stats, Status
 
@@ -151,6 +152,23 @@ class Batch:
         )
         result.stats = result.stats._replace(seconds=result.stats.seconds - before)
         self._whole[query] = result
+
+
+def shared_out(
+    executor: Any, answer: Callable[..., Any], starts: Array, goals: Array, limits: Limits
+) -> list[Result]:
+    """`answer(starts, goals)`, a chunk at a time."""
+    crew, results = Crew(executor, answer), list[Result]()
+    size = min(len(starts) // (2 * crew.room) + 1, SHARE)
+    chunks = ((starts[at : at + size], goals[at : at + size]) for at in range(0, len(starts), size))
+    with suppress(Stopped):
+        for chunk in crew.in_order(_answer_chunk, chunks, limits):
+            results += chunk
+    return results + [Result(Status.STOPPED, Stats()) for _ in range(len(starts) - len(results))]
+
+
+def _answer_chunk(answer: Callable[..., Any], ends: tuple[Array, Array]) -> list[Result]:
+    return [*answer(*ends)]
 
 
 @kernel

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from clew.errors import InputError, whole_number
 from clew.grid import express, planner
-from clew.grid.batch import Batch
+from clew.grid.batch import Batch, shared_out
 from clew.grid.compass import Rule
 from clew.grid.ends import Position, cell_of, cells_of, goal_cells, is_one_position, standing_at
 from clew.grid.field import Field
@@ -19,6 +20,7 @@ from clew.grid.frame import Frame
 from clew.grid.ground import Ground, costs_for
 from clew.grid.listing import Listing
 from clew.grid.natural.detour import straight_line
+from clew.grid.planner import Plan
 from clew.grid.searches import Job
 from clew.grid.sight import line_of_sight
 from clew.grid.smoothing import smooth
@@ -27,6 +29,7 @@ from clew.grid.text import typed
 from clew.grid.walker import Walker
 from clew.grid.workspace import Workspace
 from clew.native.records import Array
+from clew.parallel.crew import thread_count
 from clew.scene import Scene
 from clew.search.limits import Limits, Meter
 from clew.search.result import Result
@@ -263,6 +266,7 @@ class Grid:
         goals: Any,
         *,
         threads: int = 1,
+        executor: Any = None,
         method: str | None = None,
         size: int = 1,
         nearest: bool = False,
@@ -277,7 +281,7 @@ class Grid:
         limits = Limits(timeout, max_nodes)
         terrain = self._terrain(size)
         plan = planner.choose(terrain, method, nearest, fewest_turns)
-        threads = min(whole_number("threads", threads, 1), MAX_THREADS)
+        threads = min(thread_count(threads, executor), MAX_THREADS)
         sources = cells_of(terrain, "start", starts)
         targets = cells_of(terrain, "goal", goals, must_fit=not nearest)
         if len(targets) == 1:
@@ -289,10 +293,11 @@ class Grid:
                 f"there are {len(sources)} starts but {len(targets)} goals; "
                 "give a goal for each start, or one for all"
             )
-        spaces = [self._take_space() for _ in range(min(threads, len(sources)) or 1)]
-        results = Batch(terrain, plan, limits, sources, targets).run(spaces)
-        self._spaces += spaces
-        return results
+        if executor is not None:
+            return shared_out(
+                executor, partial(self._batch, size, plan, limits), sources, targets, limits
+            )
+        return self._batch(size, plan, limits, sources, targets, threads)
 
     def field(
         self,
@@ -338,6 +343,14 @@ class Grid:
 
     def __copy__(self) -> Self:
         return deepcopy(self)  # A shared map with tables of its own would go stale.
+
+    def _batch(
+        self, size: int, plan: Plan, limits: Limits, starts: Array, goals: Array, threads: int = 1
+    ) -> Sequence[Result]:
+        spaces = [self._take_space() for _ in range(min(threads, len(starts)) or 1)]
+        results = Batch(self._terrain(size), plan, limits, starts, goals).run(spaces)
+        self._spaces += spaces
+        return results
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_terrains": {}, "_spaces": []}

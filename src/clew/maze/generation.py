@@ -6,16 +6,19 @@ repeats goes through them in turn.
 """
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from hashlib import blake2b
 from itertools import chain
 from itertools import count as counter
+from typing import Any
 
 from clew.errors import InputError, one_of, whole_number
 from clew.maze.census import check_count
 from clew.maze.levels import LEVELS, difficulties_at
 from clew.maze.maze import Maze
 from clew.maze.workshop import Design, Draft, Workshop, checked_design
+from clew.parallel.crew import Crew
 from clew.search.trace import Trace, restart, trace_for
 
 BLOCK_CELLS = 2**17
@@ -69,13 +72,27 @@ def generate_many(
     ends: str = "corners",
     level: str | None = None,
     seed: int | None = None,
+    executor: Any = None,
 ) -> Iterator[Maze]:
     """So many mazes, lazily, no two with the same walls. With the same seed, a smaller count gives
-    the first of them, and `generate` the very first.
+    the first of them, and `generate` the very first. An `executor` changes none of them.
     """
+    return maker_of(rows, cols, count, method, loops, ends, level, seed).distinct(count, executor)
+
+
+def maker_of(
+    rows: int,
+    cols: int,
+    count: int,
+    method: str = "backtracker",
+    loops: int = 0,
+    ends: str = "corners",
+    level: str | None = None,
+    seed: int | None = None,
+) -> "Maker":
     design = checked_design(rows, cols, method, loops, ends)
-    check_count(count := whole_number("count", count, 0), design)
-    return Maker(design, level, seed).distinct(count)
+    check_count(whole_number("count", count, 0), design)
+    return Maker(design, level, seed)
 
 
 class Maker:
@@ -102,17 +119,25 @@ class Maker:
         maze.level = self._level
         return maze
 
-    def distinct(self, count: int) -> Iterator[Maze]:
+    def distinct(
+        self, count: int, executor: Any = None, render: Callable[[Maze], Any] | None = None
+    ) -> Iterator[Any]:
+        """The mazes, or what `render` makes of each, which the workers can then see to as well."""
+        made = (_product((self, render), draft) for draft in self.drafts())
+        if executor is not None:
+            crew = Crew(executor, (self, render), is_shared=False)
+            made = (each for block in crew.in_order(_products, counter()) for each in block)
         seen: set[bytes] = set()
-        drafts, in_vain = self.drafts(), 0
-        while len(seen) < count:
-            draft = next(drafts)
-            if (digest := blake2b(draft.passages.data, digest_size=16).digest()) not in seen:
-                seen.add(digest)
-                in_vain = 0
-                yield self.finish(draft)
-            elif (in_vain := in_vain + 1) > PATIENCE + PATIENCE_A_MAZE * len(seen):
-                raise InputError(self._hopeless(len(seen), in_vain))
+        in_vain = 0
+        with closing(made):
+            while len(seen) < count:
+                digest, product = next(made)
+                if digest not in seen:
+                    seen.add(digest)
+                    in_vain = 0
+                    yield product
+                elif (in_vain := in_vain + 1) > PATIENCE + PATIENCE_A_MAZE * len(seen):
+                    raise InputError(self._hopeless(len(seen), in_vain))
 
     def _hopeless(self, made: int, in_vain: int) -> str:
         rows, cols, method, *_ = self.workshop.design
@@ -124,3 +149,14 @@ class Maker:
             f"method {method} made only {made:,} different {mazes} of {rows} x {cols} cells, "
             f"and then {in_vain:,} repeats in a row; {remedies}"
         )
+
+
+def _product(order: tuple[Maker, Any], draft: Draft) -> tuple[bytes, Any]:
+    """A digest of a maze's walls, and the maze as it is wanted."""
+    maker, render = order
+    digest, maze = blake2b(draft.passages.data, digest_size=16).digest(), maker.finish(draft)
+    return digest, render(maze) if render else maze
+
+
+def _products(order: tuple[Maker, Any], number: int) -> list[tuple[bytes, Any]]:
+    return [_product(order, draft) for draft in order[0].block(number)]

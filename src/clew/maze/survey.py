@@ -43,6 +43,10 @@ class Surveyor:
         self._trail = np.empty((min(marks.size, TRAIL_CELLS), 2), np.int32)
         self._limits = Limits()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """In a copy, its arrays would no longer be views of one another."""
+        return Surveyor, (self._inside.shape,)
+
     def flood(self, passages: Array, start: int) -> Array:
         """The cells within reach, nearest first. The other methods read this flood."""
         self._inside.fill(0)

@@ -69,6 +69,9 @@ class Workshop:
         self._site = new_site(design.rows, design.cols)
         self._inside = self._site.marks.reshape(-1, self._site.width)[INSIDE]
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Workshop, (self.design,)
+
     @cached_property
     def _surveyor(self) -> Surveyor:
         return Surveyor((self.design.rows, self.design.cols))

@@ -14,7 +14,10 @@ unless they are told to keep all.
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from operator import length_hint
 from typing import Any
 
 from clew.search import tracer as stories
@@ -37,9 +40,8 @@ class Walker(ABC):
         self.capacity = meter.max_states  # Of its memory.
         self.keeps_all = task == ONE  # Then it stops at the cap on states, and never forgets.
         self.ceiling: Any = math.inf  # A path that must cost this much is dropped.
-        self.least_cut: Any = (
-            math.inf
-        )  # The least that a path cut off by the last bound would cost.
+        self.least_cut: Any = math.inf  # The least cost of a path that the last bound cut off.
+        self.fruitful = 0  # This many steps, from the first, have had a goal beneath them.
         self.may_forget = False  # Set where the bound is sure to end every circle.
 
     @abstractmethod
@@ -49,6 +51,19 @@ class Walker(ABC):
     @abstractmethod
     def count(self) -> None:
         """One pass that only adds to `meter.solutions`."""
+
+    @abstractmethod
+    def goals(self) -> Generator[Any, None, None]:
+        """One pass that only pauses at each goal."""
+
+    @abstractmethod
+    def follow(self, choices: Sequence[Sequence[Any]], fruitful: int) -> None:
+        """Begin the next pass part way: its first states offer just these moves, and are not
+        counted as expanded."""
+
+    @abstractmethod
+    def untried(self) -> list[int]:
+        """At a goal, or once over budget: the moves left to try at each step of the path."""
 
 
 class _Step:
@@ -88,20 +103,34 @@ class PythonWalker(Walker):
             self._go_to(0)
 
     def count(self) -> None:
-        try:
-            for _ in self._goals(None):
+        with closing(self.goals()) as goals:
+            for _ in goals:
                 self.meter.solutions += 1
+
+    def goals(self) -> Generator[None, None, None]:
+        try:
+            yield from self._goals(None)
         finally:
             self._go_to(0)
+
+    def follow(self, choices: Sequence[Sequence[Any]], fruitful: int) -> None:
+        given, moves = iter(choices), self._cursor.moves
+        self._cursor = replace(self._cursor, moves=lambda: next(given, None) or moves())
+        self.meter.expanded -= len(choices)
+        self.fruitful = fruitful
+
+    def untried(self) -> list[int]:
+        return [length_hint(step.untried) for step in self._steps[:-1]]
 
     def _goals(self, bound: Any) -> Iterator[None]:
         """Walk the tree, pausing at each goal."""
         cursor, meter = self._cursor, self.meter
+        if self._pass:
+            self.fruitful = 0
         self._pass += 1
         self.least_cut = math.inf
         self._steps = steps = [_Step(NO_MOVE, 0, 0)]
         self._is_new(0)
-        fruitful = 0  # This many steps, from the first, have had a goal beneath them.
         while True:
             if len(self._memory) >= meter.weigh_at and cursor.key:
                 meter.weigh(cursor.key(), len(self._memory))
@@ -109,17 +138,19 @@ class PythonWalker(Walker):
             if self._tracer:
                 self._tell_entry()
             if cursor.is_goal():
-                fruitful = len(steps)
+                self.fruitful = len(steps)
                 self._tell(stories.ARRIVES)
                 yield
             else:
                 steps[-1].untried = iter(cursor.moves())
             while not self._advance(bound):
-                self._tell(stories.BACKS_UP if len(steps) <= fruitful else stories.DEAD_END)
+                led_to_goal = len(steps) <= self.fruitful
+                self._tell(stories.BACKS_UP if led_to_goal else stories.DEAD_END)
+                if led_to_goal:
+                    self.fruitful = len(steps) - 1
                 if len(steps) == 1:
                     return
-                self._back_up(led_to_goal=len(steps) <= fruitful)
-                fruitful = min(fruitful, len(steps))
+                self._back_up(led_to_goal)
 
     def _advance(self, bound: Any) -> bool:
         """Take the next move that leads somewhere worth going, if one is left."""

@@ -188,3 +188,14 @@ class Engine:
     def _rest(self) -> None:
         if "space" in self.__dict__:
             self.space.rest()
+
+
+def engine_for(problem: Any, meter: Meter, trace: Trace | None) -> Engine:
+    """A problem that is not plain Python brings an engine of its own."""
+    if own := getattr(type(problem), "_clew_engine", None):
+        engine: Engine = own(problem, meter, trace)
+        return engine
+    if callable(getattr(problem, "shortest_path", None)) and not hasattr(problem, "moves"):
+        name = type(problem).__name__
+        raise InputError(f"a {name} has these verbs as its own methods, such as .shortest_path()")
+    return Engine(problem, meter, trace)

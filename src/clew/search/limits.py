@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Real
-from time import perf_counter
+from time import perf_counter, time
 from typing import Any
 
 from clew.errors import InputError, Stopped, whole_number
@@ -51,9 +51,14 @@ class Limits:
         if timeout is not None:
             if isinstance(timeout, bool) or not isinstance(timeout, Real) or not timeout >= 0:
                 raise InputError(f"timeout must be a number of seconds, 0 or more, not {timeout!r}")
-            self.deadline = self.began + min(timeout, UNLIMITED)
+            if timeout < UNLIMITED:
+                self.deadline = self.began + timeout
         if max_nodes is not None:
             self.max_nodes = min(whole_number("max_nodes", max_nodes, 0), UNLIMITED)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another machine shares only the time of day."""
+        return _until, (time() + self.left(), self.max_nodes)
 
     def seconds(self) -> float:
         return CLOCK.now() - self.began
@@ -84,6 +89,10 @@ class Limits:
             return items if isinstance(items, list | tuple | dict) else checking(items)
 
         return timed_moves if self.deadline < math.inf else moves
+
+
+def _until(time_of_day: float, max_nodes: int) -> Limits:
+    return Limits(max(time_of_day - time(), 0.0), max_nodes)
 
 
 class OverBudget(Exception):

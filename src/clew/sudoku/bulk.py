@@ -1,18 +1,23 @@
 """Many puzzles in one call."""
 
 import math
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from clew.errors import InputError, Stopped, whole_number
-from clew.native.records import Array
+from clew.native.records import Array, records
+from clew.parallel.crew import Crew, thread_count
 from clew.search.limits import UNLIMITED, Limits
 from clew.search.result import Stats
 from clew.sudoku import clues
 from clew.sudoku.board import Sudoku, Sudokus
 from clew.sudoku.counting import tallies_of
 from clew.sudoku.layout import CLASSIC, Layout, layout_of
+from clew.sudoku.tally import Tally
+
+LARGEST_CHUNK = 32_768  # Puzzles in one job.
 
 
 class Batch(NamedTuple):
@@ -25,6 +30,7 @@ def solve_many(
     *,
     limit: int = 2,
     threads: int = 1,
+    executor: Any = None,
     timeout: float | None = None,
     max_nodes: int | None = None,
 ) -> Batch:
@@ -34,8 +40,11 @@ def solve_many(
     whose `count` is the number of puzzles finished.
     """
     limits, limit = Limits(timeout, max_nodes), min(whole_number("limit", limit, 1), UNLIMITED)
-    threads = whole_number("threads", threads, 1)
-    tallies, solutions = tallies_of(*_table(puzzles), limit, limits, threads)
+    threads, (layout, table) = thread_count(threads, executor), _table(puzzles)
+    if executor is None:
+        tallies, solutions = tallies_of(layout, table, limit, limits, threads)
+    else:
+        tallies, solutions = _shared_out(layout, table, limit, limits, executor)
     if (finished := np.count_nonzero(tallies["complete"])) < len(tallies):
         nodes, backtracks = int(tallies["nodes"].sum()), int(tallies["backtracks"].sum())
         raise Stopped(
@@ -44,6 +53,25 @@ def solve_many(
             Stats(nodes, nodes, backtracks, limits.seconds()),
         )
     return Batch(tallies["found"].copy(), solutions)
+
+
+def _shared_out(
+    layout: Layout, table: Array, limit: int, limits: Limits, executor: Any
+) -> tuple[Array, Array]:
+    tallies, solutions = records(Tally, len(table)), np.zeros_like(table)
+    crew = Crew(executor, (layout, limit, limits))
+    size = min(len(table) // (2 * crew.room) + 1, LARGEST_CHUNK)
+    chunks = [slice(first, first + size) for first in range(0, len(table), size)]
+    with suppress(Stopped):
+        answers = crew.in_order(_solve_chunk, map(table.__getitem__, chunks), limits)
+        for answer, chunk in zip(answers, chunks, strict=True):
+            tallies[chunk], solutions[chunk] = answer
+    return tallies, solutions
+
+
+def _solve_chunk(terms: tuple[Layout, int, Limits], puzzles: Array) -> tuple[Array, Array]:
+    layout, limit, limits = terms
+    return tallies_of(layout, puzzles, limit, limits)
 
 
 def _table(puzzles: Any) -> tuple[Layout, Array]:

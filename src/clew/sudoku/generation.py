@@ -5,8 +5,7 @@ bits whose sequence NumPy keeps fixed, so that neither threads nor versions chan
 """
 
 import secrets
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count as counter
 from typing import Any
@@ -15,6 +14,7 @@ import numpy as np
 
 from clew.errors import InputError, Stopped, one_of, whole_number
 from clew.native.records import Array
+from clew.parallel.crew import Crew, thread_count
 from clew.search.limits import Limits
 from clew.sudoku.board import Sudoku
 from clew.sudoku.counting import MAX_THREADS, tallies_of
@@ -46,14 +46,15 @@ def generate(
     symmetry: str | None = None,
     seed: int | None = None,
     threads: int = 1,
+    executor: Any = None,
     timeout: float | None = None,
 ) -> list[Sudoku]:
     """Different puzzles, each with one solution. Without a `level`, they are of any.
 
     `symmetry` is `"rotate180"`, `"rotate90"`, `"mirror"`, `"flip"` or `"diagonal"`. A seed gives
-    the same puzzles on any number of threads, and a smaller count gives the first of them.
+    the same puzzles on any number of workers, and a smaller count gives the first of them.
     """
-    return [*Maker(level, size, box, symmetry, seed, timeout).puzzles(count, threads)]
+    return [*Maker(level, size, box, symmetry, seed, timeout).puzzles(count, threads, executor)]
 
 
 class Maker:
@@ -82,9 +83,9 @@ class Maker:
             np.sort(np.dstack([cells, *images(cells)])).reshape(size**2, -1), axis=0
         )
 
-    def puzzles(self, count: int, threads: int) -> Iterator[Sudoku]:
-        count, threads = whole_number("count", count, 0), whole_number("threads", threads, 1)
-        return self._distinct(count, self._blocks(min(threads, MAX_THREADS)))
+    def puzzles(self, count: int, threads: int, executor: Any) -> Generator[Sudoku, None, None]:
+        count, threads = whole_number("count", count, 0), thread_count(threads, executor)
+        return self._distinct(count, self._blocks(min(threads, MAX_THREADS), executor))
 
     def block(self, number: int) -> list[Sudoku]:
         """Those of a block that are at the level asked for."""
@@ -106,7 +107,9 @@ class Maker:
                 boards[-1]._solved = 1, solution.copy()
         return boards
 
-    def _distinct(self, count: int, blocks: Iterator[list[Sudoku]]) -> Iterator[Sudoku]:
+    def _distinct(
+        self, count: int, blocks: Iterator[list[Sudoku]]
+    ) -> Generator[Sudoku, None, None]:
         seen: set[bytes] = set()
         in_vain = 0
         while len(seen) < count:
@@ -123,15 +126,11 @@ class Maker:
             if in_vain > PATIENCE:
                 raise InputError(self._hopeless(len(seen), in_vain))
 
-    def _blocks(self, threads: int) -> Iterator[list[Sudoku]]:
-        if threads == 1:
-            yield from map(self.block, counter())
+    def _blocks(self, threads: int, executor: Any) -> Iterator[list[Sudoku]]:
         with ThreadPoolExecutor(threads) as pool:
             try:
-                ahead = deque(pool.submit(self.block, number) for number in range(threads))
-                for number in counter(threads):
-                    yield ahead.popleft().result()
-                    ahead.append(pool.submit(self.block, number))
+                crew = Crew(pool if threads > 1 else executor, self)
+                yield from crew.in_order(Maker.block, counter(), self._limits)
             finally:
                 self._limits.deadline = 0  # The threads give up at once.
 

@@ -29,6 +29,7 @@ class Rules(NamedTuple):
     self_type: Any
     number: Any  # The dtype of costs.
     key_words: int  # 0 without keys.
+    masked: bool  # Its moves are the bits of a mask.
     gather: Rule  # (problem, state, stack, top) -> (next, stop, top); it may pass the stack's end.
     take: Rule  # (stack, next) -> (move, next)
     advance: Rule  # (problem, state, move) -> state
@@ -66,13 +67,14 @@ def adapt(problem: Any, translation: Translation, reversible: bool) -> Rules:
         advance, _ = method("apply", types.Integer, "an integer", moves=1)
         retreat = adapter(lambda problem, move: None)
         key, key_words = adapter(lambda problem, state: (state,)), 1
-    gather, take = _listing(problem, *method("moves"))
+    moves, moves_type = method("moves")
+    gather, take = _listing(problem, moves, moves_type)
     is_goal, _ = method("is_goal", types.Boolean | types.Integer, "true or false")
     (cost, cost_type), (estimate, estimate_type) = optional("cost", 1, 1), optional("estimate", 0)
     is_float = isinstance(cost_type, types.Float) or isinstance(estimate_type, types.Float)
     number = np.float64 if is_float else np.int64
     return Rules(
-        *(translation.self_type, number, key_words, gather, take),
+        *(translation.self_type, number, key_words, moves_type == MASK, gather, take),
         *(adapter(lambda *arguments: np.int64(advance(*arguments))), retreat, is_goal),
         *(_checked(cost, number, finite=True), _checked(estimate, number, finite=False), key),
     )

@@ -1,7 +1,7 @@
 """The depth-first loop, compiled. `clew.search.depth_first` explains its tasks and its memory."""
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -193,7 +193,8 @@ class NativeWalker(Walker):
         """`loop_for(bounded, remembers)` gives a loop. `cursor` and `path` use the Python rules."""
         super().__init__(task, meter, rules.key_words > 0)
         self._loop_for, self._problem, self._cursor, self._path = loop_for, problem, cursor, path
-        self._number = rules.number
+        self._number, self._masked = rules.number, rules.masked
+        self._choices: Sequence[Sequence[int]] = ()
         self._driver = Driver(meter)
         self._frames = np.zeros(256, frame_type(rules.number))
         self._frames["state"][0] = start
@@ -212,6 +213,17 @@ class NativeWalker(Walker):
         finally:
             self.meter.solutions = self._driver.progress.item(SOLUTIONS)
 
+    def goals(self) -> Generator[int, None, None]:
+        return self._goals(None, counting=False)
+
+    def follow(self, choices: Sequence[Sequence[int]], fruitful: int) -> None:
+        self._choices, self.fruitful = choices, fruitful
+
+    def untried(self) -> list[int]:
+        path = self._frames[: self._driver.progress[CURRENT]]
+        left = np.bitwise_count(path["next"]) if self._masked else path["stop"] - path["next"]
+        return [*left.tolist()]
+
     def _goals(self, bound: Any, counting: bool) -> Generator[int, None, None]:
         self._passes += 1
         this = Pass(
@@ -219,7 +231,7 @@ class NativeWalker(Walker):
             *(self.capacity, self.keeps_all, self.may_forget),
         )
         problem, progress = self._problem.copy(), self._driver.progress
-        progress[[CURRENT, FRUITFUL]] = 0
+        progress[[CURRENT, FRUITFUL]] = 0, self.fruitful if self._choices else 0
         self._frames["stop"][0], self._frames["top"][0] = UNSEEN, 0
         endless = math.inf if self._number is np.float64 else UNLIMITED
         bounds = np.array(
@@ -237,9 +249,34 @@ class NativeWalker(Walker):
             except Exception as error:
                 raise explained(error, self._cursor, self._moves(progress.item(CURRENT))) from None
 
-        while self._driver.run(call, self._grow):
-            yield progress.item(CURRENT)
+        if self._choices:
+            self._descend(call)
+        try:
+            while self._driver.run(call, self._grow):
+                yield progress.item(CURRENT)
+        finally:
+            self.fruitful = progress.item(FRUITFUL)
         self.least_cut = math.inf if bounds[2] == endless else bounds.item(2)
+
+    def _descend(self, call: Callable[[int], int]) -> None:
+        """Fill in each frame as if it had been expanded. With no budget, the loop steps once."""
+        call(0)
+        for depth, moves in enumerate(self._choices):
+            top = self._frames["top"].item(depth)
+            while self._is_cramped() or top + len(moves) > len(self._stack):
+                self._grow()
+            frame = self._frames[depth]
+            if self._masked:
+                frame["next"], frame["stop"] = sum(1 << move for move in moves), 0
+            else:
+                self._stack[top : top + len(moves)] = moves
+                frame["next"], frame["stop"], frame["top"] = top, *[top + len(moves)] * 2
+            call(0)
+        self.meter.generated += self._driver.progress.item(GENERATED)
+
+    def _is_cramped(self) -> bool:
+        depth, stored = self._driver.progress[[CURRENT, STORED]].tolist()
+        return bool(depth + 2 > len(self._frames) or stored + 2 > len(self._table.entries))
 
     def _moves(self, depth: int) -> list[int]:
         moves: list[int] = self._frames["move"][1 : depth + 1].tolist()

@@ -1,0 +1,109 @@
+"""A ledger as a file: one JSON object, with a digest of its content."""
+
+import hashlib
+import json
+import os
+from time import monotonic
+from typing import Any
+
+from clew.errors import InputError
+from clew.files import FilePath, path_of, read_bytes, replacing
+from clew.parallel.ledger import Entry, Ledger
+from clew.parallel.spans import Span
+
+FORMAT, VERSION = "clew-checkpoint", 1
+SAVE_EVERY = 2.0  # Seconds.
+SAVING_SHARE = 0.02  # Of the time, at most: a slow disk is written less often.
+
+
+class Checkpoint:
+    def __init__(self, path: FilePath, aim: str, identity: dict[str, str]) -> None:
+        self._path, self._aim, self._identity = path_of(path), aim, identity
+        self._due = 0.0
+
+    def is_due(self) -> bool:
+        return monotonic() >= self._due
+
+    def save(self, ledger: Ledger) -> None:
+        began = monotonic()
+        content = {
+            "aim": self._aim,
+            "problem": self._identity,
+            "solutions": ledger.solutions,
+            "nodes": ledger.nodes,
+            "written": ledger.written,
+            "open": [
+                {"found": entry.ways, "span": entry.span and entry.span._asdict()}
+                for entry in ledger.entries
+            ],
+        }
+        whole = {"format": FORMAT, "version": VERSION, "sha256": _digest(content)} | content
+        with replacing(self._path) as file:
+            file.write(json.dumps(whole, separators=(",", ":")).encode() + b"\n")
+        self._due = monotonic() + max(SAVE_EVERY, (monotonic() - began) / SAVING_SHARE)
+
+    def load(self) -> Ledger:
+        """A new ledger, if there is no file yet."""
+        if not os.path.exists(self._path):  # noqa: PTH110 (it never raises)
+            return Ledger()
+        if not self._path.is_file():
+            raise self._refusal("is not an ordinary file")
+        data = read_bytes(self._path)
+        try:
+            content = json.loads(data)
+            if content.pop("format") != FORMAT:
+                raise ValueError
+            if (version := content.pop("version")) != VERSION:
+                raise self._refusal(f"is of version {version!r:.20}, and needs a later clew")
+            if content.pop("sha256") != _digest(content):
+                raise ValueError
+            self._check_owner(content["aim"], content["problem"])
+            entries = tuple(_entry(**entry) for entry in content["open"])
+            totals = _numbers([content["solutions"], content["nodes"]])
+            return Ledger(entries, totals[0], totals[1], _numbers(content["written"]))
+        except InputError:
+            raise
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            raise self._refusal("is damaged, or is no checkpoint") from None
+
+    def _check_owner(self, aim: str, identity: dict[str, str]) -> None:
+        if aim != self._aim:
+            raise self._refusal(f"belongs to a search with aim {aim!s:.20}, not {self._aim}")
+        differing = [
+            name for name, part in self._identity.items() if identity.get(name, part) != part
+        ]
+        if differing:
+            raise self._refusal(
+                f"belongs to another problem, differing in {', '.join(differing[:4])}"
+            )
+
+    def _refusal(self, reason: str) -> InputError:
+        return InputError(
+            f"the checkpoint {self._path} {reason}. It is left as it is; to start afresh, "
+            "name another file"
+        )
+
+
+def _digest(content: dict[str, Any]) -> str:
+    text = json.dumps(content, separators=(",", ":"), sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _entry(found: list[Any], span: dict[str, Any] | None) -> Entry:
+    if not found and span is None:
+        raise ValueError
+    return Entry(tuple(map(_numbers, found)), None if span is None else _span(**span))
+
+
+def _span(way: Any, floor: Any, widths: Any, fruitful: Any) -> Span:
+    span = Span(_numbers(way), floor, _numbers(widths), fruitful)
+    is_inside = all(untried < width for untried, width in zip(span.way, span.widths, strict=True))
+    if not is_inside or max(_numbers([floor + 1, fruitful])) > len(way) + 1 or floor < 0:
+        raise ValueError
+    return span
+
+
+def _numbers(values: Any) -> tuple[int, ...]:
+    if not all(type(value) is int and value >= 0 for value in values):
+        raise ValueError
+    return tuple(values)

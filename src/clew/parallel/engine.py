@@ -1,0 +1,136 @@
+"""The engine for a depth-first search that is split among workers, or saved as it goes, or both."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from typing import Any, Protocol
+
+from clew.errors import InputError
+from clew.files import FilePath
+from clew.parallel.checkpoint import Checkpoint
+from clew.parallel.crew import Crew
+from clew.parallel.foreman import Foreman
+from clew.parallel.identity import behavior_of, identity_of
+from clew.parallel.jobs import Brief
+from clew.parallel.ledger import Entry, Ledger
+from clew.parallel.spans import Way, tracking
+from clew.search.engine import Engine, method_named
+from clew.search.result import Result
+from clew.search.rules import Solution
+
+
+class Journal(Protocol):
+    """A file that the solutions are written to, and that can be cut back to a mark."""
+
+    def mark(self) -> tuple[int, ...]: ...
+    def sync(self) -> None: ...
+
+
+class SplitEngine(Engine):
+    """Another thread may watch its `ledger`."""
+
+    def __init__(self, plain: Engine, problem: Any, executor: Any, file: FilePath | None) -> None:
+        if plain.trace is not None:
+            raise InputError("a search that is split or checkpointed cannot be traced")
+        super().__init__(plain.problem, plain.meter, None)
+        self._given, self._executor, self._file = problem, executor, file
+        self.ledger = Ledger()
+        self._checkpoint: Checkpoint | None = None
+        self.journal: Journal | None = None
+
+    def one(self, method: str | None, shortest: bool) -> Result:
+        _require_depth_first(method)
+        return super().one("dfs", shortest)
+
+    def all(self, method: str | None, cheapest_first: bool) -> Iterator[Result]:
+        _require_depth_first("dijkstra" if cheapest_first else method)
+        self.resume("all")
+        return self._results("dfs", self._solutions())
+
+    def count(self) -> int:
+        with self._running("dfs"), self._advancing("count") as advance:
+            while self.ledger.entries:
+                advance()
+                self.meter.solutions = self.ledger.solutions
+        return self.ledger.solutions
+
+    def resume(self, aim: str) -> None:
+        """Take up the ledger in the checkpoint, if there is one."""
+        if self._file is not None and not self._checkpoint:
+            with self._running("dfs"):
+                self._checkpoint = Checkpoint(self._file, aim, identity_of(self.problem))
+            self.ledger = self._checkpoint.load()
+            self.meter.solutions = self.ledger.solutions
+
+    def _solve(self, method: str) -> Solution | None:
+        with self._advancing("any") as advance:
+            while self.ledger.entries:
+                if ways := next((entry.ways for entry in self.ledger.entries if entry.ways), None):
+                    self.ledger = self.ledger._replace(entries=(Entry(ways, None),))
+                    return self._retraced(ways)[0]
+                advance()
+        return None
+
+    def _solutions(self) -> Generator[Solution, None, None]:
+        with self._advancing("all") as advance:
+            while self.ledger.entries:
+                if ways := self.ledger.entries[0].ways:
+                    with closing(self._handing_over(ways)) as solutions:
+                        yield from solutions
+                else:
+                    advance()
+
+    def _handing_over(self, ways: tuple[Way, ...]) -> Generator[Solution, None, None]:
+        handed = 0
+        try:
+            for solution in self._retraced(ways):
+                handed += 1
+                yield solution
+        except GeneratorExit:
+            if not self.journal:  # There the last may be half written, so it is cut back.
+                self.ledger = self.ledger.handed(handed)
+            raise
+        written = self.journal.mark() if self.journal else ()
+        self.ledger = self.ledger.handed(handed)._replace(written=written)
+        self._save_if_due()
+        if self.ledger.entries:
+            self.meter.check_time()
+
+    def _retraced(self, ways: tuple[Way, ...]) -> list[Solution]:
+        with tracking(self.cursor) as tracker:
+            return [*map(tracker.solution, ways)]
+
+    @contextmanager
+    def _advancing(self, aim: str) -> Iterator[Callable[[], None]]:
+        """However the search ends, its ledger is saved."""
+
+        def advance() -> None:
+            self.ledger = foreman.advance(self.ledger)
+            self._save_if_due()
+
+        self.resume(aim)
+        max_states = None if self.meter.has_default_cap else self.meter.max_states
+        behavior = None if self._executor is None else behavior_of(self.cursor)
+        brief = Brief(self._given, aim, max_states, behavior)
+        with Crew(self._executor, brief, is_shared=not self.reversible) as crew:
+            foreman = Foreman(crew, self.meter, aim)
+            self._save_if_due()
+            try:
+                yield advance
+            finally:
+                foreman.dismiss()
+                self._save()
+
+    def _save_if_due(self) -> None:
+        if self._checkpoint and self._checkpoint.is_due():
+            self._save()
+
+    def _save(self) -> None:
+        if self.journal:
+            self.journal.sync()
+        if self._checkpoint:
+            self._checkpoint.save(self.ledger)
+
+
+def _require_depth_first(method: str | None) -> None:
+    if method is not None and method_named(method) != "dfs":
+        raise InputError("only a depth-first search can be split or checkpointed")

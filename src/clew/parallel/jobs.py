@@ -1,0 +1,91 @@
+"""One job, as a worker does it."""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from clew.errors import InputError
+from clew.parallel.identity import behavior_of
+from clew.parallel.spans import UNSTEADY, Span, Way, levels_of, listed
+from clew.search.depth_first import EVERY, ONE
+from clew.search.engine import engine_for
+from clew.search.limits import CLOCK, Limits, Meter, OverBudget
+from clew.search.result import Stats
+from clew.search.rules import explaining_misuse
+
+FIRST_BUDGET = 16  # Nobody knows how slow the rules are, so jobs start short.
+GROWTH = 8
+BATCH_STEPS = 32_768  # A job gives back its solutions once they have this many moves in all.
+
+
+@dataclass
+class Brief:
+    """What all the jobs of a search have in common."""
+
+    problem: Any
+    aim: str  # "any", "all" or "count".
+    max_states: int | None
+    behavior: str | None  # That of the original, until this copy has been checked against it.
+
+
+class Job(NamedTuple):
+    span: Span
+    budget: int  # Nodes.
+    seconds: float  # How long the next job of this span should take.
+    limits: Limits
+
+
+class Outcome(NamedTuple):
+    count: int  # type: ignore[assignment]
+    ways: tuple[Way, ...]
+    rest: Span | None
+    next_budget: int
+    stats: Stats
+
+
+def work(brief: Brief, job: Job) -> Outcome:
+    with explaining_misuse():
+        return _search(brief, job)
+
+
+def _search(brief: Brief, job: Job) -> Outcome:
+    meter, span = Meter(job.limits.left(), None, brief.max_states), job.span
+    engine = engine_for(brief.problem, meter, None)
+    if brief.behavior and behavior_of(engine.cursor) != brief.behavior:
+        raise InputError(f"the rules act otherwise on a worker: {UNSTEADY}")
+    brief.behavior = None
+    began, cursor = CLOCK.now(), engine.cursor
+    engine.cursor = replace(cursor, moves=partial(listed, cursor))
+    walker = engine.walker(ONE if brief.aim == "any" else EVERY)
+    walker.follow(span.choices(levels_of(cursor, span.way)), span.fruitful)
+    seeking = CLOCK.now() - began
+
+    def here() -> Way:
+        return (*span.way[: span.floor], *walker.untried()[span.floor :])
+
+    meter.budget, ways, steps, rest = job.budget, list[Way](), 0, None
+    try:
+        if brief.aim == "count":
+            walker.count()
+        else:
+            with closing(walker.goals()) as goals:
+                for _ in goals:
+                    ways.append(here())
+                    steps += len(ways[-1]) + 1
+                    if steps >= BATCH_STEPS:
+                        meter.budget = 0
+                    if brief.aim == "any":
+                        break
+    except OverBudget:
+        widths = tuple(map(len, levels_of(cursor, way := here())))
+        rest = Span(way, span.floor, widths, min(walker.fruitful, len(way)))
+    count, stats = meter.solutions or len(ways), meter.stats()
+    # A deep span is slow to get back to, so its jobs are longer.
+    pace = stats.expanded * max(job.seconds, 20 * seeking) / max(stats.seconds, 1e-6)
+    budget = min(max(int(pace), 1), GROWTH * job.budget)
+    if not count and stats.generated > stats.expanded + len(span.way):
+        # It met states twice, and no goal. The next job will have forgotten these dead ends, and
+        # would find them over and over unless it could outlast them.
+        budget = max(budget, min(2 * job.budget, 2 * meter.max_states))
+    return Outcome(count, tuple(ways), rest, budget, stats)

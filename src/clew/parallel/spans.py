@@ -1,0 +1,115 @@
+"""Stretches of the depth-first order, and finding one's way back to them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, NamedTuple
+
+from clew.errors import InputError
+from clew.search.rules import Cursor, Solution
+
+Way = tuple[int, ...]
+
+MOST_MOVES = 1_000_000  # Of one state.
+UNSTEADY = (
+    "moves() must give the same moves in the same order in every process and on every run, which "
+    "a set does not; return a list, or sorted(...)"
+)
+
+
+class Span(NamedTuple):
+    """The tree beneath the node `way`, then the untried moves of each level up to `floor`."""
+
+    way: Way = ()
+    floor: int = 0
+    widths: tuple[int, ...] = ()  # The number of moves at each level.
+    fruitful: int = 0  # This many states of the way, from the start, have had a goal beneath them.
+
+    def fork(self) -> int | None:
+        """The level nearest the start that has untried moves."""
+        return next((level for level in range(self.floor, len(self.way)) if self.way[level]), None)
+
+    def split(self, level: int) -> tuple["Span", "Span"]:
+        """What lies beneath the move taken at its fork, and what comes after."""
+        way = (*self.way[:level], self.way[level] - 1)
+        later = Span(way, level, self.widths[: level + 1], min(self.fruitful, level + 1))
+        return self._replace(floor=level + 1), later
+
+    def share(self) -> float:
+        """Of the whole tree, if all the moves of a state had as much beneath them."""
+        share, each = 0.0, 1.0
+        for level, (untried, width) in enumerate(zip(self.way, self.widths, strict=True)):
+            each /= width
+            share += untried * each * (level >= self.floor)
+        return share + each
+
+    def choices(self, levels: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+        """Of all the moves at each level, those that are this span's to try."""
+        if tuple(map(len, levels)) != self.widths:
+            raise InputError(UNSTEADY)
+        return [
+            moves[-1 - untried :][: 1 if level < self.floor else None]
+            for level, (moves, untried) in enumerate(zip(levels, self.way, strict=True))
+        ]
+
+
+def listed(cursor: Cursor) -> tuple[Any, ...]:
+    moves = tuple(islice(cursor.moves(), MOST_MOVES + 1))
+    if len(moves) > MOST_MOVES:
+        raise InputError(f"in a split or saved search, a state has at most {MOST_MOVES:,} moves")
+    return moves
+
+
+class Tracker:
+    """Takes a cursor from one way to the next, undoing only what they do not share."""
+
+    def __init__(self, cursor: Cursor) -> None:
+        self._cursor = cursor
+        self._way: list[int] = []
+        self._moves: list[Any] = []
+        self._costs: list[Any] = [0]
+        self.levels: list[tuple[Any, ...]] = []  # All the moves at each level of the way.
+
+    def go(self, way: Way) -> None:
+        shared = min(len(way), len(self._way))
+        shared = next((at for at in range(shared) if way[at] != self._way[at]), shared)
+        while len(self._way) > shared:
+            self._way.pop(), self._costs.pop()
+            self._cursor.undo(self._moves.pop())
+        del self.levels[min(shared + 1, len(way)) :]
+        for untried in way[shared:]:
+            self._step(untried)
+
+    def solution(self, way: Way) -> Solution:
+        self.go(way)
+        if not self._cursor.is_goal():
+            raise InputError(UNSTEADY)
+        return Solution(self._moves.copy(), self._costs[-1], self._cursor.path())
+
+    def _step(self, untried: int) -> None:
+        cursor = self._cursor
+        if len(self.levels) == len(self._way):
+            self.levels.append(listed(cursor))
+        if untried >= len(self.levels[-1]):
+            raise InputError(UNSTEADY)
+        move = self.levels[-1][-1 - untried]
+        cost = self._costs[-1] + (cursor.cost(move) if cursor.cost else 1)
+        cursor.do(move)
+        self._moves.append(move)
+        self._way.append(untried)
+        self._costs.append(cost)
+
+
+@contextmanager
+def tracking(cursor: Cursor) -> Iterator[Tracker]:
+    tracker = Tracker(cursor)
+    try:
+        yield tracker
+    finally:
+        tracker.go(())
+
+
+def levels_of(cursor: Cursor, way: Way) -> list[tuple[Any, ...]]:
+    with tracking(cursor) as tracker:
+        tracker.go(way)
+        return tracker.levels.copy()

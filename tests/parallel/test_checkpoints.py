@@ -1,0 +1,113 @@
+import json
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pytest
+from graphs import STYLES, random_case
+
+import clew
+from clew.puzzles import Frogs, Jugs, Queens
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "search.json"
+
+
+def in_instalments(count):
+    for runs in range(1, 1000):
+        with suppress(clew.Stopped):
+            return count(), runs
+    raise AssertionError("the search makes no progress")
+
+
+def test_a_count_resumes_in_either_engine(file):
+    problems = [Queens(8), clew.compile(Queens(8))] * 500
+    count, runs = in_instalments(
+        lambda: clew.count_paths(problems.pop(), checkpoint=file, max_nodes=150)
+    )
+    assert (count, runs) == (92, 14)  # There are 2,057 nodes.
+    assert clew.count_paths(Queens(8), checkpoint=file, max_nodes=0) == 92
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_listing_goes_on_after_the_last_path_given(style, tmp_path):
+    rng = np.random.default_rng(3)
+    for case in range(8):
+        problem, paths = random_case(rng, style)
+        listed, file = [], tmp_path / f"{case}.json"
+        while more := [each.path for each in islice(clew.all_paths(problem, checkpoint=file), 3)]:
+            listed += more
+        assert listed == [path for path, _ in paths]
+
+
+def test_a_path_once_found_is_given_again(file):
+    while not (found := clew.find_path(Queens(10), checkpoint=file, max_nodes=20)):
+        assert found.status == "stopped"
+    assert found.moves == clew.find_path(Queens(10)).moves
+    assert clew.find_path(Queens(10), checkpoint=file, max_nodes=0).moves == found.moves
+
+
+def test_ctrl_c_saves_it(file, ctrl_c_soon):
+    with ctrl_c_soon():
+        clew.count_paths(Queens(20), checkpoint=file)
+    assert json.loads(file.read_text())["nodes"] > 0
+
+
+def refusal(problem, file, verb=clew.count_paths):
+    before = file.read_bytes()
+    with pytest.raises(clew.InputError) as error:
+        verb(problem, checkpoint=file)
+    assert file.read_bytes() == before
+    return str(error.value)
+
+
+def counting_to(target):
+    return clew.problem(0, lambda n: [n + 1] * (n < 5000), lambda n: n == target)
+
+
+def test_that_of_another_problem_is_refused(file):
+    for first, other in [
+        (Queens(6), Queens(7)),
+        (Frogs(2), Queens(6)),
+        (Jugs((3, 5), 4), Jugs((3, 5), 1)),
+        (counting_to(4000), counting_to(4001)),
+        (counting_to(4000), clew.problem(0, lambda n: [n + 1] * (n < 3000), lambda n: n == 4000)),
+        (clew.graph_problem({0: [1], 1: [], 5: [6]}, 0, 1), clew.graph_problem({0: [1]}, 0, 1)),
+    ]:
+        file.unlink(missing_ok=True)
+        assert clew.count_paths(first, checkpoint=file) == clew.count_paths(first, checkpoint=file)
+        assert "another problem" in refusal(other, file)
+    assert "aim count" in refusal(first, file, clew.find_path)
+
+
+def test_a_counter_in_the_rules_does_not_make_it_another_problem(file):
+    calls = []
+    problem = clew.problem(0, lambda n: calls.append(n) or [n + 1], 500)
+    assert in_instalments(lambda: clew.count_paths(problem, checkpoint=file, max_nodes=99))[0] == 1
+
+
+def test_a_damaged_one_is_refused(file):
+    with pytest.raises(clew.Stopped):
+        clew.count_paths(Queens(8), checkpoint=file, max_nodes=500)
+    whole, rng = file.read_bytes().strip(), np.random.default_rng(4)
+    damaged = [b"", b"[]", b"{}", b"[" * 100_000, whole[:-9]]
+    for place in rng.integers(len(whole), size=60):
+        damaged.append(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+    for data in damaged:
+        file.write_bytes(data)
+        assert "left as it is" in refusal(Queens(8), file)
+    file.write_bytes(whole.replace(b'"version":1', b'"version":2'))
+    assert "later clew" in refusal(Queens(8), file)
+
+
+def test_a_place_that_cannot_be_written_is_found_at_once(tmp_path):
+    with pytest.raises(clew.InputError, match="cannot write"):
+        clew.count_paths(Queens(30), checkpoint=tmp_path / "no" / "search.json")
+
+
+def test_version_1_still_resumes(file):
+    file.write_bytes(Path(__file__).with_name("checkpoint-1.json").read_bytes())
+    assert clew.count_paths(Queens(8), checkpoint=file, max_nodes=1100) == 92
