@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from clew import maze, puzzles
+    from clew import maze, puzzles, sudoku
     from clew.api import (
         all_paths,
         all_shortest_paths,
@@ -55,9 +55,10 @@ __all__ = [
     "save",
     "shortest_path",
     "state_graph",
+    "sudoku",
 ]
 
-_PACKAGES = ("maze", "puzzles")
+_PACKAGES = ("maze", "puzzles", "sudoku")
 _HOMES = {  # Any other name is in `api`.
     "WALL": "grid.grid",
     "Grid": "grid.grid",

@@ -50,14 +50,15 @@ def list_all(
     report: Report,
     words: Callable[[Result], str],
     more: Callable[[Result], dict[str, Any]] = lambda result: {},
+    found: int = 0,
 ) -> None:
-    """`more` gives what a solution has in JSON beside its fields."""
-    found, limit = 0, report.easel.limit(limit) if report.easel else limit
+    """`more` gives a solution's further fields in JSON. An earlier run may have `found` some."""
+    limit = report.easel.limit(limit) if report.easel else limit
     try:
-        for found, result in enumerate(islice(results, limit), 1):
-            report.answer(
-                result, "" if report.as_json else f"{found}. {words(result)}", **more(result)
-            )
+        for result in islice(results, limit):
+            found += 1
+            line = "" if report.as_json else f"{found}. {words(result)}"
+            report.answer(result, line, **more(result))
     except Stopped as stop:
         so_far = f"Stopped after {counted(found, 'solution')}: {stop}"
         report.answer(Result(Status.STOPPED, stop.stats), so_far)

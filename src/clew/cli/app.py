@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from clew.cli.commands.generate_maze import maze
+from clew.cli.commands.generate_sudoku import sudoku
 from clew.cli.commands.solve import solve
 
 app = typer.Typer(
@@ -41,6 +42,7 @@ generate = typer.Typer(
     help="Make puzzles, each with its solution.", no_args_is_help=True, rich_markup_mode=None
 )
 generate.command()(maze)
+generate.command()(sudoku)
 app.add_typer(generate, name="generate")
 
 

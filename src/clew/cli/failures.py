@@ -2,13 +2,12 @@
 
 import os
 import sys
-import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import typer
 
-from clew.errors import InputError, Stopped
+from clew.errors import InputError, OnWorker, Stopped, users_frames
 
 BAD_INPUT, STOPPED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
@@ -43,20 +42,20 @@ def exiting() -> Iterator[None]:
 def _explain(error: Exception) -> int:
     """Show the user their own part of a traceback. With no such part, the fault is not theirs."""
     import traceback
+    from concurrent.futures import BrokenExecutor
 
-    package = os.path.dirname(os.path.dirname(__file__))  # noqa: PTH120
-    ours = (package, sysconfig.get_path("stdlib"), "<frozen")
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
+    if isinstance(error, BrokenExecutor):
+        return _fail(f"the workers failed: {error}", STOPPED)
+    theirs = "".join(traceback.format_list(users_frames(error)))
+    if isinstance(error.__cause__, OnWorker):
+        theirs = error.__cause__.args[0]
     if isinstance(error, OSError) and not theirs:
         _drop_output()
         return _fail(f"cannot write: {error.strerror}", BAD_INPUT)
     if not theirs and not isinstance(error, SyntaxError):
         raise error
-    lines = [*traceback.format_list(theirs), *traceback.format_exception_only(error)]
-    return _fail(
-        f"the puzzle's own code raised an exception:\n{''.join(lines).rstrip()}", BAD_INPUT
-    )
+    words = theirs + "".join(traceback.format_exception_only(error))
+    return _fail(f"the puzzle's own code raised an exception:\n{words.rstrip()}", BAD_INPUT)
 
 
 def _drop_output() -> None:

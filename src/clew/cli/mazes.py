@@ -2,25 +2,27 @@
 
 import json
 import os
-import re
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from clew.cli.generating import deliver
-from clew.cli.options import Options
+from clew.cli.options import Options, extent
+from clew.cli.report import JSON_SUFFIXES, TEXT_SUFFIXES
+from clew.cli.workers import Workers
 from clew.errors import InputError, whole_number
-from clew.maze import Maze, generate, generate_many
+from clew.maze import Maze, generate
+from clew.maze.generation import maker_of
 from clew.maze.survey import Surveyor
 
 DEFAULT_SIZE = "20x20"
-_SIZE = re.compile(r"\s*(\d{1,20})(?:\s*[x\u00d7,*]\s*(\d{1,20}))?\s*", re.IGNORECASE)
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def run(values: dict[str, Any]) -> int:
     """Generate, and give the exit status."""
     options = Options(values)
-    rows, cols = _size(options.take("size", DEFAULT_SIZE))
+    rows, cols = extent("size", options.take("size", DEFAULT_SIZE))
     count = whole_number("--count", options.take("count", 1), 1)
     kind = options.take_all("method", "loops", "ends", "level", "seed")
     trace_file, out = options.take("trace"), options.peek("out") or ""
@@ -30,14 +32,13 @@ def run(values: dict[str, Any]) -> int:
         if out and trace_file and os.path.realpath(out) == os.path.realpath(trace_file):
             raise InputError(f"--trace would overwrite {out}; choose another file")
         return _traced(generate(rows, cols, **kind, trace=True), trace_file, options)
-    mazes = generate_many(rows, cols, count, **kind)
-    return deliver(mazes, count, options, partial(_as_json, Surveyor((rows, cols))))
-
-
-def _size(text: str) -> tuple[int, int]:
-    if not (size := _SIZE.fullmatch(text)):
-        raise InputError(f"--size needs ROWSxCOLS, such as 20x30, not {text!r}")
-    return int(size[1]), int(size[2] or size[1])
+    maker, suffix = maker_of(rows, cols, count, **kind), Path(out or "a.txt").suffix.lower()
+    as_json = partial(_as_json, Surveyor((rows, cols)))
+    with Workers(options).executor() as executor:
+        if suffix not in TEXT_SUFFIXES:
+            return deliver(maker.distinct(count, executor), count, options, as_json)
+        render = as_json if options.peek("json") or suffix in JSON_SUFFIXES else str
+        return deliver(maker.distinct(count, executor, render), count, options, str)
 
 
 def _traced(maze: Maze, file: str | None, options: Options) -> int:

@@ -11,6 +11,9 @@ class Options:
     def __init__(self, values: dict[str, Any]) -> None:
         self._left = {name: value for name, value in values.items() if value not in (None, (), [])}
 
+    def names(self) -> set[str]:
+        return set(self._left)
+
     def peek(self, name: str) -> Any:
         return self._left.get(name)
 
@@ -37,3 +40,10 @@ def pair(name: str, text: str, form: str, number: Callable[[str], Any]) -> tuple
     except ValueError:
         raise InputError(f"{flag(name)} needs {form}, such as 3,4, not {text!r}") from None
     return first, second
+
+
+def extent(name: str, text: str) -> tuple[int, int]:
+    """The rows and columns of an option such as `--size 20x30`. One number gives both."""
+    if not (size := re.fullmatch(r"\s*(\d{1,20})(?:\s*[xX\u00d7,*]\s*(\d{1,20}))?\s*", text)):
+        raise InputError(f"{flag(name)} needs ROWSxCOLS, such as 6x6, not {text!r}")
+    return int(size[1]), int(size[2] or size[1])

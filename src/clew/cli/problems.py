@@ -1,14 +1,20 @@
 """Solving a puzzle on the command line."""
 
+from contextlib import closing
 from functools import partial
+from typing import Any
 
 from clew import api
 from clew.cli.aims import Tracing, count_all, list_all, take_aim, take_limit
+from clew.cli.gauge import Reading, gauge
+from clew.cli.journal import journaling
 from clew.cli.options import Options
 from clew.cli.report import Report, counted, effort
+from clew.cli.workers import Workers
 from clew.draw.states import states_of, table_of
+from clew.errors import InputError
 from clew.puzzles.catalog import Puzzle
-from clew.search.engine import is_optimal
+from clew.search.engine import Engine, is_optimal
 from clew.search.result import Result, Status
 from clew.search.tracer import label_of, scene_of
 
@@ -17,31 +23,60 @@ WIDEST_STATE = 60
 
 
 def solve_puzzle(puzzle: Puzzle, options: Options, report: Report) -> None:
-    problem = puzzle.problem
-    method = options.peek("method")
-    aim = take_aim(options, puzzle.aim if is_optimal(problem, method) else "any")
+    problem, workers, checkpoint = puzzle.problem, Workers(options), options.take("checkpoint")
+    is_split = bool(workers) or checkpoint is not None
+    aim = take_aim(options, puzzle.aim if is_optimal(problem, options.peek("method")) else "any")
+    if is_split and aim == "shortest":
+        raise InputError(
+            "a search for the shortest path cannot be split or checkpointed; "
+            "give --aim any, all or count"
+        )
     tracing = Tracing(options, report)
-    search = options.take_all("timeout", "max_nodes", "max_states")
-    search["trace"] = tracing.trace
-    if aim != "count":
-        search |= options.take_all("method")
-    if aim == "all":
-        search |= options.take_all("cheapest_first")
-    limit = take_limit(options) if aim == "all" else None
-    options.refuse_rest(f"this puzzle with --aim {aim}")
+    timeout, max_nodes, max_states = map(options.take, ("timeout", "max_nodes", "max_states"))
+    method = options.take("method") if aim != "count" else None
+    cheapest_first = aim == "all" and bool(options.take("cheapest_first"))
+    out = options.take("out")  # Left only for a checkpointed listing.
+    limit = take_limit(options) if aim == "all" and out is None else None
+    options.refuse_rest(f"this puzzle with --aim {aim}" + " and --checkpoint" * bool(out))
 
-    if aim == "count":
-        count_all(partial(api.count_paths, problem, **search), report)
-    elif aim == "all":
-        list_all(api.all_paths(problem, **search), limit, report, _in_one_line)
-    else:
-        if aim == "any":
-            search.setdefault("method", puzzle.any_method)
-        result = (api.find_path if aim == "any" else api.shortest_path)(problem, **search)
-        tracing.finish()
-        _show(problem, result, aim, report)
-        return
+    with workers.executor(is_native=hasattr(type(problem), "_clew_engine")) as executor:
+        engine = api._engine(
+            problem, timeout, max_nodes, max_states, tracing.trace, executor, checkpoint
+        )
+        is_watched = aim == "count" or (
+            is_split and (aim == "any" or not report.is_on_screen or out)
+        )
+        with gauge(partial(_progress, engine), wanted=bool(is_watched)):
+            if aim == "count":
+                count_all(engine.count, report)
+            elif aim == "all":
+                _list(engine, engine.all(method, cheapest_first), limit, out, report)
+            else:
+                usual = None if aim == "shortest" else (not is_split and puzzle.any_method) or "dfs"
+                result = engine.one(usual if method is None else method, aim == "shortest")
     tracing.finish()
+    if aim in ("any", "shortest"):
+        _show(problem, result, aim, report)
+
+
+def _list(engine: Any, results: Any, limit: int | None, out: str | None, report: Report) -> None:
+    if out is None:
+        with closing(results):
+            list_all(results, limit, report, _in_one_line)
+        return
+    if engine.ledger.solutions and not engine.ledger.written:
+        raise InputError("this checkpoint is a Python program's, and has no --out to go on with")
+    with journaling(out, engine.ledger.written, report) as engine.journal, closing(results):
+        list_all(results, None, report, _in_one_line, found=engine.ledger.solutions)
+    if report.outcomes["stopped"]:
+        report.note("Stopped by a limit; the same command goes on from here.")
+
+
+def _progress(engine: Engine) -> Reading:
+    meter, ledger = engine.meter, getattr(engine, "ledger", None)
+    rate = f"{meter.expanded / max(meter.seconds(), 1e-3):,.0f} a second"
+    nodes = ledger.nodes if ledger else meter.expanded
+    return f"{counted(nodes, 'node')}, {rate}", ledger.share_done() if ledger else None
 
 
 def _in_one_line(result: Result) -> str:

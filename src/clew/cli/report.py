@@ -47,6 +47,18 @@ class Report:
     def exit_status(self) -> int:
         return next((code for status, code in EXIT_STATUS.items() if self.outcomes[status]), 0)
 
+    @property
+    def is_on_screen(self) -> bool:
+        return self._stream.isatty()
+
+    @contextmanager
+    def sent_to(self, stream: TextIO) -> Iterator[None]:
+        usual, self._stream = self._stream, stream
+        try:
+            yield
+        finally:
+            self._stream = usual
+
     def is_about(self, subject: object) -> None:
         """Name what the answers are to be drawn on, if they are drawn."""
         if self.easel:
@@ -90,6 +102,11 @@ class Report:
         self._stream.flush()
         note(message)
 
+    def sum_up(self, seconds: float) -> None:
+        """After a file of many."""
+        tally = [f"{self.outcomes[name]:,} {name}" for name in EXIT_STATUS if self.outcomes[name]]
+        self.note(f"{', '.join(reversed(tally))}, in {seconds:.2f} s.")
+
     def progress(
         self, items: Iterable[Item], total: int, what: str, is_silent: bool = False
     ) -> Iterator[Item]:
@@ -117,8 +134,9 @@ FIELDS = ("status", "path", "moves", "cost", "waypoints", "walk", "stats", "trac
 
 
 def fields(result: Result) -> dict[str, Any]:
-    values = {name: getattr(result, name) for name in FIELDS}
-    return values | {"stats": result.stats._asdict(), "trace": None}
+    own: dict[str, Any] = getattr(result, "_own_fields", dict)()
+    values = {name: None if name in own else getattr(result, name) for name in FIELDS}
+    return values | own | {"stats": result.stats._asdict(), "trace": None}
 
 
 def _plain(value: Any) -> Any:
@@ -162,8 +180,17 @@ def reporting(options: Options) -> Iterator[Report]:
 
     If that file is a picture, the words or the JSON still go to standard output.
     """
-    out, as_json = options.take("out"), options.take("json")
+    out, as_json = options.peek("out"), options.take("json")
     suffix = Path(out or "").suffix.lower()
+    if options.peek("checkpoint") is not None and options.peek("aim") == "all":
+        if suffix not in TEXT_SUFFIXES:
+            raise InputError(
+                "--checkpoint with --aim all needs --out, a .txt or .jsonl file, so that each "
+                "solution is written exactly once"
+            )
+        out, as_json = None, as_json or suffix in JSON_SUFFIXES  # A journal will take the file.
+    else:
+        options.take("out")
     easel = None if out is None or suffix in TEXT_SUFFIXES else _easel(out, suffix, options)
     for name in filter(options.peek, ("title", "paper", "per_page")):
         raise InputError(f"{flag(name)} is for a picture; give --out a file such as book.pdf")

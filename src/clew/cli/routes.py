@@ -7,7 +7,8 @@ from typing import Any
 
 from clew.cli.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.cli.options import Options, pair
-from clew.cli.report import EXIT_STATUS, Report, counted, effort
+from clew.cli.report import Report, counted, effort
+from clew.cli.workers import Workers
 from clew.errors import InputError
 from clew.formats.pictured import Pictured
 from clew.formats.scenarios import Query, Scenarios
@@ -95,11 +96,18 @@ def _tell(grid: Grid, result: Result, report: Report, aim: str, method: str | No
 def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> None:
     if scenarios and _aim(scenarios[0].grid, options) != "shortest":
         raise InputError("a scenario file asks for shortest paths, by an optimal method")
+    workers = Workers(options)
     search = options.take_all(*OPTIONS_BY_AIM["shortest"], "threads")
     options.refuse_rest("a scenario file")
     limits = Limits(search.pop("timeout", None))
     entries = [_checked(entry, search) for entry in scenarios._entries]
-    results = _answers([entry for entry in entries if isinstance(entry, Query)], search, limits)
+    with workers.executor(is_native=True) as search["executor"]:
+        queries = [entry for entry in entries if isinstance(entry, Query)]
+        _tell_each(entries, _answers(queries, search, limits), report)
+    report.sum_up(limits.seconds())
+
+
+def _tell_each(entries: list[Query | BadLine], results: Iterator[Result], report: Report) -> None:
     for entry in report.progress(entries, len(entries), "Solving"):
         if isinstance(entry, BadLine):
             report.bad_line(*entry)
@@ -110,8 +118,6 @@ def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> N
             outcome += f", cost {result.cost:.10g} in {counted(len(result.path) - 1, 'move')}"
         words = f"line {entry.line}: {entry.start} to {entry.goal}: {outcome}"
         report.answer(result, words, line=entry.line, start=entry.start, goal=entry.goal)
-    tally = [f"{report.outcomes[name]:,} {name}" for name in EXIT_STATUS if report.outcomes[name]]
-    report.note(f"{', '.join(reversed(tally))}, in {limits.seconds():.2f} s.")
 
 
 def _checked(entry: Query | BadLine, search: dict[str, Any]) -> Query | BadLine:

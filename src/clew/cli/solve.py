@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from clew.cli.options import Options, flag
+from clew.cli.options import Options, extent, flag
 from clew.cli.problems import solve_puzzle
 from clew.cli.puzzles import file_of, puzzle_named
 from clew.cli.report import Report, note, reporting
@@ -40,23 +40,28 @@ def _solve_file(
     name: str, options: Options, report: Report, protect: Callable[[Path], None]
 ) -> None:
     # These bring Numba, which a puzzle in Python does not need.
-    from clew.cli import routes
+    from clew.cli import routes, sudokus
     from clew.formats.readers import reader_for
     from clew.formats.ros import RobotMap
     from clew.formats.scenarios import Scenarios
     from clew.formats.source import Source
+    from clew.formats.sudokus import SudokuStream
     from clew.grid.grid import Grid
 
     solvers: dict[type, Callable[[Any, Options, Report], None]] = {
         Grid: routes.solve_grid,
         Scenarios: routes.solve_scenarios,
+        SudokuStream: sudokus.solve_sudokus,
     }
     if name == "-" and sys.stdin:
         source = Source("standard input", chunks_in(sys.stdin.buffer))
     else:
         source = Source.of_file(name)
-    reader = reader_for(source)
-    subject = reader.read(source, **options.take_all(*reader.options))
+    reader = reader_for(source, options.names())
+    given = options.take_all(*reader.options)
+    if "box" in given:
+        given["box"] = extent("box", given["box"])
+    subject = (reader.stream or reader.read)(source, **given)
     if isinstance(subject, RobotMap):
         protect(subject._image)
     report.is_about(subject)
@@ -66,7 +71,7 @@ def _solve_file(
 def _protect(values: dict[str, Any], *also_read: Path) -> None:
     read = file_of(values["source"]), values["map"], *also_read
     taken = {os.path.realpath(file) for file in read if file}
-    for name in ("out", "trace"):
+    for name in ("out", "trace", "checkpoint"):
         if values[name] is not None:
             if (path := os.path.realpath(values[name])) in taken:
                 raise InputError(

@@ -1,11 +1,11 @@
 """Choosing a reader by a source's content."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from inspect import signature
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
-from clew.formats import cost_table, images, moving_ai, npy, ros, scenarios, typed_maze
+from clew.formats import cost_table, images, moving_ai, npy, ros, scenarios, sudokus, typed_maze
 from clew.formats.picture import reader as picture
 from clew.formats.source import Source
 
@@ -14,11 +14,16 @@ class Reader(NamedTuple):
     kind: str
     recognizes: Callable[[Source], bool]
     read: Callable[..., Any]  # Takes the source, and then its options by name.
+    stream: Callable[..., Any] | None = None  # The same, for going through a long file once.
 
     @property
     def options(self) -> list[str]:
         return [*signature(self.read).parameters][1:]
 
+
+SUDOKU = Reader("a Sudoku file", sudokus.recognizes, sudokus.read, sudokus.SudokuStream)
+# A table of digits may be either, and any of these options says that it is a map.
+OF_MAPS = {"start", "goal", "start_xy", "goal_xy", "wall", "start_mark", "goal_mark", "diagonal"}
 
 READERS = (
     Reader("a picture", images.recognizes, picture.read),
@@ -26,19 +31,23 @@ READERS = (
     Reader("a ROS map", ros.recognizes, ros.read),
     Reader("a scenario file", scenarios.recognizes, scenarios.read),
     Reader("a Moving AI map", moving_ai.recognizes, moving_ai.read),
+    SUDOKU,
     Reader("a table", cost_table.recognizes, cost_table.read),
     Reader("a typed maze", lambda source: True, typed_maze.read),
 )
 
 
-def reader_for(source: Source) -> Reader:
-    return next(reader for reader in READERS if reader.recognizes(source))
+def reader_for(source: Source, options: Set[str] = frozenset()) -> Reader:
+    if "box" in options:
+        return SUDOKU
+    readers = (each for each in READERS if each is not SUDOKU or not options & OF_MAPS)
+    return next(reader for reader in readers if reader.recognizes(source))
 
 
 def read(source: Source, **options: Any) -> Any:
     """What a source describes. An option that is None is left to the format's custom."""
-    reader = reader_for(source)
     given = {name: value for name, value in options.items() if value is not None}
+    reader = reader_for(source, given.keys())
     if unknown := [name for name in given if name not in reader.options]:
         raise InputError(
             f"{source.name} is {reader.kind}, which takes no {unknown[0]}=; "

@@ -11,6 +11,8 @@ def option(text: str, metavar: str | None = None, *names: str) -> Any:
 
 Json = Annotated[bool, option("Print JSON Lines, one object an answer.", None, "--json")]
 Threads = Annotated[int | None, option("Share a file's work among N threads.", "N")]
+Workers = Annotated[int | None, option("Share the work among N workers on this machine.", "N")]
+Scheduler = Annotated[str | None, option("Share the work with a Dask cluster.", "ADDRESS")]
 Timeout = Annotated[float | None, option("Give up after this long.", "SECONDS")]
 
 Count = Annotated[int | None, option("Make N, all different.", "N")]

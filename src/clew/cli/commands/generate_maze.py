@@ -4,7 +4,18 @@ from typing import Annotated
 
 import typer
 
-from clew.cli.commands.common import Book, Count, Json, Paper, PerPage, Seed, Title, option
+from clew.cli.commands.common import (
+    Book,
+    Count,
+    Json,
+    Paper,
+    PerPage,
+    Scheduler,
+    Seed,
+    Title,
+    Workers,
+    option,
+)
 from clew.cli.failures import exiting
 
 
@@ -23,6 +34,8 @@ def maze(
         str | None, option("At the corners (the default), or the farthest two cells.", "NAME")
     ] = None,
     seed: Seed = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     json: Json = False,
     out: Book = None,
     title: Title = None,

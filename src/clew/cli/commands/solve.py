@@ -4,7 +4,16 @@ from typing import Annotated
 
 import typer
 
-from clew.cli.commands.common import Json, Paper, Threads, Timeout, Title, option
+from clew.cli.commands.common import (
+    Json,
+    Paper,
+    Scheduler,
+    Threads,
+    Timeout,
+    Title,
+    Workers,
+    option,
+)
 from clew.cli.failures import exiting
 
 
@@ -20,7 +29,8 @@ def solve(
         str | None,
         option(
             "backtrack, bfs, dijkstra or astar; on a map jps, detour or any-angle; for a puzzle "
-            "iddfs, idastar or branch-and-bound. By default, the best for the aim.",
+            "iddfs, idastar or branch-and-bound; for a Sudoku fast or logic. By default, the best "
+            "for the aim.",
             "NAME",
         ),
     ] = None,
@@ -89,7 +99,15 @@ def solve(
     map: Annotated[
         str | None, option("The map of a scenario file, or the image of a ROS map.", "FILE")
     ] = None,
+    box: Annotated[str | None, option("The shape of a Sudoku's boxes.", "ROWSxCOLS")] = None,
+    hint: Annotated[bool | None, option("Explain a Sudoku's next digit.", None, "--hint")] = None,
+    grade: Annotated[bool | None, option("Give each Sudoku's level.", None, "--grade")] = None,
     threads: Threads = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    checkpoint: Annotated[
+        str | None, option("Save a puzzle's search here as it goes, and resume from it.", "FILE")
+    ] = None,
     timeout: Timeout = None,
     max_nodes: Annotated[int | None, option("Give up a search after N nodes.", "N")] = None,
     max_states: Annotated[
@@ -107,9 +125,9 @@ def solve(
     """Find a way, the shortest way or every way through a maze, a map or a puzzle.
 
     SOURCE may be a typed maze, a picture of a maze, a ROS map's YAML file, a CSV table of costs, a
-    NumPy .npy array, a Moving AI .map, or a .scen file of queries. Its content says which. It may
-    also be a puzzle: frogs:3, queens:8, knight:8, jugs:3,5,4, tiles:1,2,0,3,4,5,6,7,8, or your
-    own, as file.py:Name.
+    NumPy .npy array, a Moving AI .map, a .scen file of queries, or Sudokus. Its content says which.
+    It may also be a puzzle: frogs:3, queens:8, knight:8, jugs:3,5,4, tiles:1,2,0,3,4,5,6,7,8, or
+    your own, as file.py:Name.
 
     \b
     Examples:
@@ -121,7 +139,9 @@ def solve(
       clew solve arena.map.scen --threads 2
       clew solve maze.txt --method any-angle
       clew solve maze.txt --method backtrack --steps
+      clew solve sudoku.txt --hint
       clew solve frogs:3 --aim all
+      clew solve queens:16 --aim count --workers 2 --checkpoint queens.json
 
     Exit status: 0 solved, 1 no solution or only part of one, 2 bad input, 3 stopped by a limit,
     130 interrupted.

@@ -60,15 +60,29 @@ def looks_like_sudoku(texts: list[str]) -> bool:
     side, clues, faults = form.side, 0, 0
     for cells in form.samples:
         for first in range(0, len(cells), side):
-            row = [cell for cell in cells[first : first + side] if cell.strip(f"0{BLANKS}")]
+            row = [cell for cell in cells[first : first + side] if cell.strip(f"0e+{BLANKS}")]
             clues += len(row)
             faults += len(row) - len({cell for cell in row if is_clue(cell, side)})
     symbols = {cell.upper() for cells in form.samples for cell in cells} - {"", "0", *BLANKS}
     if form.is_one_line and len(form.samples) == 1 and all(map(str.isdigit, symbols)):
         return True
-    is_map = len(symbols) <= 3 and (clues > side or not all(map(str.isdigit, symbols)))
+    if sum(is_clue(symbol, side) for symbol in symbols) <= 3 and not _is_sparse(form, symbols):
+        return False
     has_rows = form.is_one_line or len(form.samples) > side / 2
-    return has_rows and not is_map and faults <= 1 + SLACK * clues
+    return has_rows and faults <= 1 + SLACK * clues
+
+
+def _is_sparse(form: Form, symbols: set[str]) -> bool:
+    """With as few symbols as a maze has, it must be a nearly empty board in every other way."""
+    cells = [cell for sample in form.samples for cell in sample]
+    clues = [cell for cell in cells if cell in symbols]
+    if not all(map(str.isdigit, symbols)) or (symbols == {"1"} and len(clues) > 1):
+        return False
+    is_written_out = bool(symbols) or {*cells} <= {"0", ".", "_"}
+    is_whole = form.is_one_line or len(form.samples) % form.side == 0 or "" in cells
+    return (
+        is_written_out and is_whole and len(clues) <= form.side * max(len(cells) // form.side**2, 1)
+    )
 
 
 def _opening(texts: Iterable[str]) -> list[Line]:

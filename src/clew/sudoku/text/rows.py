@@ -8,7 +8,7 @@ _UPRIGHTS = "|!:│┃║┆¦"
 _BARS = re.compile(f"[{_UPRIGHTS}]")
 _BRACKETS = re.compile(r"[\[\](){}]")
 _SEPARATORS = re.compile("[,;\t]")
-_COMMENT = re.compile(r"\s*(#|//|%|;\s*[A-Za-z]{2})")
+_COMMENT = re.compile(r"\s*(#|//|%|```|;\s*[A-Za-z]{2})")
 _REMARK = re.compile(r"\s(#|//).*")
 _RULE = re.compile(rf"[-+=*_~.'\s{_UPRIGHTS}\u2500-\u257f]*")
 _STROKE = re.compile("---|===|___|[-=][+*]|[+*][-=]|[─━═]")
@@ -23,7 +23,8 @@ class Row(NamedTuple):
 
 
 def is_remark(text: str) -> bool:
-    return not text.strip() or _COMMENT.match(text) is not None
+    is_blank = not text.strip() and text.count("\t") <= 2  # More tabs are a row of empty cells.
+    return is_blank or _COMMENT.match(text) is not None
 
 
 def split(text: str) -> Row:

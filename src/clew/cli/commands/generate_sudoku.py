@@ -1,0 +1,57 @@
+"""The options of `clew generate sudoku`."""
+
+from typing import Annotated
+
+import typer
+
+from clew.cli.commands.common import (
+    Book,
+    Count,
+    Json,
+    Paper,
+    PerPage,
+    Scheduler,
+    Seed,
+    Threads,
+    Timeout,
+    Title,
+    Workers,
+    option,
+)
+from clew.cli.failures import exiting
+
+
+def sudoku(
+    context: typer.Context,
+    count: Count = None,
+    level: Annotated[
+        str | None, option("easy, medium, hard, expert or extreme. By default, any.", "NAME")
+    ] = None,
+    size: Annotated[str | None, option("From 4x4 to 25x25; 9x9 by default.", "ROWSxCOLS")] = None,
+    box: Annotated[str | None, option("The shape of a box, such as 3x2.", "ROWSxCOLS")] = None,
+    symmetry: Annotated[
+        str | None, option("Of the clues: rotate180, rotate90, mirror, flip or diagonal.", "NAME")
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    timeout: Timeout = None,
+    json: Json = False,
+    out: Book = None,
+    title: Title = None,
+    paper: Paper = None,
+    per_page: PerPage = None,
+) -> None:
+    """Make Sudokus, each with exactly one solution.
+
+    \b
+    Examples:
+      clew generate sudoku --level hard --symmetry rotate180
+      clew generate sudoku --count 10000 --seed 7 --json
+      clew generate sudoku --count 20 --level easy --size 6x6 --out book.pdf
+    """
+    with exiting():
+        from clew.cli.sudokus import generate_sudokus
+
+        raise typer.Exit(generate_sudokus(context.params))

@@ -1,0 +1,49 @@
+"""Showing on standard error how a long job is getting on."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+
+FIRST_WAIT, LONGEST_WAIT = 1.0, 60.0  # Seconds between lines in a log.
+FRAME = 0.1
+
+Reading = tuple[str, float | None]  # Words, and the share done if it is known.
+
+
+@contextmanager
+def gauge(read: Callable[[], Reading], wanted: bool = True) -> Iterator[None]:
+    """A bar on a terminal, and in a log a line now and then. A quick job shows neither."""
+    done = Event()
+    thread = Thread(target=_bar if sys.stderr.isatty() else _lines, args=(read, done))
+    if wanted:
+        thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        if wanted:
+            thread.join()
+
+
+def _bar(read: Callable[[], Reading], done: Event) -> None:
+    if done.wait(3 * FRAME):
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    options = {"transient": True, "redirect_stdout": False, "redirect_stderr": False}
+    with Progress(console=Console(stderr=True), auto_refresh=False, **options) as bar:  # type: ignore[arg-type]
+        task = bar.add_task("", total=None)
+        while not done.wait(FRAME):
+            words, share = read()
+            total = None if share is None else 1
+            bar.update(task, description=words, completed=share, total=total, refresh=True)
+
+
+def _lines(read: Callable[[], Reading], done: Event) -> None:
+    wait = FIRST_WAIT
+    while not done.wait(wait):
+        words, share = read()
+        print(words + ("" if share is None else f" ({share:.0%})"), file=sys.stderr, flush=True)
+        wait = min(2 * wait, LONGEST_WAIT)

@@ -1,0 +1,71 @@
+"""The `--out` file of a checkpointed listing. It grows across runs, and holds each solution once.
+
+The checkpoint notes how much of the file belongs to it. Anything beyond that is cut off, to be
+found again.
+"""
+
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
+from pathlib import Path
+from typing import BinaryIO
+
+from clew.cli.report import Report
+from clew.errors import InputError
+from clew.files import CHUNK_BYTES
+
+
+class Journal:
+    def __init__(self, file: BinaryIO, as_json: bool) -> None:
+        self._file, self._length, self._checksum = file, 0, 0
+        self._stream = TextIOWrapper(file, "utf-8", newline="\n")
+        self._as_json = as_json
+
+    def mark(self) -> tuple[int, ...]:
+        """All that has been written so far."""
+        self._stream.flush()
+        self._read_to(self._file.tell())
+        return self._length, self._checksum, int(self._as_json)
+
+    def sync(self) -> None:
+        """A checkpoint must not reach the disk before what it vouches for."""
+        os.fsync(self._file.fileno())
+
+    def _read_to(self, length: int) -> None:
+        self._file.seek(self._length)
+        while chunk := self._file.read(min(length - self._length, CHUNK_BYTES)):
+            self._length += len(chunk)
+            self._checksum = zlib.crc32(chunk, self._checksum)
+
+
+@contextmanager
+def journaling(path: str, written: tuple[int, ...], report: Report) -> Iterator[Journal]:
+    """Send a report to a file, after what a checkpoint says was `written` there."""
+    if os.path.exists(path) and not Path(path).is_file():  # noqa: PTH110 (it never raises)
+        raise InputError(f"cannot write {path}: it is not an ordinary file")
+    try:
+        with Path(path).open("r+b" if written else "w+b") as file:
+            journal = Journal(file, report.as_json)
+            if written:
+                journal._read_to(written[0])
+                if journal.mark() != written:
+                    raise _mismatch(path)
+                file.truncate()
+            with report.sent_to(journal._stream):
+                try:
+                    yield journal
+                finally:
+                    journal._stream.detach()
+    except OSError as error:
+        if written and isinstance(error, FileNotFoundError) and error.filename == path:
+            raise _mismatch(path) from None
+        raise
+
+
+def _mismatch(path: str) -> InputError:
+    return InputError(
+        f"{path} does not hold the solutions that the checkpoint has listed so far; give the "
+        "same --out and --json as before, or a new --checkpoint to start afresh"
+    )

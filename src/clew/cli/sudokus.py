@@ -1,0 +1,128 @@
+"""Solving Sudokus on the command line: a board for one, and a line each for many."""
+
+import json
+from contextlib import closing
+from functools import partial
+from itertools import chain, islice
+from typing import Any
+
+from clew import sudoku
+from clew.cli import sudoku_lines
+from clew.cli.aims import Tracing, count_all, list_all, take_limit
+from clew.cli.gauge import gauge
+from clew.cli.generating import deliver
+from clew.cli.options import Options, extent, flag
+from clew.cli.report import Report, counted, effort
+from clew.cli.workers import Workers
+from clew.errors import InputError, whole_number
+from clew.formats.sudokus import SudokuStream
+from clew.search.result import Status
+from clew.sudoku.answer import Answer
+from clew.sudoku.board import Sudoku
+from clew.sudoku.generation import Maker
+from clew.sudoku.solving import Census
+from clew.sudoku.text import Fault, Run
+
+
+def solve_sudokus(stream: SudokuStream, options: Options, report: Report) -> None:
+    entries = iter(stream)
+    first = [*islice(entries, 2)]
+    if not first:
+        raise stream.source.fault("there is no Sudoku in it")
+    if len(first) > 1 or (isinstance(first[0], Run) and len(first[0].lines) > 1):
+        sudoku_lines.solve_each(stream, chain(first, entries), options, report)
+    elif isinstance(first[0], Fault):
+        raise stream.source.fault(first[0].error, first[0].line)
+    else:
+        _solve_one(
+            Sudoku._of(first[0].layout, first[0].clues[0], first[0].symbols), options, report
+        )
+        if not first[0].layout.is_classic:
+            report.note(f"Read as: a Sudoku of {first[0].layout}.")
+
+
+def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
+    report.is_about(board)
+    if options.take("hint"):
+        _give_hint(board, options, report)
+        return
+    aim, tracing = sudoku_lines.take_sudoku_aim(options), Tracing(options, report)
+    search = options.take_all("method", "timeout", "max_nodes")
+    search["trace"] = tracing.trace
+    limit = take_limit(options) if aim != "any" else None
+    is_graded = aim == "any" and options.take("grade")
+    for name in options.take_all("threads", "workers", "scheduler"):
+        report.note(f"{flag(name)} shares out a file's puzzles, and this file has only one.")
+    options.refuse_rest(f"a Sudoku with --aim {aim}")
+    if aim == "any":
+        answer = sudoku.solve(board, **search)
+        tracing.finish()
+        _show(board, answer, {"level": board.level} if is_graded else {}, report)
+        return
+    if clash := board._layout.clash(board._clues):
+        report.note(f"The clues clash: {clash}.")
+    census = Census(board, **search)
+    if aim == "count":
+        with gauge(lambda: (f"{counted(census.found, 'solution')} so far", None)):
+            count_all(partial(census.count, limit), report)
+    else:
+        list_all(census.answers(), limit, report, partial(_in_one_line, board))
+    tracing.finish()
+
+
+def _in_one_line(board: Sudoku, answer: Any) -> str:
+    return sudoku_lines.solution_lines(answer.solution, board._symbols, board.side)[0]
+
+
+def _draw(board: Sudoku, answer: Answer | None, report: Report) -> None:
+    """The screen and a text file get characters that read back."""
+    if not (report.as_json or report.easel):
+        report.write(board._text(answer))
+
+
+def _show(board: Sudoku, answer: Answer, more: dict[str, Any], report: Report) -> None:
+    _draw(board, answer, report)
+    if answer.status is Status.STOPPED:
+        facts = "Stopped by a limit, " + (
+            "with a solution that may not be the only one"
+            if answer.count
+            else "with nothing proved"
+        )
+    elif not answer:
+        facts = "No solution" + (f": {answer.clash}" if answer.clash else "")
+    else:
+        facts = "The only solution" if answer.count == 1 else "One of several solutions"
+        facts += f"; the puzzle is {more['level']}" if more.get("level") else ""
+    report.answer(answer, f"{facts} ({effort(answer)})", **more)
+
+
+def _give_hint(board: Sudoku, options: Options, report: Report) -> None:
+    limits = options.take_all("timeout", "max_nodes")
+    options.refuse_rest("a hint")
+    if report.easel:
+        raise InputError("a hint is in words; write it to a .txt or .json file")
+    answer = sudoku.solve(board, timeout=limits.get("timeout"))
+    if not answer:
+        _show(board, answer, {"hint": None}, report)
+        return
+    hint = sudoku.hint(board, **limits)
+    _draw(board, None, report)
+    report.answer(answer, str(hint or "The board is full."), hint=hint and hint._asdict())
+
+
+def generate_sudokus(values: dict[str, Any]) -> int:
+    """Generate, and give the exit status."""
+    options = Options(values)
+    size, box = extent("size", options.take("size", "9")), options.take("box")
+    level, symmetry, seed, timeout = map(options.take, ("level", "symmetry", "seed", "timeout"))
+    maker = Maker(level, size, box and extent("box", box), symmetry, seed, timeout)
+    count = whole_number("--count", options.take("count", 1), 1)
+    with Workers(options).executor() as executor:
+        boards = maker.puzzles(count, options.take("threads", 1), executor)
+        with closing(boards):
+            return deliver(boards, count, options, _as_json)
+
+
+def _as_json(board: Any) -> str:
+    fields = {"puzzle": board.puzzle.tolist(), "solution": board.solution.tolist()}
+    return json.dumps(fields | {"level": board.level}, separators=(",", ":"))

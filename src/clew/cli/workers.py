@@ -1,0 +1,65 @@
+"""`--workers` and `--scheduler`, as an executor."""
+
+import logging
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+from clew.cli.options import Options
+from clew.cli.report import note
+from clew.errors import InputError, whole_number
+
+MOST_WORKERS = 1024
+CONNECTING = 5  # Seconds.
+
+
+class Workers:
+    """The options are taken at once, and the workers started only if the rest are sound."""
+
+    def __init__(self, options: Options) -> None:
+        self._count, self._address = options.take("workers"), options.take("scheduler")
+        given = [self._count, self._address, options.peek("threads")]
+        if sum(each is not None for each in given) > 1:
+            raise InputError("give only one of --threads, --workers and --scheduler")
+        if self._count is not None and whole_number("--workers", self._count, 1) > MOST_WORKERS:
+            raise InputError(f"--workers is at most {MOST_WORKERS:,}, not {self._count:,}")
+
+    def __bool__(self) -> bool:
+        return self._count is not None or self._address is not None
+
+    @contextmanager
+    def executor(self, is_native: bool = False) -> Iterator[Any]:
+        """Native work runs on threads, which share its machine code. Any other needs processes."""
+        from clew.parallel.processes import Processes
+
+        if self._address is not None:
+            with _client(self._address) as client:
+                yield client
+        elif self._count is not None:
+            with (ThreadPoolExecutor if is_native else Processes)(self._count) as pool:
+                yield pool
+        else:
+            yield None
+
+
+def _client(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask; install clew with its extra, [cluster]") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Faults come as exceptions.
+    if not address.strip():  # Dask would start a cluster of its own.
+        raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+    try:
+        client = Client(address, timeout=CONNECTING, set_as_default=False)
+    except OSError:
+        raise InputError(
+            f"no scheduler answers at {address}; start one with `dask scheduler`, "
+            "and give the address that it prints"
+        ) from None
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"cannot reach a scheduler at {address}: {error}") from None
+    if not client.nthreads():
+        note(f"The scheduler has no workers yet; waiting for `dask worker {address}`.")
+    return client

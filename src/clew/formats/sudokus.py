@@ -1,0 +1,56 @@
+"""Files of Sudokus, which are read a piece at a time, so that one of any length fits in memory."""
+
+import codecs
+from collections.abc import Iterator
+from io import IncrementalNewlineDecoder
+from itertools import chain
+from typing import Any
+
+from clew.formats.source import HEAD_BYTES, Source
+from clew.sudoku.board import Sudokus
+from clew.sudoku.layout import box_of
+from clew.sudoku.text import Entry, Fault, looks_like_sudoku, read_text
+
+LONGEST_LINE = 100_000
+
+
+class SudokuStream:
+    """A file's entries, which can be gone through once."""
+
+    def __init__(self, source: Source, box: Any = None) -> None:
+        self.source = source
+        self.bytes_read = 0
+        self._box = None if box is None else box_of(box)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return read_text(self._batches(), self._box)
+
+    def _batches(self) -> Iterator[list[str]]:
+        # A byte that is not UTF-8 does no harm in a comment, and is a bad clue anywhere else.
+        decoder = IncrementalNewlineDecoder(
+            codecs.getincrementaldecoder("utf-8-sig")("replace"), True
+        )
+        unfinished = ""
+        for chunk in chain(self.source.chunks, [b"\n"]):
+            self.bytes_read += len(chunk)
+            *lines, unfinished = (unfinished + decoder.decode(chunk)).split("\n")
+            if max(map(len, [*lines, unfinished])) > LONGEST_LINE:
+                lines = [line[:LONGEST_LINE] for line in lines]
+                unfinished = unfinished[:LONGEST_LINE]
+            if lines:
+                yield lines
+
+
+def recognizes(source: Source) -> bool:
+    lines = source.opening.decode("utf-8-sig", "replace").splitlines()
+    is_cut = len(source.opening) == HEAD_BYTES and len(lines) > 1
+    return b"\0" not in source.opening and looks_like_sudoku(lines[: -1 if is_cut else None])
+
+
+def read(source: Source, box: Any = None) -> Sudokus:
+    runs = []
+    for entry in SudokuStream(source, box):
+        if isinstance(entry, Fault):
+            raise source.fault(entry.error, entry.line)
+        runs.append(entry)
+    return Sudokus(runs)

@@ -1,0 +1,101 @@
+import json
+
+import numpy as np
+import pytest
+from command import answers, clew
+
+from clew import load, sudoku
+
+EASY = "...9...45..84.......4....18.4..3.....8.1....76......2.......7.6.56..7..37....8..1"
+
+
+@pytest.fixture(scope="module")
+def boards():
+    return sudoku.generate(40, seed=3)
+
+
+def line_of(digits):
+    return "".join(map(str, np.ravel(digits)))
+
+
+def test_one_puzzle_is_shown_as_a_board_that_reads_back(write, boards):
+    done = clew("solve", write(line_of(boards[0].puzzle)), "--grade")
+    *board, facts = done.stdout.splitlines()
+    assert done.exit_code == 0
+    assert facts.startswith(f"The only solution; the puzzle is {boards[0].level}")
+    assert (sudoku.Sudoku("\n".join(board)).puzzle == boards[0].solution).all()
+
+
+@pytest.mark.parametrize("method", ["fast", "backtrack", "logic"])
+def test_json_gives_the_rows_and_the_count(method):
+    board = sudoku.generate(size=6, seed=1)[0]
+    status, [answer] = answers("solve", "-", "--method", method, stdin=str(board))
+    assert (status, answer["count"], answer["solution"]) == (0, 1, board.solution.tolist())
+
+
+def test_clashing_clues_are_named(write):
+    done = clew("solve", write("55" + "." * 79))
+    assert done.exit_code == 1
+    assert "row 1, column 1 and row 1, column 2" in done.stdout
+
+
+@pytest.mark.parametrize("sharing", [[], ["--threads", 2], ["--workers", 2]])
+def test_a_file_of_many_gives_a_line_for_each_in_its_place(write, boards, sharing):
+    lines = [line_of(board.puzzle) for board in boards]
+    lines[3], lines[7], lines[9] = lines[3][:-1], "55" + "." * 79, "." * 81
+    done = clew("solve", write("\n".join(lines)), *sharing)
+    printed = done.stdout.splitlines()
+    assert done.exit_code == 2
+    assert printed[3].startswith("line 4: invalid") and printed[7].startswith("none")
+    assert printed[9].endswith(" several")
+    assert printed[10:] == [line_of(board.solution) for board in boards[10:]]
+
+
+def test_the_json_of_many_is_that_of_each_alone(write, boards):
+    lines = [line_of(boards[0].puzzle), "55" + "." * 79, "." * 81]
+    _, together = answers("solve", write("\n".join(lines)), "--grade")
+    for number, (line, answer) in enumerate(zip(lines, together, strict=True), 1):
+        _, [alone] = answers("solve", "-", "--grade", stdin=line)
+        assert answer.pop("line") == number
+        assert answer.pop("stats").keys() == alone.pop("stats").keys()
+        assert answer == alone
+
+
+def test_an_empty_board_is_counted_up_to_its_limit(write):
+    status, [answer] = answers("solve", write("." * 81), "--aim", "count", "--limit", 1000)
+    assert (status, answer["status"], answer["count"]) == (3, "stopped", 1000)
+    status, [answer] = answers("solve", write("." * 16), "--aim", "count")
+    assert (status, answer["count"]) == (0, 288)
+
+
+def test_all_solutions_are_listed(write):
+    status, listed = answers("solve", write("1234" + "." * 12), "--aim", "all")
+    assert status == 0
+    assert len({json.dumps(each["solution"]) for each in listed}) == len(listed) == 288 // 24
+
+
+def test_a_hint_and_the_steps_are_in_words(write):
+    assert str(sudoku.hint(EASY)) in clew("solve", write(EASY), "--hint").stdout
+    assert "the board is full" in clew("solve", write(EASY), "--steps").stdout
+
+
+def test_a_maps_option_makes_a_table_a_map(write, boards):
+    table = write("\n".join(",".join(map(str, row)) for row in boards[0].solution), "table.csv")
+    assert answers("solve", table)[1][0]["count"] == 1
+    assert answers("solve", table, "--start", "0,0", "--goal", "0,1")[1][0]["moves"] == ["E"]
+
+
+@pytest.mark.parametrize("option", [["--size", 2], ["--limit", 3], ["--checkpoint", "c.json"]])
+def test_options_that_do_not_apply_are_refused(write, option):
+    done = clew("solve", write(EASY), *option)
+    assert done.exit_code == 2 and option[0] in done.stderr
+
+
+def test_generated_puzzles_read_back_and_do_not_depend_on_the_workers(write):
+    command = "generate", "sudoku", "--count", 5, "--level", "medium", "--seed", 7
+    status, made = answers(*command)
+    assert (status, made) == answers(*command, "--workers", 2) == answers(*command, "--threads", 2)
+    assert [each["level"] for each in made] == ["medium"] * 5
+    read = load(write(clew(*command).stdout))
+    assert [board.puzzle.tolist() for board in read] == [each["puzzle"] for each in made]
+    assert [board.solution.tolist() for board in read] == [each["solution"] for each in made]
