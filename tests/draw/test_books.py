@@ -76,7 +76,7 @@ def test_a_book_of_problems_takes_their_answers(tmp_path):
     assert steps == [0, 0, 3, 8]
 
 
-@pytest.mark.parametrize("kind", ["maze"])
+@pytest.mark.parametrize("kind", ["maze", "sudoku"])
 def test_one_command_makes_a_book_and_a_seed_the_same_one(tmp_path, kind):
     options = "--count", 5, "--level", "hard", "--seed", 1, "--per-page", 2, "--title", "Día 1"
     for name in ("one.pdf", "two.pdf"):
