@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from drawings import ROUTE, cells_in, elements_of, pixels_of, sampled, where, words_of
+from drawings import ROUTE, cells_in, elements_of, pages_of, pixels_of, sampled, where, words_of
 from PIL import Image
 from scipy.ndimage import distance_transform_edt
 
@@ -150,7 +150,16 @@ def test_a_long_solution_says_that_states_are_left_out(tmp_path):
 def test_a_failed_search_is_captioned(tmp_path):
     grid = clew.Grid([[0, 1, 0]])
     clew.save(grid, tmp_path / "none.svg", result=grid.shortest_path((0, 0), (0, 2)))
-    assert "1 x 3, no solution" in words_of(tmp_path / "none.svg")
+    assert "no solution" in words_of(tmp_path / "none.svg")
+
+
+@pytest.mark.parametrize("name", ["stopped.svg", "stopped.pdf"])
+def test_drawing_a_stopped_search_starts_no_other(tmp_path, monkeypatch, name):
+    board = sudoku.Sudoku("." * 81)
+    result = sudoku.solve(board, method="backtrack", max_nodes=3)
+    monkeypatch.setattr(sudoku.Sudoku, "level", property(lambda _: pytest.fail("it was graded")))
+    clew.save(board, file := tmp_path / name, result=result)
+    assert "stopped" in (words_of(file) if file.suffix == ".svg" else pages_of(file)[0])
 
 
 def test_a_route_is_told_from_walls_and_floor_in_black_and_white():

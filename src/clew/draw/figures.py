@@ -47,9 +47,7 @@ def figures_of(
     """A figure for each entry, with about `most` states in all. Several are numbered."""
     entries = drawing.entries
     if len(entries) == 1:
-        figure = figure_of(*entries[0], most=most)
-        is_clean = not is_captioned and figure.remark == _caption_of(entries[0].subject)
-        return [figure._replace(remark="") if is_clean else figure]
+        return [figure_of(*entries[0], most=most, is_captioned=is_captioned)]
     most = max(most // len(entries), FEWEST_STATES)
     return [
         figure_of(subject, result, str(number), most)
@@ -58,7 +56,11 @@ def figures_of(
 
 
 def figure_of(
-    subject: Any, result: Result | None, name: str = "", most: int = MOST_STATES
+    subject: Any,
+    result: Result | None,
+    name: str = "",
+    most: int = MOST_STATES,
+    is_captioned: bool = True,
 ) -> Figure:
     remark = ""
     if isinstance(subject, Trace):
@@ -70,7 +72,9 @@ def figure_of(
     for panel in panels:
         check(panel.scene)
     verdict = "" if result is None else VERDICTS.get(result.status, "")
-    return Figure(panels, name, ", ".join(filter(None, [_caption_of(subject), verdict, remark])))
+    # A level takes a search of its own, which would outlast the limit that stopped this one.
+    caption = _caption_of(subject) if is_captioned and verdict != VERDICTS[Status.STOPPED] else ""
+    return Figure(panels, name, ", ".join(filter(None, [caption, verdict, remark])))
 
 
 def board_scene(subject: Any, result: Result | None) -> Scene:

@@ -19,7 +19,7 @@ Count = Annotated[int | None, option("Make N, all different.", "N")]
 Seed = Annotated[int | None, option("Make the same ones on every run.", "N")]
 Book = Annotated[
     str | None,
-    option("Write to a .txt, .json, .jsonl, .svg, .png or .gif file, or a .pdf book.", "FILE"),
+    option("Write to a .txt, .json, .jsonl, .svg or .png file, or a .pdf book.", "FILE"),
 ]
 Title = Annotated[str | None, option("The title of the book or picture.", "TEXT")]
 Paper = Annotated[
