@@ -1,6 +1,8 @@
 """What solving has in common, whatever is solved: the aim, the trace, and lists and counts."""
 
+import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -71,6 +73,18 @@ def list_all(
         report.note(f"{counted(found, 'solution')} in all.")
 
 
+@contextmanager
+def _any_digits() -> Iterator[None]:
+    """Python will not print a number of over 4,300 digits, and a long map has more paths."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        yield
+    finally:
+        sys.set_int_max_str_digits(limit)
+
+
+@_any_digits()
 def count_all(count: Callable[[], int], report: Report) -> None:
     if report.easel:
         report.easel.allow_count()

@@ -1,5 +1,5 @@
-"""Many paths on a grid. The robot lists and counts them; for other orders, the grid is a problem
-for the general engine.
+"""Many paths on a grid. The robot lists them, and counts those with diagonals or a trace; for other
+orders, the grid is a problem for the general engine.
 """
 
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from clew.errors import InputError, Stopped
-from clew.grid import compass, planner, robot
+from clew.grid import compass, counting, planner, robot
 from clew.grid.ends import Position
 from clew.grid.robot import Robot
 from clew.grid.searches import Job, Route
@@ -70,6 +70,9 @@ class Listing:
         return self._while_unedited(map(_as_route, self._engine().all_shortest()))
 
     def count(self) -> int:
+        terrain, _, _, trace = self._job
+        if trace is None and not terrain.rule.diagonal:
+            return counting.count_paths(terrain, *self._ends, self._meter)
         counter = Robot(self._job, *self._ends, None, robot.COUNT)
         next(self._by_robot(counter), None)
         return counter.solutions
