@@ -36,11 +36,11 @@ def save(
     paper: str | None = None,
     per_page: int | None = None,
 ) -> None:
-    """Write a grid, maze, Sudoku, problem, scene or trace as .txt, .svg, .png, .pdf or .gif.
+    """Write a grid, maze, Sudoku, problem, scene or trace as .txt, .svg, .png, .pdf, .gif or .html.
 
-    A `result` is drawn on it, and a GIF plays that result's trace. A list in a PDF makes a book,
-    on "a4" or "letter" `paper`, with `per_page` puzzles a page and the answers at the back. The
-    file is replaced only once it is complete.
+    A `result` is drawn on it, and a GIF or a page plays that result's trace. A list in a PDF makes
+    a book, on "a4" or "letter" `paper`, with `per_page` puzzles a page and the answers at the back.
+    The file is replaced only once it is complete.
     """
     from clew.draw.saving import Target
 

@@ -7,6 +7,7 @@ import typer
 from clew.cli.commands.generate_maze import maze
 from clew.cli.commands.generate_sudoku import sudoku
 from clew.cli.commands.solve import solve
+from clew.cli.commands.studio import studio
 
 app = typer.Typer(
     add_completion=False,
@@ -38,6 +39,7 @@ def commands(
 
 
 app.command()(solve)
+app.command()(studio)
 generate = typer.Typer(
     help="Make puzzles, each with its solution.", no_args_is_help=True, rich_markup_mode=None
 )

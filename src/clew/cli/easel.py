@@ -42,7 +42,7 @@ class Easel:
         if not self._plays_trace:
             raise InputError(
                 f"a count has nothing to draw in a {self.target.suffix} file; draw the solutions "
-                "with --aim all, or the search with a .gif"
+                "with --aim all, or the search with a .gif or .html"
             )
         self._is_counting = True
 

@@ -26,9 +26,9 @@ def run(values: dict[str, Any]) -> int:
     count = whole_number("--count", options.take("count", 1), 1)
     kind = options.take_all("method", "loops", "ends", "level", "seed")
     trace_file, out = options.take("trace"), options.peek("out") or ""
-    if trace_file is not None or out.lower().endswith(".gif"):
+    if trace_file is not None or out.lower().endswith((".gif", ".html")):
         if count > 1:
-            raise InputError("a trace or a GIF shows one maze being carved; leave out --count")
+            raise InputError("a trace, GIF or page shows one maze carved; leave out --count")
         if out and trace_file and os.path.realpath(out) == os.path.realpath(trace_file):
             raise InputError(f"--trace would overwrite {out}; choose another file")
         return _traced(generate(rows, cols, **kind, trace=True), trace_file, options)

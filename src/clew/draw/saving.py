@@ -5,6 +5,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from clew.draw import font, gif, pdf, png, svg, text
 from clew.draw.drawing import PAPERS, Drawing, entries_of, is_problem, is_subject
+from clew.draw.web import html
 from clew.errors import InputError, one_of, whole_number
 from clew.files import FilePath, path_of, replacing
 from clew.search.trace import Trace
@@ -27,6 +28,7 @@ FORMATS = {
     ".png": Format(png.write, 100),
     ".pdf": Format(pdf.write, 5000, options=("title", "paper", "per_page")),
     ".gif": Format(gif.write, 1, plays_trace=True),
+    ".html": Format(html.write, 1, has_own_font=False, plays_trace=True),
 }
 
 

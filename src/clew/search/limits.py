@@ -27,6 +27,10 @@ class Clock:
         seconds = perf_counter()
         return (seconds if seconds < self._paused_at else self._paused_at) - self._lost
 
+    @property
+    def is_paused(self) -> bool:
+        return self._paused_at < math.inf
+
     def pause(self) -> None:
         self._paused_at = perf_counter()
 

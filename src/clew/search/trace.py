@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 from operator import index as as_index
 from typing import NamedTuple, Self
 
@@ -138,6 +139,10 @@ class Trace:
         trace = cls()
         trace._log = trace_file.read(path)
         return trace
+
+    def _repr_html_(self) -> str:
+        """Jupyter's hook: the studio's player."""
+        return str(import_module("clew.draw.web.html").framed(self))
 
     def __repr__(self) -> str:
         return f"<Trace of {len(self)} events{', truncated' if self.truncated else ''}>"

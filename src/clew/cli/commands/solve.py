@@ -116,7 +116,7 @@ def solve(
     json: Json = False,
     out: Annotated[
         str | None,
-        option("Write the answer to a .txt, .json, .jsonl, .svg, .png, .pdf or .gif file.", "FILE"),
+        option("Write to a .txt, .json, .jsonl, .svg, .png, .pdf, .gif or .html file.", "FILE"),
     ] = None,
     title: Title = None,
     paper: Paper = None,

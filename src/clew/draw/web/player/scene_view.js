@@ -1,0 +1,48 @@
+// One state of a problem: its scene, or else its label.
+
+import { Camera } from "./camera.js";
+import { el, write } from "./dom.js";
+import { drawBorder, Ground } from "./ground.js";
+import { drawShapes } from "./shapes.js";
+import { color } from "./theme.js";
+import { Viewport } from "./viewport.js";
+
+const ZOOMABLE_SIDE = 26;
+const LONG_LABEL = 60;
+
+export class SceneView {
+  #scene = null;
+  #ground = null;
+  #camera = new Camera();
+  #viewport = new Viewport(this.#camera, (context, frame) => this.#paint(context, frame));
+  #label = el("p.state-label");
+
+  element = el("div.scene-view", null, this.#viewport.element, this.#label);
+  zoomer = this.#viewport.zoomer;
+
+  show({ label, scene }) {
+    const camera = this.#camera;
+    this.#scene = scene;
+    this.#viewport.element.hidden = !scene;
+    this.#label.hidden = Boolean(scene);
+    this.zoomer.hidden = !scene || Math.max(scene.rows, scene.cols) < ZOOMABLE_SIDE;
+    write(this.#label, label);
+    this.#label.classList.toggle("is-long", label.length > LONG_LABEL);
+    if (!scene) return;
+    this.#ground = scene.shades || scene.backdrop ? new Ground(scene) : null;
+    if (scene.rows !== camera.rows || scene.cols !== camera.cols) {
+      camera.reset(scene.rows, scene.cols);
+    }
+    this.#viewport.canvas.setAttribute("aria-label", `The state ${label}`);
+    this.#viewport.draw();
+  }
+
+  #paint(context, frame) {
+    if (!this.#scene) return;
+    context.fillStyle = color("floor");
+    context.fillRect(frame.left, frame.top, frame.cols * frame.cell, frame.rows * frame.cell);
+    this.#ground?.draw(context, frame);
+    drawBorder(context, frame);
+    drawShapes(context, frame, this.#scene.shapes);
+  }
+}

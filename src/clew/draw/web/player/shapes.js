@@ -1,0 +1,89 @@
+// The shapes of a `clew.Scene` on a canvas. A role is the name of a colour of the theme.
+
+import { xOf, yOf } from "./camera.js";
+import { wallWidth } from "./fences.js";
+import { color } from "./theme.js";
+import { stroke, Thread, threadWidth } from "./thread.js";
+
+const SMALLEST_END = 6; // The radius, in CSS pixels, that keeps a start or a goal in sight.
+const SMALLEST_TEXT = 5;
+const CELL_TINT = 0.24;
+
+const threads = new WeakMap();
+
+/** From the bottom up. Faint walls go beneath firm ones. */
+const PAINTERS = [
+  ["cell", drawCell],
+  ["wall", (context, frame, shape) => shape.role === "muted" && drawWalls(context, frame, shape)],
+  ["wall", (context, frame, shape) => shape.role !== "muted" && drawWalls(context, frame, shape)],
+  ["line", drawLine],
+  ["disc", drawDisc],
+  ["label", drawLabel],
+];
+
+export function drawShapes(context, frame, shapes) {
+  for (const [kind, paint] of PAINTERS) {
+    for (const shape of shapes) if (shape.kind === kind) paint(context, frame, shape);
+  }
+}
+
+export function endRadius({ cell, ratio }) {
+  return Math.max(cell * 0.4, SMALLEST_END * ratio);
+}
+
+export function drawDisc(context, frame, { points: [row, col], role, text, isEnd }) {
+  const radius = isEnd || role === "start" || role === "goal" ? endRadius(frame) : frame.cell * 0.4;
+  const [x, y] = [xOf(frame, col), yOf(frame, row)];
+  context.beginPath();
+  context.arc(x, y, radius, 0, 2 * Math.PI);
+  stroke(context, role === "plain" ? "plain" : "floor", Math.min(3 * frame.ratio, radius / 3));
+  context.fillStyle = color(role === "plain" ? "floor" : role);
+  context.fill();
+  const ink = { plain: "plain", muted: "plain", second: "on-second" }[role] ?? "on-color";
+  drawText(context, frame, text, [x, y], { size: radius * 1.15, room: radius * 1.6, ink });
+}
+
+function drawCell(context, frame, { points: [row, col], role }) {
+  const [x, y] = [xOf(frame, col - 0.5), yOf(frame, row - 0.5)].map(Math.round);
+  const [right, bottom] = [xOf(frame, col + 0.5), yOf(frame, row + 0.5)].map(Math.round);
+  context.fillStyle = color(role === "plain" ? "cheap-ground" : role);
+  context.globalAlpha = role === "plain" || role === "wall" ? 1 : CELL_TINT;
+  context.fillRect(x, y, right - x, bottom - y);
+  context.globalAlpha = 1;
+}
+
+function drawWalls(context, frame, { points, role }) {
+  const width = role === "muted" ? Math.floor(frame.ratio) || 1 : wallWidth(frame);
+  const snapped = (position) => Math.round(position - width / 2) + width / 2;
+  const corner = (at) => [xOf(frame, points[at + 1]), yOf(frame, points[at])].map(snapped);
+  context.beginPath();
+  for (let at = 0; at < points.length; at += 4) {
+    context.moveTo(...corner(at));
+    context.lineTo(...corner(at + 2));
+  }
+  const strokeStyle = color({ wall: "fence", muted: "border" }[role] ?? role);
+  Object.assign(context, { strokeStyle, lineWidth: width, lineCap: "square" });
+  context.stroke();
+}
+
+function drawLine(context, frame, shape) {
+  if (!threads.has(shape)) threads.set(shape, new Thread(shape.points, shape.role));
+  threads.get(shape).draw(context, frame, threadWidth(frame) / (shape.role === "muted" ? 3 : 1));
+}
+
+function drawLabel(context, frame, { points: [row, col], role, text }) {
+  const look = { size: frame.cell * 0.52, room: frame.cell * 0.86, ink: role };
+  if (role === "first") look.weight = 400;
+  drawText(context, frame, text, [xOf(frame, col), yOf(frame, row)], look);
+}
+
+/** Centred, and shrunk to fit its room. */
+function drawText(context, { ratio }, text, [x, y], { size, room, ink, weight = 600 }) {
+  if (!text || size < SMALLEST_TEXT * ratio) return;
+  const setSize = (pixels) => (context.font = `${weight} ${pixels}px ${color("font")}`);
+  setSize(size);
+  const fitted = Math.min(size, (size * room) / context.measureText(text).width);
+  if (fitted < size) setSize(fitted);
+  Object.assign(context, { fillStyle: color(ink), textAlign: "center" });
+  context.fillText(text, x, y + fitted * 0.36);
+}

@@ -1,0 +1,12 @@
+"""`clew studio`: a page in the browser, and the local server that holds all its rules.
+
+request  A parcel from the page, posted to the name of a handler. It is answered with a parcel.
+job      The thread in which one request is answered, which can be cancelled.
+desk     What the server keeps between requests. The page can supply all of it again.
+sheet    The server's copy of a map that a page is editing.
+run      A search that has been made, whose states the player asks for.
+choices  The aims that suit a subject, each with its methods.
+
+The page's modules are in `page`, where `main.js` is the place to start. The player, which a saved
+page has too, is in `clew.draw.web`.
+"""

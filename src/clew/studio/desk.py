@@ -1,0 +1,66 @@
+"""What the server keeps between requests."""
+
+import secrets
+import threading
+from collections.abc import Callable
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from clew.puzzles.catalog import Puzzle
+from clew.search.result import Result
+from clew.search.trace import Trace
+
+Item = TypeVar("Item")
+
+
+class Gone(Exception):
+    """The server no longer has what a request names."""
+
+
+class Shelf(Generic[Item]):
+    """The few things that were last used, by name."""
+
+    def __init__(self, room: int, if_gone: str) -> None:
+        self._room, self._if_gone = room, if_gone
+        self._items: dict[str, Item] = {}
+        self._lock = threading.Lock()
+
+    def put(self, name: str, item: Item) -> Item:
+        with self._lock:
+            self._items.pop(name, None)
+            self._items[name] = item
+            if len(self._items) > self._room:
+                del self._items[next(iter(self._items))]
+        return item
+
+    def get(self, name: str) -> Item:
+        if (item := self._items.get(name)) is None:
+            raise Gone(self._if_gone)
+        return self.put(name, item)
+
+
+class Run(NamedTuple):
+    trace: Trace
+    subject: Any = None
+    result: Result | None = None
+    verdict: str = ""  # Of a search that has no one result.
+
+
+class Opened(NamedTuple):
+    """A file or a puzzle, and the view that shows it."""
+
+    name: str
+    view: str
+    content: Callable[[], dict[str, Any]]  # A trace is shelved anew for each page that asks.
+
+    def told(self) -> dict[str, Any]:
+        return {"name": self.name, "view": self.view} | self.content()
+
+
+class Desk:
+    def __init__(self) -> None:
+        self.launch = secrets.token_hex(8)  # Tells a page that it has seen this source before.
+        self.source: Opened | None = None  # What the command was to open.
+        self.own_puzzle: Callable[[], Puzzle] | None = None
+        self.idle_puzzles: Shelf[list[Puzzle]] = Shelf(8, "")
+        self.sheets: Shelf[Any] = Shelf(4, "the server has forgotten this map")
+        self.runs: Shelf[Run] = Shelf(4, "the server has forgotten this search; run it again")

@@ -1,0 +1,112 @@
+"""The requests about maps and mazes."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from clew import maze
+from clew.draw.web.layers import layers_of
+from clew.draw.web.scenes import check_size
+from clew.errors import InputError, one_of, whole_number
+from clew.grid import planner
+from clew.grid.grid import WALL, Grid
+from clew.search.result import Result
+from clew.studio import runs, sheets
+from clew.studio.desk import Desk, Run
+from clew.studio.request import Request
+
+LONGEST_MAZE_SIDE = 1024
+
+
+def route(desk: Desk, request: Request) -> dict[str, Any]:
+    """By the method asked for if that suits the map, and by A* if not."""
+    with sheets.sheet_for(desk, request) as sheet:
+        grid, suited = sheet.grid, _choices(sheet.grid)
+        wanted = one_of("the method", request["method"], planner.METHODS)
+        method = wanted if wanted in suited["any"] else "astar"
+        answer = {"choices": runs.offered(suited), "method": method}
+        if fault := _fault_in_ends(grid):
+            return answer | {"fault": fault}
+        result = _find(grid, request, method, timeout=runs.SEARCH_SECONDS, trace=method == "detour")
+    answer |= {"status": result.status, "expanded": result.stats.expanded}
+    if result.trace:
+        log = result.trace._log
+        answer["layers"] = layers_of(log.events, log.words, grid.shape[1])
+    if result.path is not None:
+        line = planner.line_of(result).astype(np.float32)
+        answer |= {"line": line, "cost": result.cost, "moves": len(result.path) - 1}
+    return answer
+
+
+def choices(desk: Desk, request: Request) -> dict[str, Any]:
+    with sheets.sheet_for(desk, request) as sheet:
+        return runs.offered(_choices(sheet.grid))
+
+
+def watch(desk: Desk, request: Request) -> dict[str, Any]:
+    with sheets.sheet_for(desk, request) as sheet:
+        grid = sheet.grid
+        if fault := _fault_in_ends(grid):
+            raise InputError(fault)
+        find = partial(_find, grid, request)
+        verbs = runs.Verbs(find, find, grid.all_paths, grid.count_paths)
+        run = runs.search(grid, verbs, _choices(grid), request)
+        return runs.shelved(desk, run._replace(subject=grid.scene(run.result)))
+
+
+def step(desk: Desk, request: Request) -> dict[str, Any]:
+    """Move a unit from the start one step towards the first goal, on the map as it is now."""
+    with sheets.sheet_for(desk, request) as sheet:
+        grid = sheet.grid
+        if fault := _fault_in_ends(grid):
+            raise InputError(fault)
+        if "detour" not in _choices(grid)["any"]:
+            path = grid.shortest_path(goal=grid.goals[0], timeout=runs.SEARCH_SECONDS).path
+            return {"plan": None if path is None else path[len(path) > 1 :].astype(np.int32)}
+        walker = sheet.walker = sheet.walker or grid.walker()
+        assert grid.start
+        walker.position = grid.start
+        return {"plan": walker.step(grid.goals[0]) and np.array(walker.plan, np.int32)}
+
+
+def generate(desk: Desk, request: Request) -> dict[str, Any]:
+    rows, cols = (whole_number(name, request[name], 1) for name in ("rows", "cols"))
+    if max(rows, cols) > LONGEST_MAZE_SIDE:
+        raise InputError(f"the studio makes mazes of up to {LONGEST_MAZE_SIDE:,} cells a side")
+    options = {name: request[name] for name in ("method", "loops", "seed")}
+    made = maze.generate(rows, cols, **options, trace=request.get("watch", bool))
+    if made.trace is None:
+        return {"map": sheets.packed(made)}
+    run = Run(made.trace, made.scene(), verdict=f"A maze of {rows:,} x {cols:,} cells")
+    return {"map": sheets.packed(made), "reel": runs.shelved(desk, run)}
+
+
+def thicken(desk: Desk, request: Request) -> dict[str, Any]:
+    with sheets.sheet_for(desk, request) as sheet:
+        if not isinstance(grid := sheet.grid, maze.Maze):
+            raise InputError("this map's walls fill whole cells already")
+        check_size(2 * grid.shape[0] + 1, 2 * grid.shape[1] + 1)
+        return sheets.packed(grid.to_grid())
+
+
+def _choices(grid: Grid) -> runs.Choices:
+    is_plain = grid._ground.costs is None and grid._ground.passages is None
+    methods = ["astar", "dijkstra", "bfs", "backtrack"] + ["jps", *planner.NATURAL] * is_plain
+    optimal = [each for each in methods if planner.is_optimal(each, grid._ground, grid._rule)]
+    listing = ["backtrack", "bfs", runs.CHEAPEST_FIRST]
+    return {"shortest": optimal, "any": methods, "all": listing, "count": ["backtrack"]}
+
+
+def _find(grid: Grid, request: Request, method: str, **options: Any) -> Result:
+    polish = request["polish"] if method == "detour" else None
+    return grid.find_path(method=method, polish=polish, **options)
+
+
+def _fault_in_ends(grid: Grid) -> str | None:
+    for role, ends in (("start", [grid.start] if grid.start else []), ("goal", grid.goals)):
+        if not ends:
+            return f"the map has no {role}; place one with the {role.title()} tool"
+        if any(grid[end] == WALL for end in ends):
+            return f"the {role} is on a wall; drag it off"
+    return None

@@ -1,0 +1,89 @@
+"""Opening a file, from the command line or dropped on the page, as whatever view shows it."""
+
+from numbers import Real
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from clew.draw.web.scenes import check_size
+from clew.errors import InputError
+from clew.formats import readers
+from clew.formats.scenarios import Scenarios
+from clew.formats.source import Source
+from clew.search import trace_file
+from clew.search.trace import Trace
+from clew.studio import runs, sheets, sudokus
+from clew.studio.desk import Desk, Opened, Run
+from clew.studio.request import Request
+from clew.sudoku.board import Sudokus
+
+MOST_LISTED = 1000  # Of a file's puzzles or queries.
+MOST_UPLOAD_BYTES = 64 * 2**20
+STAND_IN = "second-file"  # No name from a request reaches the disk.
+# The readers' options that a page may set. None of them is a path.
+OPTIONS: dict[str, Any] = {
+    **dict.fromkeys(["wall", "start_mark", "goal_mark", "separator"], str),
+    **dict.fromkeys(["header", "allow_outside", "allow_unknown"], bool),
+    **dict.fromkeys(["threshold", "radius"], Real),
+}
+
+
+def opened(desk: Desk, source: Source, **options: Any) -> Opened:
+    name = Path(source.name).name
+    if trace_file.recognizes(source.opening):
+        trace = Trace()
+        trace._log = trace_file.parse(source.data, source.name)
+        if board := trace._log.board:
+            check_size(board.rows, board.cols)
+        return Opened(name, "trace", lambda: {"reel": runs.shelved(desk, Run(trace))})
+    subject = readers.read(source, **options)
+    if isinstance(subject, Sudokus):
+        boards = [*map(sudokus.packed, subject[:MOST_LISTED])]
+        return Opened(name, "sudoku", {"boards": boards, "total": len(subject)}.copy)
+    drawn = _first_map(subject) if isinstance(subject, Scenarios) else sheets.packed(subject)
+    return Opened(name, "map", {"map": drawn}.copy)
+
+
+def upload(desk: Desk, request: Request) -> dict[str, Any]:
+    """One file; or two, of which one names the other: a ROS map or a scenario file."""
+    sources = [_source(Request(file)) for file in request.get("files", list)]
+    if any(source.name.lower().endswith(".py") for source in sources):
+        raise InputError("the page runs no code; start the studio with clew studio file.py:Name")
+    given = Request(request["options"])
+    options = {
+        name: given.get(name, kind) for name, kind in OPTIONS.items() if given[name] is not None
+    }
+    naming = [source for source in sources if "map" in readers.reader_for(source).options]
+    if len(sources) == 1 and not naming:
+        return opened(desk, sources[0], **options).told()
+    if len(sources) != 2 or len(naming) != 1:
+        raise InputError(
+            "open one file; or a ROS map's YAML file together with its image, "
+            "or a scenario file together with its map"
+        )
+    [named] = (source for source in sources if source is not naming[0])
+    with TemporaryDirectory() as folder:
+        (copy := Path(folder, STAND_IN)).write_bytes(named.data)
+        try:
+            told = opened(desk, naming[0], **options, map=copy).told()
+        except InputError as error:
+            raise InputError(str(error).replace(str(copy), named.name)) from None
+    told["map"]["legend"] = told["map"]["legend"].replace(STAND_IN, named.name)
+    return told
+
+
+def _source(file: Request) -> Source:
+    data = file.get("data", np.ndarray).tobytes()
+    return Source(file.get("name", str), [data], length=len(data))
+
+
+def _first_map(scenarios: Scenarios) -> dict[str, Any]:
+    """With the queries that are on it."""
+    if not scenarios:
+        raise InputError("none of the scenario file's queries fits its map")
+    first = scenarios[0]
+    queries = [[query.start, query.goal] for query in scenarios if query.grid is first.grid]
+    ends = {"start": first.start, "goals": [first.goal], "queries": queries[:MOST_LISTED]}
+    return sheets.packed(first.grid) | ends

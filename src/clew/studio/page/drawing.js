@@ -1,0 +1,195 @@
+// The map that is being edited, with its history. `sheets.py` lists the fields of a map.
+
+import { Fences } from "../player/fences.js";
+import { WALL_SHADE } from "../player/ground.js";
+import { remember } from "./store.js";
+
+export const WALL = Infinity;
+const MOST_UNDONE = 200;
+const MOST_UNDONE_CELLS = 2 ** 25; // In the whole maps that the history holds.
+const USUAL_DEAREST = 10; // Times the floor's cost. Until a cell costs more, no shade changes.
+
+export function blankMap(rows, cols) {
+  const middle = Math.floor(rows / 2);
+  const inset = Math.floor(cols / 8);
+  return {
+    name: "Your map",
+    ...{ rows, cols, walls: new Uint8Array(rows * cols), costs: null, floor: 1, unit: "" },
+    ...{
+      diagonal: false,
+      cutCorners: false,
+      start: [middle, inset],
+      goals: [[middle, cols - 1 - inset]],
+    },
+  };
+}
+
+/** Something to go round, for a first visit. */
+export function sampleMap() {
+  const map = blankMap(23, 35);
+  // prettier-ignore
+  const blocks = [ // Top, left, height and width.
+    [5, 8, 1, 6], [5, 13, 12, 1], [16, 8, 1, 6], [0, 19, 8, 1], [11, 19, 12, 1],
+    [6, 24, 1, 7], [6, 24, 10, 2], [19, 28, 2, 4], [19, 3, 2, 3], [2, 3, 2, 2],
+  ];
+  for (const [top, left, height, width] of blocks) {
+    for (let row = top; row < top + height; row++) {
+      map.walls.fill(1, row * map.cols + left, row * map.cols + left + width);
+    }
+  }
+  return map;
+}
+
+/**
+ * It tells its `listener` of each change: `replaced()`, `painted(cell, cost)`, `reshaded()`,
+ * `rebuilt()` for a fence or a rule, and after any of these or a moved end, `changed()`.
+ */
+export class Drawing {
+  #listener;
+  #history = []; // Of strokes, each a list of the functions that undo its parts.
+  #stroke = [];
+  #range;
+
+  constructor(map, listener) {
+    this.#listener = listener;
+    this.#adopt(map);
+  }
+
+  /** As the player has a board, without its ends. */
+  get scene() {
+    const { rows, cols, backdrop, fences } = this.map;
+    return { rows, cols, backdrop, fences, shades: this.shades };
+  }
+
+  get ends() {
+    const { start, goals } = this.map;
+    const disc = (points, role, text) => ({ kind: "disc", points, role, text });
+    const discs = goals.map((goal) => disc(goal, "goal", "G"));
+    return start ? [...discs, disc(start, "start", "S")] : discs;
+  }
+
+  cellAt([row, col]) {
+    const { rows, cols } = this.map;
+    return row >= 0 && row < rows && col >= 0 && col < cols ? row * cols + col : null;
+  }
+
+  costOf(cell) {
+    return this.map.walls[cell] ? WALL : (this.map.costs?.[cell] ?? this.map.floor);
+  }
+
+  paint(cell, cost) {
+    const before = this.costOf(cell);
+    if (before === cost) return;
+    // A picture would hide the change.
+    if (this.map.backdrop) this.#replace({ ...structuredClone(this.map), backdrop: null });
+    this.#stroke.push(() => this.#write(cell, before));
+    this.#write(cell, cost);
+  }
+
+  setFence(fence, stands) {
+    if (this.fences.get(fence) === stands) return;
+    const set = (value) => {
+      this.fences.set(fence, value);
+      this.#listener.rebuilt();
+    };
+    this.#stroke.push(() => set(1 - stands));
+    set(stands);
+  }
+
+  /** Set the `start`, the `goals` or a rule of movement. */
+  set(fields) {
+    const apply = (values) => {
+      Object.assign(this.map, values);
+      if ("diagonal" in values || "cutCorners" in values) this.#listener.rebuilt();
+      this.#listener.changed();
+    };
+    const before = Object.fromEntries(Object.keys(fields).map((name) => [name, this.map[name]]));
+    this.#stroke.push(() => apply(before));
+    apply(fields);
+  }
+
+  replace(map) {
+    this.#replace(map);
+    this.commit();
+  }
+
+  /** End a stroke, which is what one undo takes back. */
+  commit() {
+    if (!this.#stroke.length) return;
+    this.#history.push(this.#stroke);
+    this.#stroke = [];
+    const held = () => this.#history.reduce((sum, stroke) => sum + (stroke.cells ?? 0), 0);
+    while (this.#history.length > MOST_UNDONE || held() > MOST_UNDONE_CELLS) this.#history.shift();
+    remember("map", this.map);
+  }
+
+  /** Take back the stroke that is under way. */
+  abandon() {
+    for (const undo of this.#stroke.splice(0).reverse()) undo();
+    this.#listener.changed();
+  }
+
+  undo() {
+    if (!this.#stroke.length) this.#stroke = this.#history.pop() ?? [];
+    this.abandon();
+    this.#stroke = [];
+    remember("map", this.map);
+  }
+
+  #replace(map) {
+    const before = this.map;
+    const swap = (next) => {
+      this.#adopt(next);
+      this.#listener.replaced();
+    };
+    this.#stroke.push(() => swap(before));
+    this.#stroke.cells = before.walls.length;
+    swap(map);
+  }
+
+  #adopt(map) {
+    // Each array gets a buffer of its own, or the whole reply that it came in would be stored.
+    const own = (array) =>
+      array && array.byteLength < array.buffer.byteLength ? array.slice() : array;
+    for (const name of ["walls", "costs", "backdrop"]) map[name] = own(map[name]);
+    map.fences &&= { across: own(map.fences.across), down: own(map.fences.down) };
+    this.map = map;
+    this.fences = map.fences && new Fences(map.rows, map.cols, map.fences);
+    this.shades = new Uint8Array(map.walls.length);
+    this.#reshade();
+  }
+
+  #write(cell, cost) {
+    const { map } = this;
+    map.walls[cell] = cost === WALL ? 1 : 0;
+    if (cost !== WALL && cost !== map.floor) {
+      map.costs ??= new Float64Array(map.walls.length).fill(map.floor);
+    }
+    if (map.costs) map.costs[cell] = cost;
+    this.shades[cell] = this.#shadeOf(cost);
+    if (cost !== WALL && cost > this.#range[1]) {
+      this.#reshade();
+      this.#listener.reshaded();
+    }
+    this.#listener.painted(cell, cost);
+  }
+
+  #reshade() {
+    const { floor, costs } = this.map;
+    let [least, most] = [floor, USUAL_DEAREST * floor];
+    for (const cost of costs ?? []) {
+      if (cost < least) least = cost;
+      if (cost > most && cost !== WALL) most = cost;
+    }
+    this.#range = [least, most];
+    for (let cell = 0; cell < this.shades.length; cell++) {
+      this.shades[cell] = this.#shadeOf(this.costOf(cell));
+    }
+  }
+
+  #shadeOf(cost) {
+    if (cost === WALL) return WALL_SHADE;
+    const share = (cost - this.#range[0]) / (this.#range[1] - this.#range[0] || 1);
+    return Math.ceil(Math.sqrt(share) * (WALL_SHADE - 1));
+  }
+}

@@ -1,0 +1,43 @@
+// The list of keys.
+
+import { el } from "../player/dom.js";
+import { group, showDialog } from "./controls.js";
+
+const KEYS = {
+  Player: [
+    ["Space", "Play or pause"],
+    ["← →", "Step back or forward"],
+    ["PgUp PgDn Home End", "Leap"],
+    ["[ ]", "Slower or faster"],
+    ["Esc", "Leave the player"],
+  ],
+  "On a map": [
+    ["1 … 6", "Pick a tool"],
+    ["Arrows Space", "Move the cursor, and use the tool"],
+    ["Shift+Arrows", "Pan"],
+    ["+ - 0", "Zoom in, out or to fit"],
+  ],
+  Sudoku: [
+    ["Arrows Digits Delete", "Move, write and rub out"],
+    ["Space", "Pen or pencil"],
+  ],
+  "Map, Sudoku and puzzles": [["Ctrl+Z", "Undo"]],
+};
+
+export function showKeys() {
+  const entry = ([keys, meaning]) =>
+    el(
+      "p.key-row",
+      null,
+      meaning,
+      el(
+        "span",
+        null,
+        keys.split(" ").map((key) => el("kbd", null, key)),
+      ),
+    );
+  showDialog(
+    "Keys",
+    Object.entries(KEYS).map(([title, rows]) => group(title, rows.map(entry))),
+  );
+}

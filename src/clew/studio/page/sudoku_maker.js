@@ -1,0 +1,66 @@
+// The controls that bring a new Sudoku: generated, typed, pasted, or another of a file's.
+
+import { el, fill } from "../player/dom.js";
+import { grouped } from "../player/figures.js";
+import { button, field, group, number, row, select, showDialog } from "./controls.js";
+import { ask } from "./server.js";
+
+const SIDES = Object.fromEntries([4, 6, 9, 12, 16, 25].map((side) => [side, `${side} × ${side}`]));
+const LEVELS = {
+  easy: "Easy",
+  medium: "Medium",
+  hard: "Hard",
+  expert: "Expert",
+  extreme: "Extreme",
+};
+
+export class SudokuMaker {
+  #onBoard;
+  #file = el("div");
+
+  /** `onBoard(board, { isBlank })` is given each. */
+  constructor(onBoard) {
+    this.#onBoard = onBoard;
+    const [side, level] = [select(SIDES, 9), select(LEVELS, "medium")];
+    const design = () => ({ side: Number(side.value), level: level.value });
+    const generate = async () => onBoard(await ask("sudoku-generate", design()));
+    const blank = async () => onBoard(await ask("sudoku-blank", design()), { isBlank: true });
+    this.element = group(
+      "New board",
+      row(field("Size", side), field("Level", level)),
+      row(
+        button("Generate", generate),
+        button("Type", blank),
+        button("Paste", () => this.#askForText()),
+      ),
+      this.#file,
+    );
+  }
+
+  async read(text) {
+    this.#onBoard(await ask("sudoku-read", { text }));
+  }
+
+  offer({ name, boards, total }) {
+    const picker = number(1, 1, boards.length, (place) => this.#onBoard(boards[place - 1]));
+    const range = total > boards.length ? `the first ${grouped(boards.length)}` : grouped(total);
+    fill(this.#file, total > 1 && field(`Puzzle, of ${range} in ${name}`, picker));
+    this.#onBoard(boards[0]);
+  }
+
+  #askForText() {
+    const text = el("textarea", { rows: 11, spellcheck: "false" });
+    const fault = el("p.status", { role: "alert", "data-tone": "bad" });
+    const submit = () =>
+      this.read(text.value).then(
+        () => dialog.close(),
+        (error) => fill(fault, error.message),
+      );
+    const dialog = showDialog(
+      "Paste a Sudoku",
+      field("A line of 81 cells, or a grid, with . or 0 for a blank", text),
+      fault,
+      button("Use this board", submit, { isPrimary: true }),
+    );
+  }
+}

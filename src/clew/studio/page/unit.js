@@ -1,0 +1,84 @@
+// A unit that walks to the goal, and has its way planned anew before each step.
+
+import { isCalm } from "../player/dom.js";
+import { clamp, counted } from "../player/figures.js";
+import { drawDisc } from "../player/shapes.js";
+import { Thread, threadWidth } from "../player/thread.js";
+import { WALL } from "./drawing.js";
+
+const CROSSING = 7000; // Milliseconds to walk the length of a map,
+const [QUICKEST, SLOWEST] = [16, 220]; // within these for one step.
+
+export class Unit {
+  /** Where it stands, or null while there is no unit. */
+  place = null;
+  #drawing;
+  #sheet;
+  #listener;
+  #walk = null;
+  #shown = null;
+  #plan = new Thread();
+  #trodden = new Thread([], "muted");
+
+  /** The `listener` has `moved()`, for each frame, and `told(text, tone)`. */
+  constructor(drawing, sheet, listener) {
+    [this.#drawing, this.#sheet, this.#listener] = [drawing, sheet, listener];
+  }
+
+  /** Ends when it arrives, or is called back. */
+  async send() {
+    const drawing = this.#drawing;
+    const trodden = [...(drawing.map.start ?? [])];
+    this.#walk = trodden;
+    this.place = this.#shown = drawing.map.start;
+    [this.#plan, this.#trodden] = [new Thread(), new Thread(trodden, "muted")];
+    try {
+      for (;;) {
+        const { plan } = await this.#sheet.ask("map-step", { start: this.place });
+        if (this.#walk !== trodden) return;
+        const next = plan ? [plan[0], plan[1]] : this.place;
+        if (drawing.costOf(drawing.cellAt(next)) === WALL) continue; // Drawn since it asked.
+        const left =
+          plan && `The unit has ${counted(plan.length / 2, "step")} to go. Draw in its way.`;
+        this.#listener.told(
+          left ?? "The unit has no way through, and waits for one.",
+          plan ? "" : "bad",
+        );
+        this.#plan.points = plan ?? [];
+        await this.#glideTo(next);
+        if (plan) trodden.push(...next);
+        if (plan?.length === 2) return;
+      }
+    } finally {
+      if (this.#walk === trodden) this.callBack();
+    }
+  }
+
+  callBack() {
+    this.place = this.#walk = null;
+    this.#listener.moved();
+  }
+
+  drawPlan(context, frame) {
+    if (!this.place) return;
+    this.#trodden.draw(context, frame, threadWidth(frame) / 2);
+    this.#plan.draw(context, frame, threadWidth(frame) / 2);
+  }
+
+  draw(context, frame) {
+    if (this.place) drawDisc(context, frame, { points: this.#shown, role: "path", isEnd: true });
+  }
+
+  async #glideTo(next) {
+    const { rows, cols } = this.#drawing.map;
+    const duration = clamp(CROSSING / Math.max(rows, cols), QUICKEST, SLOWEST);
+    const [from, began] = [this.place, performance.now()];
+    this.place = next;
+    for (let share = 0; share < 1 && this.place === next;) {
+      await new Promise(requestAnimationFrame);
+      share = Math.min((performance.now() - began) / duration, 1);
+      this.#shown = isCalm() ? next : from.map((at, axis) => at + (next[axis] - at) * share);
+      this.#listener.moved();
+    }
+  }
+}

@@ -1,0 +1,116 @@
+// The player in the studio, with the choice of aim and methods above it.
+
+import { el, fill, isCalm } from "../player/dom.js";
+import { Player } from "../player/player.js";
+import { button, field, select, setOptions } from "./controls.js";
+import { clearError, showError } from "./notices.js";
+import { screen, show } from "./screen.js";
+import { ask } from "./server.js";
+
+const AIMS = {
+  shortest: "The shortest",
+  any: "Any solution",
+  all: "All solutions",
+  count: "How many",
+};
+
+export class Watch {
+  #title;
+  #player = null;
+  #reels = [];
+  #back;
+  #stage = el("div.watching");
+  #choosers = el("div.choosers");
+  #searching = new AbortController();
+
+  /** `back` is the screen to return to, if there is one. */
+  constructor(title, back) {
+    [this.#title, this.#back] = [title, back];
+    const heading = el("h2", { tabindex: -1 }, title);
+    const bar = el(
+      "div.watch-bar",
+      null,
+      back && button("Back", () => this.#goBack(), { symbol: "back" }),
+      heading,
+      this.#choosers,
+      button("Save as HTML", () => this.#save(), { symbol: "save" }),
+    );
+    this.element = el(back ? "div.watch.has-back" : "div.watch", null, bar, this.#stage);
+    this.enter = () => heading.focus({ preventScroll: true });
+  }
+
+  /** `search({ aim, method }, { signal })` promises a reel. */
+  async offer(choices, search, method) {
+    const run = async () => {
+      setOptions(first, choices[aim.value]);
+      setOptions(second, { "": "Nothing", ...choices[aim.value] });
+      this.#searching.abort();
+      this.#player?.transport.pause();
+      const { signal } = (this.#searching = new AbortController());
+      const reels = [];
+      clearError();
+      this.#stage.inert = true;
+      try {
+        for (const chosen of [first.value, second.value].filter(Boolean)) {
+          reels.push(await search({ aim: aim.value, method: chosen }, { signal }));
+        }
+      } catch (error) {
+        // What was there is not what the controls now say.
+        if (!signal.aborted)
+          fill(this.#stage, el("div.card.empty", null, button("Search again", run)));
+        throw error;
+      } finally {
+        if (!signal.aborted) [this.#player, this.#reels, this.#stage.inert] = [null, [], false];
+      }
+      if (!signal.aborted) this.play(reels);
+    };
+    const aims = Object.keys(choices);
+    const usual = aims.find((each) => method in choices[each]) ?? aims[0];
+    const aim = select(Object.fromEntries(aims.map((each) => [each, AIMS[each]])), usual, run);
+    const first = select(choices[usual], method, run);
+    const second = select({ "": "Nothing" }, "", run);
+    fill(this.#choosers, field("Aim", aim), field("Method", first), field("Beside it", second));
+    await run();
+  }
+
+  play(reels, { isPaused = isCalm() } = {}) {
+    const fetchStates = ({ run }, nodes) => ask("run-states", { run, nodes });
+    this.#reels = reels;
+    this.#player = new Player(reels, { fetchStates, onError: showError });
+    fill(this.#stage, this.#player.element);
+    if (!isPaused) this.#player.transport.play();
+  }
+
+  leave() {
+    this.#searching.abort();
+    this.#player?.transport.pause();
+  }
+
+  onKey(event) {
+    if (event.key === "Escape" && this.#back && !event.target.closest("dialog")) this.#goBack();
+    else this.#player?.transport.onKey(event);
+  }
+
+  #goBack() {
+    show(this.#back);
+    this.#back.element.querySelector("button").focus({ preventScroll: true });
+  }
+
+  async #save() {
+    if (!this.#reels.length) return;
+    const page = await ask("run-page", {
+      runs: this.#reels.map(({ run }) => run),
+      title: this.#title,
+    });
+    const href = URL.createObjectURL(new Blob([page], { type: "text/html" }));
+    el("a", { href, download: "search.html" }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+}
+
+/** Put a player in the place of the present screen. */
+export function startWatching(title) {
+  const watch = new Watch(title, screen);
+  show(watch);
+  return watch;
+}

@@ -1,0 +1,31 @@
+"""The fields of a request, each checked as it is taken."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+
+from clew.errors import InputError
+from clew.native.records import Array
+
+Kind = TypeVar("Kind")
+
+
+class Request:
+    def __init__(self, fields: object) -> None:
+        if not isinstance(fields, dict):
+            raise InputError("the request is not one that the studio's page makes")
+        self._fields = fields
+
+    def __getitem__(self, name: str) -> Any:
+        """For a value that whatever takes it will check. An absent one is None."""
+        return self._fields.get(name)
+
+    def get(self, name: str, kind: type[Kind]) -> Kind:
+        if not isinstance(value := self[name], kind):
+            raise InputError(f"the request's {name} must be a {kind.__name__}, not {value!r:.40}")
+        return value
+
+    def table(self, name: str, rows: int, cols: int) -> Array:
+        if (array := self.get(name, np.ndarray)).size != rows * cols:
+            raise InputError(f"the request's {name} has {array.size} cells, not {rows} x {cols}")
+        return array.reshape(rows, cols)

@@ -1,0 +1,46 @@
+"""Listening on the loopback address."""
+
+import errno
+import socket
+
+import uvicorn
+
+from clew.errors import InputError
+from clew.studio.app import application
+from clew.studio.desk import Desk
+
+HOST = "127.0.0.1"
+
+
+def listen(port: int) -> socket.socket:
+    """From now on a browser can connect, and will wait for `serve`. Port 0 is any that is free."""
+    if not 0 <= port <= 65535:
+        raise InputError(f"--port is from 0 to 65535, not {port}")
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        cause = "it is in use, perhaps by another studio"
+        if error.errno != errno.EADDRINUSE:
+            cause = "it is not open to you" if error.errno == errno.EACCES else str(error)
+        raise InputError(
+            f"cannot listen on port {port}: {cause}; choose another with --port N, "
+            "or any free one with --port 0"
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or answers lag by 40 ms.
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    return f"http://{HOST}:{listener.getsockname()[1]}/"
+
+
+class Server(uvicorn.Server):
+    def __init__(self, desk: Desk) -> None:
+        options = {"lifespan": "off", "ws": "none", "proxy_headers": False, "log_level": "error"}
+        super().__init__(uvicorn.Config(application(desk), **options))  # type: ignore[arg-type]
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Hanging up cancels the jobs, which would otherwise be waited for."""
+        for connection in [*self.server_state.connections]:
+            connection.transport.abort()
+        await super().shutdown(sockets)

@@ -1,0 +1,99 @@
+"""The requests about a Sudoku. Each brings the board: its `clues`, and the player's `entries`."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from clew import sudoku
+from clew.errors import InputError, whole_number
+from clew.native.records import Array
+from clew.search.result import Status
+from clew.studio import runs
+from clew.studio.desk import Desk
+from clew.studio.request import Request
+from clew.sudoku import Sudoku, symbols
+from clew.sudoku.clues import checked
+from clew.sudoku.layout import layout_of
+
+ALPHABETS = (symbols.NUMBERS, symbols.FROM_ONE, symbols.FROM_ZERO, symbols.LETTERS)
+CHOICES = {"any": ["backtrack", "logic"], "all": ["backtrack"], "count": ["backtrack"]}
+METHOD_NAMES = {"backtrack": "Brute force", "logic": "Logic"}
+
+
+def packed(board: Sudoku) -> dict[str, Any]:
+    written = board._symbols[: board.side + 1]
+    return {"side": board.side, "box": board.box, "symbols": written, "clues": board._clues}
+
+
+def blank(desk: Desk, request: Request) -> dict[str, Any]:
+    layout = layout_of(whole_number("the size", request["side"], 1))
+    return packed(Sudoku._of(layout, np.zeros(layout.side**2, np.uint8)))
+
+
+def read(desk: Desk, request: Request) -> dict[str, Any]:
+    return packed(Sudoku(request.get("text", str)))
+
+
+def generate(desk: Desk, request: Request) -> dict[str, Any]:
+    options = {"level": request["level"], "size": request["side"], "timeout": runs.SEARCH_SECONDS}
+    return packed(sudoku.generate(**options)[0])
+
+
+def check(desk: Desk, request: Request) -> dict[str, Any]:
+    """The cells that clash, and whether the board is solved."""
+    board = _board(request, with_entries=True)
+    digits, layout = board._clues, board._layout
+    clashes = (digits[layout.peers] == digits[:, None]).any(axis=1) & (digits > 0)
+    return {
+        "clashes": clashes,
+        "clash": layout.clash(digits),
+        "isSolved": bool(digits.all() and not clashes.any()),
+    }
+
+
+def describe(desk: Desk, request: Request) -> dict[str, Any]:
+    """What the clues alone come to."""
+    board = _board(request)
+    answer = sudoku.solve(board, timeout=2)
+    count = None if answer.status is Status.STOPPED else answer.count
+    return {"count": count, "level": board.level if count == 1 else None}
+
+
+def choices(desk: Desk, request: Request) -> dict[str, Any]:
+    return {aim: {method: METHOD_NAMES[method] for method in CHOICES[aim]} for aim in CHOICES}
+
+
+def hint(desk: Desk, request: Request) -> dict[str, Any]:
+    board, played = _board(request), _board(request, with_entries=True)
+    answer = sudoku.solve(board, timeout=runs.SEARCH_SECONDS)
+    if answer and answer.count == 1 and answer.solution is not None:
+        wrong = np.flatnonzero((played._clues > 0) & (played._clues != answer.solution.ravel()))
+        for cell in wrong[:1].tolist():
+            row, col = divmod(cell, board.side)
+            entry = f"The {board._symbols[played._clues[cell]]} in r{row + 1}c{col + 1}"
+            return {"cell": cell, "text": f"{entry} is not in the solution. Rub it out first."}
+    if (found := sudoku.hint(played, timeout=runs.SEARCH_SECONDS)) is None:
+        raise InputError("the board is full, so there is nothing to hint at")
+    row, col = found.cell
+    return {"cell": row * board.side + col, "digit": found.digit, "text": found.text}
+
+
+def watch(desk: Desk, request: Request) -> dict[str, Any]:
+    board = _board(request)
+    if clash := board._layout.clash(board._clues):
+        raise InputError(f"there is nothing to search: {clash}")
+    solve, listing = partial(sudoku.solve, board), partial(sudoku.all_solutions, board)
+    verbs = runs.Verbs(solve, solve, listing, partial(sudoku.count_solutions, board))
+    return runs.shelved(desk, runs.search(board, verbs, CHOICES, request))
+
+
+def _board(request: Request, with_entries: bool = False) -> Sudoku:
+    side = whole_number("the size", request["side"], 1)
+    layout, written = layout_of(side, request["box"]), tuple(request.get("symbols", list))
+    if not any(written == alphabet[: side + 1] for alphabet in ALPHABETS):
+        raise InputError("these are not the digits of a Sudoku")
+    digits: Array = request.table("clues", side, side)
+    if with_entries:
+        digits = np.where(digits, digits, request.table("entries", side, side))
+    return Sudoku._of(layout, checked(digits.ravel(), side), written)

@@ -1,0 +1,80 @@
+"""Working the studio's page as a person does."""
+
+from playwright.sync_api import expect
+
+MARGIN, LARGEST_CELL = 14, 88  # As the page fits a board to its canvas.
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def choose(page, label, value):
+    page.get_by_label(label, exact=True).select_option(value)
+
+
+def says(page, text):
+    expect(page.locator(".stage .status")).to_contain_text(text)
+
+
+def at_step(page, step):
+    expect(page.locator(".player")).to_have_attribute("data-step", str(step))
+
+
+def scrub(page, step):
+    page.get_by_role("slider", name="Step").fill(str(step))
+    at_step(page, step)
+
+
+def count(page, name):
+    return int(page.locator(f".counts dt:text-is('{name}') + dd").inner_text().replace(",", ""))
+
+
+def picture(page):
+    return page.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+
+
+def drop(page, **files):
+    """By name, with _ for the dot."""
+    listed = [[name.replace("_", "."), [*data]] for name, data in files.items()]
+    script = """files => {
+        const dataTransfer = new DataTransfer();
+        for (const [name, data] of files) {
+            dataTransfer.items.add(new File([Uint8Array.from(data)], name));
+        }
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }"""
+    page.get_by_role("button", name="Open").wait_for()
+    page.evaluate(script, listed)
+
+
+class Board:
+    """A map that fits its canvas, at one device pixel to a CSS pixel."""
+
+    def __init__(self, page, rows, cols):
+        self._page, self._rows, self._cols = page, rows, cols
+
+    def point(self, row, col):
+        box = self._page.locator("canvas").bounding_box()
+        across, down = box["width"] - 2 * MARGIN, box["height"] - 2 * MARGIN
+        cell = int(min(across / self._cols, down / self._rows, LARGEST_CELL))
+        x = box["x"] + box["width"] / 2 + (col + 0.5 - self._cols / 2) * cell
+        return x, box["y"] + box["height"] / 2 + (row + 0.5 - self._rows / 2) * cell
+
+    def drag(self, *cells):
+        mouse = self._page.mouse
+        mouse.move(*self.point(*cells[0]))
+        mouse.down()
+        for cell in cells[1:]:
+            mouse.move(*self.point(*cell))
+        mouse.up()
+
+    def shows(self, row, col, color):
+        """Waits until a point has the theme's colour of this name."""
+        script = """([x, y, name]) => {
+            const canvas = document.querySelector("canvas"), box = canvas.getBoundingClientRect();
+            const { data } = canvas.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1);
+            const hex = [...data.slice(0, 3)].map((level) => level.toString(16).padStart(2, "0"));
+            return `#${hex.join("")}` === getComputedStyle(canvas).getPropertyValue(`--${name}`);
+        }"""
+        self._page.wait_for_function(script, arg=[*self.point(row, col), color])

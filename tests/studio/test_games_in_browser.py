@@ -1,0 +1,173 @@
+import re
+from pathlib import Path
+
+from browsing import at_step, choose, count, drop, picture, press, says, scrub
+from playwright.sync_api import expect
+
+import clew
+
+RIVER = f"{Path(__file__).parents[2] / 'examples' / 'river.py'}:River"
+SMALL_SUDOKU = "1.../..2./.3../...4"
+
+
+def hop(page, *pads):
+    for pad in pads:
+        page.get_by_role("button", name=f"Pad {pad}:").click()
+
+
+def test_the_frogs_are_won_by_hand_with_an_undo(studio, visit):
+    page = visit(studio("frogs:3"), reduced_motion="no-preference")
+    hop(page, 0)
+    says(page, "That frog cannot move")
+    hop(page, 2, 1, 0)
+    says(page, "You are stuck")
+    hop(page, 0, 1)  # Each is the empty pad.
+    expect(page.get_by_role("list", name="Moves played")).to_have_text("Green steps from 2 to 3")
+    page.reload()
+    hop(page, 4, 5, 3, 1, 0, 2, 4, 6, 5, 3, 1, 2, 4, 3)
+    says(page, "You have won, in 15 moves")
+    expect(page.get_by_role("button", name="Pad 0: orange frog")).to_be_visible()
+    expect(page.get_by_role("listitem").nth(1)).to_have_text("Orange jumps from 4 to 2")
+
+
+def test_show_me_goes_on_from_the_present_position(studio, visit):
+    page = visit(studio("frogs:2"))
+    hop(page, 1, 0)
+    says(page, "stuck")
+    press(page, "Show me")
+    says(page, "There is no solution from here")
+    press(page, "Restart")
+    hop(page, 3)
+    choose(page, "Search from here", "bfs")
+    press(page, "Show me")
+    says(page, "Solved in 8 moves")
+    expect(page.get_by_role("listitem").first).to_have_text("Orange steps from 3 to 2")
+
+
+def test_a_users_puzzle_is_watched_and_played(studio, visit):
+    page = visit(studio(RIVER))
+    press(page, "Watch the search")
+    at_step(page, 1)
+    expect(page.locator(".verdict")).to_have_text("Solved in 7 moves")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".sentence")).to_have_text("goat reaches ('cabbage', 'wolf') at cost 1")
+    page.keyboard.press("End")
+    expect(page.locator(".state-label")).to_have_text("()")
+    page.locator(".twig[data-twig='1'] .dot").click()
+    expect(page.locator(".state-label")).to_have_text("('cabbage', 'wolf')")
+    page.keyboard.press("ArrowUp")
+    at_step(page, 1)
+
+    choose(page, "Beside it", "iddfs")
+    expect(page.locator(".pane h2")).to_have_text(["Breadth-first", "Iterative deepening"])
+    choose(page, "Aim", "count")
+    expect(page.locator(".verdict")).to_have_text("2 solutions in all")
+    page.keyboard.press("Escape")
+    for move in ("goat", "farmer", "wolf", "goat", "cabbage", "farmer"):
+        press(page, move)
+        expect(page.get_by_role("listitem").last).to_have_text(move)
+    press(page, "goat")
+    says(page, "You have won, in 7 moves")
+
+
+def test_playing_goes_to_the_end_and_stops(studio, visit):
+    page = visit(studio("jugs:3,5,4"))
+    press(page, "Watch the search")
+    choose(page, "Speed, in steps a second", "150")
+    press(page, "Play")
+    at_step(page, len(clew.shortest_path(clew.puzzles.Jugs(), trace=True).trace))
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    assert count(page, "Goals") == 1
+
+
+def test_an_endless_rule_can_be_cancelled_and_a_fault_is_shown(studio, visit, write):
+    file = write(
+        "class Bad:\n"
+        "    start = 0\n"
+        "    def moves(self, n): return ['spin', 'fail', 'win']\n"
+        "    def is_goal(self, n): return n == 1\n"
+        "    def apply(self, n, move):\n"
+        "        while move == 'spin': pass\n"
+        "        return 1 // (move == 'win')\n",
+        "bad.py",
+    )
+    page = visit(studio(f"{file}:Bad"))
+    press(page, "Watch the search")
+    press(page, "Cancel")
+    expect(page.get_by_role("button", name="Search again")).to_be_visible()
+    press(page, "Back")
+    press(page, "fail")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("line 7.*ZeroDivision", re.S))
+    press(page, "win")
+    says(page, "You have won")
+
+
+def test_a_sudoku_is_stepped_backwards(studio, visit):
+    page = visit(studio() + "#sudoku")
+    press(page, "Watch the search")
+    scrub(page, 7)
+    before, words = picture(page), page.locator(".sentence").inner_text()
+    assert words.startswith("No other digit fits; rubs out 8 in r1c5")
+    scrub(page, 8)
+    assert picture(page) != before
+    press(page, "Last step")
+    expect(page.locator(".sentence")).to_have_text("The board is full")
+    assert count(page, "Backed up") > 100
+    scrub(page, 8)
+    press(page, "Step back")
+    expect(page.locator(".sentence")).to_have_text(words)
+    assert picture(page) == before
+
+
+def test_a_sudoku_is_pasted_and_played(studio, visit):
+    page = visit(studio() + "#sudoku")
+    press(page, "Paste")
+    page.get_by_role("textbox").fill("1..")
+    press(page, "Use this board")
+    expect(page.get_by_role("dialog")).to_contain_text("there is no Sudoku")
+    page.get_by_role("textbox").fill(SMALL_SUDOKU)
+    press(page, "Use this board")
+    says(page, "12 cells to fill")
+    cell = page.get_by_role("gridcell").nth(1)
+    cell.click()
+    page.keyboard.type(" 24 1")
+    expect(cell).to_have_accessible_name("Row 1, column 2: 1, clashes")
+    page.keyboard.press("Control+z")
+    page.reload()
+    expect(cell).to_have_accessible_name("Row 1, column 2: empty, pencilled 2 4")
+    cell.click()
+    page.keyboard.type("4")
+    press(page, "Hint")
+    expect(page.locator(".hint")).to_contain_text("The 4 in r1c2 is not in the solution")
+    press(page, "Erase")
+    for _ in range(12):
+        press(page, "Hint")
+        press(page, "Write it in")
+    says(page, "Solved")
+    assert "".join(page.get_by_role("gridcell").all_inner_texts()) == "".join(
+        map(str, clew.sudoku.solve(SMALL_SUDOKU).solution.ravel())
+    )
+
+
+def test_a_sudoku_is_typed_generated_and_dropped(studio, visit):
+    page = visit(studio() + "#sudoku")
+    choose(page, "Size", "4")
+    press(page, "Type")
+    says(page, "Type the clues")
+    page.keyboard.type(SMALL_SUDOKU.replace("/", ""))
+    press(page, "Done with the clues")
+    expect(page.locator("h2")).to_contain_text("easy, one solution")
+
+    choose(page, "Size", "12")
+    press(page, "Type")
+    expect(page.get_by_role("gridcell")).to_have_count(144)
+    page.keyboard.type("12")
+    expect(page.get_by_role("gridcell").first).to_have_text("12")
+
+    choose(page, "Size", "9")
+    press(page, "Generate")
+    expect(page.locator("h2")).to_contain_text("medium, one solution")
+    drop(page, two_txt=b"1" + b"." * 80 + b"\n2" + b"." * 80)
+    page.get_by_label("Puzzle, of 2 in two.txt").fill("2")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("gridcell").first).to_have_text("2")

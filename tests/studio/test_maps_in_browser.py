@@ -1,0 +1,158 @@
+import pytest
+from browsing import Board, at_step, choose, count, drop, picture, press, says, scrub
+from playwright.sync_api import expect
+
+import clew
+
+ROOM = "#########\n#.......#\n#.......#\n#S.....G#\n#.......#\n#.......#\n#########\n"
+INSIDE = 0.3  # From a cell's centre to a point that no line or disc covers.
+
+
+@pytest.fixture
+def page(studio, visit, write):
+    page = visit(studio(write(ROOM)))
+    says(page, "Shortest route: 6 moves")
+    return page
+
+
+def test_the_route_follows_a_wall_and_an_end_and_survives_a_reload(page):
+    board = Board(page, 7, 9)
+    board.shows(3, 4, "path")
+    board.drag((1, 4), (4, 4))
+    says(page, "10 moves")
+    board.shows(3, 4, "wall")
+    board.shows(5, 4, "path")
+    board.drag((5, 4))
+    says(page, "No route")
+    page.keyboard.press("Control+z")
+    says(page, "10 moves")
+    board.drag((3, 7), (5, 7))
+    says(page, "8 moves")
+    drop(page, bad_txt=b"\0\1")
+    expect(page.get_by_role("alert")).to_contain_text("bad.txt: it is binary")
+    page.reload()
+    says(page, "8 moves")
+
+
+def test_terrain_is_drawn_with_the_keyboard(page):
+    page.locator("canvas").focus()
+    for key in ("3", "ArrowRight", "Space"):
+        page.keyboard.press(key)
+    says(page, "8 moves, cost 8")
+    page.get_by_label("Terrain’s cost").fill("2")  # noqa: RUF001
+    page.locator("canvas").press("Space")
+    says(page, "6 moves, cost 7")
+
+
+def test_the_robot_sees_only_what_it_has_sensed(page):
+    choose(page, "Method", "backtrack")
+    says(page, "A route")
+    press(page, "Watch the search")
+    scrub(page, 4)  # It has gone north twice, and felt the wall.
+    board = Board(page, 7, 9)
+    board.shows(0 - INSIDE, 1, "wall")
+    board.shows(2, 1 + INSIDE, "visited")
+    board.shows(0, 2, "fog")
+    scrub(page, 3)
+    board.shows(0 - INSIDE, 1, "fog")
+    page.get_by_role("checkbox", name="Robot").uncheck()
+    board.shows(0, 2, "wall")
+
+
+def test_the_detour_has_layers_and_a_unit_replans(page):
+    board = Board(page, 7, 9)
+    board.drag((3, 4))
+    choose(page, "Method", "detour")
+    expect(page.locator(".key-toggle")).to_have_text(["Route", "Line", "Trace", "Shortcuts"])
+    for layer in ("Route", "Shortcuts"):
+        page.get_by_role("checkbox", name=layer).uncheck()
+    board.shows(4, 4, "layer-trace")
+    page.get_by_role("checkbox", name="Trace").uncheck()
+    board.shows(4, 4, "floor")
+
+    board.drag((1, 6), (5, 6))
+    press(page, "Send a unit")
+    says(page, "no way through")
+    board.drag((5, 6))
+    says(page, "to go")
+    expect(page.get_by_role("button", name="Send a unit")).to_be_visible()
+
+
+def test_a_maze_is_carved_both_ways_and_then_edited(page):
+    page.get_by_label("Rows").fill("2")
+    page.get_by_label("Columns").fill("2")
+    press(page, "Watch a maze being carved")
+    at_step(page, 1)
+    board, uncarved = Board(page, 2, 2), picture(page)
+    for wall in ((0, 0.5), (1, 0.5), (0.5, 0), (0.5, 1)):
+        board.shows(*wall, "fence")
+    scrub(page, 6)
+    assert count(page, "Entered") == 4 and picture(page) != uncarved
+    scrub(page, 1)
+    assert picture(page) == uncarved
+    press(page, "Back")
+    says(page, "2 moves")
+    press(page, "Make the walls thick")
+    says(page, "4 moves")
+
+
+def test_a_thin_wall_is_drawn(page):
+    drop(page, thin_txt=b"+--+--+\n|S  G |\n+  +  +\n|     |\n+--+--+\n")
+    says(page, "1 move")
+    Board(page, 2, 2).drag((0, 0.5))
+    says(page, "3 moves")
+
+
+def test_a_file_is_read_another_way_and_its_name_stays_text(page):
+    drop(page, **{"<img src=x>_txt": b"1#..\n.#..\n...2\n".replace(b"#", b"q")})
+    page.get_by_role("button", name="read it").or_(page.get_by_text("another way")).first.click()
+    for option, value in (("--wall", "q"), ("--start-mark", "1"), ("--goal-mark", "2")):
+        page.get_by_label(option).fill(value)
+    press(page, "Read it again")
+    says(page, "5 moves")
+    expect(page.locator("h2")).to_contain_text("<img src=x>.txt")
+
+
+def test_zooming_keeps_the_cell_under_the_pointer(page):
+    drop(page, open_txt=b"S" + b"." * 59 + b"\n" + (b"." * 60 + b"\n") * 38 + b"#" * 59 + b"G")
+    says(page, "98 moves")
+    x, y = Board(page, 40, 60).point(25, 22)
+    page.mouse.move(x, y)
+    before = picture(page)
+    page.mouse.wheel(0, -600)
+    expect(page.locator("canvas.is-zoomed")).to_be_visible()
+    page.mouse.move(x + 1, y)
+    expect(page.locator(".readout")).to_contain_text("(25, 22)")
+    assert picture(page) != before
+
+
+def test_a_saved_trace_opens(studio, visit, tmp_path):
+    trace = clew.find_path(clew.puzzles.Queens(4), trace=True).trace
+    trace.save(tmp_path / "queens.json")
+    page = visit(studio(tmp_path / "queens.json"))
+    at_step(page, 1)
+    page.reload()
+    scrub(page, len(trace))
+    expect(page.locator("canvas")).to_have_accessible_name("The state (1, 3, 0, 2)")
+
+
+@pytest.mark.parametrize("width, density", [(1280, 1.5), (360, 2)])
+def test_every_view_is_sharp_uncropped_and_labelled(studio, visit, width, density):
+    page = visit(studio(), viewport={"width": width, "height": 720}, device_scale_factor=density)
+    faults = """() => [...document.querySelectorAll("canvas, button, select, input, [role=grid]")]
+        .filter((node) => {
+            const { left, right, width } = node.getBoundingClientRect();
+            const isBlurred = node.matches("canvas")
+                && Math.abs(node.width - width * devicePixelRatio) > 1;
+            const name = node.ariaLabel || node.textContent || node.closest("label")?.textContent;
+            return width > 0 && (isBlurred || left < 0 || right > innerWidth || !name);
+        }).map((node) => node.outerHTML)"""
+    for tab in ("Maps", "Frogs", "Sudoku", "Puzzles"):
+        page.get_by_role("link", name=tab).click()
+        expect(page.locator(".stage .status")).not_to_be_empty()
+        page.evaluate("new Promise(requestAnimationFrame).then(() => new Promise(setTimeout))")
+        assert page.evaluate(faults) == []
+        press(page, "Watch the search")
+        scrub(page, 3)
+        assert page.evaluate(faults) == []
+        press(page, "Back")
