@@ -61,7 +61,7 @@ def test_a_users_puzzle_is_watched_and_played(studio, visit):
     choose(page, "Beside it", "iddfs")
     expect(page.locator(".pane h2")).to_have_text(["Breadth-first", "Iterative deepening"])
     choose(page, "Aim", "count")
-    expect(page.locator(".verdict")).to_have_text("2 solutions in all")
+    expect(page.locator(".verdict")).to_have_text(["2 solutions in all"])
     page.keyboard.press("Escape")
     for move in ("goat", "farmer", "wolf", "goat", "cabbage", "farmer"):
         press(page, move)
