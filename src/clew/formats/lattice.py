@@ -47,8 +47,10 @@ class Lattice(NamedTuple):
 
 def find_lattice(source: Source, lines: list[Line], marks: str) -> Lattice | None:
     """The lattice in these lines, if they hold one. `marks` may stand just outside it."""
-    borders = (index for index, line in enumerate(lines) if _is_border(line.text))
-    if (top := next(borders, None)) is None or top == (bottom := max(borders, default=top)):
+    rows = range(len(lines))
+    top = next((row for row in rows if _is_border(lines[row].text)), len(lines))
+    bottom = next((row for row in rows[:top:-1] if _is_border(lines[row].text)), None)
+    if bottom is None:
         return None
     drawing = _Drawing(source, lines, top, bottom)
     if drawing.is_plainly_a_lattice():
