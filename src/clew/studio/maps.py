@@ -25,7 +25,7 @@ def route(desk: Desk, request: Request) -> dict[str, Any]:
         grid, suited = sheet.grid, _choices(sheet.grid)
         wanted = one_of("the method", request["method"], planner.METHODS)
         method = wanted if wanted in suited["any"] else "astar"
-        answer = {"choices": runs.offered(suited), "method": method}
+        answer: dict[str, Any] = {"choices": runs.offered(suited), "method": method}
         if fault := _fault_in_ends(grid):
             return answer | {"fault": fault}
         result = _find(grid, request, method, timeout=runs.SEARCH_SECONDS, trace=method == "detour")
