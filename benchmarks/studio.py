@@ -102,18 +102,25 @@ def watch(page: Page, aim: str, method: str) -> None:
     page.wait_for_selector(".watching:not([inert]) .player[data-step]")
 
 
+def carve(page: Page) -> None:
+    for label in ("Rows", "Columns"):
+        page.get_by_label(label).fill(str(SIDE))
+    page.get_by_role("button", name="Watch a maze being carved").click()
+    page.wait_for_selector(".player[data-step]")
+
+
 def scrubbing(data: Path) -> None:
-    def row(name: str, source: object, aim: str, method: str) -> list[object]:
+    def row(name: str, source: object, *choices: str) -> list[object]:
         with visiting(source) as page:
-            watch(page, aim, method)
+            watch(page, *choices) if choices else carve(page)
             events, times = page.evaluate(SCRUB)
         return [name, f"{events:,}", float(np.median(times)), float(max(times))]
 
     with maps() as files:
         traces = (
             ("Dijkstra on a map", files["map"], "shortest", "dijkstra"),
-            ("The robot on a map", files["map"], "any", "backtrack"),
             ("The robot in a maze", files["maze"], "any", "backtrack"),
+            ("Carving a maze", files["map"]),
             ("Counting 12 queens", "queens:12", "count", "dfs"),
         )
         header = ["Trace", "Events", "Median scrub (ms)", "Slowest of 40 (ms)"]

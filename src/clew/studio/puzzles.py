@@ -13,6 +13,7 @@ from clew import api
 from clew.draw.web.reel import look_of, verdict_of
 from clew.draw.web.scenes import clipped, packed_scene
 from clew.errors import InputError
+from clew.native.rules.compiled import Compiled
 from clew.puzzles.catalog import BUILT_IN, Puzzle, built_in
 from clew.search.engine import METHODS, Engine, is_optimal
 from clew.search.limits import Meter
@@ -31,8 +32,8 @@ class Game:
     """A problem, moved on from its start."""
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle = puzzle
-        self.rules = getattr(puzzle.problem, "_problem", puzzle.problem)  # Of compiled ones too.
+        self.puzzle, problem = puzzle, puzzle.problem
+        self.rules = problem._problem if isinstance(problem, Compiled) else problem
         self.cursor: Cursor = Engine(self.rules, Meter(), None).cursor
         self.played: list[Any] = []
         self._costs: list[Any] = []

@@ -69,7 +69,7 @@ def verdict_of(result: Result | None) -> str:
     if result.moves is None:
         return "No solution"
     moves = len(result.moves)
-    cost = "" if result.cost == moves else f", cost {float(result.cost or 0):,.6g}"
+    cost = "" if result.cost == moves else f", cost {_rounded(result.cost or 0)}"
     size = f"{moves:,} move{'s' * (moves != 1)}{cost}"
     return f"Solved in {size}" if result else f"Out of reach; as near as can be in {size}"
 
@@ -78,6 +78,10 @@ def _name_of(log: Log) -> str:
     if log.method == "dfs" and "starts with the clues" in log.words:
         return "Brute force"
     return NAMES.get(log.method, log.method or "Search")
+
+
+def _rounded(cost: float) -> str:
+    return f"{float(cost):,.6g}" if cost < 999_999 else f"{round(cost):,}"
 
 
 def _on_cells(events: Events, cells: Any) -> Events:

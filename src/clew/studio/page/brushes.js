@@ -39,7 +39,7 @@ export function toolStroke(drawing, point, frame, { tool, terrainCost, addsGoal,
     return moving(drawing, tool, addsGoal ? map.goals.length : 0);
   }
   if (tool === "wall" && map.fences)
-    return fencing(drawing, 1 - drawing.fences.get(fenceAt(map, point)));
+    return fencing(drawing, 1 - drawing.fences.get(fenceAt(drawing, point)));
   const costs = {
     wall: map.walls[cell] ? map.floor : WALL,
     erase: map.floor,
@@ -88,7 +88,7 @@ function fencing(drawing, stands) {
   return joined(0.2, (point) => {
     const [near, far] = point.map(toBorder).sort((one, other) => one - other);
     if (isFirst || (near < FENCE_REACH && far > FENCE_REACH)) {
-      drawing.setFence(fenceAt(drawing.map, point), stands);
+      drawing.setFence(fenceAt(drawing, point), stands);
     }
     isFirst = false;
   });
@@ -96,11 +96,12 @@ function fencing(drawing, stands) {
 
 const toBorder = (position) => 0.5 - Math.abs(position - Math.round(position));
 
-export function fenceAt({ rows, cols }, [row, col]) {
+export function fenceAt({ fences }, [row, col]) {
+  const { rows, cols } = fences;
   const within = (position, last) => clamp(Math.round(position), 0, last);
   return toBorder(col) < toBorder(row)
-    ? [1, within(row, rows - 1), within(col + 0.5, cols)]
-    : [0, within(row + 0.5, rows), within(col, cols - 1)];
+    ? fences.leftOf(within(row, rows - 1), within(col + 0.5, cols))
+    : fences.above(within(row + 0.5, rows), within(col, cols - 1));
 }
 
 /** A stroke that leaves no gaps, however fast the pointer goes. */

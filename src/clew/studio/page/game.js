@@ -21,6 +21,7 @@ import { startWatching } from "./watch.js";
 
 const PAUSE = HOP_MILLISECONDS + 130; // Between the moves of a solution,
 const LONGEST_SHOW = 30_000; // unless the whole would then take longer than this.
+const MOST_FRAMES = 300; // A longer solution goes several moves at a time.
 
 export class Game {
   /** As the server last told it. */
@@ -129,6 +130,16 @@ export class Game {
     this.#moves.scrollTop = this.#moves.scrollHeight;
   }
 
+  async #playThrough(places, signal) {
+    const stride = Math.ceil(places.length / MOST_FRAMES);
+    const pause = Math.min(PAUSE, (LONGEST_SHOW * stride) / places.length);
+    for (let done = 0; done < places.length && !signal.aborted; done += stride) {
+      if (done) await new Promise((resolve) => setTimeout(resolve, pause));
+      const next = places.slice(done, done + stride);
+      await this.#inTurn(() => signal.aborted || this.#goTo([...this.played, ...next]));
+    }
+  }
+
   async #toggleShowing() {
     if (this.#showing) return this.stopShowing();
     const showing = (this.#showing = new AbortController());
@@ -150,16 +161,10 @@ export class Game {
         const advice = this.played.length ? " Undo a move and try again." : "";
         say(this.status, `There is no solution from here (${effort}).${advice}`, "bad");
       }
-      for (const place of places) {
-        await this.#inTurn(() => signal.aborted || this.#goTo([...this.played, place]));
-        if (signal.aborted) return;
-        if (this.position.isGoal) break;
-        await new Promise((resolve) =>
-          setTimeout(resolve, Math.min(PAUSE, LONGEST_SHOW / places.length)),
-        );
-      }
-      if (places.length)
+      await this.#playThrough(places, signal);
+      if (places.length && !signal.aborted) {
         say(this.status, `Solved in ${counted(this.played.length, "move")} (${effort}).`, "good");
+      }
     } finally {
       if (this.#showing === showing) this.stopShowing();
     }

@@ -129,7 +129,7 @@ export class MapCanvas {
     if (drawing.cellAt(place) === null) return "";
     const name = `(${place[0] + 0}, ${place[1] + 0})`;
     if (!place.every(Number.isInteger)) {
-      return `${name} ${drawing.fences.get(fenceAt(drawing.map, place)) ? "wall" : "open"}`;
+      return `${name} ${drawing.fences.get(fenceAt(drawing, place)) ? "wall" : "open"}`;
     }
     const cost = drawing.costOf(drawing.cellAt(place));
     return `${name} ${cost === WALL ? "wall" : `costs ${rounded(cost)}`}`;

@@ -128,7 +128,7 @@ export class MapView {
       reshaded: () => this.#canvas.ground.refreshAll(),
       painted: (cell, cost) => {
         this.#sheet.edit(cell, cost);
-        this.#canvas.ground.refresh(cell);
+        this.#canvas.ground.refresh([cell]);
         changed();
       },
       rebuilt: () => {
@@ -213,8 +213,7 @@ export class MapView {
     if (fault) return capitalized(fault);
     const lead = method in choices.shortest ? "Shortest route" : "A route";
     const found =
-      line &&
-      `${lead}: ${counted(moves, "move")}, cost ${rounded(cost, 5)}${this.#drawing.map.unit}`;
+      line && `${lead}: ${counted(moves, "move")}, cost ${rounded(cost)}${this.#drawing.map.unit}`;
     const obstacle = this.#drawing.map.fences ? "thin walls" : "terrain";
     const instead =
       method === this.#wantedMethod ? "" : ` by A*, as the method chosen cannot handle ${obstacle}`;

@@ -7,6 +7,12 @@ export const NOTHING = -1;
 
 const LONGEST_IN_SENTENCE = 48;
 
+/** The step that a move such as "northeast" names, or [0, 0]. */
+export function stepOf(word = "") {
+  const along = (less, more) => word.includes(more) - word.includes(less);
+  return [along("north", "south"), along("west", "east")];
+}
+
 /** In parts. A problem's label gets no capital, but is shown as its author wrote it. */
 export function sentence({ events, words, board }, index, labelOf) {
   const label = (node) => (node === NOTHING ? "" : labelOf(node));

@@ -1,4 +1,5 @@
 // Walls between cells. `across` has the one above each cell, and `down` the one on its left.
+// A fence is named by the post at its top or left end: twice that post's number, and 1 if it is down.
 
 import { visibleIn } from "./camera.js";
 import { clamp } from "./figures.js";
@@ -6,10 +7,12 @@ import { Raster } from "./raster.js";
 import { color, pixel, themeVersion } from "./theme.js";
 
 const MOST_STROKED_CELLS = 16_000; // With more in view, a raster is drawn instead.
-const RASTER_SIDE = 3072;
+const SMALLEST_RESOLVED_CELL = 2; // In device pixels. A smaller one is only shaded by its fences.
+const RASTER_SIDE = 3200;
+const [HAZE, HAZE_A_FENCE] = [25, 50]; // In 256ths.
 
 export class Fences {
-  #raster = null;
+  #rasters = []; // By pitch. Each is made when it is first needed.
   #version = 0;
   #ink = 0;
 
@@ -17,90 +20,108 @@ export class Fences {
     Object.assign(this, { rows, cols, across, down });
   }
 
-  /** A fence is [isDown, row, col]. These are the four round a cell. */
-  around(cell) {
-    const [row, col] = [Math.floor(cell / this.cols), cell % this.cols];
-    return [
-      [0, row, col],
-      [0, row + 1, col],
-      [1, row, col],
-      [1, row, col + 1],
-    ];
+  above(row, col) {
+    return 2 * (row * (this.cols + 1) + col);
+  }
+
+  leftOf(row, col) {
+    return this.above(row, col) + 1;
   }
 
   between(cell, other) {
     const later = Math.max(cell, other);
-    const isDown = Math.abs(cell - other) === this.cols ? 0 : 1;
-    return [isDown, Math.floor(later / this.cols), later % this.cols];
+    const above = 2 * (later + Math.floor(later / this.cols));
+    return Math.abs(cell - other) === this.cols ? above : above + 1;
   }
 
-  get([isDown, row, col]) {
-    return isDown ? this.down[row * (this.cols + 1) + col] : this.across[row * this.cols + col];
+  get(fence) {
+    const post = fence >> 1;
+    return fence & 1 ? this.down[post] : this.across[post - Math.floor(post / (this.cols + 1))];
   }
 
-  set([isDown, row, col], stands) {
-    if (isDown) this.down[row * (this.cols + 1) + col] = stands;
-    else this.across[row * this.cols + col] = stands;
-    if (this.#raster) this.#plot(isDown, row, col, stands ? this.#ink : 0);
-  }
-
-  draw(context, frame) {
-    const { top, left, bottom, right } = visibleIn(frame);
-    if ((bottom - top) * (right - left) > MOST_STROKED_CELLS) {
-      if (this.#version !== themeVersion) this.#rasterize();
-      return this.#raster.draw(context, frame);
+  set(fence, stands) {
+    const post = fence >> 1;
+    const row = Math.floor(post / (this.cols + 1));
+    if (fence & 1) this.down[post] = stands;
+    else this.across[post - row] = stands;
+    for (let pitch = 1; pitch < this.#rasters.length; pitch++) {
+      if (this.#rasters[pitch]) this.#plot(this.#rasters[pitch], row, post % (this.cols + 1));
     }
+  }
+
+  /** Only then does `draw` heed what is known. */
+  areStrokedIn(frame) {
+    const { top, left, bottom, right } = visibleIn(frame);
+    return (bottom - top) * (right - left) <= MOST_STROKED_CELLS;
+  }
+
+  /** A fence is left out unless `isKnown(row, col)` for a cell beside it. */
+  draw(context, frame, isKnown = () => true) {
+    if (!this.areStrokedIn(frame)) return this.#rasterFor(frame).draw(context, frame);
+    const { top, left, bottom, right } = visibleIn(frame);
+    const { cols, across, down } = this;
     const width = wallWidth(frame);
     const x = (col) => Math.round(frame.left + col * frame.cell - width / 2);
     const y = (row) => Math.round(frame.top + row * frame.cell - width / 2);
     context.fillStyle = color("fence");
     for (let row = top; row <= bottom; row++) {
-      eachRun(
-        left,
-        right,
-        (col) => this.across[row * this.cols + col],
-        (first, end) => context.fillRect(x(first), y(row), x(end) - x(first) + width, width),
+      const shows = (col) =>
+        across[row * cols + col] && (isKnown(row, col) || isKnown(row - 1, col));
+      eachRun(left, right, shows, (first, end) =>
+        context.fillRect(x(first), y(row), x(end) - x(first) + width, width),
       );
     }
     for (let col = left; col <= right; col++) {
-      eachRun(
-        top,
-        bottom,
-        (row) => this.down[row * (this.cols + 1) + col],
-        (first, end) => context.fillRect(x(col), y(first), width, y(end) - y(first) + width),
+      const shows = (row) =>
+        down[row * (cols + 1) + col] && (isKnown(row, col) || isKnown(row, col - 1));
+      eachRun(top, bottom, shows, (first, end) =>
+        context.fillRect(x(col), y(first), width, y(end) - y(first) + width),
       );
     }
   }
 
-  #rasterize() {
+  #rasterFor({ cell }) {
     const { rows, cols } = this;
-    const pitch = clamp(Math.floor(RASTER_SIDE / Math.max(rows, cols)), 2, 4);
-    const raster = (this.#raster = new Raster(rows, cols, pitch));
-    [this.#ink, this.#version] = [pixel("fence"), themeVersion];
-    for (let row = 0; row <= rows; row++) {
-      for (let col = 0; col <= cols; col++) {
-        raster.set((row * raster.width + col) * pitch, this.#ink);
-        if (col < cols && this.across[row * cols + col]) this.#plot(0, row, col, this.#ink);
-        if (row < rows && this.down[row * (cols + 1) + col]) this.#plot(1, row, col, this.#ink);
+    if (this.#version !== themeVersion) {
+      [this.#rasters, this.#ink, this.#version] = [[], pixel("fence"), themeVersion];
+    }
+    const fine = clamp(Math.floor(RASTER_SIDE / Math.max(rows, cols)), 2, 4);
+    const pitch = cell < SMALLEST_RESOLVED_CELL ? 1 : fine;
+    if (!this.#rasters[pitch]) {
+      const raster = (this.#rasters[pitch] = new Raster(rows, cols, pitch));
+      for (let row = 0; row <= rows; row++) {
+        for (let col = 0; col <= cols; col++) this.#plot(raster, row, col);
       }
     }
+    return this.#rasters[pitch];
   }
 
-  #plot(isDown, row, col, ink) {
-    const { width, pitch } = this.#raster;
+  /** A post and its two fences. */
+  #plot(raster, row, col) {
+    const { rows, cols } = this;
+    const { width, pitch } = raster;
+    const across = col < cols ? this.across[row * cols + col] : 0;
+    const down = row < rows ? this.down[row * (cols + 1) + col] : 0;
     const post = (row * width + col) * pitch;
+    if (pitch === 1) {
+      const opacity = HAZE + HAZE_A_FENCE * (across + down);
+      if (row < rows && col < cols) raster.set(post, (opacity << 24) | (this.#ink & 0xffffff));
+      return;
+    }
+    raster.set(post, this.#ink);
     for (let step = 1; step < pitch; step++) {
-      this.#raster.set(post + step * (isDown ? width : 1), ink);
+      if (col < cols) raster.set(post + step, across * this.#ink);
+      if (row < rows) raster.set(post + step * width, down * this.#ink);
     }
   }
 }
 
 export const wallWidth = ({ cell, ratio }) => Math.round(clamp(cell / 10, 1, 3 * ratio));
 
-function eachRun(from, to, stands, draw) {
+function eachRun(from, to, shows, draw) {
   for (let at = from; at < to; at++) {
     const first = at;
-    while (at < to && stands(at)) at++;
+    while (at < to && shows(at)) at++;
     if (at > first) draw(first, at);
   }
 }

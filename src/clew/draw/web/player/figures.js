@@ -1,13 +1,11 @@
 // Numbers and labels as a person reads them.
 
-export const grouped = (number) => number.toLocaleString("en-US");
+const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const SIX_DIGITS = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 6 });
 
-export const rounded = (number, digits = 6) =>
-  number.toLocaleString("en-US", {
-    maximumSignificantDigits: Math.max(digits, wholeDigits(number)),
-  });
+export const grouped = (number) => WHOLE.format(number);
 
-const wholeDigits = (number) => Math.min(Math.ceil(Math.log10(Math.abs(number) + 1)), 21);
+export const rounded = (number) => (number < 1e6 ? SIX_DIGITS : WHOLE).format(number);
 
 export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -1,39 +1,47 @@
 // The cells beneath a scene's shapes: shades from floor to wall, or a picture.
 
 import { visibleIn } from "./camera.js";
+import { UNTOUCHED } from "./playhead.js";
 import { Raster } from "./raster.js";
 import { blend, color, opaque, pixel, themeVersion } from "./theme.js";
 
 export const WALL_SHADE = 255;
 const RULED_CELL = 9; // In CSS pixels. Smaller cells get no lines between them.
+const DYE = 170; // In 256ths. The terrain shows through a tint.
 
 export class Ground {
-  #scene;
-  #dye;
+  #shades;
+  #backdrop;
+  #status;
+  #tints = {};
+  #pixels; // For each status in turn, those of its 256 shades.
   #raster;
-  #ramp = new Int32Array(256);
   #version = 0;
 
-  /** `dye()` gives the function that colours a cell: (cell, its own pixel) => pixel. */
-  constructor(scene, dye = () => (cell, plain) => plain) {
-    [this.#scene, this.#dye] = [scene, dye];
-    this.#raster = new Raster(scene.rows, scene.cols);
+  /** `status` has a number for each cell, by which it may be tinted. */
+  constructor({ rows, cols, shades, backdrop }, status = new Uint8Array(rows * cols)) {
+    this.#shades = shades ?? new Uint8Array(rows * cols);
+    [this.#backdrop, this.#status] = [backdrop, status];
+    this.#raster = new Raster(rows, cols);
     this.#recolor();
   }
 
-  /** After a change to one cell. */
-  refresh(cell) {
-    const { shades, backdrop } = this.#scene;
-    const plain = backdrop
-      ? opaque(backdrop[3 * cell], backdrop[3 * cell + 1], backdrop[3 * cell + 2])
-      : this.#ramp[shades ? shades[cell] : 0];
-    this.#raster.set(cell, this.dyed(cell, plain));
+  /** The name of a colour, or none, for each status. */
+  set tints(names) {
+    this.#tints = names;
+    this.#recolor();
+  }
+
+  /** After a change to some cells. Numbers below 0 are passed over. */
+  refresh(cells) {
+    for (let at = 0; at < cells.length; at++) {
+      if (cells[at] >= 0) this.#raster.set(cells[at], this.#pixelOf(cells[at]));
+    }
   }
 
   refreshAll() {
-    this.dyed = this.#dye();
-    const cells = this.#raster.pixels.length;
-    for (let cell = 0; cell < cells; cell++) this.refresh(cell);
+    const { length } = this.#status;
+    for (let cell = 0; cell < length; cell++) this.#raster.set(cell, this.#pixelOf(cell));
   }
 
   draw(context, frame, { isRuled = false } = {}) {
@@ -42,10 +50,24 @@ export class Ground {
     if (isRuled && frame.cell >= RULED_CELL * frame.ratio) drawRules(context, frame);
   }
 
+  #pixelOf(cell) {
+    const status = this.#status[cell];
+    const backdrop = this.#backdrop;
+    if (!backdrop) return this.#pixels[256 * status + this.#shades[cell]];
+    const plain = opaque(backdrop[3 * cell], backdrop[3 * cell + 1], backdrop[3 * cell + 2]);
+    return this.#tints[status] ? blend(plain, this.#pixels[256 * status], DYE) : plain;
+  }
+
   #recolor() {
     const [cheap, dear] = [pixel("cheap-ground"), pixel("dear-ground")];
-    this.#ramp.forEach((_, shade) => (this.#ramp[shade] = blend(cheap, dear, shade)));
-    [this.#ramp[0], this.#ramp[WALL_SHADE]] = [pixel("floor"), pixel("wall")];
+    const plain = new Int32Array(256).map((_, shade) => blend(cheap, dear, shade));
+    [plain[0], plain[WALL_SHADE]] = [pixel("floor"), pixel("wall")];
+    this.#pixels = new Int32Array(256 * (UNTOUCHED + 1));
+    for (let status = 0; status <= UNTOUCHED; status++) {
+      const tint = this.#tints[status] && pixel(this.#tints[status]);
+      const tinted = (own, shade) => (shade ? blend(own, tint, DYE) : tint);
+      this.#pixels.set(tint ? plain.map(tinted) : plain, 256 * status);
+    }
     this.#version = themeVersion;
     this.refreshAll();
   }

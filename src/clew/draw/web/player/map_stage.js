@@ -1,16 +1,15 @@
 // A search on a map: the cells tinted by what it has made of them, under the path that it is on.
 
-import { xOf, yOf } from "./camera.js";
 import { el } from "./dom.js";
-import { BACK, DEDUCE, ENTER, NOTHING, PRUNE, REACH } from "./events.js";
+import { drawEvent } from "./event_marks.js";
+import { BACK, DEDUCE, ENTER, NOTHING, REACH } from "./events.js";
 import { Fences } from "./fences.js";
+import { Fog } from "./fog.js";
 import { drawBorder, Ground } from "./ground.js";
 import { drawLayers, keyEntry, layerToggle } from "./layers.js";
 import { UNTOUCHED } from "./playhead.js";
-import { Senses, stepOf } from "./senses.js";
-import { drawShapes, endRadius } from "./shapes.js";
-import { blend, color, pixel } from "./theme.js";
-import { stroke, Thread } from "./thread.js";
+import { drawShapes } from "./shapes.js";
+import { Thread } from "./thread.js";
 import { Viewport } from "./viewport.js";
 
 const TINTS = {
@@ -23,28 +22,28 @@ const LABELS = {
   dead: "Dead end",
   scouted: "Random walk",
 };
-const DYE = 170; // In 256ths. The terrain shows through.
 
 export class MapStage {
   #reel;
   #tree;
-  #playhead;
   #ground;
   #fences;
-  #senses;
+  #fog;
+  #head = [];
   #tints;
   #shown = -1;
   #hidden = new Set();
   #path = new Thread();
 
   constructor(reel, tree, playhead, camera) {
-    [this.#reel, this.#tree, this.#playhead] = [reel, tree, playhead];
+    [this.#reel, this.#tree] = [reel, tree];
     const { rows, cols, fences } = reel.board;
     this.#tints = TINTS[reel.look] ?? TINTS.map;
     this.#fences = fences && new Fences(rows, cols, fences);
     if (fences && reel.look === "maze") this.#fences = allStanding(this.#fences);
-    this.#senses = reel.look === "robot" ? new Senses(reel, this.#fences) : null;
-    this.#ground = new Ground(reel.board, () => this.#dye());
+    this.#fog = reel.look === "robot" ? new Fog(reel, this.#fences) : null;
+    this.#ground = new Ground(reel.board, playhead.status);
+    this.#ground.tints = this.#tints;
     camera.reset(rows, cols);
     this.viewport = new Viewport(camera, (context, frame) => this.#paint(context, frame));
     this.viewport.canvas.setAttribute(
@@ -68,15 +67,11 @@ export class MapStage {
     const [first, last] = [Math.min(index, this.#shown) + 1, Math.max(index, this.#shown)];
     const wasAtEnd = this.#isAtEnd;
     this.#shown = index;
-    for (let at = first; at <= last; at++) {
-      const [cell, parent] = [events.node[at], events.parent[at]];
-      if (cell !== NOTHING) this.#ground.refresh(cell);
-      if (this.#senses && this.#senses.revealed[at] !== NOTHING) this.#reveal(at);
-      if (look === "maze" && events.kind[at] === ENTER && parent !== NOTHING) {
-        this.#fences?.set(this.#fences.between(cell, parent), at > index ? 1 : 0);
-      }
-    }
-    if (look === "maze" && wasAtEnd !== this.#isAtEnd) this.#ground.refreshAll();
+    this.#ground.refresh(events.node.subarray(first, last + 1));
+    this.#fog?.seek(index);
+    if (look === "maze" && this.#fences) this.#carve(first, last, first > index ? 1 : 0);
+    if (look === "maze" && wasAtEnd !== this.#isAtEnd)
+      this.#ground.tints = wasAtEnd ? this.#tints : {};
     this.#path.points = this.#pointsTo(this.#tree.standing[index]);
     this.viewport.draw();
   }
@@ -85,29 +80,13 @@ export class MapStage {
     return this.#shown === this.#reel.events.kind.length - 1 && !this.#reel.truncated;
   }
 
-  get #isFoggy() {
-    return this.#senses !== null && !this.#hidden.has("fog");
-  }
-
-  #reveal(event) {
-    const cell = this.#senses.revealed[event];
-    this.#ground.refresh(cell);
-    if (this.#fences) this.#senses.mendFences(cell, this.#shown);
-  }
-
-  #dye() {
-    const { status } = this.#playhead;
-    const tints = new Int32Array(UNTOUCHED + 1);
-    if (!(this.#reel.look === "maze" && this.#isAtEnd)) {
-      for (const [kind, name] of Object.entries(this.#tints)) tints[kind] = pixel(name);
+  #carve(first, last, stands) {
+    const { kind, node, parent } = this.#reel.events;
+    for (let at = first; at <= last; at++) {
+      if (kind[at] === ENTER && parent[at] !== NOTHING) {
+        this.#fences.set(this.#fences.between(node[at], parent[at]), stands);
+      }
     }
-    const [senses, fog, floor] = [this.#isFoggy && this.#senses, pixel("fog"), pixel("floor")];
-    return (cell, plain) => {
-      if (senses && !senses.knows(cell, this.#shown)) return fog;
-      const tint = tints[status[cell]];
-      if (tint === 0) return plain;
-      return plain === floor ? tint : blend(plain, tint, DYE);
-    };
   }
 
   #pointsTo(end) {
@@ -121,83 +100,40 @@ export class MapStage {
       points[2 * place] = Math.floor(cell / board.cols) - (isCorner ? 0.5 : 0);
       points[2 * place + 1] = (cell % board.cols) - (isCorner ? 0.5 : 0);
     }
-    this.head = points.subarray(-2);
+    this.#head = points.subarray(-2);
     return points;
   }
 
   #paint(context, frame) {
     const { board, ending, layers, look } = this.#reel;
     const isOver = this.#isAtEnd && (ending.length > 0 || look === "maze");
-    const isKnown = ({ points: [row, col] }) =>
-      !this.#isFoggy || this.#senses.knows(row * board.cols + col, this.#shown);
+    const fog = this.#hidden.has("fog") ? null : this.#fog;
+    const fencesOnTop = this.#fences?.areStrokedIn(frame);
     this.#ground.draw(context, frame, { isRuled: !board.fences && !board.backdrop });
+    if (!fencesOnTop) this.#fences?.draw(context, frame);
+    fog?.draw(context, frame);
     drawBorder(context, frame);
-    (this.#isFoggy ? this.#senses.fences : this.#fences)?.draw(context, frame);
+    if (fencesOnTop) this.#fences.draw(context, frame, fog?.isKnown);
     drawLayers(context, frame, layers, this.#hidden, this.#shown);
     if (!this.#hidden.has("path")) {
       if (isOver) drawShapes(context, frame, ending);
       else this.#path.draw(context, frame);
     }
-    drawShapes(context, frame, board.shapes.filter(isKnown));
-    if (!isOver && this.#shown >= 0) this.#drawEvent(context, frame);
-  }
-
-  /** A dot where the search stands, with a ring on what it reached or a cross on what it refused. */
-  #drawEvent(context, frame) {
-    const { events, words, board, corners } = this.#reel;
-    const [kind, node, parent] = ["kind", "node", "parent"].map(
-      (name) => events[name][this.#shown],
-    );
-    const radius = endRadius(frame) * 0.7;
-    const circle = (row, col) => {
-      context.beginPath();
-      context.arc(xOf(frame, col), yOf(frame, row), radius, 0, 2 * Math.PI);
-    };
-    const placeOf = (cell, by = 0) => [
-      Math.floor(cell / board.cols) + by,
-      (cell % board.cols) + by,
-    ];
-    if (this.head.length) {
-      circle(...this.head);
-      stroke(context, "floor", 3 * frame.ratio);
-      context.fillStyle = color("path");
-      context.fill();
-    }
-    if (kind === PRUNE && parent !== NOTHING) {
-      const [[row, col], [down, right]] = [
-        placeOf(parent),
-        stepOf(words[events.move[this.#shown]]),
-      ];
-      const reach = board.fences ? 0.5 : 1;
-      const [x, y] = [xOf(frame, col + right * reach), yOf(frame, row + down * reach)];
-      const arm = radius * 0.7;
-      context.beginPath();
-      for (const slant of [arm, -arm]) {
-        context.moveTo(x - arm, y - slant);
-        context.lineTo(x + arm, y + slant);
-      }
-      stroke(context, "floor", 5 * frame.ratio);
-      stroke(context, "alert", 2.5 * frame.ratio);
-    } else if ((kind === REACH || kind === DEDUCE) && node !== NOTHING) {
-      circle(...placeOf(node, corners.includes(events.phrase[this.#shown]) ? -0.5 : 0));
-      stroke(context, "plain", 1.5 * frame.ratio);
-    }
+    const known = board.shapes.filter(({ points: [row, col] }) => !fog || fog.isKnown(row, col));
+    drawShapes(context, frame, known);
+    if (!isOver) drawEvent(context, frame, this.#reel, this.#shown, this.#head);
   }
 
   #key() {
     const { events, layers } = this.#reel;
     const redraw = () => this.viewport.redraw();
-    const refog = () => {
-      this.#ground.refreshAll();
-      redraw();
-    };
     return [
       layers.length ? layerToggle("path", this.#hidden, redraw, "Path") : keyEntry("path", "Path"),
       layers.map(({ name }) => layerToggle(name, this.#hidden, redraw)),
       Object.entries(this.#tints)
         .filter(([kind]) => events.kind.includes(Number(kind)))
         .map(([, name]) => keyEntry(name, LABELS[name])),
-      this.#senses && layerToggle("fog", this.#hidden, refog, "Robot’s view"),
+      this.#fog && layerToggle("fog", this.#hidden, redraw, "Robot’s view"),
     ];
   }
 }

@@ -25,8 +25,8 @@ export class Raster {
     if (index > this.#lastDirty) this.#lastDirty = index;
   }
 
-  clear() {
-    this.pixels.fill(0);
+  fill(pixel) {
+    this.pixels.fill(pixel);
     [this.#firstDirty, this.#lastDirty] = [0, this.pixels.length - 1];
   }
 

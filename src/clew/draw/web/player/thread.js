@@ -56,7 +56,7 @@ export class Thread {
   #rasterize({ rows, cols }) {
     const raster = (this.#raster ??= new Raster(rows, cols));
     const [points, ink] = [this.#points, pixel(this.role)];
-    raster.clear();
+    raster.fill(0);
     for (let at = 0; at + 3 < points.length; at += 2) {
       const down = points[at + 2] - points[at];
       const across = points[at + 3] - points[at + 1];

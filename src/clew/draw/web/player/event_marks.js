@@ -1,0 +1,47 @@
+// The present event on a map: a dot where the search stands, with a ring on the cell that it has
+// reached or a cross on the step that it has turned down.
+
+import { xOf, yOf } from "./camera.js";
+import { DEDUCE, NOTHING, PRUNE, REACH, stepOf } from "./events.js";
+import { endRadius } from "./shapes.js";
+import { color } from "./theme.js";
+import { stroke } from "./thread.js";
+
+/** `head` is the last point of the path, or empty. */
+export function drawEvent(context, frame, { events, words, board, corners }, index, head) {
+  const [kind, node, parent] = [events.kind[index], events.node[index], events.parent[index]];
+  const radius = endRadius(frame) * 0.7;
+  const pixelOf = (cell, down, right) => [
+    xOf(frame, (cell % board.cols) + right),
+    yOf(frame, Math.floor(cell / board.cols) + down),
+  ];
+  if (head.length) {
+    circle(context, [xOf(frame, head[1]), yOf(frame, head[0])], radius);
+    stroke(context, "floor", 3 * frame.ratio);
+    context.fillStyle = color("path");
+    context.fill();
+  }
+  if (kind === PRUNE && parent !== NOTHING) {
+    const step = stepOf(words[events.move[index]]).map((part) => (board.fences ? part / 2 : part));
+    cross(context, pixelOf(parent, ...step), radius * 0.7);
+    stroke(context, "floor", 5 * frame.ratio);
+    stroke(context, "alert", 2.5 * frame.ratio);
+  } else if ((kind === REACH || kind === DEDUCE) && node !== NOTHING) {
+    const shift = corners.includes(events.phrase[index]) ? -0.5 : 0;
+    circle(context, pixelOf(node, shift, shift), radius);
+    stroke(context, "plain", 1.5 * frame.ratio);
+  }
+}
+
+function circle(context, [x, y], radius) {
+  context.beginPath();
+  context.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+function cross(context, [x, y], arm) {
+  context.beginPath();
+  for (const slant of [arm, -arm]) {
+    context.moveTo(x - arm, y - slant);
+    context.lineTo(x + arm, y + slant);
+  }
+}
