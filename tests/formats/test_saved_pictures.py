@@ -44,3 +44,9 @@ def test_a_maze_too_large_for_letters_on_its_marks(tmp_path):
     clew.save(maze, tmp_path / "maze.png")
     passed = cells_passed(clew.load(tmp_path / "maze.png"), maze.shape)
     assert passed == maze.shortest_path().path.tolist()
+
+
+def test_the_ends_of_a_large_solved_maze_hide_no_wall(tmp_path):
+    maze = clew.maze.generate(100, 100, ends="farthest", seed=100)
+    clew.save(maze, tmp_path / "maze.png", result=(route := maze.shortest_path()))
+    assert cells_passed(clew.load(tmp_path / "maze.png"), maze.shape) == route.path.tolist()

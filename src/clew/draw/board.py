@@ -16,6 +16,7 @@ from clew.scene import WALL_SHADE, Scene, Shape
 
 MOST_VECTOR_WALLS = 300_000
 FINE_SIDE = 128  # With more cells on a side, what stays within one cell is hard to find.
+MAZE_CORRIDOR = 4  # Cells. Where there is no more room than this, every wall matters.
 SMALLEST_TEXT = 4  # Pixels.
 
 # As shares of a cell.
@@ -133,9 +134,12 @@ class Board:
         radius = self._cell * (BEAD_RADIUS if self._has_beads else DISC_RADIUS)
         if shape.role in ("start", "goal"):
             radius, visible = self._cell * END_RADIUS, max(min(self._side / 70, 20), 5)
-            if not (is_solved and max(self._scene.rows, self._scene.cols) > FINE_SIDE / 2):
-                # A maze that is still to be solved keeps every wall in view.
-                visible = min(visible, END_RADIUS * self._room_round(shape.points, 4 * visible))
+            room = self._room_round(shape.points, 4 * visible)
+            is_hard_to_find = is_solved and max(self._scene.rows, self._scene.cols) > FINE_SIDE / 2
+            if room <= MAZE_CORRIDOR * self._cell and self._scene.backdrop is None:
+                visible = radius  # With a wall hidden, it would read back as another maze.
+            elif not is_hard_to_find:
+                visible = min(visible, END_RADIUS * room)
             if visible > radius:
                 radius = visible
                 yield Disc(x, y, radius * 1.2, PAPER)
