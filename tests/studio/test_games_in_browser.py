@@ -58,8 +58,10 @@ def test_a_users_puzzle_is_watched_and_played(studio, visit):
     page.keyboard.press("ArrowUp")
     at_step(page, 1)
 
-    choose(page, "Beside it", "iddfs")
-    expect(page.locator(".pane h2")).to_have_text(["Breadth-first", "Iterative deepening"])
+    choose(page, "Beside it", "dfs")
+    expect(page.locator(".pane h2")).to_have_text(["Breadth-first", "Depth-first"])
+    expect(page.get_by_label("Aim")).to_have_value("any")
+    choose(page, "Beside it", "")
     choose(page, "Aim", "count")
     expect(page.locator(".verdict")).to_have_text(["2 solutions in all"])
     page.keyboard.press("Escape")

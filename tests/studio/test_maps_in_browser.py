@@ -74,8 +74,12 @@ def test_the_detour_has_layers_and_a_unit_replans(page):
     press(page, "Send a unit")
     says(page, "no way through")
     board.drag((5, 6))
-    says(page, "to go")
-    expect(page.get_by_role("button", name="Send a unit")).to_be_visible()
+    says(page, "on its way")
+    press(page, "Call the unit back")
+    press(page, "Send a unit")
+    says(page, "on its way")
+    says(page, "A route")  # It has arrived.
+    expect(page.get_by_role("alert")).to_be_empty()
 
 
 def test_a_maze_is_carved_both_ways_and_then_edited(page):

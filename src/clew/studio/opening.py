@@ -60,8 +60,8 @@ def upload(desk: Desk, request: Request) -> dict[str, Any]:
         return opened(desk, sources[0], **options).told()
     if len(sources) != 2 or len(naming) != 1:
         raise InputError(
-            "open one file; or a ROS map's YAML file together with its image, "
-            "or a scenario file together with its map"
+            "a ROS map's YAML file must be opened together with its image, a scenario file "
+            "together with its map, and any other file alone"
         )
     [named] = (source for source in sources if source is not naming[0])
     with TemporaryDirectory() as folder:

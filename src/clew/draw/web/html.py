@@ -78,7 +78,6 @@ def with_states(reel: dict[str, Any], trace: Trace, most: int = MOST_SHAPES) -> 
 
 
 def page(reels: list[dict[str, Any]], title: str = "") -> str:
-    title = title or " and ".join(reel["name"] for reel in reels)
     modules = {
         f"player/{file.name}": _module(file.read_text("utf-8"))
         for file in sorted(PLAYER.iterdir(), key=lambda file: file.name)
@@ -90,7 +89,7 @@ def page(reels: list[dict[str, Any]], title: str = "") -> str:
     return PAGE.format(
         policy=f"default-src 'none'; script-src data: 'sha256-{digest}'; "
         "style-src 'unsafe-inline'; img-src data:",
-        title=escape(title),
+        title=escape(title or "A search, step by step"),
         icon=_address("image/svg+xml", (PLAYER / "logo.svg").read_text("utf-8")),
         style="".join((PLAYER / name).read_text("utf-8") for name in ("theme.css", "player.css")),
         imports=imports,

@@ -21,7 +21,8 @@ NAMES = {
     "prim": "Prim",
     "wilson": "Wilson",
     "eller": "Eller",
-    "solution": "The solution",
+    "solution": "Move by move",
+    "picture": "Picture",
 }
 
 _DEPTH_FIRST = {

@@ -12,21 +12,21 @@ from clew.search.rules import NO_MOVE
 from clew.search.trace import Trace, restart
 
 MOVES = tracer.Story(ENTER, "moves {move} to {state}")
-SHOWS = tracer.Story(ENTER, "is the picture")
+SHOWS = tracer.Story(ENTER, "no search was recorded, so there is only this picture")
 
 
 def walk_along(subject: Any, result: Result | None) -> Trace:
     trace, moves = Trace(), [NO_MOVE, *(getattr(result, "moves", None) or [])]
     if is_problem(subject):
         teller, step = tracer.Tracer(restart(trace, "solution"), subject), tracer.STEPS
-        states = states_of(subject, result, range(len(moves)))
-        nodes = [teller.node(at, lambda at=at: states[at]) for at in range(len(states))]  # type: ignore[misc]
+        states = iter(states_of(subject, result, range(len(moves))))
+        nodes = [teller.node(at, states.__next__) for at in range(len(moves))]
     elif result is not None and result.waypoints is not None:
         board = board_scene(subject, result)
         teller, step = tracer.Tracer(restart(trace, "solution", board)), MOVES
         nodes = (result.path[:, 0] * board.cols + result.path[:, 1]).tolist()
     else:
-        log, scene = restart(trace, "solution"), board_scene(subject, result)
+        log, scene = restart(trace, "picture"), board_scene(subject, result)
         tracer.Tracer(log).tell(SHOWS, 0)
         log.labels, log.scene_of = ["the picture"], lambda node: scene
         return trace

@@ -13,16 +13,24 @@ const EXAMPLES = {
   "knight:5": "Knight’s tour",
 };
 
+const RULES = {
+  queens: "Put a queen on each row, so that none attacks another. A move is a column, from 0.",
+  jugs: "Measure the amount that is the last number. The jugs are numbered from 0.",
+  tiles:
+    "Put the tiles in order, with the blank first. The blank goes up (0), left (1), right (2) or down (3).",
+  knight: "Visit every square once. A move is a row and a column, from 0.",
+};
+
+const kindOf = (puzzle) => puzzle.toLowerCase().split(":")[0];
 const exampleLike = (puzzle) =>
-  Object.keys(EXAMPLES).find(
-    (example) => example.split(":")[0] === puzzle.toLowerCase().split(":")[0],
-  );
+  Object.keys(EXAMPLES).find((each) => kindOf(each) === kindOf(puzzle));
 
 export class PuzzleView {
   #game;
   #ownName;
   #picker;
   #title = el("h2");
+  #rule = el("p.aside");
   #scene = new SceneView();
   #legal = el("div.legal", { role: "group", "aria-label": "Legal moves" });
   #spelling = el("input", {
@@ -58,7 +66,7 @@ export class PuzzleView {
       onWatch: () => this.#game.watch(this.#title.textContent),
       body: [this.#scene.element, el("footer.key", null, this.#legal, this.#scene.zoomer)],
       groups: [
-        group("Problem", field("Puzzle", this.#picker), this.#spellingField, hint),
+        group("Problem", field("Puzzle", this.#picker), this.#rule, this.#spellingField, hint),
         this.#game.groups,
       ],
     });
@@ -81,6 +89,7 @@ export class PuzzleView {
     const { puzzle } = this.#game;
     write(this.#title, puzzle === OWN ? this.#ownName : (EXAMPLES[exampleLike(puzzle)] ?? puzzle));
     this.#picker.value = exampleLike(puzzle) ?? puzzle;
+    write(this.#rule, RULES[kindOf(puzzle)] ?? "The rules are your own.");
     this.#spelling.value = puzzle;
     this.#spellingField.hidden = puzzle === OWN;
   }

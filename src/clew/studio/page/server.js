@@ -1,11 +1,13 @@
 // Asking the server, which holds every rule.
 
 import { pack, unpack } from "../player/parcel.js";
-import { whileBusy } from "./notices.js";
+import { clearError, whileBusy } from "./notices.js";
 import { Refusal } from "./refusal.js";
 
 const UNREACHABLE =
   "the studio’s server does not answer. Start clew studio again; your work is kept in this browser";
+
+let wasUnreachable = false;
 
 export function ask(name, fields = {}, { signal } = {}) {
   return whileBusy(async (cancelled) => {
@@ -16,8 +18,12 @@ export function ask(name, fields = {}, { signal } = {}) {
       const response = await fetch(`/api/${name}`, request);
       reply = response.ok ? unpack(await response.arrayBuffer()) : { error: await response.text() };
     } catch (error) {
-      throw error.name === "AbortError" ? error : new Refusal(UNREACHABLE);
+      if (error.name === "AbortError") throw error;
+      wasUnreachable = true;
+      throw new Refusal(UNREACHABLE);
     }
+    if (wasUnreachable) clearError();
+    wasUnreachable = false;
     if (reply.error) throw new Refusal(reply.error, reply);
     return reply.answer;
   });

@@ -1,7 +1,7 @@
 // A unit that walks to the goal, and has its way planned anew before each step.
 
 import { isCalm } from "../player/dom.js";
-import { clamp, counted } from "../player/figures.js";
+import { clamp } from "../player/figures.js";
 import { drawDisc } from "../player/shapes.js";
 import { Thread, threadWidth } from "../player/thread.js";
 import { WALL } from "./drawing.js";
@@ -33,17 +33,13 @@ export class Unit {
     this.place = this.#shown = drawing.map.start;
     [this.#plan, this.#trodden] = [new Thread(), new Thread(trodden, "muted")];
     try {
-      for (;;) {
+      while (this.#walk === trodden) {
         const { plan } = await this.#sheet.ask("map-step", { start: this.place });
         if (this.#walk !== trodden) return;
         const next = plan ? [plan[0], plan[1]] : this.place;
         if (drawing.costOf(drawing.cellAt(next)) === WALL) continue; // Drawn since it asked.
-        const left =
-          plan && `The unit has ${counted(plan.length / 2, "step")} to go. Draw in its way.`;
-        this.#listener.told(
-          left ?? "The unit has no way through, and waits for one.",
-          plan ? "" : "bad",
-        );
+        if (plan) this.#listener.told("The unit is on its way. Draw in front of it.");
+        else this.#listener.told("The unit has no way through, and waits for one.", "bad");
         this.#plan.points = plan ?? [];
         await this.#glideTo(next);
         if (plan) trodden.push(...next);

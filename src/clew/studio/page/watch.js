@@ -2,17 +2,11 @@
 
 import { el, fill, isCalm } from "../player/dom.js";
 import { Player } from "../player/player.js";
-import { button, field, select, setOptions } from "./controls.js";
+import { Chooser } from "./chooser.js";
+import { button } from "./controls.js";
 import { clearError, showError } from "./notices.js";
 import { screen, show } from "./screen.js";
 import { ask } from "./server.js";
-
-const AIMS = {
-  shortest: "The shortest",
-  any: "Any solution",
-  all: "All solutions",
-  count: "How many",
-};
 
 export class Watch {
   #title;
@@ -42,8 +36,6 @@ export class Watch {
   /** `search({ aim, method }, { signal })` promises a reel. */
   async offer(choices, search, method) {
     const run = async () => {
-      setOptions(first, choices[aim.value]);
-      setOptions(second, { "": "Nothing", ...choices[aim.value] });
       this.#searching.abort();
       this.#player?.transport.pause();
       const { signal } = (this.#searching = new AbortController());
@@ -51,9 +43,7 @@ export class Watch {
       clearError();
       this.#stage.inert = true;
       try {
-        for (const chosen of [first.value, second.value].filter(Boolean)) {
-          reels.push(await search({ aim: aim.value, method: chosen }, { signal }));
-        }
+        for (const chosen of chooser.chosen) reels.push(await search(chosen, { signal }));
       } catch (error) {
         // What was there is not what the controls now say.
         if (!signal.aborted)
@@ -64,12 +54,8 @@ export class Watch {
       }
       if (!signal.aborted) this.play(reels);
     };
-    const aims = Object.keys(choices);
-    const usual = aims.find((each) => method in choices[each]) ?? aims[0];
-    const aim = select(Object.fromEntries(aims.map((each) => [each, AIMS[each]])), usual, run);
-    const first = select(choices[usual], method, run);
-    const second = select({ "": "Nothing" }, "", run);
-    fill(this.#choosers, field("Aim", aim), field("Method", first), field("Beside it", second));
+    const chooser = new Chooser(choices, method, run);
+    fill(this.#choosers, chooser.fields);
     await run();
   }
 

@@ -7,7 +7,7 @@ import { color, pixel, themeVersion } from "./theme.js";
 
 const MOST_STROKED_LEGS = 3000; // With more in view, the cells that they cross are filled instead.
 
-export const threadWidth = ({ cell, ratio }) => clamp(cell * 0.24, 2 * ratio, 9 * ratio);
+export const threadWidth = ({ cell, ratio }) => clamp(cell * 0.24, 2.5 * ratio, 9 * ratio);
 
 export class Thread {
   #points = [];

@@ -2,7 +2,7 @@
 
 import { el, fill, svg, write } from "./dom.js";
 import { NOTHING } from "./events.js";
-import { grouped, shortened } from "./figures.js";
+import { counted, grouped, shortened } from "./figures.js";
 import { layOut } from "./tree_layout.js";
 
 const LETTER_WIDTH = 6;
@@ -55,7 +55,7 @@ export class TreeView {
     const lines = Object.entries(limbs).map(([look, d]) => svg(`path.limb.is-${look}`, { d }));
     fill(this.#picture, lines, twigs);
     const isWhole = places.length === tree.count;
-    write(this.#range, `${isWhole ? "" : `${places.length} of `}${grouped(tree.count)} nodes`);
+    write(this.#range, `${isWhole ? "" : `${places.length} of `}${counted(tree.count, "node")}`);
   }
 
   #twig({ twig, x, y, hasMore }, look, isCurrent, pitch) {
