@@ -215,8 +215,7 @@ export class MapView {
     const found =
       line && `${lead}: ${counted(moves, "move")}, cost ${rounded(cost)}${this.#drawing.map.unit}`;
     const obstacle = this.#drawing.map.fences ? "thin walls" : "terrain";
-    const instead =
-      method === this.#wantedMethod ? "" : ` by A*, as the method chosen cannot handle ${obstacle}`;
+    const instead = method === this.#wantedMethod ? "" : ` by A*, because of the ${obstacle}`;
     return `${found ?? FAILURES[status]} · ${counted(expanded, "cell")} expanded${instead}`;
   }
 
