@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from clew.cli.studio import open_source
-from clew.studio import server
+from clew.studio import jobs, server
 from clew.studio.desk import Desk
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -31,6 +31,9 @@ def studio():
             return server.address_of(listener)
 
         yield studio
+    for thread in threading.enumerate():  # One that is compiling would stop the next test's clock.
+        if thread.name == jobs.NAME:
+            thread.join()
 
 
 @pytest.fixture(scope="module")

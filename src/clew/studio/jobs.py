@@ -12,6 +12,7 @@ from clew.search.limits import CLOCK
 
 Answer = TypeVar("Answer")
 
+NAME = "clew-job"  # Of its thread.
 LONGEST_SECONDS = 60  # For all that one request does, but compiling.
 GLANCE_SECONDS = 0.1
 
@@ -24,7 +25,7 @@ class Job(Generic[Answer]):
     def __init__(self, work: Callable[[], Answer]) -> None:
         self._outcome: Future[Answer] = Future()
         self._outcome.set_running_or_notify_cancel()
-        self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
+        self._thread = threading.Thread(target=self._run, args=[work], name=NAME, daemon=True)
         self._is_working = False  # Outside the work, nothing would catch `Cancelled`.
         self._thread.start()
 
