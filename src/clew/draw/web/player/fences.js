@@ -42,10 +42,11 @@ export class Fences {
   set(fence, stands) {
     const post = fence >> 1;
     const row = Math.floor(post / (this.cols + 1));
+    const col = post - row * (this.cols + 1);
     if (fence & 1) this.down[post] = stands;
     else this.across[post - row] = stands;
     for (let pitch = 1; pitch < this.#rasters.length; pitch++) {
-      if (this.#rasters[pitch]) this.#plot(this.#rasters[pitch], row, post % (this.cols + 1));
+      if (this.#rasters[pitch]) this.#plot(this.#rasters[pitch], row, col);
     }
   }
 

@@ -28,6 +28,7 @@ export class MapStage {
   #tree;
   #ground;
   #fences;
+  #felled = null;
   #fog;
   #head = [];
   #tints;
@@ -40,7 +41,10 @@ export class MapStage {
     const { rows, cols, fences } = reel.board;
     this.#tints = TINTS[reel.look] ?? TINTS.map;
     this.#fences = fences && new Fences(rows, cols, fences);
-    if (fences && reel.look === "maze") this.#fences = allStanding(this.#fences);
+    if (fences && reel.look === "maze") {
+      this.#fences = allStanding(this.#fences);
+      this.#felled = felledBy(reel.events, this.#fences);
+    }
     this.#fog = reel.look === "robot" ? new Fog(reel, this.#fences) : null;
     this.#ground = new Ground(reel.board, playhead.status);
     this.#ground.tints = this.#tints;
@@ -69,7 +73,7 @@ export class MapStage {
     this.#shown = index;
     this.#ground.refresh(events.node.subarray(first, last + 1));
     this.#fog?.seek(index);
-    if (look === "maze" && this.#fences) this.#carve(first, last, first > index ? 1 : 0);
+    if (this.#felled) this.#carve(first, last, first > index ? 1 : 0);
     if (look === "maze" && wasAtEnd !== this.#isAtEnd)
       this.#ground.tints = wasAtEnd ? this.#tints : {};
     this.#path.points = this.#pointsTo(this.#tree.standing[index]);
@@ -81,12 +85,9 @@ export class MapStage {
   }
 
   #carve(first, last, stands) {
-    const { kind, node, parent } = this.#reel.events;
-    for (let at = first; at <= last; at++) {
-      if (kind[at] === ENTER && parent[at] !== NOTHING) {
-        this.#fences.set(this.#fences.between(node[at], parent[at]), stands);
-      }
-    }
+    const [felled, fences] = [this.#felled, this.#fences];
+    for (let at = first; at <= last; at++)
+      if (felled[at] !== NOTHING) fences.set(felled[at], stands);
   }
 
   #pointsTo(end) {
@@ -136,6 +137,12 @@ export class MapStage {
       this.#fog && layerToggle("fog", this.#hidden, redraw, "Robot’s view"),
     ];
   }
+}
+
+/** By event, the fence that it takes down. */
+function felledBy({ kind, node, parent }, fences) {
+  const carves = (at) => kind[at] === ENTER && parent[at] !== NOTHING;
+  return node.map((cell, at) => (carves(at) ? fences.between(cell, parent[at]) : NOTHING));
 }
 
 /** A maze as it was before it was carved. Its border stays as it is. */

@@ -62,6 +62,8 @@ export class Pane {
       this.#treeView.element,
     );
     if (!this.length) write(this.#sentence, "The search ended before it took a step.");
+    // A first pass has memory to claim and loops to compile, which would slow the first scrub.
+    if (reel.board) for (const index of [this.length, 0, this.length]) this.show(index);
   }
 
   /** Fetch what `show` will need. */

@@ -60,6 +60,11 @@ export class Thread {
     for (let at = 0; at + 3 < points.length; at += 2) {
       const down = points[at + 2] - points[at];
       const across = points[at + 3] - points[at + 1];
+      if (Math.abs(down) + Math.abs(across) === 1) {
+        // Most legs are one step, and the next leg fills the cell that this one ends on.
+        raster.pixels[Math.round(points[at]) * cols + Math.round(points[at + 1])] = ink;
+        continue;
+      }
       const steps = Math.min(Math.max(Math.abs(down), Math.abs(across), 1), rows + cols);
       for (let step = 0; step <= steps; step++) {
         const row = Math.round(points[at] + (down * step) / steps);
