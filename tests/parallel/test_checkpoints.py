@@ -1,7 +1,12 @@
 import json
+import sys
+from array import array
+from collections import deque
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -87,6 +92,60 @@ def test_a_counter_in_the_rules_does_not_make_it_another_problem(file):
     calls = []
     problem = clew.problem(0, lambda n: calls.append(n) or [n + 1], 500)
     assert in_instalments(lambda: clew.count_paths(problem, checkpoint=file, max_nodes=99))[0] == 1
+
+
+def test_nor_does_a_cache_that_fills(file):
+    known = {}
+    problem = clew.problem(0, lambda n: known.setdefault(n, [n + 1]), 900)
+    assert in_instalments(lambda: clew.count_paths(problem, checkpoint=file, max_nodes=200))[0] == 1
+
+
+class Lazy(Queens):
+    @cached_property
+    def last_row(self):
+        return self.size
+
+    def is_goal(self):
+        return self.row == self.last_row
+
+
+def test_nor_a_cached_property(file):
+    problem = Lazy(7)
+    assert in_instalments(lambda: clew.count_paths(problem, checkpoint=file, max_nodes=99))[0] == 40
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "top = deque([{}]); goal = lambda n: n == top[0]",
+        "top = array('q', [{}]); goal = lambda n: n == top[0]",
+        "settings.top = {}; goal = lambda n: n == settings.top",
+        "class Top:\n def at(self, n): return n == {}\ntop = Top(); goal = lambda n: top.at(n)",
+    ],
+)
+def test_a_change_is_seen_wherever_the_rules_keep_it(file, rules, monkeypatch):
+    def problem(top):
+        script = ModuleType("script")
+        monkeypatch.setitem(sys.modules, "script", script)
+        vars(script).update(deque=deque, array=array, settings=ModuleType("settings"))
+        exec(rules.format(top), vars(script))
+        return clew.problem(0, lambda n: [n + 1] * (n < 500), script.goal)
+
+    for _ in range(2):
+        assert clew.count_paths(problem(400), checkpoint=file) == 1
+    assert "another problem" in refusal(problem(600), file)
+
+
+def test_a_graph_whose_order_has_changed_far_from_the_start_is_refused(file):
+    def problem(*branches):
+        graph = {n: [n + 1] for n in range(400)} | {300: [*branches], 1000: [400]}
+        return clew.graph_problem({n: dict.fromkeys(graph[n], 1) for n in graph}, 0, 400)
+
+    with pytest.raises(clew.Stopped):
+        clew.count_paths(problem(301, 1000), checkpoint=file, max_nodes=350)
+    with pytest.raises(clew.InputError):
+        clew.count_paths(problem(1000, 301), checkpoint=file)
+    assert clew.count_paths(problem(301, 1000), checkpoint=file) == 2
 
 
 def test_a_damaged_one_is_refused(file):

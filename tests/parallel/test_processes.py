@@ -1,13 +1,14 @@
 """Real processes and a real Dask cluster on the loopback address, some of them killed."""
 
 import json
+import os
 import random
 import signal
 import socket
 import subprocess
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from multiprocessing import get_context
 
@@ -19,10 +20,11 @@ from command import clew as command
 from distributed import Client
 
 import clew
+from clew.parallel.processes import Processes
 from clew.puzzles import Queens
 
 RULES = """
-import time
+import functools, sys, time
 from clew.puzzles import Queens
 
 class Slow(Queens):
@@ -45,6 +47,19 @@ class Unordered:
     def moves(self, word): return set("abcdefghijkl") - set(word)
     def apply(self, word, letter): return word + letter
     def is_goal(self, word): return len(word) == 2
+
+class Cached:
+    start = 0
+    @functools.cache
+    def moves(self, step): return [size for size in (1, 2) if step + size <= self.top]
+    def apply(self, step, size): return step + size
+    def is_goal(self, step): return step == self.top
+    @functools.cached_property
+    def top(self): return 10
+
+class Quitting(Cached):
+    def is_goal(self, step): return step == 999 and sys.exit()
+    def moves(self, step): return [1]
 
 slow = Slow(9)
 """
@@ -69,11 +84,11 @@ if __name__ == "__main__":
 
 
 @contextmanager
-def running(*arguments):
+def running(*arguments, stderr=subprocess.DEVNULL):
     process = subprocess.Popen(
         [sys.executable, "-m", *map(str, arguments)],
         stdout=subprocess.PIPE if arguments[0] == "clew" else subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
+        stderr=stderr,
     )
     with process:
         try:
@@ -145,6 +160,25 @@ def test_an_error_in_the_rules_reaches_the_user(rules, sharing):
     assert 'raise Odd("this", "that")' in done.stderr and "Odd: this and that" in done.stderr
 
 
+def test_rules_may_cache(rules, sharing):
+    assert answers("solve", f"{rules}:Cached", "--aim", "count", *sharing)[1][0]["count"] == 89
+
+
+def test_rules_that_exit_do_not_end_the_workers(rules, sharing):
+    done = command("solve", f"{rules}:Quitting", "--aim", "count", *sharing)
+    assert done.exit_code == 2 and "sys.exit" in done.stderr
+
+
+def test_a_package_that_the_workers_lack_is_named(client, tmp_path, monkeypatch):
+    (tmp_path / "only_here").mkdir()
+    (tmp_path / "only_here" / "__init__.py").write_text("def onward(n): return [n + 1]")
+    monkeypatch.syspath_prepend(tmp_path)
+    from only_here import onward
+
+    with pytest.raises(clew.InputError, match=r"cannot load .* 'only_here'"):
+        clew.count_paths(clew.problem(0, onward, 5), executor=client)
+
+
 def test_an_error_keeps_its_class(client):
     problem = clew.problem(0, lambda n: [n + 1 + 0 // (700 - n)], -1)
     with pytest.raises(ZeroDivisionError) as error:
@@ -185,6 +219,20 @@ def test_a_local_worker_is_killed(rules, tmp_path):
         assert json.loads(driver.communicate(timeout=120)[0])["count"] == 352
 
 
+def test_a_pool_shuts_down_in_the_middle_of_an_answer():
+    with Processes(2) as pool:
+        answers = [pool.submit(bytes, 20_000_000) for _ in range(6)]
+        assert len(answers[0].result(120)) == 20_000_000
+    assert all(answer.done() for answer in answers)
+
+
+def test_a_pool_outlives_a_process():
+    with Processes(1) as pool:
+        with pytest.raises(BrokenExecutor, match="status 7"):
+            pool.submit(os._exit, 7).result(120)
+        assert pool.submit(abs, -3).result(120) == 3
+
+
 def listed_in(out):
     return [json.loads(line)["moves"] for line in out.read_text().splitlines()]
 
@@ -216,13 +264,39 @@ def is_alive(process):
         return False
 
 
-def test_a_scheduler_that_does_not_answer(monkeypatch):
+@pytest.mark.parametrize("listens", [False, True])
+def test_a_scheduler_that_does_not_answer(monkeypatch, listens):
     monkeypatch.setattr("clew.cli.workers.CONNECTING", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
+        if listens:
+            deaf.listen()
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         done = command("solve", "queens:6", "--aim", "count", "--scheduler", address)
     assert done.exit_code == 2 and f"no scheduler answers at {address}" in done.stderr
+
+
+def test_a_workers_address_is_no_scheduler(client):
+    done = command("solve", "queens:6", "--aim", "count", "--scheduler", min(client.nthreads()))
+    assert done.exit_code == 2 and "no scheduler answers" in done.stderr
+
+
+@pytest.mark.parametrize("fate", ["kill", "suspend"])
+def test_a_scheduler_that_is_lost_mid_run(rules, tmp_path, fate):
+    address, checkpoint = free_address(), tmp_path / "search.json"
+    rules.write_text(
+        RULES + "import clew.parallel.crew as c; c.SILENCE = 2\n"
+        "import clew.cli.workers as w; w.CONNECTING = 120\n"
+    )
+    solve = "solve", f"{rules}:slow", "--aim=count", "--checkpoint", checkpoint
+    with scheduler_at(address) as scheduler:
+        Client(address, timeout=120, set_as_default=False).close()
+        with running("clew", *solve, "--scheduler", address, stderr=subprocess.PIPE) as driver:
+            wait_until(checkpoint.exists)
+            getattr(psutil.Process(scheduler.pid), fate)()
+            errors = driver.communicate(timeout=120)[1].decode()
+    assert driver.returncode == 3 and "Traceback" not in errors
+    assert errors.endswith("the scheduler no longer answers\n")
 
 
 def test_bulk_work_is_the_same_on_any_executor(client):

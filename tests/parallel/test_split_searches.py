@@ -129,3 +129,36 @@ def test_a_reversible_problem_is_left_at_its_start(pool):
 def test_what_cannot_be_split_is_refused(pool, options, words):
     with pytest.raises(clew.InputError, match=words):
         next(clew.all_paths(Frogs(2), **{"executor": pool} | options))
+
+
+class Orderings:
+    """From its depth `steady` on, `undo` leaves the moves in another order."""
+
+    def __init__(self, steady):
+        self.steady, self.depth, self.left = steady, 0, [*range(7)]
+
+    def moves(self):
+        return self.left if self.depth >= self.steady else [-1]
+
+    def do(self, item):
+        self.depth += 1
+        if item >= 0:
+            self.left.remove(item)
+
+    def undo(self, item):
+        self.depth -= 1
+        if item >= 0:
+            self.left.append(item)
+
+    def is_goal(self):
+        return not self.left
+
+    def snapshot(self):
+        return self.depth
+
+
+@pytest.mark.parametrize("steady", [0, 300])
+def test_moves_that_change_their_order_are_refused_however_deep(steady, pool, tmp_path):
+    for options in ({"executor": pool}, {"checkpoint": tmp_path / "search.json"}):
+        with pytest.raises(clew.InputError, match="same order"):
+            clew.count_paths(Orderings(steady), **options)

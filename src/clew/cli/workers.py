@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from clew.cli.options import Options
@@ -11,7 +11,7 @@ from clew.cli.report import note
 from clew.errors import InputError, whole_number
 
 MOST_WORKERS = 1024
-CONNECTING = 5  # Seconds.
+CONNECTING, CLOSING = 5, 2  # Seconds.
 
 
 class Workers:
@@ -34,8 +34,12 @@ class Workers:
         from clew.parallel.processes import Processes
 
         if self._address is not None:
-            with _client(self._address) as client:
+            client = _client(self._address)
+            try:
                 yield client
+            finally:
+                with suppress(OSError):  # The scheduler may have hung.
+                    client.close(CLOSING)
         elif self._count is not None:
             with (ThreadPoolExecutor if is_native else Processes)(self._count) as pool:
                 yield pool
@@ -44,14 +48,18 @@ class Workers:
 
 
 def _client(address: str) -> Any:
+    import asyncio
+
     try:
         from distributed import Client
     except ImportError:
         raise InputError("--scheduler needs Dask; install clew with its extra, [cluster]") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Faults come as exceptions.
+    for name in ("distributed", "distributed.client", "tornado"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # Faults come as exceptions.
     if not address.strip():  # Dask would start a cluster of its own.
         raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     try:
+        asyncio.run(asyncio.wait_for(_greet(address), CONNECTING))
         client = Client(address, timeout=CONNECTING, set_as_default=False)
     except OSError:
         raise InputError(
@@ -63,3 +71,12 @@ def _client(address: str) -> Any:
     if not client.nthreads():
         note(f"The scheduler has no workers yet; waiting for `dask worker {address}`.")
     return client
+
+
+async def _greet(address: str) -> None:
+    """A client would wait for ever on a port that is open but silent."""
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as peer:
+        if (await peer.identity())["type"] != "Scheduler":  # A worker, say.
+            raise ConnectionError

@@ -76,6 +76,8 @@ class Checkpoint:
             raise self._refusal(
                 f"belongs to another problem, differing in {', '.join(differing[:4])}"
             )
+        # What an earlier run saw change stays out, though a cache seems steady once it is full.
+        self._identity = {name: part for name, part in self._identity.items() if name in identity}
 
     def _refusal(self, reason: str) -> InputError:
         return InputError(
@@ -95,8 +97,8 @@ def _entry(found: list[Any], span: dict[str, Any] | None) -> Entry:
     return Entry(tuple(map(_numbers, found)), None if span is None else _span(**span))
 
 
-def _span(way: Any, floor: Any, widths: Any, fruitful: Any) -> Span:
-    span = Span(_numbers(way), floor, _numbers(widths), fruitful)
+def _span(way: Any, floor: Any, widths: Any, marks: Any, fruitful: Any) -> Span:
+    span = Span(_numbers(way), floor, _numbers(widths), _numbers(marks), fruitful)
     is_inside = all(untried < width for untried, width in zip(span.way, span.widths, strict=True))
     if not is_inside or max(_numbers([floor + 1, fruitful])) > len(way) + 1 or floor < 0:
         raise ValueError

@@ -4,19 +4,22 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Future
 from time import monotonic
 from typing import Any, Self, TypeVar
 
 from clew.errors import InputError, whole_number
 from clew.parallel.errands import Errand, Failure, Missing, Parcel, perform
-from clew.search.limits import Limits
+from clew.search.limits import CLOCK, Limits
 
 Value = TypeVar("Value")
 
 GLANCE = 0.05  # Seconds between looks at the clock.
 CENSUS = 2.0  # Seconds between counts of a cluster's workers, which come and go.
+GRACE = 0.5  # Seconds after a time limit for workers to hand in what they have.
+SILENCE = 30.0  # Seconds after which a scheduler that does not answer is given up.
 MOST_LOSSES = 3  # Of one task's worker. Beyond that, it is the task that kills them.
+GONE = "the scheduler no longer answers"
 
 
 class Task:
@@ -51,20 +54,12 @@ class Crew:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for task in self._running:
-            task.future.cancel()
-        if self._parcel:
-            self._parcel.withdraw()
+        self._dismiss()
 
     @property
     def room(self) -> int:
         """The tasks to keep under way: one for each worker, and one that waits for it."""
-        if self._client and monotonic() > self._next_census:
-            self._next_census = monotonic() + CENSUS
-            try:
-                self._width = max(sum(self._client.nthreads().values()), 1)
-            except OSError as error:
-                raise BrokenExecutor("the scheduler no longer answers") from error
+        self._take_census()
         return 2 * self._width if self._parcel else 1
 
     def start(self, function: Callable[..., Any], *arguments: Any) -> Task:
@@ -74,25 +69,36 @@ class Crew:
             self._send(task, with_subject=False)
             self._running.add(task)
         else:
-            task.value, task.is_done = function(self._subject, *arguments), True
+            self._do(task)
         return task
 
     def wait(self) -> None:
         """Until some task is done, but only for a moment. A task's exception is raised here."""
+        self._take_census()
         futures.wait([task.future for task in self._running], GLANCE, futures.FIRST_COMPLETED)
         for task in [task for task in self._running if task.future.done()]:
             self._collect(task)
 
     def in_order(
-        self, function: Callable[..., Value], items: Iterable[Any], limits: Limits | None = None
+        self,
+        function: Callable[..., Value],
+        items: Iterable[Any],
+        limits: Limits | None = None,
+        finish: bool = False,
     ) -> Iterator[Value]:
-        """`function(subject, item)` for each item, reading only a little ahead."""
+        """`function(subject, item)` for each item, reading only a little ahead.
+
+        The time limit raises `Stopped`. A function that keeps the limit itself can `finish`
+        instead: once the workers are overdue, the rest is done without them.
+        """
         ahead: deque[Task] = deque()
 
         def oldest() -> Any:
             while not ahead[0].is_done:
-                if limits:
+                if limits and not finish:
                     limits.check_time()
+                if limits and CLOCK.now() > limits.deadline + GRACE:
+                    self._take_over()
                 self.wait()
             return ahead.popleft().value
 
@@ -104,9 +110,36 @@ class Crew:
             while ahead:
                 yield oldest()
 
+    def _do(self, task: Task) -> None:
+        function, *arguments = task.call
+        task.value, task.is_done = function(self._subject, *arguments), True
+
+    def _dismiss(self) -> None:
+        for task in self._running:
+            task.future.cancel()
+        if self._parcel:
+            self._parcel.withdraw()
+        self._parcel = self._client = None
+
+    def _take_over(self) -> None:
+        self._dismiss()
+        while self._running:
+            self._do(self._running.pop())
+
+    def _take_census(self) -> None:
+        """It is also what shows that a scheduler has hung."""
+        if self._client and monotonic() > self._next_census:
+            try:
+                self._width = max(sum(self._client.nthreads(callback_timeout=SILENCE).values()), 1)
+            except (OSError, AttributeError, CancelledError) as error:  # By how far it has closed.
+                raise BrokenExecutor(GONE) from error
+            self._next_census = monotonic() + CENSUS
+
     def _send(self, task: Task, with_subject: bool) -> None:
         assert self._parcel
         errand = Errand(self._parcel.key, self._parcel.packed if with_subject else None, task.call)
+        if self._client and self._client.status != "running":
+            raise BrokenExecutor(GONE)
         task.future = self._executor.submit(perform, errand)
 
     def _collect(self, task: Task) -> None:
@@ -117,7 +150,8 @@ class Crew:
                 raise
             task.losses, value = losses, Missing()
         except Exception as error:  # A task's own comes as a value, so this is the executor's.
-            raise BrokenExecutor(f"a job was lost: {error!r:.300}") from error
+            is_gone = self._client and self._client.status != "running"
+            raise BrokenExecutor(GONE if is_gone else f"a job was lost: {error!s:.300}") from error
         if isinstance(value, Missing):
             self._send(task, with_subject=True)
         elif isinstance(value, Failure):

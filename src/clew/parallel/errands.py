@@ -43,6 +43,15 @@ def _sendable(copy: Any, subject: Any) -> Any:
         raise InputError(f"the problem cannot be copied to a worker: {error}") from error
 
 
+def _unpacked(packed: bytes) -> Any:
+    try:
+        return pickle.loads(packed)
+    except ImportError as error:
+        raise InputError(
+            f"a worker cannot load the problem: {error}. Install that package on every worker"
+        ) from None
+
+
 class Errand:
     """No tuple, as Dask would look inside one for tasks of its own."""
 
@@ -89,13 +98,15 @@ def perform(errand: Errand) -> Any:
         elif parcel := _at_home.get(errand.key):
             subject = parcel.opened()
         elif errand.packed:
-            subject = pickle.loads(errand.packed)
+            subject = _unpacked(errand.packed)
         else:
             return Missing()
         function, *arguments = errand.call
         value = function(subject, *arguments)
     except Exception as error:
         return Failure(error)
+    except SystemExit as end:  # It would stop a cluster's workers, one after another.
+        return Failure(RuntimeError(f"sys.exit({end.code!r})").with_traceback(end.__traceback__))
     kept[errand.key] = subject
     if len(kept) > SUBJECTS_KEPT:
         del kept[next(iter(kept))]

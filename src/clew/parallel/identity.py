@@ -4,27 +4,23 @@ Indices into `moves()` mean nothing to another problem, and a count made with th
 without a sign. So a problem is known by how it acts on a few walks, and by its code and data.
 """
 
-import hashlib
 import inspect
-from collections.abc import Iterator, Mapping, Set
-from enum import Enum
-from functools import partial
-from numbers import Number
+from collections.abc import Iterator
+from contextlib import suppress
 from types import CodeType
 from typing import Any
 
-import numpy as np
-
-from clew.errors import is_library
-from clew.parallel.spans import listed
+from clew.errors import InputError
+from clew.parallel.spans import UNSTEADY, listed
+from clew.parallel.spelling import attributes_of, digest_of, function_in, is_users, marks_of
 from clew.search.engine import Engine
 from clew.search.limits import Meter
 from clew.search.rules import Cursor
 
-# Checkpoints depend on these, and on how values are spelled below.
-WALKS, WALK_STEPS, ALL_STEPS = 8, 100, 200
-DEEPEST = 12  # Objects within objects.
+WALKS, WALK_STEPS, ALL_STEPS = 8, 100, 200  # Checkpoints depend on these.
 FOR_SHOW = {"scene", "snapshot"}  # These do not bear on the tree.
+
+Part = tuple[str, Any]
 
 
 def identity_of(problem: Any) -> dict[str, str]:
@@ -36,8 +32,14 @@ def identity_of(problem: Any) -> dict[str, str]:
 
 
 def behavior_of(cursor: Cursor) -> str:
-    """A digest of the moves and goals along a few fixed walks from the start."""
-    seen: list[Any] = []
+    """A digest of the moves and goals along a few fixed walks, which must go the same way twice."""
+    if (seen := _walked(cursor)) != _walked(cursor):
+        raise InputError(UNSTEADY)
+    return digest_of(seen)
+
+
+def _walked(cursor: Cursor) -> tuple[int, ...]:
+    seen: list[tuple[Any, ...]] = []
     chance = 1
     for _ in range(WALKS):
         made, keys = list[Any](), set()
@@ -47,8 +49,9 @@ def behavior_of(cursor: Cursor) -> str:
                     if (key := cursor.key()) in keys:
                         break
                     keys.add(key)
-                moves = None if cursor.is_goal() else listed(cursor)
-                seen.append(_digest(moves, DEEPEST - 4))
+                is_goal = bool(cursor.is_goal())
+                moves = () if is_goal else listed(cursor)
+                seen.append((is_goal, *moves))
                 if not moves:
                     break
                 chance = chance * 48271 % (2**31 - 1)
@@ -57,53 +60,54 @@ def behavior_of(cursor: Cursor) -> str:
         finally:
             for move in reversed(made):
                 cursor.undo(move)
-    return _digest(seen)
+    return marks_of(seen)
 
 
 def _parts_of(problem: Any) -> dict[str, str]:
-    values = {f"self.{name}": value for name, value in _attributes(problem).items()}
-    for kind in filter(_is_users, type(problem).__mro__):
-        for name, value in vars(kind).items():
-            if not name.startswith(("__", "_abc_")) and name not in FOR_SHOW:
-                values.setdefault(f"self.{name}", value)
-    waiting = [*values.values()]
+    own = dict(_members_of(type(problem))) | attributes_of(problem)
+    values = {f"self.{name}": value for name, value in own.items()}
+    waiting, followed = [*values.values()], {id(problem), id(type(problem))}
     while waiting:
-        for name, value in _borrowed(waiting.pop()):
+        if id(holder := waiting.pop()) in followed:
+            continue
+        followed.add(id(holder))
+        for name, value in _reached_from(holder):
             while name in values and values[name] is not value:
                 name += "'"
             if name not in values:
                 values[name] = value
                 waiting.append(value)
-    return {name: _digest(value) for name, value in values.items()}
+    return {name: digest_of(value) for name, value in values.items()}
 
 
-def _attributes(value: Any) -> dict[str, Any]:
-    slots = [
-        name
-        for kind in type(value).__mro__
-        for name, member in vars(kind).items()
-        if inspect.ismemberdescriptor(member)
-    ]
-    return {name: getattr(value, name, None) for name in slots} | getattr(value, "__dict__", {})
+def _members_of(kind: type) -> Iterator[Part]:
+    """Those that the user wrote. Of two with one name, the later counts."""
+    for base in filter(is_users, reversed(kind.__mro__)):
+        for name, value in vars(base).items():
+            if not name.startswith(("__", "_abc_")) and name not in FOR_SHOW:
+                yield name, value
 
 
-def _borrowed(value: Any) -> Iterator[tuple[str, Any]]:
-    """The globals and the enclosed variables of a user's function."""
-    function = _function_in(value)
-    if function and _is_users(function):
-        for name in _names_in(function.__code__):
-            if name in function.__globals__:
-                yield name, function.__globals__[name]
-    if function:
-        yield from inspect.getclosurevars(function).nonlocals.items()
+def _reached_from(value: Any) -> Iterator[Part]:
+    """The user's code and data that a value brings into the rules."""
+    if function := function_in(value):
+        yield from _borrowed_by(function)
+    elif inspect.isclass(value):
+        yield from ((f"{value.__name__}.{name}", member) for name, member in _members_of(value))
+    elif is_users(type(value)):
+        yield type(value).__name__, type(value)
 
 
-def _function_in(value: Any) -> Any:
-    if not (callable(value) or isinstance(value, property | classmethod)):
-        return None
-    for name in ("fget", "__func__", "__wrapped__", "func"):
-        value = getattr(value, name, value)
-    return value if inspect.isfunction(value) else None
+def _borrowed_by(function: Any) -> Iterator[Part]:
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # It has no value yet.
+            yield name, cell.cell_contents
+    names = [*_names_in(function.__code__)] if is_users(function) else []
+    for name in filter(function.__globals__.__contains__, names):
+        yield name, (value := function.__globals__[name])
+        if inspect.ismodule(value) and is_users(value):
+            read = filter(vars(value).__contains__, names)
+            yield from ((f"{name}.{inner}", vars(value)[inner]) for inner in read)
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
@@ -111,55 +115,3 @@ def _names_in(code: CodeType) -> Iterator[str]:
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from _names_in(inner)
-
-
-def _is_users(thing: Any) -> bool:
-    """The code of a library, and of clew, may be upgraded without changing the problem."""
-    file = getattr(inspect.getmodule(thing), "__file__", None) or ""
-    return thing is not object and not is_library(file)
-
-
-def _digest(value: Any, depth: int = 0) -> str:
-    spelled = _Speller().spell(value, depth)
-    return hashlib.sha256(spelled.encode(errors="replace")).hexdigest()[:16]
-
-
-class _Speller:
-    """Spells a value without its address, and without the order of its sets."""
-
-    def __init__(self) -> None:
-        self._spelled: dict[tuple[int, int], tuple[Any, str]] = {}
-
-    def spell(self, value: Any, depth: int) -> str:
-        if value is None or isinstance(
-            value, int | str | bytes | bytearray | range | Enum | Number
-        ):
-            return str(value) if isinstance(value, np.generic) else repr(value)
-        if depth > DEEPEST:
-            return "..."
-        if (key := (id(value), depth)) not in self._spelled:
-            words = repr([*self._words(value, partial(self.spell, depth=depth + 1))])
-            self._spelled[key] = value, hashlib.sha256(words.encode()).hexdigest()
-        return self._spelled[key][1]
-
-    def _words(self, value: Any, spell: Any) -> Iterator[str]:
-        if isinstance(value, np.ndarray | np.generic):
-            yield spell(value.tolist())
-        elif isinstance(value, Mapping):
-            yield from sorted(spell(key) + spell(item) for key, item in value.items())
-        elif isinstance(value, Set):
-            yield from sorted(map(spell, value))
-        elif isinstance(value, list | tuple):
-            yield from map(spell, value)
-        elif isinstance(value, CodeType):
-            yield from map(spell, (value.co_code, value.co_names, value.co_consts))
-        elif function := _function_in(value):
-            bound = [getattr(value, name, None) for name in ("__self__", "args", "keywords")]
-            code = function.__code__, function.__defaults__, function.__kwdefaults__
-            yield from map(spell, [*bound, *(code if _is_users(function) else ())])
-        elif inspect.ismodule(value) or inspect.isclass(value):
-            yield value.__name__
-        elif inspect.isroutine(value):
-            yield from map(spell, (value.__name__, getattr(value, "__self__", None)))
-        else:
-            yield from (type(value).__name__, spell(_attributes(value)))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from clew.errors import InputError
 from clew.parallel.identity import behavior_of
 from clew.parallel.spans import UNSTEADY, Span, Way, levels_of, listed
+from clew.parallel.spelling import marks_of
 from clew.search.depth_first import EVERY, ONE
 from clew.search.engine import engine_for
 from clew.search.limits import CLOCK, Limits, Meter, OverBudget
@@ -53,7 +54,7 @@ def _search(brief: Brief, job: Job) -> Outcome:
     meter, span = Meter(job.limits.left(), None, brief.max_states), job.span
     engine = engine_for(brief.problem, meter, None)
     if brief.behavior and behavior_of(engine.cursor) != brief.behavior:
-        raise InputError(f"the rules act otherwise on a worker: {UNSTEADY}")
+        raise InputError(f"the rules act otherwise on a worker; {UNSTEADY}")
     brief.behavior = None
     began, cursor = CLOCK.now(), engine.cursor
     engine.cursor = replace(cursor, moves=partial(listed, cursor))
@@ -78,8 +79,11 @@ def _search(brief: Brief, job: Job) -> Outcome:
                     if brief.aim == "any":
                         break
     except OverBudget:
-        widths = tuple(map(len, levels_of(cursor, way := here())))
-        rest = Span(way, span.floor, widths, min(walker.fruitful, len(way)))
+        levels = levels_of(cursor, way := here())
+        widths, fruitful = tuple(map(len, levels)), min(walker.fruitful, len(way))
+        rest = Span(way, span.floor, widths, marks_of(levels), fruitful)
+        if marks_of(rest.choices(levels)) != marks_of(walker.ahead()):
+            raise InputError(UNSTEADY) from None
     count, stats = meter.solutions or len(ways), meter.stats()
     # A deep span is slow to get back to, so its jobs are longer.
     pace = stats.expanded * max(job.seconds, 20 * seeking) / max(stats.seconds, 1e-6)

@@ -2,6 +2,7 @@
 
 import marshal
 import sys
+from functools import cache, cached_property, lru_cache
 from io import BytesIO
 from types import CodeType, ModuleType
 from typing import Any
@@ -9,13 +10,24 @@ from typing import Any
 import cloudpickle
 
 from clew.errors import is_library
+from clew.parallel.spelling import is_users
+
+CACHED = type(cache(id))
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # Cloudpickle would drop the file that tracebacks name.
             return marshal.loads, (marshal.dumps(value),)
+        if isinstance(value, cached_property):  # Before Python 3.12 it holds a lock.
+            return cached_property, (value.func,), {"attrname": value.attrname}
+        if type(value) is CACHED and is_users(value):  # It would go by its name alone.
+            return _cached, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)
+
+
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    return lru_cache(**parameters)(function)
 
 
 def pack(value: Any) -> bytes:
@@ -35,5 +47,5 @@ def pack(value: Any) -> bytes:
 def _is_script(name: str, module: Any) -> bool:
     """A loose file of Python, in no package."""
     file = str(vars(module).get("__file__")) if isinstance(module, ModuleType) else ""
-    is_users = file.lower().endswith(".py") and not is_library(file)
-    return is_users and not module.__package__ and module.__name__ == name
+    is_loose = file.lower().endswith(".py") and not is_library(file)
+    return is_loose and not module.__package__ and module.__name__ == name

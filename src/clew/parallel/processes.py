@@ -1,42 +1,78 @@
-"""A pool of processes that outlives the death of one, and does not outlive its owner."""
+"""A pool of processes that outlives the death of one, and does not outlive its owner.
+
+Each has a pipe of its own. `ProcessPoolExecutor` has one for all, on which it waits for ever if a
+process is killed half way through an answer.
+"""
 
 import multiprocessing
 import os
 import signal
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from threading import Thread
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from multiprocessing.connection import Connection
+from threading import Lock, Thread, get_ident
 from typing import Any
 
+SPAWNING = multiprocessing.get_context("spawn")  # A fork would copy other threads' locks.
 
-class Processes(Executor):
+
+class Processes(ThreadPoolExecutor):
+    """Each thread passes its calls on to a process. A call that raises there ends that process."""
+
     def __init__(self, count: int) -> None:
-        self._max_workers = count
-        self._pool = self._new_pool()
+        super().__init__(count)
+        self._workers: dict[int, _Worker] = {}  # By thread.
+        self._hiring, self._is_open = Lock(), True
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **named: Any) -> Future[Any]:
-        try:
-            return self._pool.submit(function, *args, **named)
-        except BrokenExecutor:
-            self.shutdown()
-            self._pool = self._new_pool()
-            return self._pool.submit(function, *args, **named)
+        return super().submit(self._pass_on, partial(function, *args, **named))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
         """At once: what is still running is no longer wanted."""
-        for process in [*(self._pool._processes or {}).values()]:
-            process.kill()
-        self._pool.shutdown(wait)
+        with self._hiring:
+            self._is_open = False
+        for worker in self._workers.values():
+            worker.process.kill()
+        super().shutdown(cancel_futures=True)
+        for worker in self._workers.values():
+            worker.dismiss()
 
-    def _new_pool(self) -> ProcessPoolExecutor:
-        # A fork would copy the locks that other threads hold.
-        return ProcessPoolExecutor(self._max_workers, multiprocessing.get_context("spawn"), _begin)
+    def _pass_on(self, call: Callable[[], Any]) -> Any:
+        with self._hiring:
+            worker = self._workers.get(get_ident())
+            if not self._is_open:
+                return None
+            if worker is None or worker.pipe.closed:
+                worker = self._workers[get_ident()] = _Worker()
+        try:
+            worker.pipe.send(call)
+            return worker.pipe.recv()
+        except (EOFError, OSError):
+            worker.dismiss()
+            raise BrokenExecutor(f"a process ended with status {worker.process.exitcode}") from None
 
 
-def _begin() -> None:
+class _Worker:
+    def __init__(self) -> None:
+        self.pipe, theirs = SPAWNING.Pipe()
+        self.process = SPAWNING.Process(target=_serve, args=(theirs,))
+        with theirs:
+            self.process.start()
+
+    def dismiss(self) -> None:
+        self.pipe.close()
+        self.process.join()
+
+
+def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the owner to deal with.
     os.dup2(2, 1)  # What a puzzle prints must stay out of the answers.
     Thread(target=_follow_owner, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            pipe.send(pipe.recv()())
 
 
 def _follow_owner() -> None:

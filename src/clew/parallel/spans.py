@@ -6,14 +6,16 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
+from clew.parallel.spelling import marks_of
 from clew.search.rules import Cursor, Solution
 
 Way = tuple[int, ...]
 
 MOST_MOVES = 1_000_000  # Of one state.
 UNSTEADY = (
-    "moves() must give the same moves in the same order in every process and on every run, which "
-    "a set does not; return a list, or sorted(...)"
+    "to be split or checkpointed, a problem must give a state's moves in the same order every time "
+    "and in every process. A set does not, nor does a list that undo() leaves in another order; "
+    "return sorted(...) from moves()"
 )
 
 
@@ -23,6 +25,7 @@ class Span(NamedTuple):
     way: Way = ()
     floor: int = 0
     widths: tuple[int, ...] = ()  # The number of moves at each level.
+    marks: tuple[int, ...] = ()  # A checksum of them, by which to know the same order again.
     fruitful: int = 0  # This many states of the way, from the start, have had a goal beneath them.
 
     def fork(self) -> int | None:
@@ -32,7 +35,8 @@ class Span(NamedTuple):
     def split(self, level: int) -> tuple["Span", "Span"]:
         """What lies beneath the move taken at its fork, and what comes after."""
         way = (*self.way[:level], self.way[level] - 1)
-        later = Span(way, level, self.widths[: level + 1], min(self.fruitful, level + 1))
+        widths, marks = self.widths[: len(way)], self.marks[: len(way)]
+        later = Span(way, level, widths, marks, min(self.fruitful, len(way)))
         return self._replace(floor=level + 1), later
 
     def share(self) -> float:
@@ -45,7 +49,7 @@ class Span(NamedTuple):
 
     def choices(self, levels: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         """Of all the moves at each level, those that are this span's to try."""
-        if tuple(map(len, levels)) != self.widths:
+        if marks_of(levels) != self.marks:
             raise InputError(UNSTEADY)
         return [
             moves[-1 - untried :][: 1 if level < self.floor else None]

@@ -17,6 +17,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import pairwise
 from operator import length_hint
 from typing import Any
 
@@ -64,6 +65,10 @@ class Walker(ABC):
     @abstractmethod
     def untried(self) -> list[int]:
         """At a goal, or once over budget: the moves left to try at each step of the path."""
+
+    @abstractmethod
+    def ahead(self) -> list[list[Any]]:
+        """Once over budget, as the last call: at each step, the move taken and those left."""
 
 
 class _Step:
@@ -121,6 +126,9 @@ class PythonWalker(Walker):
 
     def untried(self) -> list[int]:
         return [length_hint(step.untried) for step in self._steps[:-1]]
+
+    def ahead(self) -> list[list[Any]]:
+        return [[after.move, *step.untried] for step, after in pairwise(self._steps)]
 
     def _goals(self, bound: Any) -> Iterator[None]:
         """Walk the tree, pausing at each goal."""

@@ -30,7 +30,7 @@ from clew.native.rules.driving import (
 from clew.native.rules.state_table import ABSENT, Table, add, find, remove
 from clew.search.depth_first import CHEAPEST, EVERY, WORTH_REMEMBERING, Walker
 from clew.search.limits import UNLIMITED, Meter
-from clew.search.rules import Cursor, Solution, States
+from clew.search.rules import Cursor, Solution, States, bits
 
 # In place of a frame's `stop`:
 UNEXPANDED = -1  # Its state is yet to be tested and asked for its moves.
@@ -223,6 +223,15 @@ class NativeWalker(Walker):
         path = self._frames[: self._driver.progress[CURRENT]]
         left = np.bitwise_count(path["next"]) if self._masked else path["stop"] - path["next"]
         return [*left.tolist()]
+
+    def ahead(self) -> list[list[int]]:
+        depth = self._driver.progress.item(CURRENT)
+        return [
+            [move, *(bits(first) if self._masked else self._stack[first:stop])]
+            for move, (first, stop) in zip(
+                self._moves(depth), self._frames[["next", "stop"]][:depth].tolist(), strict=True
+            )
+        ]
 
     def _goals(self, bound: Any, counting: bool) -> Generator[int, None, None]:
         self._passes += 1

@@ -1,0 +1,118 @@
+"""Digests of values that are the same in every process: free of addresses and of sets' order."""
+
+import hashlib
+import inspect
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from contextlib import suppress
+from enum import Enum
+from functools import cached_property, partial
+from numbers import Number
+from re import Pattern
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from clew.errors import is_library
+
+# Checkpoints depend on these, and on how values are spelled below.
+DEEPEST, DEEPEST_IN_MOVE = 12, 3  # Objects within objects.
+
+
+def digest_of(value: Any) -> str:
+    return hashlib.sha256(_bytes(_Speller(attributes_of).spell(value, DEEPEST))).hexdigest()[:16]
+
+
+def marks_of(levels: Iterable[Iterable[Any]]) -> tuple[int, ...]:
+    """A checksum for each list of moves."""
+    spell = partial(_Speller(_public_attributes_of).spell, depth=DEEPEST_IN_MOVE)
+    return tuple(zlib.crc32(_bytes(",".join(map(spell, moves)))) for moves in levels)
+
+
+def attributes_of(value: Any) -> dict[str, Any]:
+    """Without those that a `cached_property` has filled in."""
+    members = {name: each for kind in type(value).__mro__ for name, each in vars(kind).items()}
+    slots = [name for name, member in members.items() if inspect.ismemberdescriptor(member)]
+    held = {name: getattr(value, name, None) for name in slots} | getattr(value, "__dict__", {})
+    return {name: held[name] for name in held if not isinstance(members.get(name), cached_property)}
+
+
+def function_in(value: Any) -> Any:
+    """The function in Python that a method, a property or a decorator wraps, if there is one."""
+    if not (callable(value) or isinstance(value, property | cached_property | classmethod)):
+        return None
+    for name in ("fget", "__func__", "__wrapped__", "func"):
+        value = getattr(value, name, value)
+    return value if inspect.isfunction(value) else None
+
+
+def is_users(thing: Any) -> bool:
+    """The code of a library, and of clew, may be upgraded without changing the problem."""
+    module = inspect.getmodule(thing)
+    if module and module.__name__.partition(".")[0] in sys.builtin_module_names:
+        return False
+    return not is_library(getattr(module, "__file__", None) or "")
+
+
+def _public_attributes_of(value: Any) -> dict[str, Any]:
+    """A move may keep its hash, or some other cache, in a private one."""
+    return {name: held for name, held in attributes_of(value).items() if name[0] != "_"}
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+class _Speller:
+    def __init__(self, attributes: Callable[[Any], dict[str, Any]]) -> None:
+        self._attributes = attributes
+        self._spelled: dict[tuple[int, int], tuple[Any, str]] = {}
+
+    def spell(self, value: Any, depth: int) -> str:
+        if isinstance(value, int | np.integer):  # Compiled rules make all of these plain.
+            return hex(value)
+        if value is None or isinstance(value, str | bytes | bytearray | range | Enum | Number):
+            return str(value) if isinstance(value, np.generic) else repr(value)
+        if depth < 0:
+            return "..."
+        if (key := (id(value), depth)) not in self._spelled:
+            words = repr([*self._words(value, partial(self.spell, depth=depth - 1))])
+            self._spelled[key] = value, hashlib.sha256(_bytes(words)).hexdigest()
+        return self._spelled[key][1]
+
+    def _words(self, value: Any, spell: Any) -> Iterator[str]:
+        if isinstance(value, list | tuple):
+            yield from map(spell, value)
+        elif isinstance(value, np.ndarray | np.generic):
+            is_raw = value.dtype.kind in "biuf"
+            yield from map(spell, (value.shape, value.tobytes() if is_raw else value.tolist()))
+        elif isinstance(value, Mapping):
+            yield from sorted(spell(key) + spell(item) for key, item in value.items())
+        elif isinstance(value, Set):
+            yield from sorted(map(spell, value))
+        elif isinstance(value, Pattern):
+            yield from map(spell, (value.pattern, value.flags))
+        elif isinstance(value, CodeType):
+            yield from map(spell, (value.co_code, value.co_names, value.co_consts))
+        elif function := function_in(value):
+            bound = [getattr(value, name, None) for name in ("__self__", "args", "keywords")]
+            code = function.__code__, function.__defaults__, function.__kwdefaults__
+            yield from map(spell, [*bound, *(code if is_users(function) else ())])
+        elif inspect.ismodule(value) or inspect.isclass(value):
+            yield value.__name__
+        elif inspect.isroutine(value):
+            yield from (spell(getattr(value, name, None)) for name in ("__name__", "__self__"))
+        else:
+            yield from (type(value).__name__, spell(_recipe(value) or self._attributes(value)))
+
+
+def _recipe(value: Any) -> list[Any]:
+    """What a deque, a date or the like is made from, which its attributes do not show."""
+    kind: Any = type(value)
+    if (kind.__reduce__, kind.__reduce_ex__) != (object.__reduce__, object.__reduce_ex__):
+        with suppress(Exception):  # A file, for one, refuses.
+            _, *parts = value.__reduce_ex__(2)
+            return [[*part] if isinstance(part, Iterator) else part for part in parts]
+    return []
