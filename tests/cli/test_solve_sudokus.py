@@ -1,10 +1,15 @@
 import json
+from concurrent.futures import Future
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from command import answers, clew
 
 from clew import load, sudoku
+from clew.formats.source import Source
+from clew.formats.sudokus import SudokuStream
 
 EASY = "...9...45..84.......4....18.4..3.....8.1....76......2.......7.6.56..7..37....8..1"
 
@@ -99,3 +104,39 @@ def test_generated_puzzles_read_back_and_do_not_depend_on_the_workers(write):
     read = load(write(clew(*command).stdout))
     assert [board.puzzle.tolist() for board in read] == [each["puzzle"] for each in made]
     assert [board.solution.tolist() for board in read] == [each["solution"] for each in made]
+
+
+@pytest.mark.parametrize("size", [4, 9, 12])
+def test_generated_json_reads_back(write, size):
+    text = clew("generate", "sudoku", "--count", 2, "--size", size, "--seed", 1, "--json").stdout
+    _, solved = answers("solve", write(text))
+    made = [json.loads(line)["solution"] for line in text.splitlines()]
+    assert [each["solution"] for each in solved] == made
+
+
+def test_workers_write_a_large_board_as_it_is_written_here(write):
+    boards = sudoku.generate(2, size=12, level="easy", seed=1)
+    done = clew("solve", write("\n\n".join(map(str, boards))), "--workers", 1)
+    lines = ["".join(f"{digit:X}" for digit in board.solution.ravel()) for board in boards]
+    assert done.stdout.split() == lines
+
+
+@pytest.mark.parametrize("method", ["fast", "backtrack"])
+def test_a_limit_caps_each_count_of_a_file(write, method):
+    file = write("\n".join(["." * 16, "1234" + "." * 12, "11" + "." * 14]))
+    status, counts = answers("solve", file, "--aim", "count", "--limit", 12, "--method", method)
+    facts = [(each["status"], each["count"]) for each in counts]
+    assert (status, facts) == (3, [("stopped", 12), ("found", 12), ("none", 0)])
+
+
+def test_progress_is_that_of_the_answers_and_not_of_the_reading(write):
+    stream = SudokuStream(Source.of_file(write(f"{EASY}\n" * 200)))
+    next(iter(stream))
+    assert stream.share_up_to(50) == pytest.approx(0.25, abs=0.01)
+
+
+def test_a_timeout_holds_though_the_workers_never_answer(write, monkeypatch):
+    idle = SimpleNamespace(submit=lambda *_: Future())
+    monkeypatch.setattr("clew.cli.workers.Workers.executor", lambda _: nullcontext(idle))
+    done = clew("solve", write(f"{EASY}\n" * 3), "--workers", 2, "--timeout", 0.1)
+    assert (done.exit_code, done.stdout.split()) == (3, ["stopped"] * 3)

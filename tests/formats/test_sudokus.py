@@ -1,3 +1,4 @@
+import json
 import random
 
 import numpy as np
@@ -6,12 +7,14 @@ from sudokus import random_puzzle
 
 import clew
 from clew import files, sudoku
+from clew.sudoku.text import one_line
 
 CELLS = random_puzzle(5, (3, 3), 0.4, spoil=0)
 CELLS[36:45] = [0] * 9  # An empty row is easily mistaken for a gap or a rule.
 LINE = "".join(map(str, CELLS))
 DOTS = LINE.replace("0", ".")
 FULL = "".join(map(str, random_puzzle(5, (3, 3), 1, spoil=0)))
+OTHER = "".join(map(str, random_puzzle(6, (3, 3), 0.4, spoil=0)))
 
 
 def grid(between="", blank=".", end="\n", cells=CELLS, side=9, write=str):
@@ -60,6 +63,16 @@ FORMS = {
     "floats": grid(" ", "0.000e+00", write="{:.3e}".format),
     "a Python list": str(np.reshape(CELLS, (9, 9)).tolist()).replace("], ", "],\n "),
     "a printed array": str(np.reshape(CELLS, (9, 9))),
+    "an id of many digits": f"0000183b305c {LINE}  1.2\n",
+    "a digest for an id": f"{'0a1b2c3d' * 8},{LINE}\n",
+    "a banner": f"{'*' * 70}\n{LINE}\n",
+    "half solved beside it": f"{LINE},{FULL[:40]}{LINE[40:]}\n",
+    "another in a comment": f"{LINE} # like {OTHER}\n",
+    "a JSON list": json.dumps([LINE], indent=1),
+    "generated": json.dumps({"puzzle": np.reshape(CELLS, (9, 9)).tolist(), "solution": [[1]]}),
+    "a title in brackets": f"[Easy]\n{grid()}",
+    "pandas": ",0,1,2,3,4,5,6,7,8\n"
+    + "".join(f"{number},{row}\n" for number, row in enumerate(grid(",", "0").split())),
     "Markdown": "".join(f"| {row} |\n" for row in grid(" | ", " ").splitlines()),
 }
 
@@ -115,6 +128,14 @@ def test_boxes_are_read_from_their_borders(write, box):
         (f"{LINE[:10]}x{LINE[11:]}", "line 1: row 2, column 2 holds 'x'"),
         (f"{LINE},{FULL}\n{LINE[:80]},{FULL}\n", "line 2: .* 80 cells"),
         (f"{LINE},{FULL}\n{LINE},{FULL}\n,{FULL}\n", "line 3: .* no puzzle"),
+        (f"{LINE},{OTHER}\n", "line 1: .* several puzzles"),
+        (f"{LINE}\n{json.dumps([LINE, OTHER])}", "line 2: .* several puzzles"),
+        (f"{LINE.replace('0', 'o')}\n{LINE}\n", "line 1: row 1, column .* holds 'o'"),
+        (f"{LINE[:30]}x\n{LINE}\n", "line 1: .* 31 cells"),
+        (LINE.replace("0", "x"), "line 1: .* holds 'x'"),
+        (grid(" ", "*", cells=[*map(int, OTHER)]), "line 1: .* holds '\\*'"),
+        (grid() + "\n" + grid("", "x", cells=[*map(int, OTHER)]), "line 11: .* holds 'x'"),
+        (grid() + "\n1...\n..2.\n.3..\n...4\n", "line 11: .* too short"),
         (grid()[:21] + "?" + grid()[22:], "line 3: row 3, column 2"),
         (grid()[:21] + grid()[22:], "line 3: it has 8 cells"),
         (grid()[10:], "line 1: 8 rows"),
@@ -130,6 +151,18 @@ def test_boxes_are_read_from_their_borders(write, box):
 def test_faults_name_their_line(write, text, message):
     with pytest.raises(clew.InputError, match=message):
         clew.load(write(text))
+
+
+def test_plain_lines_are_read_at_one_go(write, monkeypatch):
+    monkeypatch.delattr(one_line.Lines, "_entry")
+    text = f"{LINE}\n{DOTS} # easy\n{LINE},{FULL},1.5\n{DOTS}"
+    assert [board.puzzle.ravel().tolist() for board in clew.load(write(text))] == [CELLS] * 4
+
+
+def test_a_4x4_puzzle_needs_only_three_digits(write):
+    for board in sudoku.generate(60, size=4, seed=1):
+        for text in (str(board), "".join(map(str, board.puzzle.ravel()))):
+            assert [*clew.load(write(text))] == [board]
 
 
 def test_maps_of_a_sudokus_size_stay_maps(write):

@@ -13,6 +13,7 @@ from clew.cli.gauge import gauge
 from clew.cli.generating import deliver
 from clew.cli.options import Options, extent, flag
 from clew.cli.report import Report, counted, effort
+from clew.cli.sudoku_blocks import solution_lines
 from clew.cli.workers import Workers
 from clew.errors import InputError, whole_number
 from clew.formats.sudokus import SudokuStream
@@ -71,7 +72,7 @@ def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
 
 
 def _in_one_line(board: Sudoku, answer: Any) -> str:
-    return sudoku_lines.solution_lines(answer.solution, board._symbols, board.side)[0]
+    return solution_lines(answer.solution, board._symbols, board.side)[0]
 
 
 def _draw(board: Sudoku, answer: Answer | None, report: Report) -> None:

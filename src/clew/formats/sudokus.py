@@ -19,11 +19,16 @@ class SudokuStream:
 
     def __init__(self, source: Source, box: Any = None) -> None:
         self.source = source
-        self.bytes_read = 0
+        self._bytes_read = self._lines_read = 0
         self._box = None if box is None else box_of(box)
 
     def __iter__(self) -> Iterator[Entry]:
         return read_text(self._batches(), self._box)
+
+    def share_up_to(self, line: int) -> float | None:
+        """Of the file, if its length is known, judging by the lines read so far."""
+        lines = self._lines_read * self.source.length / max(self._bytes_read, 1)
+        return min(line / lines, 1) if lines else None
 
     def _batches(self) -> Iterator[list[str]]:
         # A byte that is not UTF-8 does no harm in a comment, and is a bad clue anywhere else.
@@ -32,8 +37,9 @@ class SudokuStream:
         )
         unfinished = ""
         for chunk in chain(self.source.chunks, [b"\n"]):
-            self.bytes_read += len(chunk)
             *lines, unfinished = (unfinished + decoder.decode(chunk)).split("\n")
+            self._bytes_read += len(chunk)
+            self._lines_read += len(lines)
             if max(map(len, [*lines, unfinished])) > LONGEST_LINE:
                 lines = [line[:LONGEST_LINE] for line in lines]
                 unfinished = unfinished[:LONGEST_LINE]

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from clew.errors import InputError
-from clew.sudoku.layout import Box, layout_of
+from clew.sudoku.layout import SMALLEST, Box, layout_of
 from clew.sudoku.symbols import BadClue, decode, is_clue
 from clew.sudoku.text import rows
 from clew.sudoku.text.entries import Entry, Fault, Puzzle, in_runs
@@ -17,6 +17,7 @@ from clew.sudoku.text.rows import Row
 LONGEST_PARAGRAPH = 1000  # Grids. Beyond that it is cut, to keep memory constant.
 
 _SECTION = re.compile(r"\s*\[([A-Za-z][A-Za-z ]+)\][\s,;]*")
+_NO_PUZZLES = {"state", "pencilmarks", "colours", "colors", "solution"}
 _PROSE = re.compile("[A-Za-z]{3}")
 
 Numbered = tuple[int, Row]
@@ -27,6 +28,9 @@ def is_title(text: str, row: Row, side: int) -> bool:
         return False
     filled = [cell for cell in row.cells if cell]
     clues = sum(is_clue(cell, side) for cell in filled)
+    foreign = {cell for cell in filled if not is_clue(cell, side)}
+    if clues and len(foreign) == 1 and len(row.cells) == side and len(min(foreign)) == 1:
+        return False  # Its blanks are only written in some other way.
     if _PROSE.search(text) and "nan" not in text.lower() and (side <= 9 or len(row.cells) != side):
         return side > 9 or clues < side - 3 or len(row.cells) != side
     return clues < len(filled) / 2 or len(row.cells) <= side / 2
@@ -37,7 +41,8 @@ class Grids:
         self._side, self._box, self._regions = side, box, regions
         self._grid: list[Numbered] = []
         self._paragraph: list[Numbered] = []
-        self._is_skipping = False
+        self._is_skipping = self._has_puzzle_section = False
+        self._strays: list[int] = []  # Lines of clues, too short to be rows, since the last row.
 
     def read(self, first: int, texts: list[str]) -> Iterator[Entry]:
         return in_runs(item for line in enumerate(texts, first) for item in self._take(*line))
@@ -47,16 +52,32 @@ class Grids:
 
     def _take(self, number: int, text: str) -> Iterator[Puzzle | Fault]:
         if section := _SECTION.fullmatch(text):
-            self._is_skipping = section[1].lower() != "puzzle"
+            self._begin_section(section[1].lower().replace(" ", ""))
         if section or self._is_skipping or rows.is_remark(text):
             yield from self._end_paragraph()
         elif is_title(text, row := rows.split(text), self._side):
             yield from self._end_paragraph()
             yield from self._end_grid()
+            yield from self._note_stray(number, row)
         elif not row.is_doubtful or row.is_fields or len(row.cells) == self._side:
+            if not row.is_doubtful:
+                self._strays.clear()
             self._paragraph.append((number, row))
             if len(self._paragraph) == LONGEST_PARAGRAPH * self._side and not self._grid:
                 yield from self._end_paragraph()
+
+    def _begin_section(self, name: str) -> None:
+        """In a file with no `[Puzzle]`, such as `[Easy]` is only a title."""
+        self._has_puzzle_section |= name == "puzzle"
+        self._is_skipping = name != "puzzle" and (self._has_puzzle_section or name in _NO_PUZZLES)
+
+    def _note_stray(self, number: int, row: Row) -> Iterator[Fault]:
+        """One short line of digits is a title, but several are a smaller puzzle."""
+        if len(row.cells) >= SMALLEST and all(is_clue(cell, self._side) for cell in row.cells):
+            self._strays.append(number)
+        if len(self._strays) == SMALLEST:
+            side, first, self._strays = self._side, self._strays[0], []
+            yield Fault(first, f"the rows that begin here are too short for a {side}x{side} puzzle")
 
     def _end_paragraph(self) -> Iterator[Puzzle | Fault]:
         paragraph, self._paragraph = self._paragraph, []
@@ -116,6 +137,8 @@ class Grids:
                         f"it has {len(cells)} cells, but a row of this puzzle has {side}; "
                         "write a blank as 0 or '.'",
                     )
+            if _is_labeled(table):
+                lines, side, table = lines[1:], side - 1, [cells[1:] for cells in table[1:]]
             digits, symbols = decode([cell for cells in table for cell in cells], side)
             layout = layout_of(side, self._box or self._drawn_box(lines), self._regions)
         except BadClue as error:
@@ -129,6 +152,13 @@ class Grids:
         if others or self._regions is not None or across in (1, self._side) or self._side % across:
             return None
         return across, self._side // across
+
+
+def _is_labeled(table: list[list[str]]) -> bool:
+    """With the rows and columns numbered round an empty corner, as pandas saves them."""
+    across, down = table[0][1:], [cells[0] for cells in table[1:]]
+    numberings = [[*map(str, range(first, first + len(down)))] for first in (0, 1)]
+    return not table[0][0] and len(down) >= SMALLEST and across == down and down in numberings
 
 
 def _without_margins(grid: list[Row], side: int) -> list[list[str]]:

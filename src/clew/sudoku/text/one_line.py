@@ -7,20 +7,29 @@ from collections.abc import Iterator, Sequence
 
 from clew.errors import InputError
 from clew.sudoku.layout import LARGEST, Layout, usual_box
-from clew.sudoku.symbols import BLANKS, NUMBERS, decode, digits_in
+from clew.sudoku.symbols import BLANKS, FALSE_BLANKS, NUMBERS, decode, digits_in
 from clew.sudoku.text import rows
 from clew.sudoku.text.entries import Entry, Fault, Line, Puzzle, Run, in_runs
 
 LENGTHS = {side * side for side in range(LARGEST + 1) if usual_box(side)}
 
 _WORD = re.compile(r"""[^\s,;:#"'()\[\]]+""")
-_PLAIN = re.compile(r'^[ \t]*"?(?=[1-9]*[0.])([0-9.]{81})(?:[\s,;#"].*)?$', re.MULTILINE)
+_PLAIN = re.compile(
+    r"""^[ \t]* "? (?=[1-9]*[0.]) ([0-9.]{81})  # A 9x9 puzzle with a blank,
+    (?: (?=[ \t,;"\#]) (?:[^0.\n]*[^0-9.\n])? .{0,80} )? $  # and no room for a second.""",
+    re.MULTILINE | re.VERBOSE,
+)
 _TITLE = re.compile(r"\W*(grid|puzzle|sudoku|board)\W*\d*\W*", re.IGNORECASE)
-_NOTHING = re.compile(r"[\s,;]*")
+_NOTHING = re.compile(r"[\s,;\[\]]*")
+_GENERATED = re.compile(r'"puzzle": ?(\[\[[^"]*)')  # In the JSON of `clew generate`.
+_CLUES_ALONE = re.compile(r"[\d.\s]{5,}|[\d.]{12}\S*|[^\W_]{36,}")
 
 
 def candidates(text: str, length: int | None = None) -> list[Sequence[str]]:
     """The things on a line that are about as long as a puzzle of this many cells, or of any."""
+    if generated := _GENERATED.search(text):
+        numbers = re.findall(r"[^][,\s}]+", generated[1])
+        return ["".join(numbers) if len(numbers) == 16 else numbers]
     least = 12 if length is None else 2 * length // 3
     words = [word for word in _WORD.findall(text) if len(word) >= least and _is_mostly_cells(word)]
     if words and not any(mark in words[0] for mark in "/|"):
@@ -33,7 +42,8 @@ def candidates(text: str, length: int | None = None) -> list[Sequence[str]]:
 
 def _is_mostly_cells(cells: Sequence[str]) -> bool:
     """Unlike prose. Only a large board has letters, and then none very often."""
-    plain = sum(not cell or cell in BLANKS or cell.isdigit() for cell in cells)
+    blanks = BLANKS + FALSE_BLANKS * any(map(str.isdigit, cells))  # Stars alone are a banner.
+    plain = sum(not cell or cell in blanks or cell.isdigit() for cell in cells)
     return plain >= len(cells) / (2 if len(cells) < 100 else 5)
 
 
@@ -64,8 +74,8 @@ class Lines:
             return Puzzle(number, digits_in(plain[1]).tobytes(), self._layout, NUMBERS)
         if rows.is_remark(text) or _NOTHING.fullmatch(text) or _TITLE.fullmatch(text):
             return None
-        found = candidates(text, self._length)
-        if not self._has_begun and not found and not re.fullmatch(r"[\d.\s]{5,}", text):
+        found = candidates(rows.without_remark(text), self._length)
+        if not self._has_begun and not found and not _CLUES_ALONE.fullmatch(text.strip()):
             return None  # A title or a header.
         self._has_begun = True
         try:
@@ -79,14 +89,26 @@ class Lines:
         unfinished = [cells for cells in found if not {*cells}.isdisjoint(["", "0", *BLANKS])]
         if found and not unfinished and len(found) < self._usual_count:
             raise InputError("it holds a full board, but no puzzle beside it as other lines do")
-        cells = [*unfinished, *found, "".join(text.split())][0]
-        if len(cells) != self._length or not found:
+        choices = unfinished or found or ["".join(text.split())]
+        cells = min(choices, key=lambda each: abs(len(each) - self._length))  # Not an id, then.
+        if not all(_may_be_one(cells, other) for other in unfinished if other is not cells):
+            raise InputError("it holds several puzzles; put each on a line of its own")
+        if len(cells) != self._length:
             side = self._layout.side
             raise InputError(
                 f"{text.strip()[:20]!r}{'...' * (len(text.strip()) > 20)} has {len(cells)} cells, "
                 f"but a {side}x{side} puzzle has {self._length}"
             )
         return cells
+
+
+def _may_be_one(first: Sequence[str], second: Sequence[str]) -> bool:
+    """False only of two boards of one size, each with a clue that the other lacks."""
+    ours, theirs = (
+        {(place, cell) for place, cell in enumerate(cells) if cell not in f"0{BLANKS}"}
+        for cells in (first, second)
+    )
+    return len(first) != len(second) or ours <= theirs or theirs <= ours
 
 
 def side_of(lengths: list[int]) -> int:

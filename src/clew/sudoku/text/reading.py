@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from clew.sudoku.layout import LARGEST, SMALLEST, Box, layout_of, usual_box
-from clew.sudoku.symbols import BLANKS, is_clue
+from clew.sudoku.symbols import BLANKS, FALSE_BLANKS, is_clue
 from clew.sudoku.text import one_line, rows
 from clew.sudoku.text.entries import Entry, Fault, Line
 from clew.sudoku.text.grids import Grids, is_title
@@ -58,15 +58,17 @@ def looks_like_sudoku(texts: list[str]) -> bool:
     if form is None or not (form.is_one_line or usual_box(form.side)):
         return False
     side, clues, faults = form.side, 0, 0
+    symbols = {cell.upper() for cells in form.samples for cell in cells} - {"", "0", *BLANKS}
+    foreign = {symbol for symbol in symbols if not is_clue(symbol, side)}
+    blanks = f"0e+{BLANKS}" + FALSE_BLANKS * (len(foreign) == 1 and side <= 9)
     for cells in form.samples:
         for first in range(0, len(cells), side):
-            row = [cell for cell in cells[first : first + side] if cell.strip(f"0e+{BLANKS}")]
+            row = [cell for cell in cells[first : first + side] if cell.strip(blanks)]
             clues += len(row)
             faults += len(row) - len({cell for cell in row if is_clue(cell, side)})
-    symbols = {cell.upper() for cells in form.samples for cell in cells} - {"", "0", *BLANKS}
     if form.is_one_line and len(form.samples) == 1 and all(map(str.isdigit, symbols)):
         return True
-    if sum(is_clue(symbol, side) for symbol in symbols) <= 3 and not _is_sparse(form, symbols):
+    if len(symbols - foreign) <= 3 and not _is_sparse(form, symbols):
         return False
     has_rows = form.is_one_line or len(form.samples) > side / 2
     return has_rows and faults <= 1 + SLACK * clues
@@ -80,9 +82,10 @@ def _is_sparse(form: Form, symbols: set[str]) -> bool:
         return False
     is_written_out = bool(symbols) or {*cells} <= {"0", ".", "_"}
     is_whole = form.is_one_line or len(form.samples) % form.side == 0 or "" in cells
-    return (
-        is_written_out and is_whole and len(clues) <= form.side * max(len(cells) // form.side**2, 1)
-    )
+    most = form.side * max(len(cells) // form.side**2, 1)
+    if len(symbols) == 3 and form.side == 4 and (form.is_one_line or "." in cells):
+        most = len(cells)  # Three digits are all that so small a puzzle needs.
+    return is_written_out and is_whole and len(clues) <= most
 
 
 def _opening(texts: Iterable[str]) -> list[Line]:
@@ -97,7 +100,7 @@ def _form(opening: list[Line], box: Box | None) -> Form | None:
         if (row.is_fields or not row.is_doubtful)
         and not is_title(text, row, min(max(len(row.cells), SMALLEST), LARGEST))
     )
-    long = [found[0] for _, text in opening if (found := one_line.candidates(text))]
+    long = [max(found, key=len) for _, text in opening if (found := one_line.candidates(text))]
     whole = [cells for cells in long if _is_whole(cells, box)]
     in_rows = {width: count for width, count in widths.items() if SMALLEST <= width <= LARGEST}
     if len(whole) >= max(in_rows.values(), default=1) / 2:

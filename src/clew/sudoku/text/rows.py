@@ -27,8 +27,12 @@ def is_remark(text: str) -> bool:
     return is_blank or _COMMENT.match(text) is not None
 
 
+def without_remark(text: str) -> str:
+    return _REMARK.sub("", text)
+
+
 def split(text: str) -> Row:
-    text = _BRACKETS.sub(" ", _REMARK.sub("", text))
+    text = _BRACKETS.sub(" ", without_remark(text))
     if _SEPARATORS.search(text.strip()) or (text.count("\t") > 2 and " " not in text):
         fields = _fields(text)
         if sum(map(bool, fields)) != 1 or max(map(len, fields)) < 4:
