@@ -44,6 +44,14 @@ def test_show_me_goes_on_from_the_present_position(studio, visit):
     expect(page.get_by_role("listitem").first).to_have_text("Orange steps from 3 to 2")
 
 
+def test_a_puzzle_with_no_first_move_asks_for_no_undo(studio, visit):
+    page = visit(studio("tiles:0,2,1,3"))
+    says(page, "This puzzle has no solution")
+    page.get_by_label("As on the command line").fill("frogs:20")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("region", name="Problem")).to_contain_text("two kinds of frog")
+
+
 def test_a_users_puzzle_is_watched_and_played(studio, visit):
     page = visit(studio(RIVER))
     press(page, "Watch the search")
@@ -149,6 +157,14 @@ def test_a_sudoku_is_pasted_and_played(studio, visit):
     assert "".join(page.get_by_role("gridcell").all_inner_texts()) == "".join(
         map(str, clew.sudoku.solve(SMALL_SUDOKU).solution.ravel())
     )
+
+
+def test_the_arrows_move_in_a_sudoku_after_a_button_is_pressed(studio, visit):
+    page = visit(studio() + "#sudoku")
+    press(page, "Pencil")
+    for key in ("ArrowRight", "ArrowDown", "Space", "7"):
+        page.keyboard.press(key)
+    assert page.locator(":focus").get_attribute("aria-label") == "Row 2, column 2: 7"
 
 
 def test_a_sudoku_is_typed_generated_and_dropped(studio, visit):

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from browsing import Board, at_step, choose, count, drop, picture, press, says, scrub
 from playwright.sync_api import expect
@@ -115,6 +116,57 @@ def test_a_file_is_read_another_way_and_its_name_stays_text(page):
     press(page, "Read it again")
     says(page, "5 moves")
     expect(page.locator("h2")).to_contain_text("<img src=x>.txt")
+
+
+def test_a_refused_files_name_keeps_its_case(page):
+    drop(page, **{"my maze": b""})
+    expect(page.get_by_role("alert")).to_contain_text("my maze: it is empty")
+
+
+def test_only_the_file_that_is_shown_is_read_another_way(page):
+    drop(page, other_txt=b"S.G\n.#.\n")
+    says(page, "2 moves")
+    expect(page.get_by_text("another way")).to_be_visible()
+    press(page, "Undo")
+    says(page, "6 moves")
+    expect(page.get_by_text("another way")).to_have_count(0)
+
+
+def test_the_chosen_query_survives_a_reload(page):
+    queries = "".join(f"0\ta.map\t4\t1\t0\t0\t{x}\t0\t{x}\n" for x in (1, 3))
+    drawn = b"type octile\nheight 1\nwidth 4\nmap\n....\n"
+    drop(page, a_scen=f"version 1\n{queries}".encode(), a_map=drawn)
+    page.get_by_label("Query, of 2").fill("2")
+    page.keyboard.press("Enter")
+    says(page, "3 moves")
+    page.reload()
+    says(page, "3 moves")
+    assert page.get_by_label("Query, of 2").input_value() == "2"
+
+
+def test_a_map_with_no_ends_stays_in_view_to_be_given_them(page):
+    drop(page, bare_txt=b"#####\n#...#\n#####\n")
+    says(page, "no start")
+    press(page, "Watch the search")
+    expect(page.get_by_role("alert")).to_contain_text("place one with the Start tool")
+    assert page.get_by_role("button", name="Start", exact=True).is_visible()
+
+
+def test_a_long_path_shows_where_a_cell_is_less_than_a_pixel(visit, tmp_path):
+    walls = np.ones((1500, 1500), bool)
+    walls[[0, 750, -1]] = walls[:750, -1] = walls[750:, 0] = False
+    grid = clew.Grid(walls=walls)
+    result = grid.find_path((0, 0), (1499, 1499), method="bfs", trace=True)
+    clew.save(grid, saved := tmp_path / "long.html", result=result)
+    page = visit(saved.as_uri())
+    scrub(page, len(result.trace) - 9)
+    inked = """canvas => {
+        const { width, height } = canvas, ink = getComputedStyle(canvas).getPropertyValue("--path");
+        const { data } = canvas.getContext("2d").getImageData(width / 2, height / 2 - 3, 1, 6);
+        return [...data].map((level) => level.toString(16).padStart(2, "0")).join("")
+            .includes(ink.slice(1));
+    }"""
+    assert page.locator("canvas").evaluate(inked)
 
 
 def test_zooming_keeps_the_cell_under_the_pointer(page):

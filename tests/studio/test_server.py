@@ -106,6 +106,31 @@ def test_a_ros_map_comes_as_two_files_and_is_routed_in_metres(studio):
     )
 
 
+def test_a_unit_makes_for_the_goal_that_the_route_does(studio):
+    drawn = sheets.packed(clew.Grid(walls=[[0, 1, 0, 0, 0]]))
+    ends = {"start": [0, 2], "goals": [[0, 0], [0, 4]]}
+    plan = ask(studio(), "map-step", sheet="a", map=drawn, **ends)["plan"]
+    assert plan.ravel().tolist() == [0, 3, 0, 4]
+
+
+def test_a_bad_line_does_not_hold_back_a_files_other_sudokus(studio):
+    address, lines = studio(), [b"1" + b"." * 80, b"2" + b"." * 70, b"3" + b"." * 80]
+    opened = upload(address, a_txt=b"\n".join(lines))
+    assert [board["clues"][0] for board in opened["boards"]] == [1, 3]
+    assert "Skipped 1 that could not be read, beginning with a.txt, line 2" in opened["skipped"]
+    assert upload(address, a_txt=lines[0])["skipped"] == ""
+    assert upload(address, a_txt=b"1" + b"." * 79).startswith("a.txt, line 1: ")
+
+
+def test_an_opened_trace_outlasts_later_searches(studio, tmp_path):
+    clew.find_path(clew.puzzles.Frogs(1), trace=True).trace.save(saved := tmp_path / "a.trace")
+    address = studio()
+    run = upload(address, a_trace=saved.read_bytes())["reel"]["run"]
+    for _ in range(9):
+        assert ask(address, "puzzle-watch", puzzle="frogs:2", played=[], aim="any", method="dfs")
+    assert ask(address, "run-states", run=run, nodes=[0])["labels"] == ["L_R"]
+
+
 def test_too_much_is_refused_before_it_is_sent(studio):
     address = studio()
     headers = {"Origin": address[:-1], "Content-Length": str(2**27)}
@@ -195,6 +220,18 @@ def test_a_port_in_use_and_a_bad_source_get_messages():
     assert done.exit_code == 2 and "it is in use" in done.stderr and "--port" in done.stderr
     done = command("studio", "missing.txt", "--no-browser", "--port", 0)
     assert done.exit_code == 2 and "cannot read missing.txt" in done.stderr
+
+
+def test_a_source_that_the_command_cannot_open_names_the_way_that_works(write, tmp_path):
+    def refusal(source):
+        done = command("studio", source, "--no-browser", "--port", 0)
+        assert done.exit_code == 2
+        return done.stderr
+
+    assert "drop the file on its page" in refusal(write("1q..\n.q..\n...2\n"))
+    assert "drop" not in refusal(write(""))
+    clew.save(clew.puzzles.Frogs(1), page := tmp_path / "search.html")
+    assert "open it in a browser" in refusal(page)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

@@ -32,7 +32,7 @@ def open_source(desk: Desk, name: str) -> None:
     if (puzzle := puzzle_named(name)) is None:
         is_piped = name == "-" and sys.stdin
         piped = is_piped and Source("standard input", chunks_in(sys.stdin.buffer))
-        desk.source = opening.opened(desk, piped or Source.of_file(name))
+        desk.source = _opened(desk, piped or Source.of_file(name))
         return
     is_reversible(puzzle.problem)  # This refuses what is no problem.
     if (file := file_of(name)) == name:
@@ -43,6 +43,18 @@ def open_source(desk: Desk, name: str) -> None:
     desk.source = Opened(title, "puzzle", lambda: {"puzzle": puzzles.OWN})
     desk.own_puzzle = lambda: _made_again(name)
     desk.idle_puzzles.put(puzzles.OWN, [puzzle])
+
+
+def _opened(desk: Desk, source: Source) -> Opened:
+    """A reader's message may name options that the page has, and this command has not."""
+    try:
+        return opening.opened(desk, source)
+    except InputError as error:
+        if not any(f"--{name.replace('_', '-')}" in str(error) for name in opening.OPTIONS):
+            raise
+        raise InputError(
+            f"{error}. To give such options, run clew studio alone and drop the file on its page"
+        ) from None
 
 
 def _made_again(name: str) -> Puzzle:

@@ -64,3 +64,5 @@ class Desk:
         self.idle_puzzles: Shelf[list[Puzzle]] = Shelf(8, "")
         self.sheets: Shelf[Any] = Shelf(4, "the server has forgotten this map")
         self.runs: Shelf[Run] = Shelf(4, "the server has forgotten this search; run it again")
+        # Apart from the runs, as an opened trace keeps its tab while other searches come and go.
+        self.traces: Shelf[Run] = Shelf(2, "the server has forgotten this trace; open it again")

@@ -40,15 +40,14 @@ def route(desk: Desk, request: Request) -> dict[str, Any]:
 
 
 def choices(desk: Desk, request: Request) -> dict[str, Any]:
+    """Asked before the map gives way to the player, so that a missing end can still be placed."""
     with sheets.sheet_for(desk, request) as sheet:
-        return runs.offered(_choices(sheet.grid))
+        return runs.offered(_choices(_with_ends(sheet.grid)))
 
 
 def watch(desk: Desk, request: Request) -> dict[str, Any]:
     with sheets.sheet_for(desk, request) as sheet:
-        grid = sheet.grid
-        if fault := _fault_in_ends(grid):
-            raise InputError(fault)
+        grid = _with_ends(sheet.grid)
         find = partial(_find, grid, request)
         verbs = runs.Verbs(find, find, grid.all_paths, grid.count_paths)
         run = runs.search(grid, verbs, _choices(grid), request)
@@ -56,13 +55,11 @@ def watch(desk: Desk, request: Request) -> dict[str, Any]:
 
 
 def step(desk: Desk, request: Request) -> dict[str, Any]:
-    """Move a unit from the start one step towards the first goal, on the map as it is now."""
+    """Move a unit from the start one step towards a goal, on the map as it is now."""
     with sheets.sheet_for(desk, request) as sheet:
-        grid = sheet.grid
-        if fault := _fault_in_ends(grid):
-            raise InputError(fault)
-        if "detour" not in _choices(grid)["any"]:
-            path = grid.shortest_path(goal=grid.goals[0], timeout=runs.SEARCH_SECONDS).path
+        grid = _with_ends(sheet.grid)
+        if len(grid.goals) > 1 or "detour" not in _choices(grid)["any"]:
+            path = grid.shortest_path(timeout=runs.SEARCH_SECONDS).path
             return {"plan": None if path is None else path[len(path) > 1 :].astype(np.int32)}
         walker = sheet.walker = sheet.walker or grid.walker()
         assert grid.start
@@ -101,6 +98,12 @@ def _choices(grid: Grid) -> runs.Choices:
 def _find(grid: Grid, request: Request, method: str, **options: Any) -> Result:
     polish = request["polish"] if method == "detour" else None
     return grid.find_path(method=method, polish=polish, **options)
+
+
+def _with_ends(grid: Grid) -> Grid:
+    if fault := _fault_in_ends(grid):
+        raise InputError(fault)
+    return grid
 
 
 def _fault_in_ends(grid: Grid) -> str | None:

@@ -12,12 +12,14 @@ from clew.errors import InputError
 from clew.formats import readers
 from clew.formats.scenarios import Scenarios
 from clew.formats.source import Source
+from clew.formats.sudokus import SudokuStream
 from clew.search import trace_file
 from clew.search.trace import Trace
 from clew.studio import runs, sheets, sudokus
 from clew.studio.desk import Desk, Opened, Run
 from clew.studio.request import Request
 from clew.sudoku.board import Sudokus
+from clew.sudoku.text import Fault
 
 MOST_LISTED = 1000  # Of a file's puzzles or queries.
 MOST_UPLOAD_BYTES = 64 * 2**20
@@ -37,11 +39,15 @@ def opened(desk: Desk, source: Source, **options: Any) -> Opened:
         trace._log = trace_file.parse(source.data, source.name)
         if board := trace._log.board:
             check_size(board.rows, board.cols)
-        return Opened(name, "trace", lambda: {"reel": runs.shelved(desk, Run(trace))})
+        run = Run(trace)
+        return Opened(name, "trace", lambda: {"reel": runs.shelved(desk, run, is_opened=True)})
+    if source.opening.startswith(b"<!doctype html>"):
+        raise InputError(
+            f"{source.name} is a web page, which needs no studio; open it in a browser"
+        )
+    if not options and readers.reader_for(source) is readers.SUDOKU:
+        return Opened(name, "sudoku", _boards(source).copy)
     subject = readers.read(source, **options)
-    if isinstance(subject, Sudokus):
-        boards = [*map(sudokus.packed, subject[:MOST_LISTED])]
-        return Opened(name, "sudoku", {"boards": boards, "total": len(subject)}.copy)
     drawn = _first_map(subject) if isinstance(subject, Scenarios) else sheets.packed(subject)
     return Opened(name, "map", {"map": drawn}.copy)
 
@@ -77,6 +83,21 @@ def upload(desk: Desk, request: Request) -> dict[str, Any]:
 def _source(file: Request) -> Source:
     data = file.get("data", np.ndarray).tobytes()
     return Source(file.get("name", str), [data], length=len(data))
+
+
+def _boards(source: Source) -> dict[str, Any]:
+    """A bad line does not hold back the rest, as on the command line."""
+    entries = [*SudokuStream(source)]
+    faults = [entry for entry in entries if isinstance(entry, Fault)]
+    boards = Sudokus([entry for entry in entries if not isinstance(entry, Fault)])
+    skipped = ""
+    if faults:
+        first = source.fault(faults[0].error, faults[0].line)
+        if not boards:
+            raise first
+        skipped = f"Skipped {len(faults):,} that could not be read, beginning with {first}"
+    listed = [*map(sudokus.packed, boards[:MOST_LISTED])]
+    return {"boards": listed, "total": len(boards), "skipped": skipped}
 
 
 def _first_map(scenarios: Scenarios) -> dict[str, Any]:

@@ -12,12 +12,13 @@ from clew.draw.web.scenes import clipped, packed_scene
 from clew.errors import InputError, Stopped, one_of
 from clew.search.result import Result
 from clew.search.trace import Trace
-from clew.studio.desk import Desk, Run
+from clew.studio.desk import Desk, Run, Shelf
 from clew.studio.request import Request
 
 SEARCH_SECONDS = 10
 MOST_SOLUTIONS = 1000
 CHEAPEST_FIRST = "cheapest-first"
+OPENED = "opened-"  # Begins the name of a run that came from a file.
 
 Choices = dict[str, list[str]]  # By aim. The first aim and each first method are the defaults.
 
@@ -55,15 +56,17 @@ def search(subject: Any, verbs: Verbs, choices: Choices, request: Request) -> Ru
     return Run(trace, subject, verdict=_solutions(count) + " in all" if count else "No solution")
 
 
-def shelved(desk: Desk, run: Run) -> dict[str, Any]:
+def shelved(desk: Desk, run: Run, is_opened: bool = False) -> dict[str, Any]:
     """A run's reel, with the name by which the player asks for its states."""
-    desk.runs.put(name := secrets.token_hex(8), run)
+    name = (OPENED if is_opened else "") + secrets.token_hex(8)
+    _shelf_of(desk, name).put(name, run)
     return _reel(run) | {"run": name}
 
 
 def states(desk: Desk, request: Request) -> dict[str, Any]:
     """The labels of some nodes, and the scene of the first."""
-    log = desk.runs.get(request.get("run", str)).trace._log
+    name = request.get("run", str)
+    log = _shelf_of(desk, name).get(name).trace._log
     nodes = request.get("nodes", list)
     if not nodes or not all(type(node) is int and 0 <= node < len(log.labels) for node in nodes):
         raise InputError("this search has no such states")
@@ -73,9 +76,13 @@ def states(desk: Desk, request: Request) -> dict[str, Any]:
 
 def page(desk: Desk, request: Request) -> str:
     """One run or two, as a file to share."""
-    runs = [desk.runs.get(str(name)) for name in request.get("runs", list)[:2]]
+    runs = [_shelf_of(desk, name).get(name) for name in map(str, request.get("runs", list)[:2])]
     reels = [html.with_states(_reel(run), run.trace, html.MOST_SHAPES // len(runs)) for run in runs]
     return html.page(reels, request.get("title", str))
+
+
+def _shelf_of(desk: Desk, name: str) -> Shelf[Run]:
+    return desk.traces if name.startswith(OPENED) else desk.runs
 
 
 def _reel(run: Run) -> dict[str, Any]:

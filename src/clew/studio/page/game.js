@@ -114,11 +114,13 @@ export class Game {
     this.#view.show(position);
     this.#listMoves();
     const { isGoal, legal, cost } = position;
-    const size =
-      counted(played.length, "move") + (cost === played.length ? "" : `, at cost ${rounded(cost)}`);
-    if (isGoal) say(this.status, `You have won, in ${size}.`, "good");
-    else if (!legal.length) say(this.status, "You are stuck: no move is left. Undo one.", "bad");
-    else say(this.status, played.length ? `${size} so far.` : this.#view.invitation);
+    const moves = counted(played.length, "move");
+    const price = cost === played.length ? "" : `, at cost ${rounded(cost)}`;
+    const soFar = `${moves} so far${price}.`;
+    if (isGoal) say(this.status, `You have won, in ${moves}${price}.`, "good");
+    else if (legal.length) say(this.status, played.length ? soFar : this.#view.invitation);
+    else if (played.length) say(this.status, "You are stuck: no move is left. Undo one.", "bad");
+    else say(this.status, "This puzzle has no solution, and offers no first move.", "bad");
   }
 
   #listMoves() {

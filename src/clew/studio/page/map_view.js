@@ -36,7 +36,7 @@ export class MapView {
   #unit;
   #tool = "wall";
   #wantedMethod;
-  #reread = null;
+  #opened = null;
   #sheet = new Sheet(() => this.#drawing.map);
   #reroute = coalesced(() => this.#route());
 
@@ -99,7 +99,7 @@ export class MapView {
   }
 
   open({ map, name, reread }) {
-    this.#reread = reread;
+    this.#opened = { name, reread };
     this.#drawing.replace({ ...map, name });
   }
 
@@ -170,7 +170,9 @@ export class MapView {
   }
 
   #describe() {
-    const { name, rows, cols, legend, queries } = this.#drawing.map;
+    const { name, rows, cols, legend, queries, start, goals } = this.#drawing.map;
+    const reread = this.#opened?.name === name && this.#opened.reread; // Not after an undo.
+    const query = queries?.findIndex((ends) => `${ends}` === `${[start, goals]}`);
     fill(this.#title, name, el("span.aside", null, `${rows} × ${cols}`));
     const pickQuery = (place) =>
       this.#change({ start: queries[place - 1][0], goals: [queries[place - 1][1]] });
@@ -180,8 +182,12 @@ export class MapView {
         group(
           "File",
           el("p.aside", null, `Read as: ${legend}.`),
-          queries && field(`Query, of ${queries.length}`, number(1, 1, queries.length, pickQuery)),
-          this.#reread && button("Read it another way…", this.#reread),
+          queries &&
+            field(
+              `Query, of ${queries.length}`,
+              number(Math.max(query + 1, 1), 1, queries.length, pickQuery),
+            ),
+          reread && button("Read it another way…", reread),
         ),
     );
     this.#showRules();

@@ -8,6 +8,7 @@ import { Refusal } from "./refusal.js";
 
 const PATIENCE = 500; // Milliseconds before a wait is mentioned,
 const LONG_WAIT = 3000; // and before it is explained.
+const SOURCE = /^\S+\.\w+[:, ]/; // Like any file's name, it keeps its case.
 
 const waits = new Set();
 const waiting = el("span", { role: "status" });
@@ -48,7 +49,7 @@ export const clearError = () => fill(errors);
 export function showError(error) {
   if (error.name === "AbortError") return;
   const [lead, ...details] = error.message.split("\n");
-  const isNamed = /^\S+\.\w+[:, ]/.test(lead); // A file's name keeps its case.
+  const isNamed = error.fileNames?.some((name) => lead.startsWith(name)) || SOURCE.test(lead);
   const message = el(
     "div",
     null,

@@ -32,7 +32,10 @@ export function acceptFiles(mostBytes, onOpened) {
       const opened = await ask("open", { files: await Promise.all(files.map(read)), options });
       await onOpened({ ...opened, reread });
     } catch (error) {
-      if (error instanceof Refusal) error.remedy = { label: "How to read it…", run: reread };
+      if (error instanceof Refusal) {
+        error.fileNames = files.map(({ name }) => name);
+        error.remedy = { label: "How to read it…", run: reread };
+      }
       throw error;
     }
   }

@@ -14,6 +14,7 @@ const EXAMPLES = {
 };
 
 const RULES = {
+  frogs: "Swap the two kinds of frog. A move is the pad that a frog leaves, from 0.",
   queens: "Put a queen on each row, so that none attacks another. A move is a column, from 0.",
   jugs: "Measure the amount that is the last number. The jugs are numbered from 0.",
   tiles:

@@ -2,15 +2,10 @@
 
 import { el, fill } from "../player/dom.js";
 import { clamp } from "../player/figures.js";
-import { ARROWS } from "../player/viewport.js";
 
 export class SudokuGrid {
   selected = 0;
-  element = el("div.sudoku", {
-    role: "grid",
-    "aria-label": "Sudoku",
-    onkeydown: (event) => this.#onKey(event),
-  });
+  element = el("div.sudoku", { role: "grid", "aria-label": "Sudoku" });
   #cells = [];
   #shape = "";
   #shown = null;
@@ -68,6 +63,13 @@ export class SudokuGrid {
     this.#cells[this.selected].focus();
   }
 
+  moveBy([down, right]) {
+    const { side } = this.#shown[0];
+    const row = clamp(Math.floor(this.selected / side) + down, 0, side - 1);
+    this.select(row * side + clamp((this.selected % side) + right, 0, side - 1));
+    this.focus();
+  }
+
   #build(side, [height, width]) {
     [this.#shape, this.selected, this.#cells] = [`${side} ${[height, width]}`, 0, []];
     const cellAt = (row, col) => {
@@ -89,14 +91,5 @@ export class SudokuGrid {
     );
     this.element.style.setProperty("--side", side);
     this.element.style.setProperty("--marks", Math.ceil(Math.sqrt(side)));
-  }
-
-  #onKey(event) {
-    if (!ARROWS[event.key]) return;
-    const { side } = this.#shown[0];
-    const [down, right] = ARROWS[event.key];
-    const row = clamp(Math.floor(this.selected / side) + down, 0, side - 1);
-    event.preventDefault();
-    this.select(row * side + clamp((this.selected % side) + right, 0, side - 1));
   }
 }

@@ -41,10 +41,14 @@ export class SudokuMaker {
     this.#onBoard(await ask("sudoku-read", { text }));
   }
 
-  offer({ name, boards, total }) {
+  offer({ name, boards, total, skipped }) {
     const picker = number(1, 1, boards.length, (place) => this.#onBoard(boards[place - 1]));
     const range = total > boards.length ? `the first ${grouped(boards.length)}` : grouped(total);
-    fill(this.#file, total > 1 && field(`Puzzle, of ${range} in ${name}`, picker));
+    fill(
+      this.#file,
+      total > 1 && field(`Puzzle, of ${range} in ${name}`, picker),
+      skipped && el("p.aside", null, skipped),
+    );
     this.#onBoard(boards[0]);
   }
 

@@ -2,6 +2,7 @@
 
 import { el, fill, isTaken, write } from "../player/dom.js";
 import { capitalized, counted } from "../player/figures.js";
+import { ARROWS } from "../player/viewport.js";
 import { button, group, isUndo, row, say, statusLine, workbench } from "./controls.js";
 import { clearError } from "./notices.js";
 import { ask, coalesced } from "./server.js";
@@ -85,6 +86,7 @@ export class SudokuView {
     if (isTaken(event)) return;
     if (isUndo(event)) this.#undo();
     else if (event.ctrlKey || event.metaKey) return;
+    else if (ARROWS[event.key]) this.#grid.moveBy(ARROWS[event.key]);
     else if (event.key === " ") this.#togglePencil();
     else if (!this.#type(event.key.toUpperCase())) return;
     event.preventDefault();

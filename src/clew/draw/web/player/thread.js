@@ -23,32 +23,38 @@ export class Thread {
   }
 
   draw(context, frame, width = threadWidth(frame)) {
-    const legs = this.#legsIn(visibleIn(frame));
+    const legs = this.#legsIn(visibleIn(frame), width / frame.cell);
     if (!legs) {
       if (this.#version !== themeVersion) this.#rasterize(frame);
       return this.#raster.draw(context, frame);
     }
     const points = this.#points;
     context.beginPath();
-    legs.forEach((at, place) => {
-      if (legs[place - 1] !== at - 2) {
-        context.moveTo(xOf(frame, points[at + 1]), yOf(frame, points[at]));
+    legs.forEach(([from, to], place) => {
+      if (legs[place - 1]?.[1] !== from) {
+        context.moveTo(xOf(frame, points[from + 1]), yOf(frame, points[from]));
       }
-      context.lineTo(xOf(frame, points[at + 3]), yOf(frame, points[at + 2]));
+      context.lineTo(xOf(frame, points[to + 1]), yOf(frame, points[to]));
     });
     stroke(context, this.role, width);
   }
 
-  /** Where in the points each leg begins that may be in view, or null if too many may. */
-  #legsIn({ top, left, bottom, right }) {
+  /**
+   * Where in the points each leg begins and ends that may be in view, or null if too many may.
+   * Steps too small to see are joined into legs of up to `grain` cells.
+   */
+  #legsIn({ top, left, bottom, right }, grain) {
     const points = this.#points;
     const legs = [];
     const isBeyond = (one, other, least, most) =>
       Math.max(one, other) < least - 1 || Math.min(one, other) > most;
-    for (let at = 0; at + 3 < points.length; at += 2) {
-      if (isBeyond(points[at], points[at + 2], top, bottom)) continue;
-      if (isBeyond(points[at + 1], points[at + 3], left, right)) continue;
-      if (legs.push(at) > MOST_STROKED_LEGS) return null;
+    const apart = (from, to) =>
+      Math.abs(points[to] - points[from]) + Math.abs(points[to + 1] - points[from + 1]);
+    for (let from = 0, to = 2; to < points.length; from = to, to += 2) {
+      while (to + 2 < points.length && apart(from, to + 2) <= grain) to += 2;
+      if (isBeyond(points[from], points[to], top, bottom)) continue;
+      if (isBeyond(points[from + 1], points[to + 1], left, right)) continue;
+      if (legs.push([from, to]) > MOST_STROKED_LEGS) return null;
     }
     return legs;
   }
