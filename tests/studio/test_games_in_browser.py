@@ -44,6 +44,16 @@ def test_show_me_goes_on_from_the_present_position(studio, visit):
     expect(page.get_by_role("listitem").first).to_have_text("Orange steps from 3 to 2")
 
 
+def test_many_pads_numbers_keep_apart_on_a_phone(studio, visit):
+    page = visit(studio("frogs:12"), viewport={"width": 360, "height": 700})
+    share = """number => {
+        const text = new Range();
+        text.selectNodeContents(number);
+        return text.getBoundingClientRect().width / number.getBoundingClientRect().width;
+    }"""
+    assert page.locator(".pad-number").nth(24).evaluate(share) < 0.95
+
+
 def test_a_puzzle_with_no_first_move_asks_for_no_undo(studio, visit):
     page = visit(studio("tiles:0,2,1,3"))
     says(page, "This puzzle has no solution")

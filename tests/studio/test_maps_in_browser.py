@@ -132,6 +132,14 @@ def test_only_the_file_that_is_shown_is_read_another_way(page):
     expect(page.get_by_text("another way")).to_have_count(0)
 
 
+def test_a_new_map_does_not_keep_the_last_ones_readout(page):
+    page.mouse.move(*Board(page, 7, 9).point(6, 8))
+    expect(page.locator(".readout")).to_have_text("(6, 8) wall")
+    drop(page, other_txt=b"S.G\n.#.\n")
+    says(page, "2 moves")
+    assert page.locator(".readout").inner_text() == ""
+
+
 def test_the_chosen_query_survives_a_reload(page):
     queries = "".join(f"0\ta.map\t4\t1\t0\t0\t{x}\t0\t{x}\n" for x in (1, 3))
     drawn = b"type octile\nheight 1\nwidth 4\nmap\n....\n"

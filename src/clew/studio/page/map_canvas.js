@@ -42,6 +42,7 @@ export class MapCanvas {
     const { rows, cols } = this.#drawing.map;
     this.ground = new Ground(this.#drawing.scene);
     [this.route.points, this.layers] = [[], []];
+    write(this.readout, "");
     if (rows === this.#camera.rows && cols === this.#camera.cols) return;
     [this.route, this.#cursor] = [new Thread(), null];
     this.#camera.reset(rows, cols);
