@@ -80,4 +80,6 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
+        if error.filename not in (None, str(draft), str(target)):  # The caller's own trouble.
+            raise
         raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -48,6 +48,7 @@ def test_a_refused_checkpoint_spares_the_output(write):
     [
         (LISTING, "needs --out"),
         ((*LISTING, "--out", "search.json"), "overwrite"),
+        ((*LISTING, "--out", "no/a.txt"), "cannot write no/a.txt"),
         ((*LISTING, "--out", "a.txt", "--limit", 3), "--limit"),
         (("solve", "frogs:3", "--workers", 2), "--aim any"),
         (("solve", "queens:8", "--workers", 0), "--workers"),
@@ -58,3 +59,16 @@ def test_a_refused_checkpoint_spares_the_output(write):
 def test_what_does_not_go_together(arguments, words):
     done = clew(*arguments)
     assert done.exit_code == 2 and words in done.stderr
+
+
+def test_a_checkpoint_that_cannot_be_written_spares_the_output(write):
+    out = write("precious", "all.txt")
+    assert "cannot write" in clew(*LISTING[:5], "no/search.json", "--out", out).stderr
+    assert out.read_text() == "precious"
+
+
+def test_a_file_that_the_rules_miss_is_not_blamed_on_the_output(write):
+    rules = write("import clew\np = clew.problem(0, lambda n: open('absent.txt'), 1)", "reads.py")
+    for options in ([], ["--checkpoint", "search.json"]):
+        done = clew("solve", f"{rules}:p", "--aim", "all", "--out", "all.txt", *options)
+        assert done.exit_code == 2 and "absent.txt" in done.stderr

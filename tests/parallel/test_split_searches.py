@@ -124,6 +124,7 @@ def test_a_reversible_problem_is_left_at_its_start(pool):
         ({"cheapest_first": True}, "depth-first"),
         ({"trace": True}, "traced"),
         ({"executor": 4}, "Executor"),
+        ({"executor": ThreadPoolExecutor}, "is a class"),
     ],
 )
 def test_what_cannot_be_split_is_refused(pool, options, words):

@@ -20,18 +20,25 @@ from clew.files import CHUNK_BYTES
 class Journal:
     def __init__(self, file: BinaryIO, as_json: bool) -> None:
         self._file, self._length, self._checksum = file, 0, 0
-        self._stream = TextIOWrapper(file, "utf-8", newline="\n")
+        self.stream = TextIOWrapper(file, "utf-8", newline="\n")
         self._as_json = as_json
 
     def mark(self) -> tuple[int, ...]:
         """All that has been written so far."""
-        self._stream.flush()
+        self.stream.flush()
         self._read_to(self._file.tell())
         return self._length, self._checksum, int(self._as_json)
 
     def sync(self) -> None:
         """A checkpoint must not reach the disk before what it vouches for."""
         os.fsync(self._file.fileno())
+
+    def cut_back(self, mark: tuple[int, ...]) -> bool:
+        """Only if the file begins as it did at that mark."""
+        self._read_to(mark[0])
+        if is_same := self.mark() == mark:
+            self._file.truncate()
+        return is_same
 
     def _read_to(self, length: int) -> None:
         self._file.seek(self._length)
@@ -43,25 +50,22 @@ class Journal:
 @contextmanager
 def journaling(path: str, written: tuple[int, ...], report: Report) -> Iterator[Journal]:
     """Send a report to a file, after what a checkpoint says was `written` there."""
-    if os.path.exists(path) and not Path(path).is_file():  # noqa: PTH110 (it never raises)
-        raise InputError(f"cannot write {path}: it is not an ordinary file")
+    journal = Journal(_opened(path, is_new=not written), report.as_json)
+    with journal.stream, report.sent_to(journal.stream):
+        if written and not journal.cut_back(written):
+            raise _mismatch(path)
+        yield journal
+
+
+def _opened(path: str, is_new: bool) -> BinaryIO:
     try:
-        with Path(path).open("r+b" if written else "w+b") as file:
-            journal = Journal(file, report.as_json)
-            if written:
-                journal._read_to(written[0])
-                if journal.mark() != written:
-                    raise _mismatch(path)
-                file.truncate()
-            with report.sent_to(journal._stream):
-                try:
-                    yield journal
-                finally:
-                    journal._stream.detach()
+        if Path(path).is_file() or (is_new and not Path(path).exists()):
+            return Path(path).open("w+b" if is_new else "r+b")
     except OSError as error:
-        if written and isinstance(error, FileNotFoundError) and error.filename == path:
-            raise _mismatch(path) from None
-        raise
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    if is_new:
+        raise InputError(f"cannot write {path}: it is not an ordinary file")
+    raise _mismatch(path)
 
 
 def _mismatch(path: str) -> InputError:

@@ -57,6 +57,8 @@ def solve_puzzle(puzzle: Puzzle, options: Options, report: Report) -> None:
     tracing.finish()
     if aim in ("any", "shortest"):
         _show(problem, result, aim, report)
+    if checkpoint is not None and report.outcomes["stopped"]:
+        report.note("Stopped by a limit; the same command goes on from here.")
 
 
 def _list(engine: Any, results: Any, limit: int | None, out: str | None, report: Report) -> None:
@@ -68,8 +70,6 @@ def _list(engine: Any, results: Any, limit: int | None, out: str | None, report:
         raise InputError("this checkpoint is a Python program's, and has no --out to go on with")
     with journaling(out, engine.ledger.written, report) as engine.journal, closing(results):
         list_all(results, None, report, _in_one_line, found=engine.ledger.solutions)
-    if report.outcomes["stopped"]:
-        report.note("Stopped by a limit; the same command goes on from here.")
 
 
 def _progress(engine: Engine) -> Reading:

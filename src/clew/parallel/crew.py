@@ -37,6 +37,8 @@ class Crew:
 
     def __init__(self, executor: Any, subject: Any, is_shared: bool = True) -> None:
         """Threads each get a copy of the subject, unless it `is_shared`."""
+        if isinstance(executor, type):
+            raise InputError(f"executor is a class; give one such as {executor.__name__}(2)")
         self._client = executor if hasattr(executor, "get_executor") else None
         self._executor = self._client.get_executor(pure=False) if self._client else executor
         if executor is not None and not callable(getattr(self._executor, "submit", None)):

@@ -60,6 +60,7 @@ class SplitEngine(Engine):
                 self._checkpoint = Checkpoint(self._file, aim, identity_of(self.problem))
             self.ledger = self._checkpoint.load()
             self.meter.solutions = self.ledger.solutions
+            self._save()  # If it cannot be written, nothing else has been touched yet.
 
     def _solve(self, method: str) -> Solution | None:
         with self._advancing("any") as advance:
@@ -113,7 +114,6 @@ class SplitEngine(Engine):
         brief = Brief(self._given, aim, max_states, behavior)
         with Crew(self._executor, brief, is_shared=not self.reversible) as crew:
             foreman = Foreman(crew, self.meter, aim)
-            self._save_if_due()
             try:
                 yield advance
             finally:

@@ -17,7 +17,7 @@ from clew.search.engine import Engine
 from clew.search.limits import Meter
 from clew.search.rules import Cursor
 
-WALKS, WALK_STEPS, ALL_STEPS = 8, 100, 200  # Checkpoints depend on these.
+WALKS, WALK_STEPS, ALL_STEPS, MOVES_SEEN = 8, 100, 200, 100  # Checkpoints depend on these.
 FOR_SHOW = {"scene", "snapshot"}  # These do not bear on the tree.
 
 Part = tuple[str, Any]
@@ -51,7 +51,7 @@ def _walked(cursor: Cursor) -> tuple[int, ...]:
                     keys.add(key)
                 is_goal = bool(cursor.is_goal())
                 moves = () if is_goal else listed(cursor)
-                seen.append((is_goal, *moves))
+                seen.append((is_goal, len(moves), *moves[:MOVES_SEEN]))
                 if not moves:
                     break
                 chance = chance * 48271 % (2**31 - 1)

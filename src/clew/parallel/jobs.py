@@ -1,6 +1,6 @@
 """One job, as a worker does it."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -59,7 +59,9 @@ def _search(brief: Brief, job: Job) -> Outcome:
     began, cursor = CLOCK.now(), engine.cursor
     engine.cursor = replace(cursor, moves=partial(listed, cursor))
     walker = engine.walker(ONE if brief.aim == "any" else EVERY)
-    walker.follow(span.choices(levels_of(cursor, span.way)), span.fruitful)
+    if marks_of(levels := levels_of(cursor, span.way)) != span.marks:
+        raise InputError(UNSTEADY)
+    walker.follow(span.choices(levels), span.fruitful)
     seeking = CLOCK.now() - began
 
     def here() -> Way:
@@ -82,7 +84,7 @@ def _search(brief: Brief, job: Job) -> Outcome:
         levels = levels_of(cursor, way := here())
         widths, fruitful = tuple(map(len, levels)), min(walker.fruitful, len(way))
         rest = Span(way, span.floor, widths, marks_of(levels), fruitful)
-        if marks_of(rest.choices(levels)) != marks_of(walker.ahead()):
+        if not _are_alike(rest.choices(levels), [*map(tuple, walker.ahead())]):
             raise InputError(UNSTEADY) from None
     count, stats = meter.solutions or len(ways), meter.stats()
     # A deep span is slow to get back to, so its jobs are longer.
@@ -93,3 +95,10 @@ def _search(brief: Brief, job: Job) -> Outcome:
         # would find them over and over unless it could outlast them.
         budget = max(budget, min(2 * job.budget, 2 * meter.max_states))
     return Outcome(count, tuple(ways), rest, budget, stats)
+
+
+def _are_alike(ours: list[tuple[Any, ...]], theirs: list[tuple[Any, ...]]) -> bool:
+    with suppress(ValueError):  # Arrays cannot say.
+        if ours == theirs:
+            return True
+    return marks_of(ours) == marks_of(theirs)

@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
-from clew.parallel.spelling import marks_of
 from clew.search.rules import Cursor, Solution
 
 Way = tuple[int, ...]
@@ -49,8 +48,6 @@ class Span(NamedTuple):
 
     def choices(self, levels: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         """Of all the moves at each level, those that are this span's to try."""
-        if marks_of(levels) != self.marks:
-            raise InputError(UNSTEADY)
         return [
             moves[-1 - untried :][: 1 if level < self.floor else None]
             for level, (moves, untried) in enumerate(zip(levels, self.way, strict=True))
