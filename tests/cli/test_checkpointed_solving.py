@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+from contextlib import suppress
+
 import pytest
 from command import answers, clew
 
@@ -72,3 +77,22 @@ def test_a_file_that_the_rules_miss_is_not_blamed_on_the_output(write):
     for options in ([], ["--checkpoint", "search.json"]):
         done = clew("solve", f"{rules}:p", "--aim", "all", "--out", "all.txt", *options)
         assert done.exit_code == 2 and "absent.txt" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_count_is_printed_once_its_bar_is_gone(write):
+    rules = write("import clew\np = clew.problem(0, lambda n: [len(input())], 2)", "waits.py")
+    command = sys.executable, "-m", "clew", "solve", f"{rules}:p", "--aim=count"
+    screen, terminal = os.openpty()
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
+    with subprocess.Popen(command, env=os.environ | {"TERM": "xterm"}, **streams):
+        os.close(terminal)
+        shown = b""
+        while b"a second" not in shown:
+            shown += os.read(screen, 4096)
+        os.write(screen, b"go\n")
+        with suppress(OSError):  # That is how a terminal ends.
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+    os.close(screen)
+    assert shown.endswith(b"1 solution\r\n")

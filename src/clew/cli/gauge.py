@@ -13,7 +13,10 @@ Reading = tuple[str, float | None]  # Words, and the share done if it is known.
 
 @contextmanager
 def gauge(read: Callable[[], Reading], wanted: bool = True) -> Iterator[None]:
-    """A bar on a terminal, and in a log a line now and then. A quick job shows neither."""
+    """A bar on a terminal, and in a log a line now and then. A quick job shows neither.
+
+    It also wraps a function. Notes may be written meanwhile, but no answer to the screen.
+    """
     done = Event()
     thread = Thread(target=_bar if sys.stderr.isatty() else _lines, args=(read, done))
     if wanted:
@@ -32,8 +35,10 @@ def _bar(read: Callable[[], Reading], done: Event) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    options = {"transient": True, "redirect_stdout": False, "redirect_stderr": False}
-    with Progress(console=Console(stderr=True), auto_refresh=False, **options) as bar:  # type: ignore[arg-type]
+    console = Console(stderr=True)
+    with Progress(
+        console=console, auto_refresh=False, transient=True, redirect_stdout=False
+    ) as bar:
         task = bar.add_task("", total=None)
         while not done.wait(FRAME):
             words, share = read()

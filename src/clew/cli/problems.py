@@ -43,16 +43,15 @@ def solve_puzzle(puzzle: Puzzle, options: Options, report: Report) -> None:
         engine = api._engine(
             problem, timeout, max_nodes, max_states, tracing.trace, executor, checkpoint
         )
-        is_watched = aim == "count" or (
-            is_split and (aim == "any" or not report.is_on_screen or out)
-        )
-        with gauge(partial(_progress, engine), wanted=bool(is_watched)):
-            if aim == "count":
-                count_all(engine.count, report)
-            elif aim == "all":
+        watching = partial(gauge, partial(_progress, engine))
+        if aim == "count":
+            count_all(watching()(engine.count), report)
+        elif aim == "all":
+            with watching(wanted=is_split and (out is not None or not report.is_on_screen)):
                 _list(engine, engine.all(method, cheapest_first), limit, out, report)
-            else:
-                usual = None if aim == "shortest" else (not is_split and puzzle.any_method) or "dfs"
+        else:
+            usual = None if aim == "shortest" else (not is_split and puzzle.any_method) or "dfs"
+            with watching(wanted=is_split):
                 result = engine.one(usual if method is None else method, aim == "shortest")
     tracing.finish()
     if aim in ("any", "shortest"):

@@ -64,8 +64,8 @@ def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
         report.note(f"The clues clash: {clash}.")
     census = Census(board, **search)
     if aim == "count":
-        with gauge(lambda: (f"{counted(census.found, 'solution')} so far", None)):
-            count_all(partial(census.count, limit), report)
+        watched = gauge(lambda: (f"{counted(census.found, 'solution')} so far", None))
+        count_all(watched(partial(census.count, limit)), report)
     else:
         list_all(census.answers(), limit, report, partial(_in_one_line, board))
     tracing.finish()
