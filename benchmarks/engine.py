@@ -73,7 +73,9 @@ def eight_puzzle(data: Path) -> None:
             clew.shortest_path(clew.compile(puzzle)).stats.expanded
         ),
     }
-    times = {name: best_time(work, passes=7) for name, work in ways.items()}
+    # In turns, so that a slow spell of the machine falls on them all.
+    rounds = [[best_time(work, passes=1) for work in ways.values()] for _ in range(7)]
+    times = dict(zip(ways, map(min, zip(*rounds, strict=True)), strict=True))
     assert {states for _, states in times.values()} == {ALL_STATES}
     loop = times["A hand-written loop"][0]
     rows = ((name, seconds * 1000, loop / seconds) for name, (seconds, _) in times.items())

@@ -47,13 +47,19 @@ def as_command(workers: int) -> float:
     return run(CLEW, "solve", "queens:16", "--aim", "count", "--workers", workers).seconds
 
 
+def best_in_turns(*ways: Callable[[], float]) -> list[float]:
+    """So that a slow spell of the machine falls on them all."""
+    rounds = [[way() for way in ways] for _ in range(3)]
+    return [*map(min, zip(*rounds, strict=True))]
+
+
 def workers(data: Path) -> None:
     def row(name: str, seconds: Callable[[int], float]) -> list[object]:
-        one, two = seconds(1), seconds(2)
+        one, two = best_in_turns(lambda: seconds(1), lambda: seconds(2))
         return [name, one, two, one / two]
 
     seconds_to_count(14)
-    rows = [["No executor", seconds_to_count(16)], row("Threads", on_threads), row("Dask", on_dask)]
+    rows = [row("Threads", on_threads), row("Dask", on_dask)]
     rows.append(row("The command, compiling included", as_command))
     table(["Seconds to count 16 queens", "One worker", "Two", "Times faster"], rows)
 
@@ -69,7 +75,12 @@ def checkpoints(data: Path) -> None:
     seconds_to_count(14)
     Checkpoint.save = timed_save
     with tempfile.TemporaryDirectory() as folder:
-        plain, saved = seconds_to_count(16), seconds_to_count(16, checkpoint=Path(folder, "c"))
+
+        def with_checkpoint() -> float:
+            saves.clear()
+            return seconds_to_count(16, checkpoint=Path(tempfile.mkdtemp(dir=folder), "search"))
+
+        plain, saved = best_in_turns(lambda: seconds_to_count(16), with_checkpoint)
     rows = [
         ["A plain count", f"{plain:.2f} s"],
         ["With a checkpoint", f"{saved:.2f} s ({saved / plain - 1:+.1%})"],
@@ -89,8 +100,8 @@ def jobs(data: Path) -> None:
     rows = [
         ["CPU time of scheduler and driver for a job", f"{1000 * cost:.1f} ms"],
         [
-            f"Workers that jobs of {foreman.JOB_SECONDS} s keep busy",
-            f"{foreman.JOB_SECONDS / cost:.0f}",
+            f"Workers that jobs of {foreman.CLUSTER_JOB_SECONDS} s keep busy",
+            f"{foreman.CLUSTER_JOB_SECONDS / cost:.0f}",
         ],
         ["Their load at the most jobs a second", f"{cost * foreman.JOBS_A_SECOND:.0%} of a core"],
     ]

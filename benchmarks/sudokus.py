@@ -135,11 +135,9 @@ def levels(data: Path, tdoku: Path | None) -> None:
     rows = [
         [level, len(group), group.min(), statistics.median(group), group.max()]
         for level, group in zip(LEVELS, groups, strict=True)
+        if len(group)
     ]
     table(["Level", "Puzzles", "Least Explainer rating", "Median", "Greatest"], rows)
-    from scipy.stats import spearmanr
-
-    print(f"\nRank correlation: {spearmanr(ranks, ratings).statistic:.2f}")
 
 
 if __name__ == "__main__":

@@ -250,3 +250,13 @@ def test_a_mask_with_bit_63(method):
     assert clew.find_path(Squares(63), method=method).path == [1, 63]
     with pytest.raises(clew.InputError, match="only bits 0 to 62"):
         clew.find_path(clew.compile(Squares(63)), method=method)
+
+
+def test_a_new_process_compiles_a_class_only_once(python):
+    script = """
+import clew
+from clew.native.rules.compiled import _programs
+clew.compile(clew.puzzles.Queens(4)), clew.compile(clew.puzzles.Queens(5))
+print(len(_programs))
+"""
+    assert python("-c", script).stdout == "1\n"

@@ -43,7 +43,8 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
         verb = partial(grid.any_angle_path, **options.take_all("anchor"))
     search["trace"] = tracing.trace
     limit = take_limit(options) if aim == "all" else None
-    options.refuse_rest(f"this map with --aim {aim}" + (f" and method {method}" if method else ""))
+    by_method = f" and method {method}" if method and aim != "count" else ""
+    options.refuse_rest(f"this map with --aim {aim}{by_method}")
     _check_ends(grid, "start", [grid.start] if grid.start else [])
     _check_ends(grid, "goal", grid.goals, must_be_free=not search.get("nearest"))
     if aim == "count":

@@ -49,7 +49,7 @@ class Crew:
         self._subject = subject
         self._parcel = None if executor is None else Parcel(subject, is_shared)
         self._running: set[Task] = set()
-        self._width = getattr(executor, "_max_workers", None) or os.cpu_count() or 1
+        self.width = getattr(executor, "_max_workers", None) or os.cpu_count() or 1
         self._next_census = 0.0
 
     def __enter__(self) -> Self:
@@ -59,10 +59,17 @@ class Crew:
         self._dismiss()
 
     @property
+    def is_cluster(self) -> bool:
+        return self._client is not None
+
+    @property
     def room(self) -> int:
-        """The tasks to keep under way: one for each worker, and one that waits for it."""
+        """The tasks to keep under way: one for each worker, and one that waits for it.
+
+        Dask deals tasks out ahead, and unevenly, so there more must wait.
+        """
         self._take_census()
-        return 2 * self._width if self._parcel else 1
+        return (4 if self._client else 2) * self.width if self._parcel else 1
 
     def start(self, function: Callable[..., Any], *arguments: Any) -> Task:
         """Begin `function(subject, *arguments)`. A worker must be able to import the function."""
@@ -132,7 +139,7 @@ class Crew:
         """It is also what shows that a scheduler has hung."""
         if self._client and monotonic() > self._next_census:
             try:
-                self._width = max(sum(self._client.nthreads(callback_timeout=SILENCE).values()), 1)
+                self.width = max(sum(self._client.nthreads(callback_timeout=SILENCE).values()), 1)
             except (OSError, AttributeError, CancelledError) as error:  # By how far it has closed.
                 raise BrokenExecutor(GONE) from error
             self._next_census = monotonic() + CENSUS

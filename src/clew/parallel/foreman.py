@@ -6,7 +6,8 @@ from clew.parallel.ledger import Ledger
 from clew.parallel.spans import Span
 from clew.search.limits import Limits, Meter
 
-JOB_SECONDS = 0.1
+JOB_SECONDS = 0.1  # On Ctrl-C, threads must be waited for.
+CLUSTER_JOB_SECONDS = 0.4  # A cluster need not be, and each job costs its scheduler more.
 JOBS_A_SECOND = 100  # With many workers, jobs grow longer so that the scheduler keeps up.
 BACKLOG = 32  # Batches of solutions that may wait for their turn, for each job under way.
 
@@ -44,7 +45,8 @@ class Foreman:
             level, span = forks[0] if self._aim == "all" else min(forks, key=lambda fork: fork[0])
             ledger = ledger.split(span, level)
             ready = self._ready(ledger)
-        seconds = max(JOB_SECONDS, room / 2 / JOBS_A_SECOND)
+        least = CLUSTER_JOB_SECONDS if self._crew.is_cluster else JOB_SECONDS
+        seconds = max(least, self._crew.width / JOBS_A_SECOND)
         for span, budget in ready[: max(room - len(self._jobs), 0)]:
             promised = self._meter.expanded + sum(job.budget for job in self._jobs.values())
             if (budget := min(budget, self._meter.max_nodes - promised)) > 0:

@@ -28,7 +28,8 @@ from clew.search.rules import NO_MOVE, Cursor, Solution
 from clew.search.tracer import Story, Tracer
 
 ONE, EVERY, CHEAPEST = range(3)
-WORTH_REMEMBERING = 1 / 8  # A full memory must turn down this many moves for each expansion.
+WORTH_REMEMBERING = 1 / 8  # A memory must turn down this many moves for each expansion,
+TRIAL = 8  # once it holds one part in this many of its capacity.
 
 
 class Walker(ABC):
@@ -203,7 +204,9 @@ class PythonWalker(Walker):
         remembered = self._retreat().remembered
         stored = len(self._memory)
         is_full = not self.keeps_all and (stored > self.capacity or stored > self.meter.max_states)
-        if is_full and self.may_forget and self._repeats < WORTH_REMEMBERING * self.meter.expanded:
+        has_had_trial = is_full or (not self.keeps_all and stored > self.capacity // TRIAL)
+        saves_little = self._repeats < WORTH_REMEMBERING * self.meter.expanded
+        if has_had_trial and self.may_forget and saves_little:
             self.remembers = False
         if is_full or (led_to_goal and self.task == EVERY):
             while len(self._memory) > remembered:

@@ -28,7 +28,7 @@ from clew.native.rules.driving import (
     specialized,
 )
 from clew.native.rules.state_table import ABSENT, Table, add, find, remove
-from clew.search.depth_first import CHEAPEST, EVERY, WORTH_REMEMBERING, Walker
+from clew.search.depth_first import CHEAPEST, EVERY, TRIAL, WORTH_REMEMBERING, Walker
 from clew.search.limits import UNLIMITED, Meter
 from clew.search.rules import Cursor, Solution, States, bits
 
@@ -156,7 +156,8 @@ def build(rules: Rules, bounded: bool, guided: bool, remembers: bool) -> Callabl
                 if remembers:
                     is_full = stored > this.capacity and not this.keeps_all
                     saves_little = progress[REPEATS] < WORTH_REMEMBERING * expanded
-                    if is_full and this.may_forget and saves_little:
+                    has_had_trial = stored > this.capacity // TRIAL and not this.keeps_all
+                    if has_had_trial and this.may_forget and saves_little:
                         progress[FORGOT], stop_at = True, 0  # The next call is to a leaner loop.
                     if is_full or (depth < progress[FRUITFUL] and this.task == EVERY):
                         while stored > here.remembered:

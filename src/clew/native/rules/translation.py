@@ -154,7 +154,10 @@ def constants_of(cls: type) -> Hashable:
         used = sorted(_globals_in(function.__code__) & function.__globals__.keys())
         values = [function.__globals__[name] for name in used]
         names = sorted({name for code in _nested(function.__code__) for name in code.co_names})
-        for module in [value for value in values if inspect.ismodule(value)]:
+        # The names of clew itself never change, but appear only on first use.
+        for module in [
+            each for each in values if inspect.ismodule(each) and each.__name__ != "clew"
+        ]:
             values += [vars(module)[name] for name in names if name in vars(module)]
         for value in values + [cell.cell_contents for cell in function.__closure__ or ()]:
             if _is_users_function(value) and value not in seen:
