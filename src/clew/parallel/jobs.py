@@ -16,7 +16,7 @@ from clew.search.result import Stats
 from clew.search.rules import explaining_misuse
 
 FIRST_BUDGET = 16  # Nobody knows how slow the rules are, so jobs start short.
-GROWTH = 8
+GROWTH = 64
 BATCH_STEPS = 32_768  # A job gives back its solutions once they have this many moves in all.
 
 
