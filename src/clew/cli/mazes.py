@@ -1,6 +1,5 @@
 """`clew generate maze`."""
 
-import json
 import os
 from functools import partial
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 from clew.cli.generating import deliver
 from clew.cli.options import Options, extent
-from clew.cli.report import JSON_SUFFIXES, TEXT_SUFFIXES
+from clew.cli.report import JSON_SUFFIXES, TEXT_SUFFIXES, compact
 from clew.cli.workers import Workers
 from clew.errors import InputError, whole_number
 from clew.maze import Maze, generate
@@ -16,7 +15,6 @@ from clew.maze.generation import maker_of
 from clew.maze.survey import Surveyor
 
 DEFAULT_SIZE = "20x20"
-_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def run(values: dict[str, Any]) -> int:
@@ -56,4 +54,4 @@ def _as_json(surveyor: Surveyor, maze: Maze) -> str:
     surveyor.flood(passages.ravel(), start)
     path = surveyor.route(goal).tolist()
     facts = {"cost": len(path) - 1, "level": maze.level, "difficulty": surveyor.difficulty(goal)}
-    return _compact({"maze": str(maze), "path": path, **facts})
+    return compact({"maze": str(maze), "path": path, **facts})

@@ -35,6 +35,8 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 JSON_SUFFIXES = (".json", ".jsonl")
 TEXT_SUFFIXES = (".txt", *JSON_SUFFIXES)
 
+compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
 
 class Report:
     def __init__(self, stream: TextIO, as_json: bool, easel: "Easel | None" = None) -> None:
@@ -124,7 +126,7 @@ class Report:
             yield from bar.track(items, total, description=what)
 
     def _write_json(self, value: dict[str, Any]) -> None:
-        self.write(json.dumps(_plain(value), separators=(",", ":")))
+        self.write(compact(_plain(value)))
 
     def write(self, text: str) -> None:
         self._stream.write(text + "\n")

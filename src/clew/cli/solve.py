@@ -13,7 +13,6 @@ from clew.cli.problems import solve_puzzle
 from clew.cli.puzzles import file_of, puzzle_named
 from clew.cli.report import Report, note, reporting
 from clew.errors import InputError
-from clew.files import chunks_in
 from clew.search.limits import compile_hooks
 
 
@@ -53,10 +52,7 @@ def _solve_file(
         Scenarios: routes.solve_scenarios,
         SudokuStream: sudokus.solve_sudokus,
     }
-    if name == "-" and sys.stdin:
-        source = Source("standard input", chunks_in(sys.stdin.buffer))
-    else:
-        source = Source.of_file(name)
+    source = Source.of_argument(name)
     reader = reader_for(source, options.names())
     given = options.take_all(*reader.options)
     if "box" in given:

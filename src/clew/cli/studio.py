@@ -1,14 +1,13 @@
 """`clew studio`: open the source, say where the page is, and serve it."""
 
-import sys
 import threading
 import webbrowser
 from pathlib import Path
 
+from clew.cli.options import flag
 from clew.cli.puzzles import file_of, puzzle_named
 from clew.draw.web.reel import look_of
 from clew.errors import InputError
-from clew.files import chunks_in
 from clew.formats.source import Source
 from clew.puzzles.catalog import Puzzle
 from clew.search.rules import is_reversible
@@ -30,9 +29,7 @@ def run(source: str | None, port: int, opens_browser: bool) -> None:
 
 def open_source(desk: Desk, name: str) -> None:
     if (puzzle := puzzle_named(name)) is None:
-        is_piped = name == "-" and sys.stdin
-        piped = is_piped and Source("standard input", chunks_in(sys.stdin.buffer))
-        desk.source = _opened(desk, piped or Source.of_file(name))
+        desk.source = _opened(desk, Source.of_argument(name))
         return
     is_reversible(puzzle.problem)  # This refuses what is no problem.
     if (file := file_of(name)) == name:
@@ -50,7 +47,7 @@ def _opened(desk: Desk, source: Source) -> Opened:
     try:
         return opening.opened(desk, source)
     except InputError as error:
-        if not any(f"--{name.replace('_', '-')}" in str(error) for name in opening.OPTIONS):
+        if not any(flag(name) in str(error) for name in opening.OPTIONS):
             raise
         raise InputError(
             f"{error}. To give such options, run clew studio alone and drop the file on its page"

@@ -1,11 +1,10 @@
 """Writing the answers to a block of Sudokus, several times as fast as `Report` would."""
 
 import json
-from typing import Any
 
 import numpy as np
 
-from clew.cli.report import FIELDS, counted
+from clew.cli.report import FIELDS, compact, counted
 from clew.native.records import Array
 from clew.search.result import Stats
 from clew.sudoku.position import level_needed
@@ -69,8 +68,8 @@ def solution_lines(solutions: Array, symbols: Symbols, side: int) -> list[str]:
 
 def _json_boards(boards: Array, side: int) -> list[str]:
     if side > 9:
-        return [*map(_compact, boards.reshape(-1, side, side).tolist())]
-    blank = np.frombuffer(_compact([[0] * side] * side).encode(), np.uint8)
+        return [*map(compact, boards.reshape(-1, side, side).tolist())]
+    blank = np.frombuffer(compact([[0] * side] * side).encode(), np.uint8)
     letters = np.tile(blank, (len(boards), 1))
     letters[:, blank == ord("0")] += boards
     return _cut(letters.tobytes().decode(), len(blank))
@@ -80,12 +79,8 @@ def _template(is_graded: bool, seconds: float) -> str:
     stats = dict.fromkeys(Stats._fields, "%s") | {"seconds": float(f"{seconds:.3g}")}
     more = ["solution", "count", "clash", "line", *["level"] * is_graded]
     fields = dict.fromkeys(FIELDS) | {"status": "<status>", "cost": "%s", "stats": stats}
-    text = _compact(fields | dict.fromkeys(more, "%s"))
+    text = compact(fields | dict.fromkeys(more, "%s"))
     return text.replace('"%s"', "%s").replace("<status>", "%s")
-
-
-def _compact(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"))
 
 
 def _cut(text: str, length: int) -> list[str]:

@@ -1,6 +1,5 @@
 """Solving Sudokus on the command line: a board for one, and a line each for many."""
 
-import json
 from contextlib import closing
 from functools import partial
 from itertools import chain, islice
@@ -12,7 +11,7 @@ from clew.cli.aims import Tracing, count_all, list_all, take_limit
 from clew.cli.gauge import gauge
 from clew.cli.generating import deliver
 from clew.cli.options import Options, extent, flag
-from clew.cli.report import Report, counted, effort
+from clew.cli.report import Report, compact, counted, effort
 from clew.cli.sudoku_blocks import solution_lines
 from clew.cli.workers import Workers
 from clew.errors import InputError, whole_number
@@ -126,4 +125,4 @@ def generate_sudokus(values: dict[str, Any]) -> int:
 
 def _as_json(board: Any) -> str:
     fields = {"puzzle": board.puzzle.tolist(), "solution": board.solution.tolist()}
-    return json.dumps(fields | {"level": board.level}, separators=(",", ":"))
+    return compact(fields | {"level": board.level})

@@ -37,6 +37,13 @@ class Drawing(NamedTuple):
             raise InputError(f"several to a page is for a book of puzzles, not for {what}")
 
 
+def trace_to_play(drawing: Drawing) -> Trace | None:
+    subject, result = drawing.entries[-1]
+    own = getattr(subject if result is None else result, "trace", None)  # A maze has its carving.
+    trace = subject if isinstance(subject, Trace) else drawing.trace or own
+    return trace if isinstance(trace, Trace) else None
+
+
 def is_problem(subject: Any) -> bool:
     return callable(getattr(subject, "moves", None)) and not hasattr(subject, "_answer")
 

@@ -11,7 +11,7 @@ from PIL import Image, ImageChops
 from clew.draw import blocks, carving, layout, palette, png, replay
 from clew.draw.blocks import Block
 from clew.draw.board import Board
-from clew.draw.drawing import Drawing, is_board, is_problem
+from clew.draw.drawing import Drawing, is_board, is_problem, trace_to_play
 from clew.draw.figures import VERDICTS, board_scene, cards, check
 from clew.draw.marks import Bitmap, Mark, Page, box
 from clew.draw.states import spread, states_of
@@ -38,9 +38,7 @@ class Frame(NamedTuple):
 
 def write(drawing: Drawing, file: BinaryIO) -> None:
     subject, result = drawing.entries[-1]
-    own = getattr(subject if result is None else result, "trace", None)  # A maze has its carving.
-    trace = subject if isinstance(subject, Trace) else drawing.trace or own
-    frames, key = _frames(subject, result, trace if isinstance(trace, Trace) else None)
+    frames, key = _frames(subject, result, trace_to_play(drawing))
     width = max(NARROWEST, key.width, *(frame.picture.width for frame in frames))
     height = max(frame.picture.height for frame in frames)
 

@@ -1,6 +1,7 @@
 """The bytes of a file, with what a reader needs to complain about them."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from io import BytesIO, TextIOWrapper
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clew.errors import InputError
-from clew.files import FilePath, chunks_of, joined, length_of, path_of
+from clew.files import FilePath, chunks_in, chunks_of, joined, length_of, path_of
 
 HEAD_BYTES = 8192  # A format must show itself this early.
 
@@ -44,6 +45,13 @@ class Source:
     def of_file(cls, path: FilePath) -> "Source":
         path = path_of(path)
         return cls(str(path), chunks_of(path), path, length_of(path))
+
+    @classmethod
+    def of_argument(cls, name: str) -> "Source":
+        """As a command names it: `-` is standard input."""
+        if name == "-" and sys.stdin:
+            return cls("standard input", chunks_in(sys.stdin.buffer))
+        return cls.of_file(name)
 
     @cached_property
     def data(self) -> bytes:

@@ -159,8 +159,7 @@ def shared_out(
 ) -> list[Result]:
     """`answer(starts, goals)`, a chunk at a time."""
     crew, results = Crew(executor, answer), list[Result]()
-    size = min(len(starts) // (2 * crew.room) + 1, SHARE)
-    chunks = ((starts[at : at + size], goals[at : at + size]) for at in range(0, len(starts), size))
+    chunks = ((starts[part], goals[part]) for part in crew.chunks(len(starts), SHARE))
     with suppress(Stopped):
         for chunk in crew.in_order(_answer_chunk, chunks, limits):
             results += chunk

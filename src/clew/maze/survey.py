@@ -86,9 +86,8 @@ class Surveyor:
         best = reach = distances.item(ends[1])
         hopefuls = self._flood.order[: self._inside.size].copy()
         least, most = np.zeros_like(hopefuls), np.full_like(hopefuls, 2 * best)
-        from_middle = (
-            True  # A central cell bounds the rest well, and an outer one may set a record.
-        )
+        # A central cell bounds the rest well, and an outer one may set a record.
+        from_middle = True
         while True:
             away = distances[hopefuls]
             least = np.maximum(least, np.maximum(away, reach - away))

@@ -71,6 +71,11 @@ class Crew:
         self._take_census()
         return (4 if self._client else 2) * self.width if self._parcel else 1
 
+    def chunks(self, count: int, largest: int) -> list[slice]:
+        """So many items, cut small enough that every worker gets several chunks."""
+        size = min(count // (2 * self.room) + 1, largest)
+        return [slice(first, first + size) for first in range(0, count, size)]
+
     def start(self, function: Callable[..., Any], *arguments: Any) -> Task:
         """Begin `function(subject, *arguments)`. A worker must be able to import the function."""
         task = Task((function, *arguments))

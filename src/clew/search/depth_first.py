@@ -204,10 +204,10 @@ class PythonWalker(Walker):
         remembered = self._retreat().remembered
         stored = len(self._memory)
         is_full = not self.keeps_all and (stored > self.capacity or stored > self.meter.max_states)
-        has_had_trial = is_full or (not self.keeps_all and stored > self.capacity // TRIAL)
-        saves_little = self._repeats < WORTH_REMEMBERING * self.meter.expanded
-        if has_had_trial and self.may_forget and saves_little:
-            self.remembers = False
+        if self.may_forget:
+            has_had_trial = is_full or (not self.keeps_all and stored > self.capacity // TRIAL)
+            if has_had_trial and self._repeats < WORTH_REMEMBERING * self.meter.expanded:
+                self.remembers = False
         if is_full or (led_to_goal and self.task == EVERY):
             while len(self._memory) > remembered:
                 self._memory.popitem()

@@ -1,12 +1,11 @@
 """The routes: the page's files, and a handler for each request."""
 
 import asyncio
-import sysconfig
 import traceback
 from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Any
 
 from starlette import requests
@@ -16,7 +15,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from clew.draw.web import html, parcel
-from clew.errors import InputError, Stopped
+from clew.errors import InputError, Stopped, is_library, users_frames
 from clew.studio import maps, opening, puzzles, runs, sudokus
 from clew.studio.desk import Desk, Gone
 from clew.studio.guard import HEADERS, Guard
@@ -124,10 +123,7 @@ async def _worked(request: requests.Request, handle: Callable[[Request], Any]) -
 
 def _explained(error: Exception) -> str:
     """The user's own part of a traceback. With no such part, the fault is not theirs."""
-    libraries = map(sysconfig.get_path, ("stdlib", "purelib"))
-    ours = (str(Path(__file__).parent.parent), "<frozen", *libraries)
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
+    theirs = [frame for frame in users_frames(error) if not is_library(frame.filename)]
     lines = "".join([*traceback.format_list(theirs[-5:]), *traceback.format_exception_only(error)])
     if theirs or isinstance(error, SyntaxError):
         return f"the puzzle's own code raised an exception:\n{lines.rstrip()}"

@@ -44,7 +44,7 @@ def check(desk: Desk, request: Request) -> dict[str, Any]:
     """The cells that clash, and whether the board is solved."""
     board = _board(request, with_entries=True)
     digits, layout = board._clues, board._layout
-    clashes = (digits[layout.peers] == digits[:, None]).any(axis=1) & (digits > 0)
+    clashes = layout.clashing(digits)
     return {
         "clashes": clashes,
         "clash": layout.clash(digits),

@@ -60,8 +60,7 @@ def _shared_out(
 ) -> tuple[Array, Array]:
     tallies, solutions = records(Tally, len(table)), np.zeros_like(table)
     crew = Crew(executor, (layout, limit, limits))
-    size = min(len(table) // (2 * crew.room) + 1, LARGEST_CHUNK)
-    chunks = [slice(first, first + size) for first in range(0, len(table), size)]
+    chunks = crew.chunks(len(table), LARGEST_CHUNK)
     with suppress(Stopped):
         answers = crew.in_order(_solve_chunk, map(table.__getitem__, chunks), limits)
         for answer, chunk in zip(answers, chunks, strict=True):

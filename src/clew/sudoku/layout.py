@@ -51,6 +51,11 @@ class Layout:
         boxes = " with boxes of {}x{}".format(*self.box) if self.box else ""
         return f"{self.side}x{self.side}{boxes}"
 
+    def clashing(self, digits: Array) -> Array:
+        """True for each cell whose digit one of its peers holds too."""
+        clashes: Array = (digits[self.peers] == digits[:, None]).any(axis=1) & (digits > 0)
+        return clashes
+
     def clash(self, digits: Array) -> str | None:
         """In words, two cells that hold the same digit and must not."""
         listed = digits.tolist()

@@ -51,7 +51,6 @@ def maze(
       clew generate maze --method wilson --loops 10 --ends farthest --out maze.png
       clew generate maze --method prim --out carving.gif
       clew generate maze --count 20 --level hard --out book.pdf
-      clew generate maze --method prim --out carving.gif
       clew generate maze --size 10x10 --count 100000 --json
     """
     with exiting():

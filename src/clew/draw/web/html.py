@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from clew.draw.drawing import Drawing
+from clew.draw.drawing import Drawing, trace_to_play
 from clew.draw.web import parcel
 from clew.draw.web.reel import reel_of
 from clew.draw.web.scenes import packed_states
@@ -46,9 +46,8 @@ PAGE = """<!doctype html>
 
 def write(drawing: Drawing, file: BinaryIO) -> None:
     subject, result = drawing.entries[-1]
-    own = getattr(subject if result is None else result, "trace", None)
-    trace = subject if isinstance(subject, Trace) else drawing.trace or own
-    if not isinstance(trace, Trace) or not len(trace):
+    trace = trace_to_play(drawing)
+    if trace is None or not len(trace):
         trace = walk_along(subject, result)
     reel = with_states(reel_of(trace, subject, result), trace)
     file.write(page([reel], drawing.title).encode(errors="replace"))

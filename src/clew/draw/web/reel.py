@@ -7,7 +7,7 @@ import numpy as np
 
 from clew.draw.drawing import is_board
 from clew.draw.figures import board_scene
-from clew.draw.replay import cells_of
+from clew.draw.replay import CARVERS, cells_of
 from clew.draw.web.layers import corner_phrases, layers_of
 from clew.draw.web.reasons import NAMES, REASONS
 from clew.draw.web.scenes import clipped, packed_board, packed_shape
@@ -17,7 +17,6 @@ from clew.search.events import GOAL, KINDS, NOTHING, Events, Log
 from clew.search.result import Result, Status
 from clew.search.trace import Trace
 
-CARVERS = ("backtracker", "kruskal", "prim", "wilson", "eller")  # Their traces take walls down.
 MOST_FROGS = 24  # More are too small to draw as frogs.
 
 
