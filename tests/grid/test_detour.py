@@ -94,7 +94,7 @@ def test_skipping_what_is_out_of_view_changes_no_shortcut():
     while kept[-1] < len(turns) - 1:
         seen = (grid.line_of_sight(turns[kept[-1]], turn) for turn in turns[::-1])
         kept.append(len(turns) - 1 - next(back for back, sees in enumerate(seen) if sees))
-    with grid._job(grid._terrain(1), clew.search.limits.Limits()) as job:
+    with grid._depot.job(grid._depot.terrain(1), clew.search.limits.Limits()) as job:
         assert shortcuts.shortcut(job, turns).tolist() == turns[kept].tolist()
 
 

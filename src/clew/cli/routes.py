@@ -10,13 +10,11 @@ from clew.cli.options import Options, pair
 from clew.cli.report import Report, counted, effort
 from clew.cli.workers import Workers
 from clew.errors import InputError
-from clew.formats.pictured import Pictured
 from clew.formats.scenarios import Query, Scenarios
 from clew.formats.source import BadLine
 from clew.grid import planner
-from clew.grid.ends import Position, cell_of, position_on
-from clew.grid.frame import MetricFrame
-from clew.grid.grid import WALL, Grid
+from clew.grid.ends import Position, cell_of
+from clew.grid.grid import Grid
 from clew.search.limits import Limits
 from clew.search.result import Result, Status
 
@@ -45,8 +43,6 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
     limit = take_limit(options) if aim == "all" else None
     by_method = f" and method {method}" if method and aim != "count" else ""
     options.refuse_rest(f"this map with --aim {aim}{by_method}")
-    _check_ends(grid, "start", [grid.start] if grid.start else [])
-    _check_ends(grid, "goal", grid.goals, must_be_free=not search.get("nearest"))
     if aim == "count":
         count_all(partial(grid.count_paths, **search), report)
         tracing.finish()
@@ -55,43 +51,30 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
         tracing.finish()
     else:
         result = verb(**search)
-        grid._spaces.clear()  # The drawing of a large map can use the search's memory.
+        grid._depot.free_workspaces()  # The drawing of a large map can use that memory.
         tracing.finish()
         _tell(grid, result, report, aim, method)
     report.note(f"Read as: {grid.legend or 'all floor'}; {8 if grid.diagonal else 4}-way moves.")
 
 
-def _check_ends(grid: Grid, role: str, cells: list[Position], must_be_free: bool = True) -> None:
-    """The grid checks them too, but a picture knows more of the cause."""
-    if not cells:
-        plain = (
-            f"the map shows no {role}; give --{role} ROW,COL, or in a typed maze name its "
-            f"character with --{role}-mark"
-        )
-        raise InputError(grid._no_end(role) if isinstance(grid, Pictured) else plain)
-    for cell in cells if must_be_free else []:
-        if isinstance(grid, Pictured) and grid[position_on(grid.shape, role, cell)] == WALL:
-            raise InputError(f"the {role} {_place(grid, cell)} {grid._obstacle(cell)}")
-
-
 def _on_the_map(grid: Grid, result: Result) -> dict[str, Any]:
     """The waypoints in metres, if the map has any such measure."""
-    if not isinstance(grid.frame, MetricFrame):
+    if not grid.frame._unit:
         return {}
-    line = [] if result.path is None else planner.line_of(result).tolist()
-    return {"waypoints_xy": [*map(grid.frame.to_xy, line)] or None}
+    line = None if result.path is None else grid.frame.to_xy(planner.line_of(result))
+    return {"waypoints_xy": line}
 
 
 def _tell(grid: Grid, result: Result, report: Report, aim: str, method: str | None) -> None:
-    more = _on_the_map(grid, result)
     if not report.as_json:
-        draw = grid._sketch if isinstance(grid, Pictured) and not report.easel else grid.scene
-        report.picture(draw(result))
-        if points := more.get("waypoints_xy"):
-            report.say("Waypoints in metres: " + " ".join(map(_in_metres, points)))
-        elif method in planner.NATURAL and result.path is not None:
-            report.say("Waypoints: " + " ".join(f"({r:g}, {c:g})" for r, c in result.waypoints))
-    report.answer(result, f"{_facts(grid, result, aim == 'shortest')} ({effort(result)})", **more)
+        report.picture(grid.scene(result) if report.easel else grid._sketch(result))
+        if result.path is not None and grid.frame._unit:
+            places = map(grid.frame._place, planner.line_of(result))
+            report.say("Waypoints in metres: " + " ".join(places))
+        elif result.path is not None and method in planner.NATURAL:
+            report.say("Waypoints: " + " ".join(map(grid.frame._place, result.waypoints)))
+    facts = f"{_facts(grid, result, aim == 'shortest')} ({effort(result)})"
+    report.answer(result, facts, **_on_the_map(grid, result))
 
 
 def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> None:
@@ -123,7 +106,7 @@ def _tell_each(entries: list[Query | BadLine], results: Iterator[Result], report
 
 def _checked(entry: Query | BadLine, search: dict[str, Any]) -> Query | BadLine:
     if isinstance(entry, Query):
-        terrain = entry.grid._terrain(search.get("size", 1))
+        terrain = entry.grid._depot.terrain(search.get("size", 1))
         try:
             cell_of(terrain, "start", entry.start)
             cell_of(terrain, "goal", entry.goal, must_fit=not search.get("nearest"))
@@ -140,8 +123,6 @@ def _answers(queries: list[Query], search: dict[str, Any], limits: Limits) -> It
 
 
 def _aim(grid: Grid, options: Options) -> str:
-    if grid.cut_corners and not grid.diagonal:
-        raise InputError("--cut-corners is about diagonal steps; add --diagonal")
     optimal = planner.is_optimal(method := _method(options), grid._ground, grid._rule)
     if not optimal and options.peek("aim") == "shortest":
         raise InputError(f"method {method} need not find the cheapest path here; leave out --aim")
@@ -164,46 +145,23 @@ def _ends(grid: Grid, options: Options, role: str) -> list[Position]:
             raise InputError("give --start or --start-xy, not both")
         cells, points = ([text] if isinstance(text, str) else [] for text in (cells, points))
     return [pair(role, text, "ROW,COL", int) for text in cells] + [
-        _cell_at(grid, role, pair(f"{role}_xy", text, "X,Y", float)) for text in points
+        grid.frame.to_cell(pair(f"{role}_xy", text, "X,Y", float)) for text in points
     ]
-
-
-def _cell_at(grid: Grid, role: str, point: tuple[float, float]) -> Position:
-    row, col = grid.frame.to_cell(point)
-    rows, cols = grid.shape
-    if not (0 <= row < rows and 0 <= col < cols):
-        raise InputError(
-            f"the {role} x={point[0]:g} y={point[1]:g} is off the map, which has x from 0 to "
-            f"{cols - 1} and y from 0 to {rows - 1}"
-        )
-    return row, col
-
-
-def _place(grid: Grid, cell: Any) -> str:
-    """A position in the terms that the file's users think in."""
-    row, col = map(int, cell)
-    if isinstance(grid.frame, MetricFrame):
-        return _in_metres(grid.frame.to_xy(cell))
-    return f"x={col} y={row}" if isinstance(grid, Pictured) else f"({row}, {col})"
-
-
-def _in_metres(point: tuple[float, float]) -> str:
-    return "({:.10g}, {:.10g})".format(*(round(value, 4) + 0.0 for value in point))
 
 
 def _facts(grid: Grid, result: Result, shortest: bool) -> str:
     if result.status is Status.STOPPED:
         return "Stopped by a limit, before a route was found or ruled out"
-    start = _place(grid, grid.start)
+    start = grid.frame._place(grid.start)
     if result.path is None:
         many = len(grid.goals) > 1
-        goal = f"any of {len(grid.goals)} goals" if many else _place(grid, grid.goals[0])
+        goal = f"any of {len(grid.goals)} goals" if many else grid.frame._place(grid.goals[0])
         return f"No route from {start} to {goal}"
     lead = "Shortest route" if shortest else "A route"
-    end = _place(grid, result.path[-1])
+    end = grid.frame._place(result.path[-1])
     to = f"to {end}" if result else f"to {end}, the nearest to a goal that is out of reach"
     moves = counted(len(result.path) - 1, "move")
     turns = counted(max(len(result.waypoints) - 2, 0), "turn")
     walked = "" if result.walk is None else f", after walking {len(result.walk) - 1:,}"
-    unit = " m" if isinstance(grid.frame, MetricFrame) else ""
+    unit = grid.frame._unit and f" {grid.frame._unit}"
     return f"{lead} from {start} {to}: {moves}, {turns}, cost {result.cost:.10g}{unit}{walked}"

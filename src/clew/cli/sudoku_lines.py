@@ -13,11 +13,12 @@ from clew.cli.options import Options
 from clew.cli.report import EXIT_STATUS, Report, counted
 from clew.cli.sudoku_blocks import Block
 from clew.cli.workers import Workers
-from clew.errors import InputError, Stopped, one_of, whole_number
+from clew.errors import InputError, Stopped
 from clew.formats.sudokus import SudokuStream
 from clew.native.records import Array, records
-from clew.parallel.crew import Crew
+from clew.parallel.crew import Crew, thread_count
 from clew.search.limits import UNLIMITED, Limits
+from clew.search.methods import BACKTRACKING, method_named
 from clew.search.result import Status
 from clew.sudoku.board import Sudoku
 from clew.sudoku.counting import tallies_of
@@ -37,7 +38,7 @@ class Answered(NamedTuple):
 def take_sudoku_aim(options: Options) -> str:
     """Every solution is as short as any other."""
     aim = take_aim(options, "any")
-    if aim == "shortest" and options.peek("method") == "backtrack":
+    if aim == "shortest" and options.peek("method") in BACKTRACKING:
         raise InputError("method backtrack looks for any solution; leave out --aim")
     return "any" if aim == "shortest" else aim
 
@@ -52,10 +53,10 @@ class Bulk:
         self._is_counting, self._as_json = aim == "count", as_json
         self._most = (take_limit(options) if self._is_counting else None) or UNLIMITED - 1
         methods = METHODS[:2] if self._is_counting else METHODS
-        self._method = one_of("method", options.take("method", "fast"), methods)
+        self._method = method_named(options.take("method", "fast"), methods)
         self._threads = 1
         if self._method == "fast":
-            self._threads = whole_number("--threads", options.take("threads", 1), 1)
+            self._threads = thread_count(options.take("threads", 1), None)
         self._is_graded = bool(options.take("grade"))
         self.limits = Limits(options.take("timeout"), options.take("max_nodes"))
         options.refuse_rest(f"a file of many Sudokus with --aim {aim} and method {self._method}")

@@ -1,8 +1,12 @@
 """What mazes in pictures and robots' maps have in common: a cell is a pixel."""
 
+from functools import cached_property
+
 import numpy as np
 
-from clew.grid.ends import Position
+from clew.errors import InputError
+from clew.grid.ends import OnWall, Position
+from clew.grid.frame import Frame, PixelFrame
 from clew.grid.grid import Grid
 from clew.native.records import Array
 from clew.scene import Scene
@@ -14,20 +18,22 @@ class Pictured(Grid):
 
     _pixels: Array  # (rows, cols, 1 or 3)
 
-    def scene(self, result: Result | None = None) -> Scene:
-        return self._sketch(result)
+    @cached_property
+    def frame(self) -> Frame:
+        return PixelFrame(self.shape)
 
     def _sketch(self, result: Result | None) -> Scene:
-        """The scene without any finish that a terminal could not show."""
-        scene = super().scene(result)
+        scene = super()._sketch(result)
         if not self._ground.edits:  # The picture would hide them.
             scene.backdrop = np.broadcast_to(self._pixels, (*self.shape, 3))
         return scene
 
+    def _explained(self, role: str, fault: OnWall) -> InputError:
+        if self._ground.edits:  # The wall may be the user's own.
+            return super()._explained(role, fault)
+        place = self.frame._place(fault.position)
+        return InputError(f"the {role} {place} {self._obstacle(fault.position)}")
+
     def _obstacle(self, cell: Position) -> str:
         """Why a blocked cell can be no end, and the remedy."""
-        raise NotImplementedError
-
-    def _no_end(self, role: str) -> str:
-        """Why the file gives no start or goal, and the remedy."""
         raise NotImplementedError

@@ -38,14 +38,17 @@ class RobotMap(Pictured):
         if self.occupancy[cell] >= self._lethal:
             return "is on an occupied cell; choose another point"
         if self.occupancy[cell] == UNKNOWN and not self._allow_unknown:
-            return "is in unknown space; choose another point, or say --allow-unknown"
+            return "is in unknown space; choose another point, or --allow-unknown (allow_unknown=)"
         return (
             f"has no room for a robot of radius {self._radius:g} m; "
-            "choose another point or a smaller --radius"
+            "choose another point or a smaller --radius (radius=)"
         )
 
     def _no_end(self, role: str) -> str:
-        return f"a ROS map has no {role}; give --{role}-xy=X,Y in metres, or --{role} ROW,COL"
+        return (
+            f"a ROS map has no {role}; give --{role}-xy=X,Y in metres, or in Python "
+            "frame.to_cell((x, y))"
+        )
 
 
 def recognizes(source: Source) -> bool:

@@ -10,5 +10,6 @@ Glossary
     exits      The headings in which a unit may leave a cell, a bit each. The movement rule lives
                here, and no search knows of it.
     region     Cells that are all connected.
+    depot      The terrains and idle workspaces that a grid keeps between queries.
     workspace  The scratch memory of one search at a time.
 """

@@ -8,7 +8,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from clew.errors import Stopped
+from clew.errors import InputError, Stopped
 from clew.grid import jump_search, planner
 from clew.grid.express import GAVE_UP, MAX_NODES, attempt
 from clew.grid.planner import Plan
@@ -118,10 +118,8 @@ class Batch:
                     gave_up = True
                     if in_kernel:
                         if room < SHORTEST_ROOM:
-                            block, room = (
-                                query + 1,
-                                min(BLOCK_CELLS, SHORTEST_ROOM * len(self._starts)),
-                            )
+                            block = query + 1
+                            room = min(BLOCK_CELLS, SHORTEST_ROOM * len(self._starts))
                             self._blocks[block] = np.empty((room, 2), np.int32)
                         done, room, gave_up = self._jump(
                             space, slice(query, share.stop), block, room
@@ -152,6 +150,17 @@ class Batch:
         )
         result.stats = result.stats._replace(seconds=result.stats.seconds - before)
         self._whole[query] = result
+
+
+def paired(starts: Array, goals: Array) -> tuple[Array, Array]:
+    """A single start or goal serves for all the queries."""
+    if len(starts) != len(goals) and 1 not in (len(starts), len(goals)):
+        raise InputError(
+            f"there are {len(starts)} starts but {len(goals)} goals; "
+            "give a goal for each start, or one for all"
+        )
+    starts, goals = np.broadcast_arrays(starts, goals)
+    return starts.copy(), goals.copy()
 
 
 def shared_out(

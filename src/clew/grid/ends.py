@@ -14,6 +14,12 @@ Position = tuple[int, int]
 FEW = 1000  # Positions that can be checked one by one.
 
 
+class OnWall(InputError):
+    def __init__(self, message: str, position: Position = (0, 0)) -> None:
+        super().__init__(message)
+        self.position = position
+
+
 def position_on(shape: tuple[int, int], role: str, position: Any) -> Position:
     try:
         row, col = position
@@ -30,20 +36,33 @@ def position_on(shape: tuple[int, int], role: str, position: Any) -> Position:
     return row, col
 
 
+def positions_on(shape: tuple[int, int], role: str, positions: Any) -> list[Position]:
+    """One position, or a collection of them."""
+    positions = _kept(positions)
+    listed = [positions] if is_one_position(positions) else positions
+    return [position_on(shape, role, position) for position in listed]
+
+
 def cell_of(terrain: Terrain, role: str, position: Any, must_fit: bool = True) -> int:
     row, col = position_on(terrain.ground.shape, role, position)
     if must_fit and not terrain.holds(row, col):
-        fault = "is on a wall"
-        if terrain.ground.free[row + 1, col + 1]:
-            fault = f"has no room for the top-left cell of a unit of size {terrain.size}"
-        raise InputError(f"the {role} ({row}, {col}) {fault}; choose another cell")
+        if not terrain.ground.free[row + 1, col + 1]:
+            raise OnWall(f"the {role} ({row}, {col}) is on a wall; choose another cell", (row, col))
+        raise InputError(
+            f"the {role} ({row}, {col}) has no room for the top-left cell of a unit of size "
+            f"{terrain.size}; choose another cell"
+        )
     return (row + 1) * terrain.width + col + 1
+
+
+def position_of(terrain: Terrain, cell: int) -> Position:
+    row, col = divmod(cell, terrain.width)
+    return row - 1, col - 1
 
 
 def standing_at(terrain: Terrain, role: str, position: Any) -> Position:
     """A position at which the unit fits."""
-    row, col = divmod(cell_of(terrain, role, position), terrain.width)
-    return row - 1, col - 1
+    return position_of(terrain, cell_of(terrain, role, position))
 
 
 def is_one_position(positions: Any) -> bool:
@@ -90,7 +109,8 @@ def cells_of(terrain: Terrain, role: str, positions: Any, must_fit: bool = True)
         try:
             found.append(cell_of(terrain, role, position, must_fit))
         except InputError as error:
-            raise InputError(f"at index {number}, {error}") from None
+            error.args = (f"at index {number}, {error}",)
+            raise
     return np.array(found, np.int64)
 
 

@@ -2,22 +2,31 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from copy import deepcopy
-from functools import partial
-from typing import Any, Self
+from functools import cached_property, partial
+from typing import Any, NoReturn, Self
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from clew.errors import InputError, whole_number
-from clew.grid import express, planner
-from clew.grid.batch import Batch, shared_out
+from clew.errors import InputError
+from clew.grid import planner
+from clew.grid.batch import paired, shared_out
 from clew.grid.compass import Rule
-from clew.grid.ends import Position, cell_of, cells_of, goal_cells, is_one_position, standing_at
+from clew.grid.depot import Depot
+from clew.grid.ends import (
+    OnWall,
+    Position,
+    cell_of,
+    cells_of,
+    goal_cells,
+    position_of,
+    position_on,
+    positions_on,
+    standing_at,
+)
 from clew.grid.field import Field
 from clew.grid.frame import Frame
-from clew.grid.ground import Ground, costs_for
+from clew.grid.ground import Ground
 from clew.grid.listing import Listing
 from clew.grid.natural.detour import straight_line
 from clew.grid.planner import Plan
@@ -36,7 +45,6 @@ from clew.search.result import Result
 from clew.search.trace import Trace, trace_for
 
 WALL = math.inf  # The cost of a cell that cannot be entered.
-MAX_THREADS = 256
 
 
 class Grid:
@@ -62,16 +70,38 @@ class Grid:
         diagonal: bool = False,
         cut_corners: bool = False,
     ) -> None:
+        if cut_corners and not diagonal:
+            raise InputError("cut_corners is about diagonal steps; add --diagonal (diagonal=True)")
         self._lay_out(Ground(walls, costs), Rule(bool(diagonal), bool(cut_corners)))
 
     def _lay_out(self, ground: Ground, rule: Rule) -> None:
-        self._ground, self._rule = ground, rule
-        self._terrains: dict[int, Terrain] = {}
-        self._spaces: list[Workspace] = []  # Those that no search is using.
-        self.start: Position | None = None
-        self.goals: list[Position] = []
-        self.frame = Frame()
+        self._ground, self._rule, self._depot = ground, rule, Depot(ground, rule)
+        self._start: Position | None = None
+        self._goals: list[Position] = []
         self.legend = ""  # What a reader took the file's symbols to mean.
+
+    @property
+    def start(self) -> Position | None:
+        """Where a search begins unless it is told otherwise. It may be set."""
+        return self._start
+
+    @start.setter
+    def start(self, start: Any) -> None:
+        self._start = None if start is None else position_on(self.shape, "start", start)
+
+    @property
+    def goals(self) -> list[Position]:
+        """Where a search ends unless it is told otherwise. It may be set, to one or to many."""
+        return self._goals
+
+    @goals.setter
+    def goals(self, goals: Any) -> None:
+        self._goals = positions_on(self.shape, "goal", goals)
+
+    @cached_property
+    def frame(self) -> Frame:
+        """Converts between positions and the x and y of the file that the map came from."""
+        return Frame(self.shape)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -116,10 +146,10 @@ class Grid:
         With `nearest`, a goal out of reach gives a `partial` path to the cell nearest to it in a
         straight line. With `fewest_turns`, no other cheapest path has fewer turns.
         """
-        terrain = self._terrain(size)
+        terrain = self._depot.terrain(size)
         unlimited = timeout is None and max_nodes is None
-        plain = unlimited and method is None and not (nearest or fewest_turns or trace)
-        if plain and (result := self._express(terrain, start, goal)) is not None:
+        plain = unlimited and method is None and not (nearest or fewest_turns) and trace is False
+        if plain and (result := self._depot.express(terrain, start, goal)) is not None:
             return result
         limits, filled = Limits(timeout, max_nodes), trace_for(trace)
         plan = planner.choose(terrain, method, nearest, fewest_turns, traced=filled is not None)
@@ -146,7 +176,7 @@ class Grid:
         `"none"`, `"shortcut"` (the default) or `"repeat"`, and its cost is the length of its legs.
         """
         limits = Limits(timeout, max_nodes)
-        terrain, filled = self._terrain(size), trace_for(trace)
+        terrain, filled = self._depot.terrain(size), trace_for(trace)
         plan = planner.choose(
             terrain,
             method,
@@ -176,21 +206,21 @@ class Grid:
         `waypoints` count from the same place, and its `path` is the cells to walk along it.
         """
         limits = Limits(timeout, max_nodes)
-        terrain, filled = self._terrain(size), trace_for(trace)
+        terrain, filled = self._depot.terrain(size), trace_for(trace)
         plan = planner.choose(terrain, "any-angle", nearest, traced=bool(filled), anchor=anchor)
         return self._search(terrain, plan, limits, filled, start, goal)
 
     def line(self, start: Any, goal: Any) -> Array:
         """The cells of a straight line by the grid's steps, walls or not: the detour's guess."""
-        terrain = self._terrain(1)
+        terrain = self._depot.terrain(1)
         ends = cell_of(terrain, "start", start, False), cell_of(terrain, "goal", goal, False)
-        with self._job(terrain, Limits()) as job:
+        with self._depot.job(terrain, Limits()) as job:
             return straight_line(job, *ends)
 
     def line_of_sight(self, start: Any, goal: Any, *, size: int = 1) -> bool:
         """Whether a unit could go straight from the centre of one cell to that of another."""
         planner.require_blocks(self._ground, "a line of sight")
-        terrain = self._terrain(size)
+        terrain = self._depot.terrain(size)
         ends = standing_at(terrain, "start", start) + standing_at(terrain, "goal", goal)
         return bool(line_of_sight(terrain.sight(Limits()), *ends))
 
@@ -203,14 +233,14 @@ class Grid:
         max_nodes: int | None = None,
     ) -> Result:
         """A result's path, or a list of positions, with shortcuts taken and pulled tight."""
-        with self._job(self._terrain(size), Limits(timeout, max_nodes)) as job:
+        with self._depot.job(self._depot.terrain(size), Limits(timeout, max_nodes)) as job:
             return smooth(job, result)
 
     def walker(self, start: Any = None, *, size: int = 1, nearest: bool = False) -> Walker:
         """A unit that plans a detour anew at each `step(target)`, as map and target change."""
         planner.require_uniform(self._ground, "a walker")
-        start = self._own("start", self.start) if start is None else start
-        return Walker(self, standing_at(self._terrain(size), "start", start), size, nearest)
+        terrain = self._depot.terrain(size)
+        return Walker(self, position_of(terrain, self._start_cell(terrain, start)), size, nearest)
 
     def all_paths(
         self,
@@ -279,25 +309,16 @@ class Grid:
         `timeout` is for the whole batch, and `max_nodes` for each query.
         """
         limits = Limits(timeout, max_nodes)
-        terrain = self._terrain(size)
+        terrain = self._depot.terrain(size)
         plan = planner.choose(terrain, method, nearest, fewest_turns)
-        threads = min(thread_count(threads, executor), MAX_THREADS)
-        sources = cells_of(terrain, "start", starts)
-        targets = cells_of(terrain, "goal", goals, must_fit=not nearest)
-        if len(targets) == 1:
-            targets = targets.repeat(len(sources))
-        elif len(sources) == 1:
-            sources = sources.repeat(len(targets))
-        if len(sources) != len(targets):
-            raise InputError(
-                f"there are {len(sources)} starts but {len(targets)} goals; "
-                "give a goal for each start, or one for all"
-            )
-        if executor is not None:
-            return shared_out(
-                executor, partial(self._batch, size, plan, limits), sources, targets, limits
-            )
-        return self._batch(size, plan, limits, sources, targets, threads)
+        threads = thread_count(threads, executor)
+        ends = paired(
+            cells_of(terrain, "start", starts), cells_of(terrain, "goal", goals, not nearest)
+        )
+        answer = partial(self._depot.batch, size, plan, limits)
+        if executor is None:
+            return answer(*ends, threads)
+        return shared_out(executor, answer, *ends, limits)
 
     def field(
         self,
@@ -310,19 +331,13 @@ class Grid:
     ) -> Field:
         """The way from every cell to the cheapest of `goals`. A limit raises `clew.Stopped`."""
         limits = Limits(timeout, max_nodes)
-        terrain = self._terrain(size)
-        cells = goal_cells(terrain, self._own("goal", self.goals) if goals is None else goals)
+        terrain = self._depot.terrain(size)
+        cells = self._goal_cells(terrain, goals)
         return Field(Job(terrain, Workspace(terrain.exits.size), limits, trace_for(trace)), cells)
 
     def scene(self, result: Result | None = None) -> Scene:
         """A picture of the map, with the path of a result or else the grid's own ends."""
-        scene = self._ground.scene()
-        start, goals = self._ends_shown(result)
-        if result is not None and result.path is not None:
-            scene.line(planner.line_of(result))
-        for row, col in goals:
-            scene.disc(row, col, "goal", "G")
-        return scene if start is None else scene.disc(start[0], start[1], "start", "S")
+        return self._sketch(result)
 
     def __getitem__(self, key: Any) -> Any:
         """The cost of a cell, or an array of the costs in a slice."""
@@ -331,29 +346,12 @@ class Grid:
 
     def __setitem__(self, key: Any, cost: ArrayLike) -> None:
         """Give a cell or a slice a new cost, or `clew.WALL`. The next query sees the change."""
-        slices, shape = self._ground.locate(key)
-        costs = costs_for(cost, shape)
-        if np.count_nonzero(self._ground.read(slices).ravel() != costs.ravel()):
-            # Set aside, so that an edit cut short by Ctrl-C leaves no stale table in use.
-            terrains, self._terrains = self._terrains, {}
-            window = self._ground.write(slices, costs)
-            self._terrains = {size: each for size, each in terrains.items() if each.mend(window)}
+        self._depot.edit(key, cost)
 
     __iter__ = None  # Or Python would iterate by indexing, until that is bad input.
 
     def __copy__(self) -> Self:
         return deepcopy(self)  # A shared map with tables of its own would go stale.
-
-    def _batch(
-        self, size: int, plan: Plan, limits: Limits, starts: Array, goals: Array, threads: int = 1
-    ) -> Sequence[Result]:
-        spaces = [self._take_space() for _ in range(min(threads, len(starts)) or 1)]
-        results = Batch(self._terrain(size), plan, limits, starts, goals).run(spaces)
-        self._spaces += spaces
-        return results
-
-    def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_terrains": {}, "_spaces": []}
 
     def __repr__(self) -> str:
         return "<Grid {}x{}, {}-way>".format(*self.shape, 8 if self.diagonal else 4)
@@ -382,69 +380,62 @@ class Grid:
             return first, [last] if result else self.goals
         return self.start, self.goals
 
-    def _terrain(self, size: int) -> Terrain:
-        if type(size) is not int or size not in self._terrains:
-            size = whole_number("size", size, 1)
-            return self._terrains.setdefault(size, Terrain(self._ground, self._rule, size))
-        return self._terrains[size]
+    def _sketch(self, result: Result | None) -> Scene:
+        """The scene without any finish that a terminal could not show."""
+        scene = self._ground.scene()
+        start, goals = self._ends_shown(result)
+        if result is not None and result.path is not None:
+            scene.line(planner.line_of(result))
+        for row, col in goals:
+            scene.disc(row, col, "goal", "G")
+        return scene if start is None else scene.disc(start[0], start[1], "start", "S")
 
-    def _take_space(self) -> Workspace:
-        try:
-            return self._spaces.pop()
-        except IndexError:
-            return Workspace(self._ground.free.size)
-
-    @contextmanager
-    def _job(self, terrain: Terrain, limits: Limits) -> Iterator[Job]:
-        space = self._take_space()
-        space.progress.fill(0)
-        yield Job(terrain, space, limits, None)
-        self._spaces.append(space)
-
-    def _express(self, terrain: Terrain, start: Any, goal: Any) -> Result | None:
-        if not terrain.has_jumps or self._ground.costs is not None or start is None or goal is None:
-            return None
-        if not is_one_position(goal):
-            return None
-        source, target = cell_of(terrain, "start", start), cell_of(terrain, "goal", goal)
-        space = self._take_space()
-        result = express.answer(terrain, space, source, target)
-        self._spaces.append(space)
-        return result
+    def _clew_engine(self, *_: object) -> NoReturn:
+        raise InputError("a map has these verbs as its own methods, such as grid.shortest_path()")
 
     def _search(
         self,
         terrain: Terrain,
-        plan: planner.Plan,
+        plan: Plan,
         limits: Limits,
         trace: Trace | None,
         start: Any,
         goal: Any,
     ) -> Result:
-        source, targets = self._cells(terrain, start, goal, must_fit=not plan.nearest)
-        space = self._take_space()
-        result = planner.answer(Job(terrain, space, limits, trace), plan, source, targets)
-        self._spaces.append(space)
-        return result
+        ends = self._start_cell(terrain, start), self._goal_cells(terrain, goal, not plan.nearest)
+        return self._depot.answer(terrain, plan, limits, trace, ends)
 
     def _listing(self, start: Any, goal: Any, size: int, meter: Meter, trace: Any) -> Listing:
-        terrain = self._terrain(size)
+        terrain = self._depot.terrain(size)
+        ends = self._start_cell(terrain, start), self._goal_cells(terrain, goal)
         job = Job(terrain, Workspace(terrain.exits.size), meter, trace_for(trace))
-        return Listing(job, meter, *self._cells(terrain, start, goal))
+        return Listing(job, meter, *ends)
 
-    def _cells(
-        self, terrain: Terrain, start: Any, goal: Any, must_fit: bool = True
-    ) -> tuple[int, list[int]]:
-        start = self._own("start", self.start) if start is None else start
-        source = cell_of(terrain, "start", start)
-        goal = self._own("goal", self.goals) if goal is None else goal
-        return source, goal_cells(terrain, goal, must_fit)
+    def _start_cell(self, terrain: Terrain, start: Any) -> int:
+        if start is None and (start := self.start) is None:
+            raise InputError(self._no_end("start"))
+        try:
+            return cell_of(terrain, "start", start)
+        except OnWall as fault:
+            raise self._explained("start", fault) from None
 
-    @staticmethod
-    def _own(role: str, end: Any) -> Any:
-        if end is None or not len(end):
-            raise InputError(f"the map has no {role} of its own; give one as (row, col)")
-        return end
+    def _goal_cells(self, terrain: Terrain, goal: Any, must_fit: bool = True) -> list[int]:
+        if goal is None and not (goal := self.goals):
+            raise InputError(self._no_end("goal"))
+        try:
+            return goal_cells(terrain, goal, must_fit)
+        except OnWall as fault:
+            raise self._explained("goal", fault) from None
+
+    def _explained(self, role: str, fault: OnWall) -> InputError:
+        """A map that was read from a picture knows more of why a cell is blocked."""
+        return InputError(*fault.args)
+
+    def _no_end(self, role: str) -> str:
+        return (
+            f"the map shows no {role}; give --{role} ROW,COL, or in Python (row, col). In a typed "
+            f"maze, --{role}-mark ({role}_mark=) names its character"
+        )
 
 
 def frozen(array: Array) -> Array:

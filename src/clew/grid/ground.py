@@ -9,9 +9,8 @@ import numpy as np
 
 from clew.errors import InputError
 from clew.native.records import Array
-from clew.scene import WALL_SHADE, Scene
+from clew.scene import MAX_CELLS, WALL_SHADE, Scene
 
-MAX_CELLS = 16384 * 16384
 MAX_COST = 1e200  # No path's total can overflow.
 BAND_CELLS = 2**20  # Whole-map work goes in bands of this size, to keep temporaries small.
 INSIDE = np.s_[1:-1, 1:-1]  # A padded array without its ring.

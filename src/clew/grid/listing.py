@@ -9,21 +9,19 @@ import numpy as np
 
 from clew.errors import InputError, Stopped
 from clew.grid import compass, counting, planner, robot
-from clew.grid.ends import Position
+from clew.grid.ends import Position, position_of
 from clew.grid.robot import Robot
 from clew.grid.searches import Job, Route
 from clew.grid.terrain import Terrain
-from clew.search.engine import Engine, method_named
+from clew.search.engine import Engine
 from clew.search.limits import Limits, Meter
+from clew.search.methods import method_named
 from clew.search.result import Result, Status
 
-STEPS = dict(
-    zip(
-        compass.NAMES,
-        zip(compass.ROW_STEP.tolist(), compass.COL_STEP.tolist(), strict=True),
-        strict=False,
-    )
-)
+STEPS = {
+    name: (compass.ROW_STEP.item(heading), compass.COL_STEP.item(heading))
+    for heading, name in enumerate(compass.NAMES)
+}
 
 
 class CellProblem:
@@ -32,9 +30,7 @@ class CellProblem:
     def __init__(self, terrain: Terrain, start: int, goals: list[int]) -> None:
         self._exits = terrain.chart(Limits()).exits.reshape(-1, terrain.width)[1:, 1:]
         self._ground = terrain.ground
-        self.start, *targets = (
-            divmod(cell - terrain.width - 1, terrain.width) for cell in (start, *goals)
-        )
+        self.start, *targets = (position_of(terrain, cell) for cell in (start, *goals))
         self.is_goal = set(targets).__contains__
 
     def moves(self, position: Position) -> list[str]:
@@ -59,6 +55,11 @@ class Listing:
 
     def all(self, method: str | None, cheapest_first: bool, order: Any = None) -> Iterator[Result]:
         if not cheapest_first and method_named(method or "dfs", ("dfs", "bfs")) == "dfs":
+            if not self._meter.has_default_cap:
+                raise InputError(
+                    "the robot stores no states, so max_states is only for the other orders of "
+                    "paths: method bfs, and cheapest first"
+                )
             return self._while_unedited(
                 self._by_robot(Robot(self._job, *self._ends, order, robot.EACH))
             )

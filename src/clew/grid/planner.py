@@ -17,6 +17,7 @@ from clew.grid.searches import CellByCell, Job, Route, by_jumps
 from clew.grid.terrain import Terrain
 from clew.grid.workspace import BACKTRACKS, EXPANDED, GENERATED
 from clew.native.records import Array
+from clew.search.methods import BACKTRACKING, method_named
 from clew.search.result import Result, Stats, Status
 from clew.search.trace import Trace
 
@@ -24,7 +25,6 @@ METHODS = ("jps", "astar", "dijkstra", "bfs", "backtrack", "detour", "any-angle"
 NATURAL = ("detour", "any-angle")
 # Options that one method alone has, and those methods.
 OWN_OPTIONS = {"order": "backtrack", "polish": "detour", "anchor": "any-angle"}
-ALIASES = {"dfs": "backtrack"}
 FOUND, NONE, STOPPED, PARTIAL = Status
 
 
@@ -53,7 +53,7 @@ def choose(
         plain = "jps" if terrain.ground.passages is None else "bfs"
         fastest = plain if uniform and not fewest_turns else "astar"
         return Plan(fastest, nearest, fewest_turns, traced)
-    method = one_of("method", ALIASES.get(str(method), method), METHODS)
+    method = method_named(method, METHODS)
     if method == "jps":
         require_blocks(terrain.ground, "method jps")
         if not uniform:
@@ -109,7 +109,7 @@ def require_uniform(ground: Ground, subject: str) -> None:
 def is_optimal(method: str | None, ground: Ground, rule: Rule) -> bool:
     if method == "bfs":
         return ground.costs is None and not rule.diagonal
-    return method not in ("backtrack", "detour", *ALIASES)
+    return method not in (*BACKTRACKING, "detour")
 
 
 def answer(job: Job, plan: Plan, start: int, goals: list[int]) -> Result:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clew.grid.ends import Position, position_on
+from clew.grid.ends import Position
 from clew.grid.ground import INSIDE, Ground
 from clew.native.records import Array
 
@@ -28,6 +28,6 @@ def paint(
     if path is not None:
         cells[path[:, 0], path[:, 1]] = ord("*")
     for goal in goals:
-        cells[position_on(ground.shape, "goal", goal)] = ord("G")
+        cells[goal] = ord("G")
     if start is not None:
-        cells[position_on(ground.shape, "start", start)] = ord("S")
+        cells[start] = ord("S")

@@ -33,7 +33,7 @@ class Walker:
     def step(self, target: Any) -> Position | None:
         """Take a step, and give the new position: the same at the target, and None with no way."""
         grid = self._grid
-        here = standing_at(grid._terrain(self._size), "walker", self.position)
+        here = standing_at(grid._depot.terrain(self._size), "walker", self.position)
         target = position_on(grid.shape, "goal", target)
         fresh = self._detour(here, target, self._nearest)
         if fresh is None:
@@ -55,7 +55,7 @@ class Walker:
 
     def _mended(self, here: Position, end: Position) -> list[Position] | None:
         """The old plan, carried on to a new end, unless it no longer works."""
-        if here != self._plan[0] or not self._grid._terrain(self._size).allows(self._plan):
+        if here != self._plan[0] or not self._grid._depot.terrain(self._size).allows(self._plan):
             return None
         walk = self._plan + (self._detour(self._plan[-1], end, False) or [])[1:]
         last_visit = {position: index for index, position in enumerate(walk)}

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clew.grid.compass import Rule
-from clew.grid.ends import Position, position_on
+from clew.grid.ends import Position
 from clew.grid.grid import WALL, Grid, frozen
 from clew.maze.survey import Surveyor
 from clew.maze.text import typed
@@ -49,7 +49,7 @@ class Maze(Grid):
     def _of(cls, passages: Array, start: Position, goal: Position) -> Self:
         maze = cls.__new__(cls)
         maze._lay_out(WalledGround(passages), FOUR_WAY)
-        maze.start, maze.goals = start, [goal]
+        maze._start, maze._goals = start, [goal]
         return maze
 
     @property
@@ -68,8 +68,8 @@ class Maze(Grid):
 
         A wrong turn has 1 point for 1 cell behind it, 2 for up to 3, 3 for up to 7, and so on.
         """
-        terrain = self._terrain(1)
-        start, goals = self._cells(terrain, None, None)
+        terrain = self._depot.terrain(1)
+        start, goals = self._start_cell(terrain, None), self._goal_cells(terrain, None)
         surveyor = Surveyor(self.shape)
         surveyor.flood(terrain.chart(Limits()).exits, start)
         goal = surveyor.nearest(goals)
@@ -83,12 +83,8 @@ class Maze(Grid):
         costs = _doubled(self.costs) if self._ground.edits else None
         grid = Grid(walls, costs, diagonal=diagonal, cut_corners=cut_corners)
 
-        def moved(role: str, end: Position) -> Position:
-            row, col = position_on(self.shape, role, end)
-            return 2 * row + 1, 2 * col + 1
-
-        grid.start = None if self.start is None else moved("start", self.start)
-        grid.goals = [moved("goal", goal) for goal in self.goals]
+        grid.start = self.start and 2 * np.array(self.start) + 1
+        grid.goals = 2 * np.array(self.goals) + 1
         return grid
 
     def __str__(self) -> str:

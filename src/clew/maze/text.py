@@ -35,8 +35,8 @@ def typed(
     if ground.edits:
         solid = ~ground.free[INSIDE]
         left[solid] = right[solid] = SOLID
-    if start is not None and tuple(start) in map(tuple, goals):
-        right[tuple(start)] = GOAL
+    if start in goals:
+        right[start] = GOAL
     return str(page.ravel()[:-1].data, "ascii")
 
 

@@ -19,6 +19,7 @@ CENSUS = 2.0  # Seconds between counts of a cluster's workers, which come and go
 GRACE = 0.5  # Seconds after a time limit for workers to hand in what they have.
 SILENCE = 30.0  # Seconds after which a scheduler that does not answer is given up.
 MOST_LOSSES = 3  # Of one task's worker. Beyond that, it is the task that kills them.
+MOST_THREADS = 256
 GONE = "the scheduler no longer answers"
 
 
@@ -178,4 +179,4 @@ class Crew:
 def thread_count(threads: Any, executor: Any) -> int:
     if whole_number("threads", threads, 1) > 1 and executor is not None:
         raise InputError("give threads or an executor, not both")
-    return int(threads)
+    return min(int(threads), MOST_THREADS)

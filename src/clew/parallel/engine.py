@@ -13,7 +13,8 @@ from clew.parallel.identity import behavior_of, identity_of
 from clew.parallel.jobs import Brief
 from clew.parallel.ledger import Entry, Ledger
 from clew.parallel.spans import Way, tracking
-from clew.search.engine import Engine, method_named
+from clew.search.engine import METHODS, Engine
+from clew.search.methods import method_named
 from clew.search.result import Result
 from clew.search.rules import Solution
 
@@ -132,5 +133,5 @@ class SplitEngine(Engine):
 
 
 def _require_depth_first(method: str | None) -> None:
-    if method is not None and method_named(method) != "dfs":
+    if method is not None and method_named(method, METHODS) != "dfs":
         raise InputError("only a depth-first search can be split or checkpointed")

@@ -5,12 +5,13 @@ from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import Any
 
-from clew.errors import InputError, Stopped, one_of
+from clew.errors import InputError, Stopped
 from clew.search import deepening, graphs
 from clew.search.best_first import BestFirst
 from clew.search.breadth_first import breadth_first
 from clew.search.depth_first import CHEAPEST, EVERY, ONE, PythonWalker, Walker
 from clew.search.limits import Meter
+from clew.search.methods import method_named
 from clew.search.ranked_paths import ranked_paths
 from clew.search.replay import replay_from_here
 from clew.search.result import Result, Status, is_dearer, loosened
@@ -31,18 +32,13 @@ from clew.search.trace import Trace, restart
 from clew.search.tracer import Tracer
 
 METHODS = ("dfs", "bfs", "dijkstra", "astar", "iddfs", "idastar", "branch-and-bound")
-ALIASES = {"backtrack": "dfs"}
 DEEPENING_MEMORY = 2**20  # States that IDA* keeps, unless the user sets a cap. More are slower.
-
-
-def method_named(method: Any, choices: Iterable[str] = METHODS) -> str:
-    return one_of("method", ALIASES.get(str(method), method), [*choices])
 
 
 def is_optimal(problem: Any, method: str | None) -> bool:
     if method is None:
         return True
-    method = method_named(method)
+    method = method_named(method, METHODS)
     return method != "dfs" and (method != "bfs" or getattr(problem, "cost", None) is None)
 
 
@@ -83,7 +79,7 @@ class Engine:
         return replay_from_here(self.problem)
 
     def one(self, method: str | None, shortest: bool) -> Result:
-        method = self._best_method() if method is None else method_named(method)
+        method = self._best_method() if method is None else method_named(method, METHODS)
         if shortest and not is_optimal(self.problem, method):
             raise InputError(
                 f"method {method} need not find this problem's cheapest path; "
@@ -191,11 +187,8 @@ class Engine:
 
 
 def engine_for(problem: Any, meter: Meter, trace: Trace | None) -> Engine:
-    """A problem that is not plain Python brings an engine of its own."""
+    """A problem that is not plain Python brings an engine of its own, or else a refusal."""
     if own := getattr(type(problem), "_clew_engine", None):
         engine: Engine = own(problem, meter, trace)
         return engine
-    if callable(getattr(problem, "shortest_path", None)) and not hasattr(problem, "moves"):
-        name = type(problem).__name__
-        raise InputError(f"a {name} has these verbs as its own methods, such as .shortest_path()")
     return Engine(problem, meter, trace)

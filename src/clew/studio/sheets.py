@@ -10,8 +10,6 @@ import numpy as np
 
 from clew.draw.web.scenes import check_size
 from clew.errors import InputError, whole_number
-from clew.grid.ends import position_on
-from clew.grid.frame import MetricFrame
 from clew.grid.grid import WALL, Grid
 from clew.grid.walker import Walker
 from clew.maze import Maze
@@ -36,11 +34,10 @@ def sheet_for(desk: Desk, request: Request) -> Iterator[Sheet]:
         desk.sheets.put(name, Sheet(unpacked(Request(request["map"]))))
     sheet: Sheet = desk.sheets.get(name)
     with sheet.lock:
-        grid, start = sheet.grid, request["start"]
+        grid = sheet.grid
         if request["edits"] is not None:
             _edit(grid, Request(request["edits"]))
-        grid.start = None if start is None else position_on(grid.shape, "start", start)
-        grid.goals = [position_on(grid.shape, "goal", goal) for goal in request.get("goals", list)]
+        grid.start, grid.goals = request["start"], request.get("goals", list)
         yield sheet
 
 
@@ -59,7 +56,7 @@ def packed(grid: Grid) -> dict[str, Any]:
         "cutCorners": grid.cut_corners,
         "start": grid.start,
         "goals": grid.goals,
-        "unit": " m" if isinstance(grid.frame, MetricFrame) else "",
+        "unit": grid.frame._unit and f" {grid.frame._unit}",
         "legend": grid.legend,
     }
 

@@ -25,7 +25,7 @@ class Answer(Result):
     solution: Array | None
 
     @classmethod
-    def of(
+    def _of(
         cls, layout: Layout, clues: Array, count: int, digits: Array, complete: bool, stats: Stats
     ) -> Self:
         if count and complete:

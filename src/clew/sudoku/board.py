@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
 
@@ -99,6 +99,9 @@ class Sudoku:
     def __repr__(self) -> str:
         return f"<Sudoku {self.side}x{self.side} with {np.count_nonzero(self._clues)} clues>"
 
+    def _clew_engine(self, *_: object) -> NoReturn:
+        raise InputError("a Sudoku has verbs of its own, such as clew.sudoku.solve(puzzle)")
+
     @cached_property
     def _solved(self) -> tuple[int, Array]:
         tally, digits = tally_of(self._layout, self._clues, 2, Limits())
@@ -126,7 +129,7 @@ class Sudoku:
         return self._clues
 
     def _answer(self) -> Result:
-        return Answer.of(self._layout, self._clues, *self._solved, True, Stats())
+        return Answer._of(self._layout, self._clues, *self._solved, True, Stats())
 
     def _caption(self) -> str:
         return self.level or ""

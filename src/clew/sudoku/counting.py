@@ -15,7 +15,6 @@ from clew.sudoku.lane_search import LaneSolver
 from clew.sudoku.layout import Layout
 from clew.sudoku.tally import Tally
 
-MAX_THREADS = 256
 LARGEST_SHARE = 4096  # Puzzles that a thread takes at once.
 
 _idle: list[LaneSolver] = []
@@ -60,7 +59,7 @@ def tallies_of(
         share = slice(first, first + size)
         solve_block(layout, puzzles[share], tallies[share], solutions[share], limit, shared)
 
-    with ThreadPoolExecutor(min(threads, MAX_THREADS)) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         try:
             list(pool.map(solve_share, range(0, len(puzzles), size)))
         finally:

@@ -17,7 +17,7 @@ from clew.native.records import Array
 from clew.parallel.crew import Crew, thread_count
 from clew.search.limits import Limits
 from clew.sudoku.board import Sudoku
-from clew.sudoku.counting import MAX_THREADS, tallies_of
+from clew.sudoku.counting import tallies_of
 from clew.sudoku.layout import Layout, layout_of
 from clew.sudoku.position import LEVELS, Position, level_needed
 from clew.sudoku.techniques import STUCK
@@ -85,7 +85,7 @@ class Maker:
 
     def puzzles(self, count: int, threads: int, executor: Any) -> Generator[Sudoku, None, None]:
         count, threads = whole_number("count", count, 0), thread_count(threads, executor)
-        return self._distinct(count, self._blocks(min(threads, MAX_THREADS), executor))
+        return self._distinct(count, self._blocks(threads, executor))
 
     def block(self, number: int) -> list[Sudoku]:
         """Those of a block that are at the level asked for."""

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from clew.errors import InputError, Stopped, one_of, whole_number
+from clew.errors import InputError, Stopped, whole_number
 from clew.native.records import Array
 from clew.search.limits import UNLIMITED, Limits, Meter
+from clew.search.methods import method_named
 from clew.search.result import Result, Stats, Status
 from clew.search.trace import Trace, trace_for
 from clew.sudoku import textbook
@@ -94,7 +95,7 @@ def grade(puzzle: Any, *, timeout: float | None = None, max_nodes: int | None = 
 
 
 def _method(method: Any, trace: Trace | None, choices: tuple[str, ...], traced: str) -> str:
-    name = one_of("method", (traced if trace else "fast") if method is None else method, choices)
+    name = method_named((traced if trace else "fast") if method is None else method, choices)
     if trace and name == "fast":
         others = " or ".join(choices[1:])
         raise InputError(f"the fast solver has no steps to show; trace {others}")
@@ -105,7 +106,7 @@ def _quickly(board: Sudoku, limit: int, limits: Limits) -> Answer:
     tally, digits = tally_of(board._layout, board._clues, limit, limits)
     found, nodes, backtracks, complete = tally.item()
     stats = Stats(nodes, nodes, backtracks, limits.seconds())
-    return Answer.of(board._layout, board._clues, found, digits, complete, stats)
+    return Answer._of(board._layout, board._clues, found, digits, complete, stats)
 
 
 def _count_of_solvable(board: Sudoku, limits: Limits, wanted: str) -> int:
@@ -133,7 +134,7 @@ def _by_logic(board: Sudoku, count: int, meter: Meter, trace: Trace | None) -> A
     if narrator and complete and count:
         narrator.finish()
     digits, count = reasoner.position.digits, count if complete else 0
-    answer = Answer.of(board._layout, board._clues, count, digits, complete, meter.stats())
+    answer = Answer._of(board._layout, board._clues, count, digits, complete, meter.stats())
     answer.trace, answer._moves = trace, moves if answer else None
     return answer
 
@@ -145,7 +146,7 @@ def _completed(board: Sudoku, result: Result, count: int) -> Answer:
         digits[digits == 0] = np.array(result.moves, np.uint8)
     complete = result.status is not Status.STOPPED
     count = count if result else 0
-    answer = Answer.of(board._layout, board._clues, count, digits, complete, result.stats)
+    answer = Answer._of(board._layout, board._clues, count, digits, complete, result.stats)
     answer.trace = result.trace
     return answer
 
@@ -192,4 +193,4 @@ class Census:
         for block in self._listing.blocks(LISTED_AT_ONCE):
             stats = self._listing.stats()
             for digits in map(np.copy, block):
-                yield Answer.of(board._layout, board._clues, next(numbers), digits, True, stats)
+                yield Answer._of(board._layout, board._clues, next(numbers), digits, True, stats)
