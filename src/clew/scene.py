@@ -5,7 +5,7 @@ point `(r, c)`, so its top-left corner is `(r - 0.5, c - 0.5)`.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from typing import NamedTuple, Self
 
@@ -35,23 +35,25 @@ class Shape(NamedTuple):
 class Scene:
     """A board of `rows` by `cols` cells with shapes on it. Each method adds one, and chains.
 
-    >>> len(Scene(1, 3).cell(0, 1, "muted").label(0, 2, "Q").shapes)
-    2
+    A role is "plain", "muted", "wall", "start", "goal", "path", "first", "second" or "alert".
+
+    >>> Scene(1, 3).cell(0, 1, "muted").disc(0, 2, "Q", "first")
+    <Scene 1x3 with 2 shapes>
     """
 
     def __init__(self, rows: int, cols: int) -> None:
         self.rows = whole_number("rows", rows, 1)
         self.cols = whole_number("cols", cols, 1)
-        self.shades: NDArray[np.uint8] | None = None  # One a cell, beneath the shapes.
+        self._shades: NDArray[np.uint8] | None = None  # One a cell, beneath the shapes.
         # An RGB picture with a pixel for each cell, which stands for the shades where it can.
-        self.backdrop: NDArray[np.uint8] | None = None
-        self.shapes: list[Shape] = []
+        self._backdrop: NDArray[np.uint8] | None = None
+        self._shapes: list[Shape] = []
 
     def cell(self, row: float, col: float, role: str = "plain") -> Self:
         """Fill a cell."""
         return self._add("cell", [(row, col)], role)
 
-    def disc(self, row: float, col: float, role: str = "plain", text: str = "") -> Self:
+    def disc(self, row: float, col: float, text: object = "", role: str = "plain") -> Self:
         """Put a round piece on a cell, perhaps with a letter on it."""
         return self._add("disc", [(row, col)], role, text)
 
@@ -61,30 +63,28 @@ class Scene:
 
     def line(self, points: Iterable[Sequence[float]], role: str = "path") -> Self:
         """Join points with straight strokes."""
-        return self._add("line", points if isinstance(points, np.ndarray) else list(points), role)
+        return self._add("line", [*points] if isinstance(points, Iterator) else points, role)
 
     def wall(self, first: Point, second: Point, role: str = "wall") -> Self:
         """Draw a thin wall from one point to another."""
         return self._add("wall", [first, second], role)
 
-    def walls(self, ends: ArrayLike, role: str = "wall") -> Self:
-        """Draw many thin walls, from an `(n, 2, 2)` array of their ends."""
-        try:
-            pairs = np.reshape(ends, (-1, 2, 2))
-        except ValueError:
-            raise InputError(f"walls need pairs of (row, col) ends, not {ends!r:.80}") from None
-        return self._add("wall", pairs.reshape(-1, 2), role)
+    def _add_walls(self, ends: ArrayLike, role: str = "wall") -> Self:
+        """Many at once, from an `(n, 2, 2)` array of their ends."""
+        return self._add("wall", np.reshape(ends, (-1, 2)), role)
 
     def _add(self, kind: str, points: object, role: str, text: object = "") -> Self:
         try:
             array = np.array(points, dtype=np.float64)
         except (TypeError, ValueError, OverflowError):
             array = np.array(math.nan)
+        if array.shape == (0,):  # A line through no points.
+            array = array.reshape(0, 2)
         if array.ndim != 2 or array.shape[1] != 2 or not np.isfinite(array).all():
             raise InputError(f"a scene's {kind} needs (row, col) positions, not {points!r:.80}")
         kind, role = one_of("kind", kind, KINDS), one_of("role", role, ROLES)
         if len(array):
-            self.shapes.append(Shape(kind, array, role, str(text)))
+            self._shapes.append(Shape(kind, array, role, str(text)))
         return self
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
@@ -93,4 +93,4 @@ class Scene:
         return bundle
 
     def __repr__(self) -> str:
-        return f"<Scene {self.rows}x{self.cols} with {len(self.shapes)} shapes>"
+        return f"<Scene {self.rows}x{self.cols} with {len(self._shapes)} shapes>"

@@ -98,7 +98,7 @@ def test_the_radius_against_every_pair_of_cells(saved, monkeypatch, radius, allo
 
 
 def test_the_scene_shows_the_picture(saved):
-    assert clew.load(saved()).scene().backdrop[..., 1].tolist() == ROOM
+    assert clew.load(saved()).scene()._backdrop[..., 1].tolist() == ROOM
 
 
 def test_files_as_they_are_saved(saved, write, tmp_path):

@@ -72,7 +72,7 @@ def test_it_grazes_corners_and_counts_from_the_anchor():
     assert route.moves == ["S", "E", "E", "N"]
     by_corners = grid.any_angle_path(anchor="corner")
     assert by_corners.waypoints.tolist() == [[0, 0], [1, 1], [1, 2], [0, 2]]
-    assert grid.scene(by_corners).shapes[0].points[1].tolist() == [0.5, 0.5]
+    assert grid.scene(by_corners)._shapes[0].points[1].tolist() == [0.5, 0.5]
 
 
 def test_nothing_squeezes_between_walls():

@@ -193,7 +193,7 @@ def test_a_trace_carves_the_same_maze(method, shape, tmp_path):
     if shape == (4, 6):
         maze.trace.save(tmp_path / "trace.json")
         loaded = clew.Trace.load(tmp_path / "trace.json")
-        assert [*loaded] == [*maze.trace] and len(loaded.at(-1).scene.shapes) == 1
+        assert [*loaded] == [*maze.trace] and len(loaded.at(-1).scene._shapes) == 1
 
 
 def test_a_full_trace_does_not_stop_the_carving():

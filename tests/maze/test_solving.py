@@ -115,7 +115,7 @@ def test_the_scene_has_each_wall_once(seed):
     for scene in (maze.scene(), maze.shortest_path(trace=True).trace.at(0).scene):
         drawn = [np.zeros(walls.shape, int) for walls in (maze.horizontal, maze.vertical)]
         corners = [
-            point for shape in scene.shapes if shape.kind == "wall" for point in shape.points
+            point for shape in scene._shapes if shape.kind == "wall" for point in shape.points
         ]
         for (top, left), (bottom, right) in np.int64(np.reshape(corners, (-1, 2, 2)) + 0.5):
             drawn[0][top : top + 1, left:right] += 1

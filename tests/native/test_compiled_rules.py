@@ -168,7 +168,7 @@ def test_ctrl_c_ends_a_count_that_would_take_years(ctrl_c_soon):
     queens = clew.compile(Queens(30))
     with ctrl_c_soon():
         clew.count_paths(queens)
-    assert queens.row == 0
+    assert queens.snapshot() == ()
 
 
 def test_rules_may_return_an_empty_list():

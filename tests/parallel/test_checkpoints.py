@@ -103,10 +103,10 @@ def test_nor_does_a_cache_that_fills(file):
 class Lazy(Queens):
     @cached_property
     def last_row(self):
-        return self.size
+        return self._size
 
     def is_goal(self):
-        return self.row == self.last_row
+        return self._row == self.last_row
 
 
 def test_nor_a_cached_property(file):

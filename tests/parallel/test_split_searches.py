@@ -113,8 +113,8 @@ def test_limits_stop_it_with_the_count_so_far(pool):
 def test_a_reversible_problem_is_left_at_its_start(pool):
     queens = Queens(8)
     for result in itertools.islice(clew.all_paths(queens, executor=pool), 3):
-        assert queens.row == 0 and len(result.path) == 9
-    assert queens.row == 0
+        assert queens.snapshot() == () and len(result.path) == 9
+    assert queens.snapshot() == ()
 
 
 @pytest.mark.parametrize(

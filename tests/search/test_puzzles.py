@@ -102,6 +102,13 @@ def test_no_tour_and_no_measure():
         lambda: Knight(0),
         lambda: Jugs((), 1),
         lambda: Tiles([0, 1, 1, 2]),
+        lambda: Frogs(1.5),
+        lambda: Queens("8"),
+        lambda: Knight(3, 2.5),
+        lambda: Jugs(3, 5),
+        lambda: Jugs((1.5, 2), 1),
+        lambda: Tiles([[0, 1], [2, 3]]),
+        lambda: Tiles(range(5)),
     ],
 )
 def test_bad_sizes(make):
@@ -117,7 +124,7 @@ def test_a_saved_trace_keeps_labels_and_scenes(tmp_path):
     assert "dead end; backs up to (0,)" in loaded.steps()
     end = loaded.at(-1)
     assert end.path[-1] == "(1, 3, 0, 2)" and "(0, 2)" in end.abandoned
-    queens = [shape.points.tolist() for shape in end.scene.shapes if shape.text == "Q"]
+    queens = [shape.points.tolist() for shape in end.scene._shapes if shape.text == "Q"]
     assert queens == [[[0, 1]], [[1, 3]], [[2, 0]], [[3, 2]]]
 
 

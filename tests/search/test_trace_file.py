@@ -20,7 +20,7 @@ def test_a_saved_trace_opens_whole(saved):
     assert (loaded.method, loaded.truncated) == ("astar", False)
     for index in reversed(range(len(trace))):
         assert loaded.at(index)[:5] == trace.at(index)[:5]
-    assert loaded.at(0).scene.shades.tolist() == [[0, 254, 255], [0, 0, 0]]
+    assert loaded.at(0).scene._shades.tolist() == [[0, 254, 255], [0, 0, 0]]
 
 
 @pytest.mark.parametrize(

@@ -39,28 +39,28 @@ class Board:
         self.wall_width = min(round(cell / 10 + 0.4) or 1, 4, cell / 2)
         self._side = max(scene.rows, scene.cols) * cell
         self._is_fine = max(scene.rows, scene.cols) > FINE_SIDE
-        kinds = {shape.kind for shape in scene.shapes if shape.role not in ("start", "goal")}
-        self._has_beads = kinds >= {"disc", "line"} and not self._walls and scene.shades is None
+        kinds = {shape.kind for shape in scene._shapes if shape.role not in ("start", "goal")}
+        self._has_beads = kinds >= {"disc", "line"} and not self._walls and scene._shades is None
 
     def marks(self) -> Iterator[Mark]:
         yield from self.setting()
-        yield from self.pieces(self._scene.shapes)
+        yield from self.pieces(self._scene._shapes)
 
     def setting(self) -> Iterator[Mark]:
         """The ground, the filled cells and the walls."""
         scene, cell = self._scene, self._cell
-        walls = _by_role(scene.shapes, "wall")
+        walls = _by_role(scene._shapes, "wall")
         if self._walls > MOST_VECTOR_WALLS or (self._walls and cell < 3):
             lattice = lattice_of(scene)
             yield walled_ground_of(scene, lattice, self._x, self._y, cell)
             walls["wall"] = lattice.loose.reshape(-1, 2)
         else:
             yield from ground_of(scene, self._x, self._y, cell)
-        cells = (shape for shape in scene.shapes if shape.kind == "cell")
+        cells = (shape for shape in scene._shapes if shape.kind == "cell")
         for role, run in groupby(cells, lambda shape: shape.role):
             centers = self.placed(np.concatenate([shape.points for shape in run]))
             yield Boxes(np.hstack([centers - cell / 2, centers + cell / 2]), LOOKS[role].cell)
-        if not self._walls and scene.backdrop is None:
+        if not self._walls and scene._backdrop is None:
             yield self._frame()
         for role in sorted(walls, key=lambda role: (role != "muted", role != "wall")):
             width = min(self.wall_width, 1) if role == "muted" else self.wall_width
@@ -111,7 +111,7 @@ class Board:
         """The usual room between the walls at these points, in pixels, measured up to `enough`."""
         if self._walls:
             return self._cell / 2 if self._is_fine else self._cell
-        if (shades := self._scene.shades) is None:
+        if (shades := self._scene._shades) is None:
             return math.inf
         steps = np.arange(1, math.ceil(enough / self._cell) + 1)[:, None]
         # Indexed by point, axis, direction, step, and row or column.
@@ -122,7 +122,7 @@ class Board:
 
     def _room_round(self, point: Floats, reach: float) -> float:
         """The usual corridor near a point, which may itself lie at a crossing."""
-        if (shades := self._scene.shades) is not None:
+        if (shades := self._scene._shades) is not None:
             offsets = np.indices((9, 9)).reshape(2, -1).T - 4
             near = point + offsets * math.ceil(reach / self._cell / 8)
             cells = np.clip(near, 0, np.subtract(shades.shape, 1)).astype(int)
@@ -136,7 +136,7 @@ class Board:
             radius, visible = self._cell * END_RADIUS, max(min(self._side / 70, 20), 5)
             room = self._room_round(shape.points, 4 * visible)
             is_hard_to_find = is_solved and max(self._scene.rows, self._scene.cols) > FINE_SIDE / 2
-            if room <= MAZE_CORRIDOR * self._cell and self._scene.backdrop is None:
+            if room <= MAZE_CORRIDOR * self._cell and self._scene._backdrop is None:
                 visible = radius  # With a wall hidden, it would read back as another maze.
             elif not is_hard_to_find:
                 visible = min(visible, END_RADIUS * room)

@@ -44,7 +44,7 @@ def walls_at(
 
 def _closed(board: Scene) -> Scene:
     scene, rows, cols = copy(board), board.rows, board.cols
-    scene.shapes = [*board.shapes]
+    scene._shapes = [*board._shapes]
     for row in range(1, rows):
         scene.wall((row - 0.5, -0.5), (row - 0.5, cols - 0.5))
     for col in range(1, cols):

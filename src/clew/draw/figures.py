@@ -90,7 +90,7 @@ def check(scene: Scene) -> None:
     size = f"{scene.rows} x {scene.cols}"
     if scene.rows * scene.cols > MAX_CELLS:
         raise InputError(f"a scene of {size} cells is over the limit of {MAX_CELLS:,}")
-    for shape in scene.shapes:
+    for shape in scene._shapes:
         rows, cols = shape.points.T
         if shape.points.min() < -1 or rows.max() > scene.rows or cols.max() > scene.cols:
             raise InputError(
@@ -126,7 +126,7 @@ def _story(problem: Any, result: Result | None, most: int) -> tuple[list[Panel],
 
 def _only_grows(scenes: Sequence[Scene]) -> bool:
     """Whether each scene holds all of the one before, and more, so that the last tells all."""
-    if not scenes or any(scene.shades is not None for scene in scenes):
+    if not scenes or any(scene._shades is not None for scene in scenes):
         return False
     return all(before < after for before, after in pairwise(map(_contents, scenes)))
 
@@ -134,7 +134,7 @@ def _only_grows(scenes: Sequence[Scene]) -> bool:
 def _contents(scene: Scene) -> set[tuple[object, ...]]:
     return {
         (kind, role, text, *point)
-        for kind, points, role, text in scene.shapes
+        for kind, points, role, text in scene._shapes
         for point in points.tolist()
     }
 

@@ -150,9 +150,9 @@ def _on_board(
     )
     moments = replay.on_board(trace, board, stops, shrink, cells)
     for walls, (tints, path) in zip(stages, moments, strict=False):
-        pictures.append(picture(walls, tints, path + board.shapes))
+        pictures.append(picture(walls, tints, path + board._shapes))
     if end is not None or is_carving or not pictures:
-        pictures.append(picture(setting, None if is_carving else tints, (end or board).shapes))
+        pictures.append(picture(setting, None if is_carving else tints, (end or board)._shapes))
     return pictures
 
 

@@ -16,8 +16,8 @@ MOST_VECTOR_CELLS = 2**21
 
 
 def ground_of(scene: Scene, x: float, y: float, cell: float) -> Iterator[Mark]:
-    shades = scene.shades
-    if scene.backdrop is None and shades is not None and _is_simple(shades):
+    shades = scene._shades
+    if scene._backdrop is None and shades is not None and _is_simple(shades):
         runs, levels = _runs(shades)
         for level in np.unique(levels[levels != FLOOR_SHADE]).tolist():
             yield Boxes(runs[levels == level] * cell + (x, y, x, y), palette.GROUND[level])
@@ -27,11 +27,11 @@ def ground_of(scene: Scene, x: float, y: float, cell: float) -> Iterator[Mark]:
 
 def bitmap_of(scene: Scene, x: float, y: float, cell: float) -> Bitmap | None:
     place = x, y, scene.cols * cell, scene.rows * cell
-    if scene.backdrop is not None:
-        return Bitmap(*place, Image.fromarray(scene.backdrop))
-    if scene.shades is None:
+    if scene._backdrop is not None:
+        return Bitmap(*place, Image.fromarray(scene._backdrop))
+    if scene._shades is None:
         return None
-    image = Image.fromarray(scene.shades)
+    image = Image.fromarray(scene._shades)
     has_costs = any(image.histogram()[FLOOR_SHADE + 1 : WALL_SHADE])
     return Bitmap(*place, image, palette.GROUND if has_costs else palette.GREYS)
 

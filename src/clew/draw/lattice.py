@@ -30,14 +30,14 @@ def is_firm(shape: Shape) -> bool:
 
 
 def firm_walls_in(scene: Scene) -> int:
-    return sum(len(shape.points) for shape in scene.shapes if is_firm(shape)) // 2
+    return sum(len(shape.points) for shape in scene._shapes if is_firm(shape)) // 2
 
 
 def lattice_of(scene: Scene) -> Lattice:
     # A wall adds one where it begins and takes one off where it ends, so a running sum finds it.
     across, down = np.zeros((2, scene.rows + 1, scene.cols + 1), np.int16)
     loose = [np.empty((0, 2, 2))]
-    for shape in filter(is_firm, scene.shapes):
+    for shape in filter(is_firm, scene._shapes):
         for first in range(0, len(shape.points), 2 * WALLS_AT_ONCE):
             ends = shape.points[first : first + 2 * WALLS_AT_ONCE].reshape(-1, 2, 2)
             corners = np.clip(ends + 0.5, 0, (scene.rows, scene.cols)).astype(np.int64)

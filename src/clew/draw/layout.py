@@ -53,7 +53,7 @@ def _natural_cell(scene: Scene, side: float, sharing: int) -> float:
     """A whole number of pixels, or one over a whole number. So many panels share the limits."""
     longest, area = max(scene.rows, scene.cols), scene.rows * scene.cols * sharing
     has_walls = firm_walls_in(scene) > 0
-    is_lettered = any(shape.text and shape.role not in ("start", "goal") for shape in scene.shapes)
+    is_lettered = any(shape.text and shape.role not in ("start", "goal") for shape in scene._shapes)
     least = LETTERED_CELL if is_lettered else WALLED_CELL if has_walls else 1
     wanted = min(max(round(side / longest), least), LARGEST_CELL)
     ample = max(math.sqrt(AMPLE_PIXELS / area), 2 if has_walls else 1)

@@ -111,7 +111,7 @@ def last_moment(trace: Trace) -> Scene | str:
         image = tints.convert("RGB")
         if ground := bitmap_of(board, 0, 0, 1):
             image = ImageChops.multiply(image, ground.resized(image.size).convert("RGB"))
-        scene.backdrop, scene.shapes = np.asarray(image), board.shapes + path
+        scene._backdrop, scene._shapes = np.asarray(image), board._shapes + path
     return scene
 
 

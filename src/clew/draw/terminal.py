@@ -27,13 +27,13 @@ def render(
     scene: Scene, room: Room = None, glyphs: Glyphs = UNICODE, color: bool = False
 ) -> list[str]:
     """The lines of a picture that fits in `room`, or is full size without one."""
-    shapes = [shape for shape in scene.shapes if not _is_hairline(shape)]
+    shapes = [shape for shape in scene._shapes if not _is_hairline(shape)]
     pitch = min(max([1, *(len(shape.text) for shape in shapes)]) + 1, WIDEST_CELL)
     walls, notes = firm_walls_in(scene), []
     if walls and (canvas := _boxed(scene, room, glyphs, pitch)):
         shapes = [shape for shape in shapes if not is_firm(shape)]
     else:
-        shades = scene.shades
+        shades = scene._shades
         if walls * 16 > scene.rows * scene.cols:  # As strokes, they would blot all else out.
             shades = _shades_of(lattice_of(scene))
             shapes = [shape for shape in shapes if not is_firm(shape)]
@@ -41,7 +41,7 @@ def render(
         canvas = _in_cells(scene, shades, glyphs, span, pitch)
         if span != (1, 1):
             notes.append("(a character is {} x {} cells)".format(*span))
-        elif shades is not scene.shades:
+        elif shades is not scene._shades:
             notes.append("(the walls need a larger window)")
     for shape in shapes:
         canvas.draw(shape)
@@ -106,7 +106,7 @@ def _boxed(scene: Scene, room: Room, glyphs: Glyphs, pitch: int) -> Canvas | Non
     """With the firm walls drawn between the cells, if that fits."""
     if not _fits(scene.rows, scene.cols, room):
         return None
-    lattice, is_ruled = lattice_of(scene), any(map(_is_hairline, scene.shapes))
+    lattice, is_ruled = lattice_of(scene), any(map(_is_hairline, scene._shapes))
     has_line = lattice.across.any(axis=1) | (not is_ruled)
     has_column = lattice.down.any(axis=0) | (not is_ruled)
     lines, borders = scene.rows + has_line.sum(), has_column.sum()
@@ -121,7 +121,7 @@ def _boxed(scene: Scene, room: Room, glyphs: Glyphs, pitch: int) -> Canvas | Non
     # First with a character for every corner, border and cell, which are then dropped or repeated.
     text = np.array([*glyphs.joints])[_joints(lattice)]
     ground = (glyphs.blank if is_ruled else " ") + glyphs.shades[1:]
-    text[1::2, 1::2] = np.array([*ground])[_levels(scene, scene.shades, (1, 1))]
+    text[1::2, 1::2] = np.array([*ground])[_levels(scene, scene._shades, (1, 1))]
     heights, widths = np.ones(2 * scene.rows + 1, int), np.full(2 * scene.cols + 1, pitch)
     heights[::2], widths[::2] = has_line, has_column
     text = text.repeat(heights, axis=0).repeat(widths, axis=1)

@@ -25,7 +25,7 @@ class Pictured(Grid):
     def _sketch(self, result: Result | None) -> Scene:
         scene = super()._sketch(result)
         if not self._ground.edits:  # The picture would hide them.
-            scene.backdrop = np.broadcast_to(self._pixels, (*self.shape, 3))
+            scene._backdrop = np.broadcast_to(self._pixels, (*self.shape, 3))
         return scene
 
     def _explained(self, role: str, fault: OnWall) -> InputError:

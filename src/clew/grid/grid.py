@@ -387,8 +387,8 @@ class Grid:
         if result is not None and result.path is not None:
             scene.line(planner.line_of(result))
         for row, col in goals:
-            scene.disc(row, col, "goal", "G")
-        return scene if start is None else scene.disc(start[0], start[1], "start", "S")
+            scene.disc(row, col, "G", "goal")
+        return scene if start is None else scene.disc(start[0], start[1], "S", "start")
 
     def _clew_engine(self, *_: object) -> NoReturn:
         raise InputError("a map has these verbs as its own methods, such as grid.shortest_path()")

@@ -176,7 +176,7 @@ class Ground:
             for band in bands(self.shape):
                 share = (costs[band][free[band]] - self.cheapest) / (dearest - self.cheapest)
                 shades[band][free[band]] = np.ceil(np.sqrt(share) * (WALL_SHADE - 1))
-        scene.shades = shades
+        scene._shades = shades
         return scene
 
 

@@ -37,7 +37,7 @@ class WalledGround(Ground):
     def scene(self) -> Scene:
         scene = super().scene() if self.edits else Scene(*self.shape)
         strokes = _strokes(self.horizontal()), _strokes(self.vertical().T)[..., ::-1]
-        return scene.walls(np.concatenate(strokes))
+        return scene._add_walls(np.concatenate(strokes))
 
 
 def check_size(rows: int, cols: int) -> None:

@@ -19,10 +19,10 @@ class Frogs:
 
     def __init__(self, left: int = 3, right: int | None = None) -> None:
         right = left if right is None else right
-        if not (0 <= left <= 10_000 and 0 <= right <= 10_000):
-            raise clew.InputError(f"each side has 0 to 10,000 frogs, not {left} and {right}")
-        self.start = "L" * left + "_" + "R" * right
-        self.goal = self.start[::-1]
+        if left not in range(10_001) or right not in range(10_001):
+            raise clew.InputError(f"each side has 0 to 10,000 frogs, not {left!r} and {right!r}")
+        self.start = "L" * int(left) + "_" + "R" * int(right)
+        self._goal = self.start[::-1]
 
     def moves(self, pads: str) -> Iterator[int]:
         empty = pads.index("_")
@@ -35,14 +35,14 @@ class Frogs:
         return after[:move] + "_" + after[move + 1 :]
 
     def is_goal(self, pads: str) -> bool:
-        return pads == self.goal
+        return pads == self._goal
 
     def scene(self, pads: str) -> clew.Scene:
         scene = clew.Scene(1, len(pads))
         for pad, frog in enumerate(pads):
             scene.cell(0, pad, "muted")
             if frog != "_":
-                scene.disc(0, pad, "first" if frog == "L" else "second", frog)
+                scene.disc(0, pad, frog, "first" if frog == "L" else "second")
         return scene
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:

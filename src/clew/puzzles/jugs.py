@@ -1,6 +1,7 @@
 """Water jugs: a problem whose moves lead round in circles, which the engine prevents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from numbers import Integral
 from typing import NamedTuple
 
 import clew
@@ -15,11 +16,9 @@ class Pour(NamedTuple):
     def __str__(self) -> str:
         if self.source is None:
             return f"fill {self.target}"
-        return (
-            f"empty {self.source}"
-            if self.target is None
-            else f"pour {self.source} into {self.target}"
-        )
+        if self.target is None:
+            return f"empty {self.source}"
+        return f"pour {self.source} into {self.target}"
 
 
 class Jugs:
@@ -29,36 +28,39 @@ class Jugs:
     ['fill 1', 'pour 1 into 0']
     """
 
-    def __init__(self, sizes: Sequence[int] = (3, 5), amount: int = 4) -> None:
-        if not sizes or min(sizes) < 1 or amount < 0:
+    def __init__(self, sizes: Iterable[int] = (3, 5), amount: int = 4) -> None:
+        numbers = [*sizes, amount] if isinstance(sizes, Iterable) else []
+        if len(numbers) < 2 or not all(isinstance(number, Integral) for number in numbers):
+            raise clew.InputError("the jugs' sizes are a list of whole numbers, and the amount one")
+        *self._sizes, self._amount = map(int, numbers)
+        if min(self._sizes) < 1 or amount < 0:
             raise clew.InputError("each jug must hold 1 or more, and the amount be 0 or more")
-        self.sizes, self.amount = tuple(sizes), amount
-        self.start = (0,) * len(sizes)
+        self.start = (0,) * len(self._sizes)
 
     def moves(self, levels: tuple[int, ...]) -> Iterator[Pour]:
         sources = [jug for jug, level in enumerate(levels) if level > 0]
-        targets = [jug for jug, level in enumerate(levels) if level < self.sizes[jug]]
+        targets = [jug for jug, level in enumerate(levels) if level < self._sizes[jug]]
         for source in (None, *sources):
             yield from (Pour(source, target) for target in (*targets, None) if target != source)
 
     def apply(self, levels: tuple[int, ...], move: Pour) -> tuple[int, ...]:
         source, target = move
         after = list(levels)
-        flow = max(self.sizes) if source is None else levels[source]
+        flow = max(self._sizes) if source is None else levels[source]
         if target is not None:
-            flow = min(flow, self.sizes[target] - levels[target])
+            flow = min(flow, self._sizes[target] - levels[target])
             after[target] += flow
         if source is not None:
             after[source] -= flow
         return tuple(after)
 
     def is_goal(self, levels: tuple[int, ...]) -> bool:
-        return self.amount in levels
+        return self._amount in levels
 
     def scene(self, levels: tuple[int, ...]) -> clew.Scene:
         scene = clew.Scene(1, len(levels))
-        for jug, (level, size) in enumerate(zip(levels, self.sizes, strict=True)):
-            scene.label(0, jug, f"{level}/{size}", "goal" if level == self.amount else "plain")
+        for jug, (level, size) in enumerate(zip(levels, self._sizes, strict=True)):
+            scene.label(0, jug, f"{level}/{size}", "goal" if level == self._amount else "plain")
         return scene
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:

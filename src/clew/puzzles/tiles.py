@@ -1,8 +1,9 @@
 """Sliding tiles: a reversible problem with an estimate, which `clew.compile` takes as it is."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import combinations
+from numbers import Integral
 
 import clew
 
@@ -20,21 +21,23 @@ class Tiles:
     [1, 1]
     """
 
-    def __init__(self, tiles: Sequence[int]) -> None:
+    def __init__(self, tiles: Iterable[int]) -> None:
+        tiles = [*tiles] if isinstance(tiles, Iterable) else []
         side, cells = math.isqrt(len(tiles)), range(len(tiles))
-        if not 2 <= side <= 5 or sorted(tiles) != list(range(side * side)):
+        is_numbered = all(isinstance(tile, Integral) for tile in tiles) and {*tiles} == {*cells}
+        if not 2 <= side <= 5 or len(tiles) != side * side or not is_numbered:
             raise clew.InputError("a board holds each of 0 to 3, 8, 15 or 24 once, row by row")
-        self.board = [int(tile) for tile in tiles]
-        self.blank = self.board.index(0)
-        self.steps = [-side, -1, 1, side]
-        self.away = [  # How far a tile is from home in each cell.
+        self._board = [int(tile) for tile in tiles]
+        self._blank = self._board.index(0)
+        self._steps = [-side, -1, 1, side]
+        self._away = [  # How far a tile is from home in each cell.
             [abs(tile // side - at // side) + abs(tile % side - at % side) for at in cells]
             for tile in cells
         ]
-        self.distance = sum(self.away[tile][at] for at, tile in enumerate(self.board) if tile)
-        self.onward = ANY_WAY  # Just after a move, all but its opposite.
-        self.offered = ANY_WAY
-        self.ways = [
+        self._distance = sum(self._away[tile][at] for at, tile in enumerate(self._board) if tile)
+        self._onward = ANY_WAY  # Just after a move, all but its opposite.
+        self._offered = ANY_WAY
+        self._ways = [
             (row > 0) << UP
             | (col > 0) << LEFT
             | (col < side - 1) << RIGHT
@@ -43,52 +46,52 @@ class Tiles:
         ]
         # A move swaps two cells and takes the blank one step, so these keep to one parity.
         swaps = sum(first > second for first, second in combinations(tiles, 2))
-        if (swaps + self.away[0][self.blank]) % 2:
-            self.ways = [0] * len(tiles)
+        if (swaps + self._away[0][self._blank]) % 2:
+            self._ways = [0] * len(tiles)
 
     def moves(self) -> Iterator[int]:
-        return clew.bits(self.ways[self.blank] & self.offered)
+        return clew.bits(self._ways[self._blank] & self._offered)
 
     def do(self, move: int) -> None:
-        self.slide(self.blank + self.steps[move])
-        self.onward, self.offered = ANY_WAY ^ 1 << (3 - move), ANY_WAY
+        self._slide(self._blank + self._steps[move])
+        self._onward, self._offered = ANY_WAY ^ 1 << (3 - move), ANY_WAY
 
     def undo(self, move: int) -> None:
-        self.slide(self.blank - self.steps[move])
-        self.onward = self.offered = ANY_WAY
+        self._slide(self._blank - self._steps[move])
+        self._onward = self._offered = ANY_WAY
 
-    def slide(self, cell: int) -> None:
-        blank, tile = self.blank, self.board[cell]
-        self.distance += self.away[tile][blank] - self.away[tile][cell]
-        self.board[blank], self.board[cell], self.blank = tile, 0, cell
+    def _slide(self, cell: int) -> None:
+        blank, tile = self._blank, self._board[cell]
+        self._distance += self._away[tile][blank] - self._away[tile][cell]
+        self._board[blank], self._board[cell], self._blank = tile, 0, cell
 
     def is_goal(self) -> bool:
-        return self.distance == 0
+        return self._distance == 0
 
     def estimate(self) -> int:
         """Whoever asks is looking for the goal, and so is not offered the move straight back.
 
         IDA* remembers too few states to rule that move out itself.
         """
-        self.offered = self.onward
-        return self.distance
+        self._offered = self._onward
+        return self._distance
 
     def key(self) -> tuple[int, int]:
         """Five bits a tile, twelve tiles a word. The first tile follows from the others."""
         even = odd = 0
-        for cell in range(1, len(self.board)):
-            even, odd = odd << 5 | self.board[cell], even
+        for cell in range(1, len(self._board)):
+            even, odd = odd << 5 | self._board[cell], even
         return even, odd
 
     def snapshot(self) -> tuple[int, ...]:
-        return tuple(self.board)
+        return tuple(self._board)
 
     def scene(self, board: tuple[int, ...]) -> clew.Scene:
         side = math.isqrt(len(board))
         scene = clew.Scene(side, side)
         for at, tile in enumerate(board):
             if tile:
-                scene.disc(*divmod(at, side), "first" if tile == at else "second", str(tile))
+                scene.disc(*divmod(at, side), tile, "first" if tile == at else "second")
         return scene
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:

@@ -102,8 +102,8 @@ def _unpack_events(columns: dict[str, list[float]]) -> Events:
 def _pack_scene(scene: Scene | None) -> dict[str, Any] | None:
     if scene is None:
         return None
-    shapes = [{**shape._asdict(), "points": shape.points.tolist()} for shape in scene.shapes]
-    layers = {"shades": _pack_layer(scene.shades), "backdrop": _pack_layer(scene.backdrop)}
+    shapes = [{**shape._asdict(), "points": shape.points.tolist()} for shape in scene._shapes]
+    layers = {"shades": _pack_layer(scene._shades), "backdrop": _pack_layer(scene._backdrop)}
     return {"rows": scene.rows, "cols": scene.cols, **layers, "shapes": shapes}
 
 
@@ -111,8 +111,8 @@ def _unpack_scene(packed: dict[str, Any] | None) -> Scene | None:
     if packed is None:
         return None
     scene = Scene(packed["rows"], packed["cols"])
-    scene.shades = _unpack_layer(packed["shades"], scene.rows, scene.cols)
-    scene.backdrop = _unpack_layer(packed["backdrop"], scene.rows, scene.cols, 3)
+    scene._shades = _unpack_layer(packed["shades"], scene.rows, scene.cols)
+    scene._backdrop = _unpack_layer(packed["backdrop"], scene.rows, scene.cols, 3)
     for shape in packed["shapes"]:
         count = len(shape["points"])
         is_whole = {"line": True, "wall": count % 2 == 0}.get(shape["kind"], count == 1)

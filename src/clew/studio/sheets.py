@@ -51,7 +51,7 @@ def packed(grid: Grid) -> dict[str, Any]:
         "costs": None if ground.costs is None else grid.costs,
         "floor": ground.cheapest if ground.costs is None else 1,  # What a rubbed-out cell costs.
         "fences": _fences(grid) if isinstance(grid, Maze) else None,
-        "backdrop": None if is_maze else grid.scene().backdrop,
+        "backdrop": None if is_maze else grid.scene()._backdrop,
         "diagonal": grid.diagonal,
         "cutCorners": grid.cut_corners,
         "start": grid.start,

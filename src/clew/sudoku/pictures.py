@@ -23,7 +23,7 @@ def scene(
         above = np.argwhere((padded[1:, 1:-1] != padded[:-1, 1:-1]) == is_firm) - 0.5
         left = np.argwhere((padded[1:-1, 1:] != padded[1:-1, :-1]) == is_firm) - 0.5
         ends = [np.stack([above, above + (0, 1)], 1), np.stack([left, left + (1, 0)], 1)]  # noqa: RUF005
-        picture.walls(np.concatenate(ends), role)
+        picture._add_walls(np.concatenate(ends), role)
     clashes = layout.clashing(digits)
     for cell in np.flatnonzero(digits).tolist():
         role = "alert" if clashes[cell] else "plain" if clues[cell] else "first"

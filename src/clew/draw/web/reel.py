@@ -29,8 +29,8 @@ def reel_of(trace: Trace, subject: Any = None, result: Result | None = None) -> 
     if (cells := cells_of(trace, own)) is not None:
         events, board = _on_cells(events, np.append(cells, NOTHING)), own
     if board and own and (own.rows, own.cols) == (board.rows, board.cols):
-        board, ending = copy(own), [shape for shape in own.shapes if shape.kind == "line"]
-        board.shapes = [shape for shape in own.shapes if shape.kind != "line"]
+        board, ending = copy(own), [shape for shape in own._shapes if shape.kind == "line"]
+        board._shapes = [shape for shape in own._shapes if shape.kind != "line"]
     reasons = REASONS.get(log.method, {})
     reel = {
         "name": _name_of(log),
@@ -91,13 +91,13 @@ def _on_cells(events: Events, cells: Any) -> Events:
 
 def _with_ends(board: Scene, events: Events) -> Scene:
     """A trace's own board has no marks, but its events tell where they would be."""
-    if any(shape.kind == "disc" for shape in board.shapes):
+    if any(shape.kind == "disc" for shape in board._shapes):
         return board
     marked = copy(board)
-    marked.shapes = board.shapes.copy()
+    marked._shapes = board._shapes.copy()
     for cell in np.unique(events["node"][events["kind"] == GOAL]).tolist():
-        marked.disc(cell // board.cols, cell % board.cols, "goal", "G")
+        marked.disc(cell // board.cols, cell % board.cols, "G", "goal")
     for node, parent in events[["node", "parent"]][:1].tolist():
         cell = node if parent == NOTHING else parent
-        marked.disc(cell // board.cols, cell % board.cols, "start", "S")
+        marked.disc(cell // board.cols, cell % board.cols, "S", "start")
     return marked

@@ -36,17 +36,17 @@ def packed_shape(shape: Shape) -> dict[str, Any]:
 def packed_scene(scene: Scene | None) -> dict[str, Any] | None:
     if scene is None:
         return None
-    return _ground(scene) | {"shapes": [*map(packed_shape, scene.shapes)]}
+    return _ground(scene) | {"shapes": [*map(packed_shape, scene._shapes)]}
 
 
 def packed_board(scene: Scene) -> dict[str, Any]:
     """Its firm walls go as fences, which the player can take down one at a time."""
-    shapes, fences = scene.shapes, None
+    shapes, fences = scene._shapes, None
     if firm_walls_in(scene):
         check_size(scene.rows, scene.cols)
         across, down, loose = lattice_of(scene)
         shapes = [Shape("wall", loose.reshape(-1, 2), "wall")]
-        shapes += [shape for shape in scene.shapes if not is_firm(shape)]
+        shapes += [shape for shape in scene._shapes if not is_firm(shape)]
         fences = {"across": across, "down": down}
     return _ground(scene) | {"shapes": [*map(packed_shape, shapes)], "fences": fences}
 
@@ -63,24 +63,24 @@ def packed_states(log: Log, pictured: Iterable[int], most_shapes: int) -> dict[s
         if most_shapes <= 0 or (scene := log.scene_of(node)) is None:
             break
         own = []
-        for shape in scene.shapes:
+        for shape in scene._shapes:
             key = shape.kind, shape.role, shape.text, shape.points.tobytes()
             own.append(numbers.setdefault(key, len(shapes)))
             if own[-1] == len(shapes):
                 shapes.append(packed_shape(shape))
                 most_shapes -= len(shape.points) // LISTED_POINTS
         scenes[node] = _ground(scene) | {"shapes": own}
-        is_shaded = scene.shades is not None or scene.backdrop is not None
+        is_shaded = scene._shades is not None or scene._backdrop is not None
         most_shapes -= 4 + len(own) + is_shaded * scene.rows * scene.cols // LISTED_POINTS
     return {"labels": [*map(clipped, log.labels)], "scenes": scenes, "shapes": shapes}
 
 
 def _ground(scene: Scene) -> dict[str, Any]:
     ground: dict[str, Any] = {"rows": scene.rows, "cols": scene.cols}
-    if scene.backdrop is not None:
+    if scene._backdrop is not None:
         check_size(scene.rows, scene.cols)
-        ground["backdrop"] = np.asarray(scene.backdrop, np.uint8)
-    elif scene.shades is not None:
+        ground["backdrop"] = np.asarray(scene._backdrop, np.uint8)
+    elif scene._shades is not None:
         check_size(scene.rows, scene.cols)
-        ground["shades"] = np.asarray(scene.shades, np.uint8)
+        ground["shades"] = np.asarray(scene._shades, np.uint8)
     return ground

@@ -36,13 +36,13 @@ class Picture(Pictured):
         scene = self._sketch(result)
         if result is not None and self._corridor >= 3 and self._hugs_corners(result):
             line = midline(~self.walls, self._drawn_walls(), result.path, self._corridor)
-            scene.shapes[0] = scene.shapes[0]._replace(points=line.astype(np.float64))
+            scene._shapes[0] = scene._shapes[0]._replace(points=line.astype(np.float64))
         return scene
 
     def _sketch(self, result: Result | None) -> Scene:
         scene = super()._sketch(result)
         if not self._ground.edits:
-            scene.shades = self._drawn_walls() * np.uint8(WALL_SHADE)
+            scene._shades = self._drawn_walls() * np.uint8(WALL_SHADE)
         return scene
 
     def _hugs_corners(self, result: Result) -> bool:
