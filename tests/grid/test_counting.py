@@ -157,9 +157,3 @@ def test_the_command_prints_a_count_of_any_length():
     assert int(digits[-9:]) == 2**14_999 % 10**9
     assert run("solve", "-", "--aim", "count", stdin=ladder).exit_code == 0
     assert answers("solve", "-", "--aim", "count", stdin="S..\n...\n..G")[1][0]["count"] == 12
-
-
-def test_the_kernels_are_plain_python_too(python):
-    chosen = "(networkx and 0) or outgrow"
-    done = python("-m", "pytest", "-qx", __file__, "-k", chosen, NUMBA_DISABLE_JIT="1")
-    assert done.returncode == 0, done.stdout

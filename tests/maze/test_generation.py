@@ -233,9 +233,3 @@ def test_ctrl_c_ends_a_long_carving(ctrl_c_soon):
 def test_bad_requests_are_refused_at_once(arguments, message):
     with pytest.raises(clew.InputError, match=message):
         generate_many(**{"rows": 4, "cols": 4, "count": 1} | arguments)
-
-
-def test_the_kernels_are_plain_python_too(python):
-    chosen = "keeps_its_maze or (carves and small) or (difficulty_counts and prim) or numbers"
-    done = python("-m", "pytest", "-qx", __file__, "-k", chosen, NUMBA_DISABLE_JIT="1")
-    assert done.returncode == 0, done.stdout

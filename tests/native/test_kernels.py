@@ -1,11 +1,13 @@
 import heapq
 import random
+import shutil
 from pathlib import Path
 
+import numba
 import pytest
 
 from clew.native import radix_queue
-from clew.native.kernel import kernel
+from clew.native.kernel import kernel, undispatched
 from clew.native.radix_queue import last_key, pop, push
 
 
@@ -66,9 +68,28 @@ def test_the_cache_notices_edits_elsewhere_and_survives_damage(write, python, tm
     assert run(1, 2) == ["compiling", "21"]
     assert run(1, 2) == ["21"]
     assert run(1, 3) == ["compiling", "31"]
-    next(tmp_path.rglob("*.nbi")).write_bytes(b"damaged")
+    (cached,) = tmp_path.rglob("*.nbc")
+    cached.write_bytes(cached.read_bytes()[:500])
     assert run(1, 3) == ["compiling", "31"]
     assert run(1, 3) == ["31"]
+
+
+def test_variants_that_were_compiled_at_once_stay_apart(tmp_path, monkeypatch):
+    """As two processes that do not see each other's files: each has a folder, to be merged."""
+
+    def half(number, _):
+        return number / 2
+
+    for number in (1.5, 1):
+        monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / str(number)))
+        kernel(half)(number, None)
+    (ours,), (theirs,) = (tmp_path / "1").iterdir(), (tmp_path / "1.5").iterdir()
+    for file in theirs.iterdir():
+        if file.suffix != ".nbc" or not (ours / file.name).exists():
+            shutil.copy(file, ours)
+    loaded = kernel(half)
+    assert undispatched(loaded)(5.5, None) == 2.75 and undispatched(loaded)(5, None) == 2.5
+    assert not loaded.stats.cache_misses
 
 
 def test_kernels_run_with_nowhere_to_cache(write, python):
@@ -82,7 +103,11 @@ PLAIN = {
         "(options_combine and tenths) or (field and zeros) or (batches and uniform)"
     ),
     "grid/test_any_angle.py": "visibility and 1-3 or fractions or trace",
+    "grid/test_counting.py": "(networkx and 0) or outgrow",
     "grid/test_detour.py": "rule1 or trace",
+    "maze/test_generation.py": (
+        "keeps_its_maze or (carves and small) or (difficulty_counts and prim) or numbers"
+    ),
 }
 
 

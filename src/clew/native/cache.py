@@ -1,7 +1,14 @@
-"""Numba's disk cache, made to notice a change to anything that a kernel is built from."""
+"""The disk cache of kernels' machine code.
+
+Numba's own notices a change to only one source file. It also numbers a function's variants in an
+index, so two processes that compile at once can leave one variant under the other's name. Here each
+variant is one file, which begins with the fingerprint of its source, and is replaced whole.
+"""
 
 import hashlib
 import inspect
+import pickle
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,43 +18,51 @@ import numba
 import numpy as np
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
 
+from clew.errors import InputError
+from clew.files import replacing
 from clew.search.limits import compile_hooks
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
-    """Numba stamps machine code with one source file. This adds its helpers and constants."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._function = function
-
     def load_overload(self, signature: Any, context: Any) -> Any:
-        self._cache_file._source_stamp = fingerprint(self._function)
         # Numba would now load its whole compiler, which finished machine code does not need.
         rtsys.initialize(context)
-        try:
-            compiled = self._load_overload(signature, context)
-        except Exception:  # A damaged or outdated pickle can raise anything.
-            compiled = None
-            with suppress(OSError):
-                self.flush()
-        if compiled is None:
-            context.refresh()
-            for hook in compile_hooks:
-                hook()
-        return compiled
+        # The file may be missing, and a damaged one can raise anything.
+        with suppress(Exception), self._file(signature, context.codegen()).open("rb") as file:
+            if file.readline().rstrip() == fingerprint(self._py_func):
+                return self._impl.rebuild(context, pickle.load(file))
+        context.refresh()
+        for hook in compile_hooks:
+            hook()
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):  # A full disk costs the next process a compilation, and no more.
-            super().save_overload(signature, compiled)
+        if not self._impl.check_cachable(compiled):
+            return
+        # A full disk costs the next process a compilation, and no more.
+        with suppress(OSError, InputError):
+            self._impl.locator.ensure_cache_path()
+            with replacing(self._file(signature, compiled.codegen)) as file:
+                file.write(fingerprint(self._py_func) + b"\n" + dumps(self._impl.reduce(compiled)))
+
+    def _file(self, signature: Any, codegen: Any) -> Path:
+        """Code with bounds checks lies beside that without, and neither is taken for the other."""
+        tools = sys.implementation.cache_tag, numba.__version__, codegen.magic_tuple()
+        variant = repr((signature, tools, numba.config.BOUNDSCHECK))
+        name = f"{Path(inspect.getfile(self._py_func)).stem}.{self._py_func.__name__}"
+        return Path(self.cache_path, f"{name}.{_digest(variant.encode())[:16].decode()}.nbc")
 
 
-def fingerprint(function: Callable[..., Any]) -> str:
+def fingerprint(function: Callable[..., Any]) -> bytes:
     """A digest of all the source and constants that a function's machine code depends on."""
     parts = {*_ingredients(function, set()), Path(__file__).with_name("kernel.py").read_bytes()}
-    parts.add(repr(numba.config.BOUNDSCHECK).encode())
-    return hashlib.sha256(b"".join(sorted(parts))).hexdigest()
+    return _digest(b"".join(sorted(parts)))
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).hexdigest().encode()
 
 
 def _ingredients(function: Any, seen: set[Any]) -> Iterator[bytes]:
