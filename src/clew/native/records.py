@@ -27,7 +27,11 @@ def records(layout: type, count: int) -> Array:
 def sparse_records(layout: type, count: int) -> Array:
     """The same, for when few will be touched: NumPy would ask the system for 2 MB at a touch."""
     dtype = dtype_of(layout)
-    return np.frombuffer(mmap.mmap(-1, count * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
+    size = count * dtype.itemsize
+    try:
+        return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), dtype)
+    except OSError as error:
+        raise MemoryError(f"cannot reserve {size:,} bytes: {error.strerror}") from None
 
 
 def doubled(array: Array) -> Array:
