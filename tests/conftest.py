@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -7,7 +8,18 @@ from pathlib import Path
 
 import pytest
 
+from clew.search.limits import CLOCK
+
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_xdist_auto_num_workers(config):
+    """Tests that are named run in this process. The whole suite takes xdist's own choice."""
+    return 0 if config.args_source is config.ArgsSource.ARGS else None
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or a tenth of all compiling goes on searching the imported modules for garbage.
 
 
 @pytest.fixture(scope="session")
@@ -52,10 +64,20 @@ def ctrl_c_soon():
     """A block that must still be running when Ctrl-C comes, and be ended by it."""
     if not hasattr(signal, "setitimer"):
         pytest.skip("needs POSIX timers")
+    due = 0.0
+
+    def press(*_):
+        # What is compiled already depends on which tests this process has run, so wait that out.
+        if CLOCK.now() < due:
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
+        else:
+            raise KeyboardInterrupt
 
     @contextmanager
     def block():
-        previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+        nonlocal due
+        due = CLOCK.now() + 0.3
+        previous = signal.signal(signal.SIGALRM, press)
         try:
             with pytest.raises(KeyboardInterrupt):
                 signal.setitimer(signal.ITIMER_REAL, 0.3)
