@@ -15,12 +15,19 @@ _ZERO_IS_RULED_OUT = ir.Constant(ir.IntType(1), 1)
 
 
 def _instruction(
-    emit: Callable[[Any, Any], Any], operand: Any = types.int64
+    emit: Callable[[Any, Any], Any], operand: Any = types.int64, needs: str = ""
 ) -> Callable[[Function], Function]:
-    """Have kernels run `emit(builder, value)` in place of the decorated function."""
+    """Have kernels run `emit(builder, value)` in place of the decorated function.
+
+    The value `needs` to compare so with 0. Like an index, it is tested only in a checked run.
+    """
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return emit(builder, context.cast(builder, values[0], signature.args[0], operand))
+        value = context.cast(builder, values[0], signature.args[0], operand)
+        if needs and context.enable_boundscheck:
+            with builder.if_then(builder.not_(builder.icmp_signed(needs, value, value.type(0)))):
+                context.call_conv.return_user_exc(builder, ValueError, (f"must be {needs} 0",))
+        return emit(builder, value)
 
     def register(function: Function) -> Function:
         type_callable(function)(lambda context: lambda value: types.int64)
@@ -36,7 +43,7 @@ def _promise_not_negative(builder: Any, value: Any) -> Any:
     return value
 
 
-@_instruction(_promise_not_negative)
+@_instruction(_promise_not_negative, needs=">=")
 def unsigned(value: Any) -> int:
     """A number that is never negative, so that indexing with it skips the test for wrapping."""
     if value < 0:
@@ -50,21 +57,22 @@ def wide(value: Any) -> int:
     return int(value)
 
 
-@_instruction(lambda builder, value: builder.cttz(value, _ZERO_IS_RULED_OUT))
+@_instruction(lambda builder, value: builder.cttz(value, _ZERO_IS_RULED_OUT), needs="!=")
 def lowest_bit(value: Any) -> int:
     """The position of the lowest set bit of a number other than 0."""
     return (int(value) & -int(value)).bit_length() - 1
 
 
 @_instruction(
-    lambda builder, value: builder.xor(builder.ctlz(value, _ZERO_IS_RULED_OUT), value.type(63))
+    lambda builder, value: builder.xor(builder.ctlz(value, _ZERO_IS_RULED_OUT), value.type(63)),
+    needs=">",
 )
 def highest_bit(value: Any) -> int:
     """The position of the highest set bit of a positive number."""
     return int(value).bit_length() - 1
 
 
-@_instruction(lambda builder, value: builder.ctpop(value))
+@_instruction(lambda builder, value: builder.ctpop(value), needs=">=")
 def bit_count(value: Any) -> int:
     """The set bits of a number that is not negative."""
     return int(value).bit_count()

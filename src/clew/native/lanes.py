@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from clew.native.kernel import Function
@@ -50,10 +51,15 @@ def vectors(count: int) -> Array:
 
 
 def _native(typer: Any, emit: Callable[..., Any]) -> Callable[[Function], Function]:
-    """Have kernels run `emit(builder, *operands)` in place of the decorated function."""
+    """Have kernels run `emit(builder, *operands)` in place of the decorated function.
+
+    An array and the index that follows it are one operand: the address of that row.
+    """
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        operands = map(partial(_operand, context, builder), signature.args, values)
+        operands = [*map(partial(_operand, context, builder), signature.args, values)]
+        if isinstance(signature.args[0], types.Array):
+            operands[:2] = [_address_of_row(context, builder, *operands[:2])]
         outcome = emit(builder, *operands)
         return context.get_dummy_value() if signature.return_type == types.none else outcome
 
@@ -68,9 +74,14 @@ def _native(typer: Any, emit: Callable[..., Any]) -> Callable[[Function], Functi
 
 def _operand(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.Array):
-        rows = context.make_array(kind)(context, builder, value).data
-        return builder.bitcast(rows, _WORDS.as_pointer())
+        return context.make_array(kind)(context, builder, value)
     return value if kind == _VECTOR else context.cast(builder, value, kind, types.int64)
+
+
+def _address_of_row(context: Any, builder: Any, rows: Any, row: Any) -> Any:
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, row, builder.extract_value(rows.shape, 0))
+    return builder.gep(builder.bitcast(rows.data, _WORDS.as_pointer()), [row])
 
 
 def _broadcast(builder: Any, value: Any) -> Any:
@@ -101,17 +112,14 @@ def filled(value: int) -> Vector:
     return np.full(LANES, value, np.uint32)
 
 
-@_native(
-    lambda rows, row: _VECTOR,
-    lambda builder, rows, row: builder.load(builder.gep(rows, [row]), align=4),
-)
+@_native(lambda rows, row: _VECTOR, lambda builder, address: builder.load(address, align=4))
 def load(rows: Array, row: int) -> Vector:
     return np.array(rows[row])
 
 
 @_native(
     lambda rows, row, vector: types.none,
-    lambda builder, rows, row, vector: builder.store(vector, builder.gep(rows, [row]), align=4),
+    lambda builder, address, vector: builder.store(vector, address, align=4),
 )
 def store(rows: Array, row: int, vector: Vector) -> None:
     rows[row] = vector
