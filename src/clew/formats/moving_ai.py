@@ -5,25 +5,26 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clew.errors import InputError
 from clew.formats.source import Line, Source
 from clew.grid.grid import Grid
 from clew.grid.ground import check_size
 
 GROUND = ".GSgs"  # S is swamp, which is entered from ground.
 BLOCKED = "@OTWotw"  # W is water, which is not.
+_PADDING = ' \t,;"'  # A spreadsheet's too.
 _STRANGER = re.compile(f"[^{GROUND}{BLOCKED}]")
 _IS_BLOCKED = np.array([chr(code) in BLOCKED for code in range(256)])
 
 
 def recognizes(source: Source) -> bool:
-    return source.starts_like(r"^\s*type\W+octile\b") or all(
-        source.starts_like(pattern) for pattern in (r"^\s*height\W+\d", r"^\s*map\s*$")
+    return source.starts_like(r'^[ \t"]*type\W+octile\b') or all(
+        source.starts_like(pattern) for pattern in (r"^[ \t]*height\W+\d", r"^[ \t]*map[ \t]*$")
     )
 
 
 def read(source: Source, diagonal: bool = True, cut_corners: bool = False) -> Grid:
-    lines = (Line(number, text.strip()) for number, text in source.lines() if text.strip())
+    stripped = (Line(number, text.strip(_PADDING)) for number, text in source.lines())
+    lines = (line for line in stripped if line.text)
     height, width = _read_header(source, lines)
     if height * width > len(source.data):
         raise source.fault(f"it is cut short: it is too small for {height} rows of {width} cells")
@@ -59,8 +60,6 @@ def _read_header(source: Source, lines: Iterator[Line]) -> tuple[int, int]:
         raise source.fault("the header of a Moving AI map must end with the line 'map'")
     if missing := {"height", "width"} - sizes.keys():
         raise source.fault(f"the header gives no {min(missing)}", number)
-    try:
+    with source.blamed():
         check_size(sizes["height"], sizes["width"])
-    except InputError as error:
-        raise source.fault(str(error)) from None
     return sizes["height"], sizes["width"]

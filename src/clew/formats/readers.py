@@ -5,9 +5,12 @@ from inspect import signature
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
-from clew.formats import cost_table, images, moving_ai, npy, ros, scenarios, sudokus, typed_maze
+from clew.formats import images, moving_ai, ros, scenarios, sudokus
 from clew.formats.picture import reader as picture
 from clew.formats.source import Source
+from clew.formats.tables import npy
+from clew.formats.tables import reader as table
+from clew.formats.typed import reader as typed
 
 
 class Reader(NamedTuple):
@@ -32,8 +35,8 @@ READERS = (
     Reader("a scenario file", scenarios.recognizes, scenarios.read),
     Reader("a Moving AI map", moving_ai.recognizes, moving_ai.read),
     SUDOKU,
-    Reader("a table", cost_table.recognizes, cost_table.read),
-    Reader("a typed maze", lambda source: True, typed_maze.read),
+    Reader("a table", table.recognizes, table.read),
+    Reader("a typed maze", lambda source: True, typed.read),
 )
 
 

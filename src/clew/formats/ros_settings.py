@@ -47,7 +47,7 @@ class _Entries:
         if len(source.data) > MAX_BYTES:
             raise source.fault(f"a ROS map's YAML file may have at most {MAX_BYTES:,} bytes")
         try:  # Every value stays text: PyYAML would take 5e-2 and -nan for words anyway.
-            entries = yaml.load("\n".join(text for _, text in source.lines()), yaml.BaseLoader)
+            entries = yaml.load(source.text().expandtabs(), yaml.BaseLoader)
         except (yaml.YAMLError, RecursionError) as error:
             mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
             message = f"it is not valid YAML: {problem or 'it has a strange character or nesting'}"

@@ -6,7 +6,7 @@ from io import IncrementalNewlineDecoder
 from itertools import chain
 from typing import Any
 
-from clew.formats.source import HEAD_BYTES, Source
+from clew.formats.source import HEAD_BYTES, Source, as_seen
 from clew.sudoku.board import Sudokus
 from clew.sudoku.layout import box_of
 from clew.sudoku.text import Entry, Fault, looks_like_sudoku, read_text
@@ -32,12 +32,10 @@ class SudokuStream:
 
     def _batches(self) -> Iterator[list[str]]:
         # A byte that is not UTF-8 does no harm in a comment, and is a bad clue anywhere else.
-        decoder = IncrementalNewlineDecoder(
-            codecs.getincrementaldecoder("utf-8-sig")("replace"), True
-        )
+        decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8")("replace"), True)
         unfinished = ""
         for chunk in chain(self.source.chunks, [b"\n"]):
-            *lines, unfinished = (unfinished + decoder.decode(chunk)).split("\n")
+            *lines, unfinished = as_seen(unfinished + decoder.decode(chunk)).split("\n")
             self._bytes_read += len(chunk)
             self._lines_read += len(lines)
             if max(map(len, [*lines, unfinished])) > LONGEST_LINE:
@@ -48,7 +46,7 @@ class SudokuStream:
 
 
 def recognizes(source: Source) -> bool:
-    lines = source.opening.decode("utf-8-sig", "replace").splitlines()
+    lines = source.head.split("\n")
     is_cut = len(source.opening) == HEAD_BYTES and len(lines) > 1
     return b"\0" not in source.opening and looks_like_sudoku(lines[: -1 if is_cut else None])
 

@@ -90,10 +90,8 @@ def read(
     walls, outline = reading.walls, reading.outline
     floor = ~(walls | outline.outside) if outline else ~walls
     ends = Ends(floor, outline, reading.marks)
-    try:
+    with source.blamed():
         ends.choose(*colors)
-    except InputError as error:
-        raise source.fault(str(error)) from None
     if outline and not allow_outside:
         _open_porches(floor, walls, outline)
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clew.formats.gaps import border_gaps, use_gaps
-from clew.formats.lattice import BARS, DASHES, Lattice, crooked
 from clew.formats.source import Source
-from clew.formats.symbols import (
+from clew.formats.typed.gaps import border_gaps, use_gaps
+from clew.formats.typed.lattice import BARS, DASHES, Lattice, crooked
+from clew.formats.typed.symbols import (
     BLOCKS,
     FLOORS,
     STRANGER,

@@ -18,9 +18,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from clew.errors import InputError
-from clew.formats.source import Line, Source
-from clew.formats.symbols import BOX_DRAWING
-from clew.formats.titles import listed
+from clew.formats.source import Line, Source, skipped
+from clew.formats.typed.symbols import BOX_DRAWING
 
 DASHES = "-=\u2013\u2014\u2212─━═"
 BARS = "|¦│┃║"
@@ -123,8 +122,7 @@ class _Drawing:
         rows, cols = 2 if self._is_compact else self._row_pitch(), self._column_pitch()
         width = self._right + 1 - self._left
         lines = [Line(line.number, self._inside(line).ljust(width)) for line in self._lines]
-        skipped = self._take_marks_in(lines, marks)
-        notes = [f"text on line {listed(skipped)} skipped"] if skipped else []
+        notes = skipped(self._take_marks_in(lines, marks))
         if self._is_compact:
             lines = self._spread_out(lines)
         return Lattice(lines, (rows, cols), self._posts, notes)
@@ -214,15 +212,15 @@ class _Drawing:
             margins = line.text[: self._left], line.text[self._right + 1 :].rjust(len(line.text))
             beside += [(row, line, margin) for margin in margins if margin.strip()]
         beside += [(len(lines) - 1, line, line.text) for line in self._below[:1]]
-        skipped = {*self._above[:-1], *self._below[1:]}
+        others = {*self._above[:-1], *self._below[1:]}
         for row, line, text in beside:
             mark, (number, inside) = text.strip(_ARROWS), lines[row]
             col = min(max(text.index(mark) - self._left, 0), len(inside) - 1)
             if len(mark) == 1 and mark in marks and inside[col] == " ":
                 lines[row] = Line(number, inside[:col] + mark + inside[col + 1 :])
             else:
-                skipped.add(line)
-        return sorted(skipped)
+                others.add(line)
+        return [*others]
 
     def _spread_out(self, lines: list[Line]) -> list[Line]:
         """A compact drawing has only post lines. Their arms say what would stand between them."""

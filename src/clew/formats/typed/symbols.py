@@ -1,6 +1,5 @@
 """The characters that people type mazes in, and what each means in one maze."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -57,11 +56,6 @@ def explaining(source: Source, lines: list[Line]) -> Iterator[None]:
         raise source.fault(str(error)) from None
 
 
-def cell_of_field(field: str) -> str:
-    """A table's field as a symbol. Spreadsheets and NumPy write 1 as 1.0, 1,00 or 1e+00."""
-    return re.sub(r"^(\d)(?:[.,]0*)?(?:[eE]\+?0+)?$", r"\1", field.strip()) or " "
-
-
 def tally(lines: list[Line]) -> Counter[str]:
     """How often each symbol occurs."""
     counts: Counter[str] = Counter()
@@ -95,12 +89,13 @@ def interpret(counts: Counter[str], named: Symbols) -> Symbols:
     wall = wall_family(counts, named)
     rest = {symbol for symbol in counts if symbol not in wall + named.start + named.goal}
     start = named.start or _one_kind(rest, STARTS, "start")
-    is_pacman = start == "P" and "." in rest and (wall == "%" or " " in rest) and not named.goal
+    is_p = start.upper() == "P"
+    is_pacman = is_p and "." in rest and (wall == "%" or " " in rest) and not named.goal
     if is_pacman and wall != "%" and rest & set("EGFegf"):
         raise Unclear(".", "may be the floor, or a goal as in Pacman")
     goal = "." if is_pacman else one_pair(rest, named)[1]
     if not named.wall:
-        extras = PACMAN_EXTRAS if is_pacman or (start == "P" and wall == "%") else ""
+        extras = PACMAN_EXTRAS if is_pacman or (is_p and wall == "%") else ""
         _check_floor(rest - set(start + goal + extras), wall)
     return Symbols("".join(symbol for symbol in wall if counts[symbol]), start, goal)
 

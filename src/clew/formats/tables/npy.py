@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from clew.errors import InputError
-from clew.formats import terrain
 from clew.formats.source import Source
+from clew.formats.tables import terrain
 from clew.grid.grid import Grid
 from clew.grid.ground import check_size
 from clew.native.records import Array
@@ -42,10 +41,8 @@ def _array(source: Source) -> Array:
         raise source.fault(f"the array holds {held}; save an array of numbers")
     if len(shape) != 2 or min(shape) < 1:
         raise source.fault(f"a map is a 2-D array with at least one cell, not one of shape {shape}")
-    try:
+    with source.blamed():
         check_size(*shape)
-    except InputError as error:
-        raise source.fault(str(error)) from None
     if len(source.data) - stream.tell() < math.prod(shape) * dtype.itemsize:
         raise source.fault(f"it is cut short: it is too small for an array of shape {shape}")
     cells = np.frombuffer(source.data, dtype, math.prod(shape), stream.tell())

@@ -8,8 +8,9 @@ import re
 from collections import Counter
 from string import ascii_uppercase
 
+from clew.formats.fields import cell_of_field, counts_up
 from clew.formats.source import Line
-from clew.formats.symbols import FLOORS, MARKS, Symbols, cell_of_field, tally, wall_family
+from clew.formats.typed.symbols import FLOORS, MARKS, Symbols, tally, wall_family
 from clew.grid.text import ROUTE
 
 _SIZE = re.compile(r"\s*(\d{1,9})(?:[\sxX,;]+(\d{1,9}))?[\s,;]*")
@@ -40,10 +41,6 @@ def without_titles(
     return lines[top:bottom], filled[:first] + filled[stop:]
 
 
-def listed(lines: list[Line]) -> str:
-    return ", ".join(str(line.number) for line in lines[:5]) + (", ..." if lines[5:] else "")
-
-
 class _Judge:
     def __init__(self, counts: Counter[str], named: Symbols, padding: str, delimiter: str) -> None:
         self._delimiter = delimiter
@@ -68,7 +65,7 @@ class _Judge:
             return True
         if words and not as_wide:
             return not mostly_drawn
-        return text.strip() == "```" or (not as_wide and own.keys() <= strangers | self._padding)
+        return not as_wide and own.keys() <= strangers | self._padding
 
     def _has_cells(self, text: str) -> bool:
         """Whether a line of a table has more cells of a maze in it than other fields."""
@@ -101,7 +98,6 @@ def heads_columns(text: str, delimiter: str) -> str:
     """Gives "plain" for a line that numbers or letters fields; "indexed" if it skips the first."""
     fields = [field.strip(' "') for field in text.split(delimiter)]
     names = fields if fields[0] else fields[1:]
-    runs = [[*map(str, range(first, first + len(names)))] for first in (0, 1)]
-    if len(names) > 2 and (names in runs or names == [*ascii_uppercase[: len(names)]]):
+    if len(names) > 2 and (counts_up(names) or names == [*ascii_uppercase[: len(names)]]):
         return "plain" if fields[0] else "indexed"
     return ""

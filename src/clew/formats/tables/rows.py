@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from clew.errors import one_of
+from clew.formats.fields import counts_up, separator_named
 from clew.formats.source import Line, Source
-from clew.formats.typed_rows import SEPARATORS
 
 # Fields that are cells, though not numbers: walls, ends, and the floor of a typed maze.
 _SYMBOL = re.compile(r"[^\w\s]|[XSGEFO_]|N/?A", re.IGNORECASE)
+_FILLED = re.compile(r'[^\s,;"]')
 _NUMBER = re.compile(
     r"[-+]?(?:(?:\d+(?:[.,]\d*)*|[.,]\d+)(?:e[-+]?\d+)?|inf|infinity|nan)", re.IGNORECASE
 )
@@ -27,9 +27,8 @@ def is_cell(field: str) -> bool:
 def delimiter_of(texts: Iterable[str], separator: str | None = None) -> str:
     """The one that was chosen, or else that which most lines with a digit have."""
     if separator is not None:
-        names = {mark: name for name, mark in SEPARATORS.items()}
-        return SEPARATORS[one_of("separator", names.get(separator, separator), SEPARATORS)]
-    rows = [text.strip(" ") for text in texts if re.search(r"\d", text)]
+        return separator_named(separator)
+    rows = [text.strip() for text in texts if re.search(r"\d", text)]
     rows = [text for text in rows if not re.search(r"[^\W\d_]{4}", text)] or rows
     # Beside either of the first two, a comma is a decimal one.
     return next((mark for mark in ";\t," if 2 * sum(mark in row for row in rows) > len(rows)), " ")
@@ -58,7 +57,7 @@ class Table(NamedTuple):
 
 
 def find_table(source: Source, separator: str | None) -> Table:
-    lines = [line for line in source.lines() if line.text.strip(' \t\xa0,;"')]
+    lines = [line for line in source.lines() if _FILLED.search(line.text)]
     delimiter = delimiter_of((text for _, text in lines[:200]), separator)
 
     def filled(index: int) -> list[str]:
@@ -93,24 +92,22 @@ def without_labels(table: Table, header: bool | None) -> Table:
     margin = min(_indent(table.fields(line)) for line in table.lines)
     table = table._replace(margin=margin)
     top = table.fields(table.lines[0])
-    has_corner = not top[0] and counts_up(top[1:])
+    has_corner = not top[0] and is_numbering(top[1:])
     if header or (header is None and has_corner):
         table = table._replace(lines=table.lines[1:], skipped=[*table.skipped, table.lines[0]])
     labels = [table.fields(line)[0] for line in table.lines]
     above = [line for line in table.skipped if table.lines and line < table.lines[0]]
     heads = table.fields(max(above)) if above else []
-    is_index = len(heads) > 2 and all(heads[1:3]) and counts_up(labels)
+    is_index = len(heads) > 2 and all(heads[1:3]) and is_numbering(labels)
     is_index = is_index and heads[0].lower() in ("", "row", "index", "y", "id", "unnamed: 0")
-    are_names = len(labels) > 1 and not any(map(is_cell, labels[:3])) and all(labels)
+    are_names = len(labels) > 1 and not any(map(is_cell, labels[:3]))
+    are_names = are_names and all(label[:1].isalnum() for label in labels)
     are_names = are_names and len(set(labels)) == len(labels) and not any(map(is_number, labels))
     return table._replace(margin=margin + (is_index or are_names))
 
 
-def counts_up(fields: list[str]) -> bool:
-    """Whether the fields are 0, 1, 2, ... or 1, 2, 3, ..."""
-    fields = [*filter(None, fields)]
-    runs = ([*map(str, range(first, first + len(fields)))] for first in (0, 1))
-    return len(fields) > 1 and fields in runs
+def is_numbering(fields: list[str]) -> bool:
+    return counts_up([*filter(None, fields)])
 
 
 def _indent(fields: list[str]) -> int:

@@ -8,21 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from clew.errors import InputError
-from clew.formats import terrain, typed_maze
-from clew.formats.lattice import shows_posts
-from clew.formats.source import Line, Source
-from clew.formats.symbols import cell_of_field
-from clew.formats.table_rows import (
+from clew.formats.fields import cell_of_field
+from clew.formats.source import Line, Source, skipped
+from clew.formats.tables import terrain
+from clew.formats.tables.rows import (
     Table,
-    counts_up,
     delimiter_of,
     fields_of,
     find_table,
     is_cell,
     is_number,
+    is_numbering,
     without_labels,
 )
+from clew.formats.typed import reader as typed
+from clew.formats.typed.lattice import shows_posts
 from clew.grid.ends import Position
 from clew.grid.grid import Grid
 from clew.grid.ground import check_size
@@ -30,6 +30,7 @@ from clew.native.records import Array
 
 MARK_COST = 1.0  # Of a cell that has a letter in place of its cost.
 EMPTY = "empty"  # How `wall=` names an empty field.
+_GROUPED = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\deE])")
 
 
 def recognizes(source: Source) -> bool:
@@ -58,9 +59,7 @@ def read(
     table = without_labels(table, header) if table.lines else table
     if header is None and _is_typed_maze(table, walls, bool(start_mark or goal_mark)):
         wall = str(wall) if isinstance(wall, int) else wall
-        return typed_maze.read(
-            source, wall, start_mark, goal_mark, separator, diagonal, cut_corners
-        )
+        return typed.read(source, wall, start_mark, goal_mark, separator, diagonal, cut_corners)
     if header is None:
         table = _settle_header(source, table)
     if not table.lines:
@@ -73,10 +72,7 @@ def read(
         named = " and ".join(map(repr, sorted(cells.wall_words)))
         grid.legend = grid.legend.replace("wall inf", f"wall {named} or inf", 1)
     notes = [f"{role} {mark!r} (cost {MARK_COST:g})" for role, mark in cells.marks.items()]
-    if table.skipped:
-        notes.append(
-            f"line {', '.join(str(line.number) for line in sorted(table.skipped)[:5])} skipped"
-        )
+    notes += skipped(table.skipped, "line")
     if table.margin:
         notes.append(f"cells begin in field {table.margin + 1}")
     grid.legend = ", ".join([f"table of costs: {grid.legend}", *notes])
@@ -86,7 +82,7 @@ def read(
 def _is_typed_maze(table: Table, walls: list[str], has_marks: bool) -> bool:
     """Whether every cell is one character, and the digits among them are symbols, not costs."""
     counts: Counter[str] = Counter()
-    has_header = bool(table.lines) and counts_up(table.fields(table.lines[0]))
+    has_header = bool(table.lines) and is_numbering(table.fields(table.lines[0]))
     for line in table.lines[has_header:]:
         for field, count in Counter(table.fields(line)).items():
             if is_number(field) and len(cell_of_field(field)) > 1:
@@ -109,7 +105,7 @@ def _settle_header(source: Source, table: Table) -> Table:
     """pandas numbers the columns from 0, and that looks like a row of costs."""
     top, *rest = table.lines
     fields = table.fields(top)
-    if not (rest and counts_up(fields)) or any(line < top for line in table.skipped[:1]):
+    if not (rest and is_numbering(fields)) or any(line < top for line in table.skipped[:1]):
         return table
     below = [field for field in table.fields(rest[0]) if field[-1:].isdigit()]
     if below and not any(map(str.isdigit, below)):  # These have decimals, and the first has none.
@@ -134,6 +130,9 @@ class _Cells:
         self._roles = dict.fromkeys([start] if start else "Ss", "start")
         self._roles |= dict.fromkeys([goal] if goal else "GEFgef", "goal")
         self._wanted = {role: mark for role, mark in (("start", start), ("goal", goal)) if mark}
+        self._has_decimal_commas = table.delimiter != "," and any(
+            "," in line.text for line in table.lines
+        )
         self.ends: dict[str, list[Position]] = {"start": [], "goal": []}
         self.marks: dict[str, str] = {}
         self.wall_words: set[str] = set()
@@ -141,10 +140,8 @@ class _Cells:
     def numbers(self) -> Array:
         lines = self._table.lines
         width = max(_filled_width(self._table.fields(line)) for line in lines)
-        try:
+        with self._source.blamed():
             check_size(len(lines), width)
-        except InputError as error:
-            raise self._source.fault(str(error)) from None
         numbers = np.array([self._row(row, line, width) for row, line in enumerate(lines)])
         unused = self._named - {word.lower() for word in self.wall_words}
         for word in unused | {self._wanted[role] for role in self._wanted.keys() - self.marks}:
@@ -156,6 +153,9 @@ class _Cells:
         if len(fields) < width:
             message = f"the row has {len(fields)} cells, but another has {width}"
             raise self._source.fault(message, line.number)
+        if self._has_decimal_commas and (found := _GROUPED.search(line.text)):
+            message = f"the point in {found[0]} may mark thousands, as others have a decimal comma"
+            raise self._source.fault(f"{message}; write it without", line.number)
         if not self._wanted and "_" not in line.text:  # Python would take 1_0 for ten.
             with suppress(ValueError):
                 return np.array(fields, np.float64)

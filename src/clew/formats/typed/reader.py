@@ -5,12 +5,12 @@ import re
 import numpy as np
 
 from clew.errors import InputError
-from clew.formats import thin_walls
-from clew.formats.gaps import border_gaps, use_gaps
-from clew.formats.lattice import BARS, DASHES, Lattice, find_lattice
 from clew.formats.source import Line, Source
-from clew.formats.symbols import MARKS, Symbols, explaining, interpret, tally
-from clew.formats.typed_rows import Rows, find_rows, typed_lines
+from clew.formats.typed import thin_walls
+from clew.formats.typed.gaps import border_gaps, use_gaps
+from clew.formats.typed.lattice import BARS, DASHES, Lattice, find_lattice
+from clew.formats.typed.rows import Rows, find_rows, unquoted
+from clew.formats.typed.symbols import MARKS, Symbols, explaining, interpret, tally
 from clew.grid.ends import Position
 from clew.grid.grid import Grid
 from clew.grid.ground import check_size
@@ -27,7 +27,7 @@ def read(
     cut_corners: bool = False,
 ) -> Grid:
     named = _named(wall, start_mark, goal_mark)
-    lines = typed_lines(source, named)
+    lines = unquoted([*source.lines()], named)
     lattice = _lattice(source, lines, named) if separator is None else None
     if lattice is None:
         rows = find_rows(source, lines, named, separator)
@@ -98,7 +98,7 @@ def _interpret(source: Source, rows: Rows, named: Symbols) -> Symbols:
 
 def _walls(source: Source, rows: Rows, wall: str) -> Array:
     shape = len(rows.lines), max(len(line.text) for line in rows.lines)
-    with explaining(source, rows.lines):
+    with source.blamed():
         check_size(*shape)
     walls = np.full(shape, " " in wall)
     is_wall = np.zeros(0x110000, np.bool_)

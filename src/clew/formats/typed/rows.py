@@ -6,14 +6,11 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from clew.errors import one_of
-from clew.formats.source import Line, Source
-from clew.formats.symbols import FLOORS, Symbols, cell_of_field, tally, wall_family
-from clew.formats.titles import heads_columns, listed, without_titles
+from clew.formats.fields import cell_of_field, separator_named
+from clew.formats.source import Line, Source, skipped
+from clew.formats.typed.symbols import FLOORS, Symbols, tally, wall_family
+from clew.formats.typed.titles import heads_columns, without_titles
 
-SEPARATORS = {",": ",", ";": ";", "tab": "\t", "space": " ", "none": ""}
-MAX_LINES = 2**22
-NO_BREAK_SPACE, AS_EMOJI = "\xa0", "\ufe0f"
 _FIELD = re.compile(r"""\s*(["'])([^"',;]{2,})\1[,;]*\s*|([^"',;]{2,})[,;]+\s*""")
 
 
@@ -25,17 +22,10 @@ class Rows(NamedTuple):
     notes: list[str]
 
 
-def typed_lines(source: Source, named: Symbols) -> list[Line]:
-    lines = []
-    for number, text in source.lines():
-        if number > MAX_LINES:
-            raise source.fault(f"a typed maze may have at most {MAX_LINES:,} lines")
-        lines.append(Line(number, text.replace(NO_BREAK_SPACE, " ").replace(AS_EMOJI, "")))
-    return lines if set("".join(named)) & set("\"',;") else _unquoted(lines)
-
-
-def _unquoted(lines: list[Line]) -> list[Line]:
+def unquoted(lines: list[Line], named: Symbols) -> list[Line]:
     """Rows may stand in one column of a spreadsheet, or in a program's list of strings."""
+    if set("".join(named)) & set("\"',;"):
+        return lines
     rows = {number: row for number, text in lines if (row := _FIELD.fullmatch(text))}
     if 2 * len(rows) <= sum(bool(text.strip(" ,;")) for _, text in lines):
         return lines
@@ -51,7 +41,7 @@ def find_rows(source: Source, lines: list[Line], named: Symbols, separator: str 
     if not delimiter and all(text[0] == "\t" for _, text in lines if text.strip()):
         lines = [Line(number, text.lstrip("\t")) for number, text in lines]
     lines, titles = without_titles(lines, named, delimiter)
-    notes = [f"text on line {listed(titles)} skipped"] if titles else []
+    notes = skipped(titles)
 
     if delimiter:
         lines = _without_row_numbers(lines, titles, delimiter)
@@ -74,8 +64,7 @@ def _without_row_numbers(lines: list[Line], titles: list[Line], delimiter: str) 
 def _separator(lines: list[Line], named: Symbols, chosen: str | None) -> str | None:
     """The separator that was chosen, or a delimiter that plainly is one, or None."""
     if chosen is not None:
-        names = {mark: name for name, mark in SEPARATORS.items()}
-        return SEPARATORS[one_of("separator", names.get(chosen, chosen), SEPARATORS)]
+        return separator_named(chosen)
     texts = [text.strip() for _, text in lines if text.strip()]
     visible = sum(len(text) - text.count(" ") for text in texts)
     counts = {mark: sum(text.count(mark) for text in texts) for mark in ";\t,"}
@@ -167,7 +156,7 @@ def _framed(source: Source, lines: list[Line], named: Symbols, notes: list[str])
             _is_wall(row.text, wall) for row in (above, below)
         ):
             raise source.fault("a second maze starts here; a file holds one", below.number)
-    return Rows(drawn, indent, notes + [f"blank line {listed(gaps)} skipped"] * bool(gaps))
+    return Rows(drawn, indent, notes + skipped(gaps, "blank line"))
 
 
 def _aligned(lines: list[Line]) -> list[Line]:

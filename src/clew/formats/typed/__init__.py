@@ -1,0 +1,9 @@
+"""Reading a maze that is typed as text.
+
+symbol   A character, or a table's field of one character.
+mark     The symbol of a start or a goal.
+rows     A maze at one symbol a cell, so that a wall fills a cell.
+lattice  A maze whose walls lie between its cells.
+gap      An opening in the outer wall.
+title    Any text above or below the maze.
+"""
