@@ -9,11 +9,9 @@ SEPARATORS = {",": ",", ";": ";", "tab": "\t", "space": " ", "none": ""}
 
 def separator_named(name: str) -> str:
     """The character that `separator=` names, or is."""
-    return (
-        name
-        if name in [*SEPARATORS.values()]
-        else SEPARATORS[one_of("separator", name, SEPARATORS)]
-    )
+    if name in [*SEPARATORS.values()]:
+        return name
+    return SEPARATORS[one_of("separator", name, SEPARATORS)]
 
 
 def cell_of_field(field: str) -> str:

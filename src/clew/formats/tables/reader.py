@@ -30,7 +30,7 @@ from clew.native.records import Array
 
 MARK_COST = 1.0  # Of a cell that has a letter in place of its cost.
 EMPTY = "empty"  # How `wall=` names an empty field.
-_GROUPED = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\deE])")
+_GROUPED = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\deE,])")
 
 
 def recognizes(source: Source) -> bool:
