@@ -17,14 +17,9 @@ def load(path: FilePath, **options: Any) -> Any:
     The options are those of `clew solve` for that format, such as `diagonal=`, `wall=` or `box=`.
     """
     from clew.formats import readers
-    from clew.formats.source import BadLine, Source
+    from clew.formats.source import Source
 
-    source = Source.of_file(path)
-    loaded = readers.read(source, **options)
-    for entry in getattr(loaded, "_entries", ()):
-        if isinstance(entry, BadLine):
-            raise source.fault(entry.error, entry.line)
-    return loaded
+    return readers.read(Source.of_file(path), **options)
 
 
 def save(
@@ -73,7 +68,7 @@ def find_path(
 
     With an `executor`, it is the first that any worker meets.
     """
-    engine = _engine(problem, timeout, max_nodes, max_states, trace, executor, checkpoint)
+    engine = engine_of(problem, timeout, max_nodes, max_states, trace, executor, checkpoint)
     return engine.one("dfs" if method is None else method, shortest=False)
 
 
@@ -90,7 +85,7 @@ def shortest_path(
 
     `method` is "bfs", "dijkstra", "astar", "iddfs", "idastar" or "branch-and-bound".
     """
-    return _engine(problem, timeout, max_nodes, max_states, trace).one(method, shortest=True)
+    return engine_of(problem, timeout, max_nodes, max_states, trace).one(method, shortest=True)
 
 
 def all_paths(
@@ -110,7 +105,7 @@ def all_paths(
     An `executor` keeps the depth-first order. With a `checkpoint`, it goes on from the last path
     that an earlier call gave.
     """
-    engine = _engine(problem, timeout, max_nodes, max_states, trace, executor, checkpoint)
+    engine = engine_of(problem, timeout, max_nodes, max_states, trace, executor, checkpoint)
     return engine.all(method, cheapest_first)
 
 
@@ -123,7 +118,7 @@ def all_shortest_paths(
     trace: bool | Trace = False,
 ) -> Iterator[Result]:
     """Every cheapest path to a goal, lazily."""
-    return _engine(problem, timeout, max_nodes, max_states, trace).all_shortest()
+    return engine_of(problem, timeout, max_nodes, max_states, trace).all_shortest()
 
 
 def count_paths(
@@ -141,7 +136,7 @@ def count_paths(
     `executor`, a `concurrent.futures.Executor` or a Dask client, shares the search among its
     workers. `checkpoint` is a file in which it is saved as it goes, and from which it resumes.
     """
-    return _engine(problem, timeout, max_nodes, max_states, trace, executor, checkpoint).count()
+    return engine_of(problem, timeout, max_nodes, max_states, trace, executor, checkpoint).count()
 
 
 def state_graph(
@@ -153,10 +148,10 @@ def state_graph(
     max_states: int | None = None,
 ) -> Graph:
     """The states within reach, or those given, as `{state: {next state: cost}}`."""
-    return _engine(problem, timeout, max_nodes, max_states, False).graph(states)
+    return engine_of(problem, timeout, max_nodes, max_states, False).graph(states)
 
 
-def _engine(
+def engine_of(
     problem: Any,
     timeout: float | None,
     max_nodes: int | None,

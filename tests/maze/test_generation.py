@@ -12,7 +12,6 @@ import clew
 from clew.maze import generate, generate_many
 from clew.maze.census import perfect_mazes
 from clew.maze.generation import Maker
-from clew.maze.workshop import checked_design
 from clew.native.chance import below, next_word, seeded
 from clew.native.kernel import kernel
 
@@ -38,7 +37,7 @@ def test_a_large_maze_outlasts_many_budgets(method):
 
 
 def frequencies(method, shape, tries):
-    maker = Maker(checked_design(*shape, method, 0, "corners"), None, 5)
+    maker = Maker(*shape, 1, method, seed=5)
     return Counter(maker.workshop.draft(5, place).passages.tobytes() for place in range(tries))
 
 
@@ -105,7 +104,7 @@ def test_levels_do_not_overlap(kind):
 def test_a_maze_depends_only_on_its_seed_and_place():
     run = [*map(facts, generate_many(100, 100, 30, method="wilson", seed=7))]
     assert facts(generate(100, 100, method="wilson", seed=7)) == run[0]
-    maker = Maker(checked_design(100, 100, "wilson", 0, "corners"), None, 7)
+    maker = Maker(100, 100, 1, "wilson", seed=7)
     second, first = ([facts(maker.finish(each)) for each in maker.block(n)] for n in (1, 0))
     assert len(first) > 1 and first + second == run[: 2 * len(first)]
     assert facts(generate(100, 100, method="wilson", seed=8)) not in run

@@ -1,9 +1,14 @@
 """Showing on standard error how a long job is getting on."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
+from typing import TypeVar
+
+from clew.words import counted
+
+Item = TypeVar("Item")
 
 FIRST_WAIT, LONGEST_WAIT = 1.0, 60.0  # Seconds between lines in a log.
 FRAME = 0.1
@@ -27,6 +32,21 @@ def gauge(read: Callable[[], Reading], wanted: bool = True) -> Iterator[None]:
         done.set()
         if wanted:
             thread.join()
+
+
+@contextmanager
+def gauged(items: Iterable[Item], total: int, noun: str, wanted: bool) -> Iterator[Iterator[Item]]:
+    """The same, for so many items that are dealt with in turn."""
+    done = 0
+
+    def counting() -> Iterator[Item]:
+        nonlocal done
+        for item in items:
+            yield item
+            done += 1
+
+    with gauge(lambda: (counted(done, noun), done / total), wanted and total > 1):
+        yield counting()
 
 
 def _bar(read: Callable[[], Reading], done: Event) -> None:

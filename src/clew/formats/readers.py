@@ -17,7 +17,7 @@ class Reader(NamedTuple):
     kind: str
     recognizes: Callable[[Source], bool]
     read: Callable[..., Any]  # Takes the source, and then its options by name.
-    stream: Callable[..., Any] | None = None  # The same, for going through a long file once.
+    stream: Callable[..., Any] | None = None  # The same, but bad lines keep their places.
 
     @property
     def options(self) -> list[str]:
@@ -32,7 +32,7 @@ READERS = (
     Reader("a picture", images.recognizes, picture.read),
     Reader("a NumPy array", npy.recognizes, npy.read),
     Reader("a ROS map", ros.recognizes, ros.read),
-    Reader("a scenario file", scenarios.recognizes, scenarios.read),
+    Reader("a scenario file", scenarios.recognizes, scenarios.read, scenarios.with_bad_lines),
     Reader("a Moving AI map", moving_ai.recognizes, moving_ai.read),
     SUDOKU,
     Reader("a table", table.recognizes, table.read),
@@ -49,6 +49,17 @@ def reader_for(source: Source, options: Set[str] = frozenset()) -> Reader:
 
 def read(source: Source, **options: Any) -> Any:
     """What a source describes. An option that is None is left to the format's custom."""
+    reader, given = _chosen(source, options)
+    return reader.read(source, **given)
+
+
+def stream(source: Source, **options: Any) -> Any:
+    """The same, but a bad line in a file of many does not hold back the rest."""
+    reader, given = _chosen(source, options)
+    return (reader.stream or reader.read)(source, **given)
+
+
+def _chosen(source: Source, options: dict[str, Any]) -> tuple[Reader, dict[str, Any]]:
     given = {name: value for name, value in options.items() if value is not None}
     reader = reader_for(source, given.keys())
     if unknown := [name for name in given if name not in reader.options]:
@@ -56,4 +67,4 @@ def read(source: Source, **options: Any) -> Any:
             f"{source.name} is {reader.kind}, which takes no {unknown[0]}=; "
             f"its options are {', '.join(reader.options)}"
         )
-    return reader.read(source, **given)
+    return reader, given

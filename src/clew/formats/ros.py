@@ -29,7 +29,6 @@ class RobotMap(Pictured):
     """A grid whose costs are in metres. `occupancy` has the values that a map server would send."""
 
     occupancy: Array
-    _image: Path
     _radius: float
     _lethal: float
     _allow_unknown: bool
@@ -70,7 +69,7 @@ def read(
         raise source.fault("a threshold is for the modes scale and raw; this map is trinary")
     lethal = OCCUPIED if threshold is None else amounts.percentage("threshold", threshold)
     image = _find_image(source, settings.image) if map is None else path_of(map)
-    pixels, opacity = images.decode(Source.of_file(image), upright=False, grey=True)
+    pixels, opacity = images.decode(source.companion(image), upright=False, grey=True)
     occupancy = _occupancy_by_grey(settings)[pixels[..., 0]]
     if opacity is not None and settings.mode != "raw":
         occupancy[opacity < 255] = UNKNOWN
@@ -83,11 +82,11 @@ def read(
     grid = RobotMap(walls, costs, diagonal=diagonal, cut_corners=cut_corners)
     yaw = 0.0 if math.isnan(settings.yaw) else settings.yaw
     grid.frame = MetricFrame(grid.shape, settings.resolution, settings.origin, yaw)
-    grid.occupancy, grid._image, grid._pixels = occupancy, image, pixels
+    grid.occupancy, grid._pixels = occupancy, pixels
     grid._radius, grid._lethal, grid._allow_unknown = radius, lethal, allow_unknown
     if radius:
         grid._pixels = np.where((walls ^ blocked)[..., None], np.array(TOO_CLOSE, np.uint8), pixels)
-    grid.legend = _legend(grid, settings)
+    grid.legend = _legend(grid, settings, image)
     return grid
 
 
@@ -129,12 +128,12 @@ def _inflated(blocked: Array, radius: float, edge_blocks: bool) -> Array:
     return near[1:-1, 1:-1]
 
 
-def _legend(grid: RobotMap, settings: Settings) -> str:
+def _legend(grid: RobotMap, settings: Settings, image: Path) -> str:
     occupancy = grid.occupancy
     free, unknown = (np.count_nonzero(occupancy == value) for value in (FREE, UNKNOWN))
     occupied = np.count_nonzero(occupancy >= grid._lethal)
     parts = [
-        f"ROS map {grid._image.name} at {settings.resolution:g} m a cell: {free:,} free cells",
+        f"ROS map {image.name} at {settings.resolution:g} m a cell: {free:,} free cells",
         f"{occupied:,} occupied (walls)",
         f"{unknown:,} unknown ({'floor' if grid._allow_unknown else 'walls'})",
     ]

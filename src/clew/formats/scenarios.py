@@ -77,11 +77,21 @@ def recognizes(source: Source) -> bool:
 def read(
     source: Source, map: FilePath | None = None, diagonal: bool = True, cut_corners: bool = False
 ) -> Scenarios:
+    scenarios = with_bad_lines(source, map, diagonal, cut_corners)
+    for entry in scenarios._entries:
+        if isinstance(entry, BadLine):
+            raise source.fault(entry.error, entry.line)
+    return scenarios
+
+
+def with_bad_lines(
+    source: Source, map: FilePath | None = None, diagonal: bool = True, cut_corners: bool = False
+) -> Scenarios:
     missing_maps: list[InputError] = []
 
     @cache
     def grid_at(path: Path) -> Grid:
-        return moving_ai.read(Source.of_file(path), diagonal, cut_corners)
+        return moving_ai.read(source.companion(path), diagonal, cut_corners)
 
     @cache
     def grid_named(name: str) -> Grid | InputError:

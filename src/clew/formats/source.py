@@ -44,6 +44,7 @@ class Source:
         self.path = path  # Without one, the source may name no other file.
         self.length = length  # In bytes, or 0 if it is not known.
         self._unit = "line"
+        self.named: list[Path] = []  # The other files that were read for it.
         rest = iter(chunks)
         first = next(rest, b"")
         self.opening = first[:HEAD_BYTES]
@@ -66,6 +67,11 @@ class Source:
         inner = Source(self.name, [text.encode(errors="replace")])
         inner._unit = unit
         return inner
+
+    def companion(self, path: Path) -> "Source":
+        """A file that this one names."""
+        self.named.append(path)
+        return self.of_file(path)
 
     @cached_property
     def data(self) -> bytes:

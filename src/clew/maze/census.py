@@ -6,6 +6,7 @@ from itertools import product
 from clew.errors import InputError
 from clew.maze.methods.loops import most_loops
 from clew.maze.workshop import Design
+from clew.words import counted
 
 MAX_COUNT = 10**9
 
@@ -18,9 +19,9 @@ def check_count(count: int, design: Design) -> None:
     most = _at_most(rows, cols, loops)
     if count > most:
         is_exact = loops in (0, walls - 1, walls)
-        kind = f"with {loops:,} loop{'s' * (loops > 1)}" if loops else "without loops"
+        kind = f"with {counted(loops, 'loop')}" if loops else "without loops"
         raise InputError(
-            f"{'only' if is_exact else 'at most'} {most:,} {'mazes' if most > 1 else 'maze'} of "
+            f"{'only' if is_exact else 'at most'} {counted(most, 'maze')} of "
             f"{rows} x {cols} cells {kind} exist{'s' * (most == 1)}, not {count:,}; "
             "ask for fewer, or for a larger size"
         )

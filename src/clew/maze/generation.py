@@ -17,10 +17,11 @@ from clew.errors import InputError, one_of, whole_number
 from clew.maze.census import check_count
 from clew.maze.levels import LEVELS, difficulties_at
 from clew.maze.maze import Maze
-from clew.maze.workshop import Design, Draft, Workshop, checked_design
+from clew.maze.workshop import Draft, Workshop, checked_design
 from clew.parallel.crew import Crew
 from clew.search.trace import Trace, restart, trace_for
 
+USUAL_METHOD, USUAL_ENDS = "backtracker", "corners"
 BLOCK_CELLS = 2**17
 # Tries in vain in a row, after which no new maze is expected: so many, and more for each one made.
 PATIENCE, PATIENCE_A_MAZE = 20_000, 20
@@ -30,9 +31,9 @@ def generate(
     rows: int,
     cols: int,
     *,
-    method: str = "backtracker",
+    method: str = USUAL_METHOD,
     loops: int = 0,
-    ends: str = "corners",
+    ends: str = USUAL_ENDS,
     level: str | None = None,
     seed: int | None = None,
     trace: bool | Trace = False,
@@ -53,7 +54,7 @@ def generate(
     True
     """
     filled = trace_for(trace)
-    maker = Maker(checked_design(rows, cols, method, loops, ends), level, seed)
+    maker = Maker(rows, cols, 1, method, loops, ends, level, seed)
     draft = next(maker.drafts())
     maze = maker.finish(draft)
     if filled is not None:  # The one that was picked is made again, and the rest leave no trace.
@@ -67,9 +68,9 @@ def generate_many(
     cols: int,
     count: int,
     *,
-    method: str = "backtracker",
+    method: str = USUAL_METHOD,
     loops: int = 0,
-    ends: str = "corners",
+    ends: str = USUAL_ENDS,
     level: str | None = None,
     seed: int | None = None,
     executor: Any = None,
@@ -77,26 +78,24 @@ def generate_many(
     """So many mazes, lazily, no two with the same walls. With the same seed, a smaller count gives
     the first of them, and `generate` the very first. An `executor` changes none of them.
     """
-    return maker_of(rows, cols, count, method, loops, ends, level, seed).distinct(count, executor)
-
-
-def maker_of(
-    rows: int,
-    cols: int,
-    count: int,
-    method: str = "backtracker",
-    loops: int = 0,
-    ends: str = "corners",
-    level: str | None = None,
-    seed: int | None = None,
-) -> "Maker":
-    design = checked_design(rows, cols, method, loops, ends)
-    check_count(whole_number("count", count, 0), design)
-    return Maker(design, level, seed)
+    return Maker(rows, cols, count, method, loops, ends, level, seed).distinct(executor)
 
 
 class Maker:
-    def __init__(self, design: Design, level: str | None, seed: int | None) -> None:
+    def __init__(
+        self,
+        rows: int,
+        cols: int,
+        count: int,
+        method: str = USUAL_METHOD,
+        loops: int = 0,
+        ends: str = USUAL_ENDS,
+        level: str | None = None,
+        seed: int | None = None,
+    ) -> None:
+        design = checked_design(rows, cols, method, loops, ends)
+        self._count = whole_number("count", count, 0)
+        check_count(self._count, design)
         self.seed = secrets.randbits(128) if seed is None else whole_number("seed", seed, 0)
         self._level = None if level is None else one_of("level", level, LEVELS)
         self.workshop = Workshop(design)
@@ -120,7 +119,7 @@ class Maker:
         return maze
 
     def distinct(
-        self, count: int, executor: Any = None, render: Callable[[Maze], Any] | None = None
+        self, executor: Any = None, render: Callable[[Maze], Any] | None = None
     ) -> Iterator[Any]:
         """The mazes, or what `render` makes of each, which the workers can then see to as well."""
         made = (_product((self, render), draft) for draft in self.drafts())
@@ -130,7 +129,7 @@ class Maker:
         seen: set[bytes] = set()
         in_vain = 0
         with closing(made):
-            while len(seen) < count:
+            while len(seen) < self._count:
                 digest, product = next(made)
                 if digest not in seen:
                     seen.add(digest)

@@ -93,6 +93,13 @@ class Maze(Grid):
     def __repr__(self) -> str:
         return "<Maze {}x{}>".format(*self.shape)
 
+    def _surveyed(self, surveyor: Surveyor) -> tuple[Array, int]:
+        """The route and the difficulty of a new maze, by one flood and with no search to set up."""
+        passages, ends = self._ground.passages, (self._start or (0, 0), self._goals[0])
+        start, goal = ((row + 1) * passages.shape[1] + col + 1 for row, col in ends)
+        surveyor.flood(passages.ravel(), start)
+        return surveyor.route(goal), surveyor.difficulty(goal)
+
     def _caption(self) -> str:
         return ", ".join(filter(None, [self.level, super()._caption()]))
 

@@ -186,9 +186,13 @@ class Engine:
             self.space.rest()
 
 
+def has_own_engine(problem: Any) -> bool:
+    """What is not plain Python brings an engine of its own, or else a refusal."""
+    return hasattr(type(problem), "_clew_engine")
+
+
 def engine_for(problem: Any, meter: Meter, trace: Trace | None) -> Engine:
-    """A problem that is not plain Python brings an engine of its own, or else a refusal."""
-    if own := getattr(type(problem), "_clew_engine", None):
-        engine: Engine = own(problem, meter, trace)
+    if has_own_engine(problem):
+        engine: Engine = problem._clew_engine(meter, trace)
         return engine
     return Engine(problem, meter, trace)

@@ -8,6 +8,8 @@ from enum import StrEnum
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from clew.words import counted
+
 if TYPE_CHECKING:
     from clew.search.trace import Trace
 
@@ -100,6 +102,10 @@ class Result:
     def __bool__(self) -> bool:
         return self.status is Status.FOUND
 
+    def _own_fields(self) -> dict[str, Any]:
+        """What a kind of result adds to its JSON, or changes there."""
+        return {}
+
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         bundle: dict[str, str] = import_module("clew.draw.notebook").facts(self)
         return bundle
@@ -107,4 +113,4 @@ class Result:
     def __repr__(self) -> str:
         if self.moves is None:
             return f"<Result {self.status}>"
-        return f"<Result {self.status}: {len(self.moves)} moves, cost {self.cost}>"
+        return f"<Result {self.status}: {counted(len(self.moves), 'move')}, cost {self.cost}>"

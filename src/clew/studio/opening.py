@@ -47,7 +47,7 @@ def opened(desk: Desk, source: Source, **options: Any) -> Opened:
         )
     if not options and readers.reader_for(source) is readers.SUDOKU:
         return Opened(name, "sudoku", _boards(source).copy)
-    subject = readers.read(source, **options)
+    subject = readers.stream(source, **options)
     drawn = _first_map(subject) if isinstance(subject, Scenarios) else sheets.packed(subject)
     return Opened(name, "map", {"map": drawn}.copy)
 

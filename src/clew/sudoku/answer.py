@@ -9,6 +9,7 @@ from clew.search.result import Result, Stats, Status
 from clew.sudoku import pictures
 from clew.sudoku.layout import Layout
 from clew.sudoku.symbols import NUMBERS
+from clew.words import counted
 
 Move = tuple[int, int, int]  # A row, a column and the digit written there.
 
@@ -55,7 +56,7 @@ class Answer(Result):
         return scene._repr_mimebundle_()
 
     def __repr__(self) -> str:
-        return f"<Result {self.status}: {self.count} solution{'s' * (self.count != 1)}>"
+        return f"<Result {self.status}: {counted(self.count, 'solution')}>"
 
 
 def _in_reading_order(answer: Any) -> list[Move]:

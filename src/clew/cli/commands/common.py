@@ -10,7 +10,7 @@ def option(text: str, metavar: str | None = None, *names: str) -> Any:
 
 
 Json = Annotated[bool, option("Print JSON Lines, one object an answer.", None, "--json")]
-Threads = Annotated[int | None, option("Share a file's work among N threads.", "N")]
+Threads = Annotated[int | None, option("Share out the puzzles or queries among N threads.", "N")]
 Workers = Annotated[int | None, option("Share the work among N workers on this machine.", "N")]
 Scheduler = Annotated[str | None, option("Share the work with a Dask cluster.", "ADDRESS")]
 Timeout = Annotated[float | None, option("Give up after this long.", "SECONDS")]

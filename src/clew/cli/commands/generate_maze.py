@@ -54,6 +54,6 @@ def maze(
       clew generate maze --size 10x10 --count 100000 --json
     """
     with exiting():
-        from clew.cli.mazes import run
+        from clew.cli.generating.mazes import run
 
         raise typer.Exit(run(context.params))

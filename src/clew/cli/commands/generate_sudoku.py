@@ -52,6 +52,6 @@ def sudoku(
       clew generate sudoku --count 20 --level easy --size 6x6 --out book.pdf
     """
     with exiting():
-        from clew.cli.sudokus import generate_sudokus
+        from clew.cli.generating.sudokus import run
 
-        raise typer.Exit(generate_sudokus(context.params))
+        raise typer.Exit(run(context.params))

@@ -7,6 +7,7 @@ import typer
 from clew.cli.commands.common import (
     Json,
     Paper,
+    PerPage,
     Scheduler,
     Threads,
     Timeout,
@@ -34,7 +35,7 @@ def solve(
             "NAME",
         ),
     ] = None,
-    limit: Annotated[int | None, option("With --aim all, list at most N.", "N")] = None,
+    limit: Annotated[int | None, option("List, or in a Sudoku count, at most N.", "N")] = None,
     cheapest_first: Annotated[
         bool | None, option("With --aim all, list in order of cost.", None, "--cheapest-first")
     ] = None,
@@ -120,6 +121,7 @@ def solve(
     ] = None,
     title: Title = None,
     paper: Paper = None,
+    per_page: PerPage = None,
     trace: Annotated[str | None, option("Save every step of the search.", "FILE")] = None,
 ) -> None:
     """Find a way, the shortest way or every way through a maze, a map or a puzzle.
@@ -147,6 +149,6 @@ def solve(
     130 interrupted.
     """
     with exiting():
-        from clew.cli.solve import run
+        from clew.cli.solving.source import run
 
         raise typer.Exit(run(context.params))

@@ -1,4 +1,4 @@
-"""`clew solve`: read the source, and hand it to whatever solves its kind."""
+"""Reading the source, and handing it to whatever solves its kind."""
 
 import os
 import sys
@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from clew.cli.options import Options, extent, flag
-from clew.cli.problems import solve_puzzle
+from clew.cli.output import reporting
 from clew.cli.puzzles import file_of, puzzle_named
-from clew.cli.report import Report, note, reporting
+from clew.cli.report import Report, note
+from clew.cli.solving.problems import solve_puzzle
 from clew.errors import InputError
 from clew.search.limits import compile_hooks
 
@@ -35,13 +36,10 @@ def run(values: dict[str, Any]) -> int:
     return report.exit_status
 
 
-def _solve_file(
-    name: str, options: Options, report: Report, protect: Callable[[Path], None]
-) -> None:
+def _solve_file(name: str, options: Options, report: Report, protect: Callable[..., None]) -> None:
     # These bring Numba, which a puzzle in Python does not need.
-    from clew.cli import routes, sudokus
+    from clew.cli.solving import routes, scenarios, sudokus
     from clew.formats.readers import reader_for
-    from clew.formats.ros import RobotMap
     from clew.formats.scenarios import Scenarios
     from clew.formats.source import Source
     from clew.formats.sudokus import SudokuStream
@@ -49,7 +47,7 @@ def _solve_file(
 
     solvers: dict[type, Callable[[Any, Options, Report], None]] = {
         Grid: routes.solve_grid,
-        Scenarios: routes.solve_scenarios,
+        Scenarios: scenarios.solve_scenarios,
         SudokuStream: sudokus.solve_sudokus,
     }
     source = Source.of_argument(name)
@@ -58,8 +56,7 @@ def _solve_file(
     if "box" in given:
         given["box"] = extent("box", given["box"])
     subject = (reader.stream or reader.read)(source, **given)
-    if isinstance(subject, RobotMap):
-        protect(subject._image)
+    protect(*source.named)
     report.is_about(subject)
     next(solvers[kind] for kind in solvers if isinstance(subject, kind))(subject, options, report)
 

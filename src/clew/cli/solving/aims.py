@@ -7,10 +7,11 @@ from itertools import islice
 from typing import Any
 
 from clew.cli.options import Options
-from clew.cli.report import Report, counted, effort
+from clew.cli.report import Report, effort
 from clew.errors import InputError, Stopped, one_of, whole_number
 from clew.search.result import Result, Stats, Status
 from clew.search.trace import Trace
+from clew.words import counted
 
 AIMS = ("any", "shortest", "all", "count")
 

@@ -5,13 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from clew.cli.generating import deliver
+from clew.cli.generating.delivery import deliver
+from clew.cli.json_lines import compact
 from clew.cli.options import Options, extent
-from clew.cli.report import JSON_SUFFIXES, TEXT_SUFFIXES, compact
+from clew.cli.output import JSON_SUFFIXES, TEXT_SUFFIXES
 from clew.cli.workers import Workers
 from clew.errors import InputError, whole_number
 from clew.maze import Maze, generate
-from clew.maze.generation import maker_of
+from clew.maze.generation import Maker
 from clew.maze.survey import Surveyor
 
 DEFAULT_SIZE = "20x20"
@@ -30,13 +31,13 @@ def run(values: dict[str, Any]) -> int:
         if out and trace_file and os.path.realpath(out) == os.path.realpath(trace_file):
             raise InputError(f"--trace would overwrite {out}; choose another file")
         return _traced(generate(rows, cols, **kind, trace=True), trace_file, options)
-    maker, suffix = maker_of(rows, cols, count, **kind), Path(out or "a.txt").suffix.lower()
+    maker, suffix = Maker(rows, cols, count, **kind), Path(out or "a.txt").suffix.lower()
     as_json = partial(_as_json, Surveyor((rows, cols)))
     with Workers(options).executor() as executor:
         if suffix not in TEXT_SUFFIXES:
-            return deliver(maker.distinct(count, executor), count, options, as_json)
+            return deliver(maker.distinct(executor), count, options, as_json)
         render = as_json if options.peek("json") or suffix in JSON_SUFFIXES else str
-        return deliver(maker.distinct(count, executor, render), count, options, str)
+        return deliver(maker.distinct(executor, render), count, options, str)
 
 
 def _traced(maze: Maze, file: str | None, options: Options) -> int:
@@ -47,11 +48,6 @@ def _traced(maze: Maze, file: str | None, options: Options) -> int:
 
 
 def _as_json(surveyor: Surveyor, maze: Maze) -> str:
-    """A flood gives the difficulty too, and spares each maze the set-up of a search."""
-    passages = maze._ground.passages
-    ends = maze.start or (0, 0), maze.goals[0]
-    start, goal = ((row + 1) * passages.shape[1] + col + 1 for row, col in ends)
-    surveyor.flood(passages.ravel(), start)
-    path = surveyor.route(goal).tolist()
-    facts = {"cost": len(path) - 1, "level": maze.level, "difficulty": surveyor.difficulty(goal)}
-    return compact({"maze": str(maze), "path": path, **facts})
+    path, difficulty = maze._surveyed(surveyor)
+    facts = {"cost": len(path) - 1, "level": maze.level, "difficulty": difficulty}
+    return compact({"maze": str(maze), "path": path.tolist(), **facts})

@@ -5,18 +5,19 @@ from functools import partial
 from typing import Any
 
 from clew import api
-from clew.cli.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.cli.gauge import Reading, gauge
-from clew.cli.journal import journaling
 from clew.cli.options import Options
-from clew.cli.report import Report, counted, effort
+from clew.cli.report import Report, effort
+from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
+from clew.cli.solving.journal import journaling
 from clew.cli.workers import Workers
 from clew.draw.states import states_of, table_of
 from clew.errors import InputError
 from clew.puzzles.catalog import Puzzle
-from clew.search.engine import Engine, is_optimal
+from clew.search.engine import Engine, has_own_engine, is_optimal
 from clew.search.result import Result, Status
 from clew.search.tracer import label_of, scene_of
+from clew.words import counted
 
 LONGEST_TABLE = 200  # Moves. A longer solution is given without its states.
 WIDEST_STATE = 60
@@ -39,8 +40,8 @@ def solve_puzzle(puzzle: Puzzle, options: Options, report: Report) -> None:
     limit = take_limit(options) if aim == "all" and out is None else None
     options.refuse_rest(f"this puzzle with --aim {aim}" + " and --checkpoint" * bool(out))
 
-    with workers.executor(is_native=hasattr(type(problem), "_clew_engine")) as executor:
-        engine = api._engine(
+    with workers.executor(is_native=has_own_engine(problem)) as executor:
+        engine = api.engine_of(
             problem, timeout, max_nodes, max_states, tracing.trace, executor, checkpoint
         )
         watching = partial(gauge, partial(_progress, engine))

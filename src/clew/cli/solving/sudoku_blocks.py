@@ -4,12 +4,13 @@ import json
 
 import numpy as np
 
-from clew.cli.report import FIELDS, compact, counted
+from clew.cli.json_lines import FIELDS, compact
 from clew.native.records import Array
 from clew.search.result import Stats
 from clew.sudoku.position import level_needed
 from clew.sudoku.symbols import FROM_ONE, NUMBERS, Symbols
 from clew.sudoku.text import Run
+from clew.words import counted
 
 STATUSES = np.array(["stopped", "none", "found"], object)
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from clew.cli.gauge import gauged
 from clew.cli.options import Options
-from clew.cli.report import reporting
+from clew.cli.output import reporting
 
 
 def deliver(
@@ -15,12 +16,13 @@ def deliver(
         options.refuse_rest("this output")
         if easel := report.easel:
             easel.target.admit(count)
-        is_silent = bool(easel) and not report.as_json
-        for number, puzzle in enumerate(report.progress(puzzles, count, "Generating", is_silent)):
-            if easel:
-                easel.add_puzzle(puzzle)
-            if report.as_json:
-                report.write(as_json(puzzle))
-            elif not easel:
-                report.write(f"\n{puzzle}" if number else str(puzzle))
+        is_printed = report.is_on_screen and (report.as_json or not easel)
+        with gauged(puzzles, count, "puzzle", wanted=not is_printed) as made:
+            for number, puzzle in enumerate(made):
+                if easel:
+                    easel.add_puzzle(puzzle)
+                if report.as_json:
+                    report.write(as_json(puzzle))
+                elif not easel:
+                    report.write(f"\n{puzzle}" if number else str(puzzle))
     return 0

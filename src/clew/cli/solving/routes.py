@@ -1,24 +1,18 @@
-"""Solving maps on the command line: one query with a drawing, or a scenario file of many."""
+"""One query on a map, with a drawing."""
 
-from collections.abc import Iterator
 from functools import partial
-from itertools import groupby
 from typing import Any
 
-from clew.cli.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.cli.options import Options, pair
-from clew.cli.report import Report, counted, effort
-from clew.cli.workers import Workers
+from clew.cli.report import Report, effort
+from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.errors import InputError
-from clew.formats.scenarios import Query, Scenarios
-from clew.formats.source import BadLine
 from clew.grid import planner
-from clew.grid.ends import Position, cell_of
+from clew.grid.ends import Position
 from clew.grid.grid import Grid
-from clew.search.limits import Limits
 from clew.search.result import Result, Status
+from clew.words import counted
 
-QUERIES_AT_ONCE = 2048  # Their paths are held together.
 _ALWAYS = ("size", "timeout", "max_nodes")
 OPTIONS_BY_AIM = {
     "shortest": (*_ALWAYS, "method", "nearest", "fewest_turns"),
@@ -33,7 +27,7 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
     starts = _ends(grid, options, "start")
     grid.start = starts[0] if starts else grid.start
     grid.goals = _ends(grid, options, "goal") or grid.goals
-    aim, method, tracing = _aim(grid, options), _method(options), Tracing(options, report)
+    aim, method, tracing = take_map_aim(grid, options), _method(options), Tracing(options, report)
     verb = grid.find_path if aim == "any" else grid.shortest_path
     search = options.take_all(*OPTIONS_BY_AIM[aim])
     if method == "any-angle" and aim in ("any", "shortest") and search.keys() <= ANY_ANGLE:
@@ -77,52 +71,7 @@ def _tell(grid: Grid, result: Result, report: Report, aim: str, method: str | No
     report.answer(result, facts, **_on_the_map(grid, result))
 
 
-def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> None:
-    if scenarios and _aim(scenarios[0].grid, options) != "shortest":
-        raise InputError("a scenario file asks for shortest paths, by an optimal method")
-    workers = Workers(options)
-    search = options.take_all(*OPTIONS_BY_AIM["shortest"], "threads")
-    options.refuse_rest("a scenario file")
-    limits = Limits(search.pop("timeout", None))
-    entries = [_checked(entry, search) for entry in scenarios._entries]
-    with workers.executor(is_native=True) as search["executor"]:
-        queries = [entry for entry in entries if isinstance(entry, Query)]
-        _tell_each(entries, _answers(queries, search, limits), report)
-    report.sum_up(limits.seconds())
-
-
-def _tell_each(entries: list[Query | BadLine], results: Iterator[Result], report: Report) -> None:
-    for entry in report.progress(entries, len(entries), "Solving"):
-        if isinstance(entry, BadLine):
-            report.bad_line(*entry)
-            continue
-        result = next(results)
-        outcome = str(result.status)
-        if result.path is not None:
-            outcome += f", cost {result.cost:.10g} in {counted(len(result.path) - 1, 'move')}"
-        words = f"line {entry.line}: {entry.start} to {entry.goal}: {outcome}"
-        report.answer(result, words, line=entry.line, start=entry.start, goal=entry.goal)
-
-
-def _checked(entry: Query | BadLine, search: dict[str, Any]) -> Query | BadLine:
-    if isinstance(entry, Query):
-        terrain = entry.grid._depot.terrain(search.get("size", 1))
-        try:
-            cell_of(terrain, "start", entry.start)
-            cell_of(terrain, "goal", entry.goal, must_fit=not search.get("nearest"))
-        except InputError as error:
-            return BadLine(entry.line, str(error))
-    return entry
-
-
-def _answers(queries: list[Query], search: dict[str, Any], limits: Limits) -> Iterator[Result]:
-    for first in range(0, len(queries), QUERIES_AT_ONCE):
-        for grid, run in groupby(queries[first : first + QUERIES_AT_ONCE], lambda each: each.grid):
-            _, starts, goals, *_ = zip(*run, strict=True)
-            yield from grid.shortest_path_many(starts, goals, timeout=limits.left(), **search)
-
-
-def _aim(grid: Grid, options: Options) -> str:
+def take_map_aim(grid: Grid, options: Options) -> str:
     optimal = planner.is_optimal(method := _method(options), grid._ground, grid._rule)
     if not optimal and options.peek("aim") == "shortest":
         raise InputError(f"method {method} need not find the cheapest path here; leave out --aim")

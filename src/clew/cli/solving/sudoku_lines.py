@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clew import sudoku
-from clew.cli.aims import take_aim, take_limit
 from clew.cli.gauge import Reading, gauge
 from clew.cli.options import Options
-from clew.cli.report import EXIT_STATUS, Report, counted
-from clew.cli.sudoku_blocks import Block
+from clew.cli.report import EXIT_STATUS, Report
+from clew.cli.solving.aims import take_aim, take_limit
+from clew.cli.solving.sudoku_blocks import Block
 from clew.cli.workers import Workers
 from clew.errors import InputError, Stopped
 from clew.formats.sudokus import SudokuStream
@@ -25,6 +25,7 @@ from clew.sudoku.counting import tallies_of
 from clew.sudoku.solving import METHODS, Census
 from clew.sudoku.tally import Tally
 from clew.sudoku.text import Entry, Fault, Run
+from clew.words import counted
 
 QUICK_BLOCK, SLOW_BLOCK = 8192, 4  # Puzzles for each thread.
 
@@ -118,8 +119,6 @@ class Bulk:
 def solve_each(
     stream: SudokuStream, entries: Iterable[Entry], options: Options, report: Report
 ) -> None:
-    if report.easel:
-        raise InputError("a file of many Sudokus gives a line for each; write to .txt or .jsonl")
     workers = Workers(options)
     bulk, outcomes, line = Bulk(options, report.as_json), report.outcomes, 0
 

@@ -1,27 +1,25 @@
 """Solving Sudokus on the command line: a board for one, and a line each for many."""
 
-from contextlib import closing
+from collections.abc import Iterable
 from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 from clew import sudoku
-from clew.cli import sudoku_lines
-from clew.cli.aims import Tracing, count_all, list_all, take_limit
 from clew.cli.gauge import gauge
-from clew.cli.generating import deliver
-from clew.cli.options import Options, extent, flag
-from clew.cli.report import Report, compact, counted, effort
-from clew.cli.sudoku_blocks import solution_lines
-from clew.cli.workers import Workers
-from clew.errors import InputError, whole_number
+from clew.cli.options import Options, flag
+from clew.cli.report import Report, effort
+from clew.cli.solving import sudoku_lines
+from clew.cli.solving.aims import Tracing, count_all, list_all, take_limit
+from clew.cli.solving.sudoku_blocks import solution_lines
+from clew.errors import InputError
 from clew.formats.sudokus import SudokuStream
 from clew.search.result import Status
 from clew.sudoku.answer import Answer
-from clew.sudoku.board import Sudoku
-from clew.sudoku.generation import Maker
+from clew.sudoku.board import Sudoku, Sudokus
 from clew.sudoku.solving import Census
-from clew.sudoku.text import Fault, Run
+from clew.sudoku.text import Entry, Fault, Run
+from clew.words import counted
 
 
 def solve_sudokus(stream: SudokuStream, options: Options, report: Report) -> None:
@@ -30,7 +28,8 @@ def solve_sudokus(stream: SudokuStream, options: Options, report: Report) -> Non
     if not first:
         raise stream.source.fault("there is no Sudoku in it")
     if len(first) > 1 or (isinstance(first[0], Run) and len(first[0].lines) > 1):
-        sudoku_lines.solve_each(stream, chain(first, entries), options, report)
+        entries = chain(first, entries)
+        sudoku_lines.solve_each(stream, _for_book(entries, options, report), options, report)
     elif isinstance(first[0], Fault):
         raise stream.source.fault(first[0].error, first[0].line)
     else:
@@ -39,6 +38,24 @@ def solve_sudokus(stream: SudokuStream, options: Options, report: Report) -> Non
         )
         if not first[0].layout.is_classic:
             report.note(f"Read as: a Sudoku of {first[0].layout}.")
+
+
+def _for_book(entries: Iterable[Entry], options: Options, report: Report) -> Iterable[Entry]:
+    """The entries. If they are to be drawn, all are first read and put on the easel."""
+    if not (easel := report.easel):
+        return entries
+    if easel.target.suffix != ".pdf":
+        raise InputError("a file of many Sudokus makes a .pdf book, or a line for each puzzle")
+    for name in options.take_all("timeout", "max_nodes"):
+        raise InputError(f"{flag(name)} does not apply to a book, which has every answer")
+    kept, count = [], 0
+    for entry in entries:
+        kept.append(entry)
+        if isinstance(entry, Run):
+            easel.target.admit(count := count + len(entry.lines))
+            for board in Sudokus([entry]):
+                easel.add_puzzle(board)
+    return kept
 
 
 def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
@@ -108,21 +125,3 @@ def _give_hint(board: Sudoku, options: Options, report: Report) -> None:
     hint = sudoku.hint(board, **limits)
     _draw(board, None, report)
     report.answer(answer, str(hint or "The board is full."), hint=hint and hint._asdict())
-
-
-def generate_sudokus(values: dict[str, Any]) -> int:
-    """Generate, and give the exit status."""
-    options = Options(values)
-    size, box = extent("size", options.take("size", "9")), options.take("box")
-    level, symmetry, seed, timeout = map(options.take, ("level", "symmetry", "seed", "timeout"))
-    maker = Maker(level, size, box and extent("box", box), symmetry, seed, timeout)
-    count = whole_number("--count", options.take("count", 1), 1)
-    with Workers(options).executor() as executor:
-        boards = maker.puzzles(count, options.take("threads", 1), executor)
-        with closing(boards):
-            return deliver(boards, count, options, _as_json)
-
-
-def _as_json(board: Any) -> str:
-    fields = {"puzzle": board.puzzle.tolist(), "solution": board.solution.tolist()}
-    return compact(fields | {"level": board.level})

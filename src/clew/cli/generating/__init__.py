@@ -1,0 +1,1 @@
+"""`clew generate`, with a file for each kind of puzzle."""

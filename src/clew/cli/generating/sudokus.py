@@ -1,0 +1,29 @@
+"""`clew generate sudoku`."""
+
+from contextlib import closing
+from typing import Any
+
+from clew.cli.generating.delivery import deliver
+from clew.cli.json_lines import compact
+from clew.cli.options import Options, extent
+from clew.cli.workers import Workers
+from clew.errors import whole_number
+from clew.sudoku.generation import Maker
+
+
+def run(values: dict[str, Any]) -> int:
+    """Generate, and give the exit status."""
+    options = Options(values)
+    size, box = extent("size", options.take("size", "9")), options.take("box")
+    level, symmetry, seed, timeout = map(options.take, ("level", "symmetry", "seed", "timeout"))
+    maker = Maker(level, size, box and extent("box", box), symmetry, seed, timeout)
+    count = whole_number("--count", options.take("count", 1), 1)
+    with Workers(options).executor() as executor:
+        boards = maker.puzzles(count, options.take("threads", 1), executor)
+        with closing(boards):
+            return deliver(boards, count, options, _as_json)
+
+
+def _as_json(board: Any) -> str:
+    fields = {"puzzle": board.puzzle.tolist(), "solution": board.solution.tolist()}
+    return compact(fields | {"level": board.level})

@@ -1,0 +1,73 @@
+"""A scenario file, with a line for each of its queries."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from clew.cli.gauge import gauged
+from clew.cli.options import Options
+from clew.cli.report import Report
+from clew.cli.solving.routes import OPTIONS_BY_AIM, take_map_aim
+from clew.cli.workers import Workers
+from clew.errors import InputError
+from clew.formats.scenarios import Query, Scenarios
+from clew.formats.source import BadLine
+from clew.grid.ends import cell_of
+from clew.search.limits import Limits
+from clew.search.result import Result
+from clew.words import counted
+
+QUERIES_AT_ONCE = 2048  # Their paths are held together.
+
+
+def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> None:
+    if scenarios and take_map_aim(scenarios[0].grid, options) != "shortest":
+        raise InputError("a scenario file asks for shortest paths, by an optimal method")
+    if report.easel:
+        raise InputError(
+            "a scenario file gives a line for each query; write to .txt or .jsonl, or draw one "
+            "query by solving its map with --start-xy and --goal-xy"
+        )
+    workers = Workers(options)
+    search = options.take_all(*OPTIONS_BY_AIM["shortest"], "threads")
+    options.refuse_rest("a scenario file")
+    limits = Limits(search.pop("timeout", None))
+    entries = [_checked(entry, search) for entry in scenarios._entries]
+    queries = [entry for entry in entries if isinstance(entry, Query)]
+    with (
+        workers.executor(is_native=True) as search["executor"],
+        gauged(entries, len(entries), "line", wanted=not report.is_on_screen) as lines,
+    ):
+        results = _answers(queries, search, limits)
+        for entry in lines:
+            if isinstance(entry, BadLine):
+                report.bad_line(*entry)
+            else:
+                _tell(entry, next(results), report)
+    report.sum_up(limits.seconds())
+
+
+def _tell(query: Query, result: Result, report: Report) -> None:
+    outcome = str(result.status)
+    if result.path is not None:
+        outcome += f", cost {result.cost:.10g} in {counted(len(result.path) - 1, 'move')}"
+    words = f"line {query.line}: {query.start} to {query.goal}: {outcome}"
+    report.answer(result, words, line=query.line, start=query.start, goal=query.goal)
+
+
+def _checked(entry: Query | BadLine, search: dict[str, Any]) -> Query | BadLine:
+    if isinstance(entry, Query):
+        terrain = entry.grid._depot.terrain(search.get("size", 1))
+        try:
+            cell_of(terrain, "start", entry.start)
+            cell_of(terrain, "goal", entry.goal, must_fit=not search.get("nearest"))
+        except InputError as error:
+            return BadLine(entry.line, str(error))
+    return entry
+
+
+def _answers(queries: list[Query], search: dict[str, Any], limits: Limits) -> Iterator[Result]:
+    for first in range(0, len(queries), QUERIES_AT_ONCE):
+        for grid, run in groupby(queries[first : first + QUERIES_AT_ONCE], lambda each: each.grid):
+            _, starts, goals, *_ = zip(*run, strict=True)
+            yield from grid.shortest_path_many(starts, goals, timeout=limits.left(), **search)
