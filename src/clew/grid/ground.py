@@ -54,6 +54,7 @@ def bands(shape: tuple[int, ...]) -> Iterator[slice]:
 class Ground:
     """A map with a ring of walls round it. It stores costs only while they differ."""
 
+    costs: Array | None  # What it holds for a wall means nothing.
     # Where walls also lie between cells: the headings that they leave open, as in `exits`.
     passages: Array | None = None
 
@@ -64,14 +65,7 @@ class Ground:
         costs = None if costs is None else _table("costs", costs)
         if walls is not None and costs is not None and walls.shape != costs.shape:
             raise InputError(f"walls has shape {walls.shape} but costs has {costs.shape}")
-        self.shape: tuple[int, int] = (costs if walls is None else walls).shape
-        self.free: Array = np.zeros((self.shape[0] + 2, self.shape[1] + 2), np.bool_)
-        self.costs: Array | None = None  # What it holds for a wall means nothing.
-        self.cheapest = 1.0  # The least cost of a free cell.
-        self.edits = 0
-        # Counts of free cells, kept while costs are stored.
-        self._at_cheapest = self._dearer = self._fractions = 0
-
+        self._lay_out((costs if walls is None else walls).shape)
         free = self.free[INSIDE]
         for band in bands(self.shape):
             free[band] = True if walls is None else _open_cells(walls[band], band.start)
@@ -81,6 +75,16 @@ class Ground:
                 checked = self.costs[INSIDE][band] = _check_costs(costs[band], band.start)
                 free[band] &= checked < math.inf
             self._survey()
+
+    def _lay_out(self, shape: tuple[int, int]) -> None:
+        """With every cell a wall."""
+        self.shape = shape
+        self.free: Array = np.zeros((shape[0] + 2, shape[1] + 2), np.bool_)
+        self.costs = None
+        self.cheapest = 1.0  # The least cost of a free cell.
+        self.edits = 0
+        # Counts of free cells, kept while costs are stored.
+        self._at_cheapest = self._dearer = self._fractions = 0
 
     @property
     def whole(self) -> bool:

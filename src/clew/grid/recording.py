@@ -73,9 +73,12 @@ class Recorder:
         self._cost_unit = cost_unit
         self._kinds = np.array([kind for kind, _ in stories])
         self._phrases = log.numbers(phrase for _, phrase in stories)
-        self._moves = np.append(
-            log.numbers(compass.WORDS), log.numbers(LAYERS)
-        )  # NOWHERE: NOTHING.
+        # Each table ends in NOTHING, so that is what NOWHERE becomes.
+        self._moves = np.append(log.numbers(compass.WORDS), log.numbers(LAYERS))
+
+    @property
+    def is_full(self) -> bool:
+        return self._log.truncated
 
     def tell(self, progress: Array, events: Iterable[tuple[int, int, int, int, float]]) -> None:
         """Log from Python. An event has the arguments of `log`, from `story` on."""

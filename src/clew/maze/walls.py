@@ -19,7 +19,8 @@ class WalledGround(Ground):
     passages: Array
 
     def __init__(self, passages: Array) -> None:
-        super().__init__(np.zeros(passages[INSIDE].shape, np.bool_), None)
+        self._lay_out(passages[INSIDE].shape)
+        self.free[INSIDE] = True
         self.passages = passages
 
     def horizontal(self) -> Array:

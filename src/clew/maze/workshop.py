@@ -80,22 +80,10 @@ class Workshop:
         rows, cols, method, loops, ends = self.design
         site, chance = self._site, seeded(seed, place)
         passages = np.zeros(site.marks.size, np.uint8)
-        recorder = None if log is None else Recorder(log, site.width, stories=STORIES)
-
-        def run(carve: Callable[..., int], work: tuple[int, int, int]) -> None:
-            site.work[0], is_done = work, False
-            while not is_done:
-                buffer = (
-                    recorder.buffer if recorder and log is not None and not log.truncated else None
-                )
-                is_done = carve(site, passages, chance, buffer) == FOUND
-                if recorder:
-                    recorder.drain(site.progress)
-
         self._inside.fill(0)
-        run(METHODS[method], (0, 0, 0))
+        self._carve(METHODS[method], (0, 0, 0), passages, chance, log)
         if loops:
-            run(add_loops, (0, loops, most_loops(rows, cols)))
+            self._carve(add_loops, (0, loops, most_loops(rows, cols)), passages, chance, log)
         start, goal = site.width + 1, rows * site.width + cols
         if ends == "farthest":
             start, goal = self._surveyor.farthest_apart(passages, start, is_perfect=not loops)
@@ -111,6 +99,23 @@ class Workshop:
     def finish(self, draft: Draft) -> Maze:
         passages = draft.passages.reshape(-1, self._site.width)
         return Maze._of(passages, self._position(draft.start), self._position(draft.goal))
+
+    def _carve(
+        self,
+        carve: Callable[..., int],
+        work: tuple[int, int, int],
+        passages: Array,
+        chance: Array,
+        log: Log | None,
+    ) -> None:
+        site = self._site
+        recorder = None if log is None else Recorder(log, site.width, stories=STORIES)
+        site.work[0], is_done = work, False
+        while not is_done:
+            buffer = recorder.buffer if recorder and not recorder.is_full else None
+            is_done = carve(site, passages, chance, buffer) == FOUND
+            if recorder:
+                recorder.drain(site.progress)
 
     def _position(self, cell: int) -> Position:
         row, col = divmod(cell, self._site.width)

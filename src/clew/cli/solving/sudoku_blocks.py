@@ -1,6 +1,7 @@
 """Writing the answers to a block of Sudokus, several times as fast as `Report` would."""
 
 import json
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -39,18 +40,24 @@ class Block:
 
     def as_json(self, seconds: float) -> list[str]:
         """Each is given an equal share of the `seconds` that the block took."""
-        template, lines = _template(self._is_graded, seconds / len(self.statuses)), []
-        blanks = (self._run.clues == 0).sum(axis=1).tolist()
-        boards = _json_boards(self._solutions, self._run.layout.side)
-        for index, (found, nodes, backtracks, _) in enumerate(self._tallies.tolist()):
-            status = self.statuses[index]
-            cost = blanks[index] if status == "found" else "null"
-            board = boards[index] if found else "null"
-            clash = "null" if found else json.dumps(self._clash(index))
-            values = status, cost, nodes, nodes, backtracks, board, found, clash
-            level = (json.dumps(self._level(index)),) if self._is_graded else ()
-            lines.append(template % (*values, self._run.lines[index], *level))
-        return lines
+        tallies, statuses, count = self._tallies, self.statuses, len(self.statuses)
+        costs = _texts((self._run.clues == 0).sum(axis=1))
+        boards, clashes = _json_boards(self._solutions, self._run.layout.side), ["null"] * count
+        nodes, backtracks, found = (
+            _texts(tallies[name]) for name in ("nodes", "backtracks", "found")
+        )
+        for index in np.flatnonzero(~self._is_unique).tolist():
+            if statuses[index] != "found":
+                costs[index] = "null"
+            if found[index] == "0":
+                boards[index], clashes[index] = "null", json.dumps(self._clash(index))
+        lines = [*map(str, self._run.lines)]
+        columns = [statuses, costs, nodes, nodes, backtracks, boards, found, clashes, lines]
+        if self._is_graded:
+            columns.append([json.dumps(self._level(index)) for index in range(count)])
+        first, *between = map(repeat, _template(self._is_graded, seconds / count).split("%s"))
+        parts = chain.from_iterable(zip(columns, between, strict=True))
+        return [*map("".join, zip(first, *parts, strict=False))]
 
     def _level(self, index: int) -> str | None:
         is_known = self._is_graded and self._is_unique[index]
@@ -67,12 +74,20 @@ def solution_lines(solutions: Array, symbols: Symbols, side: int) -> list[str]:
     return _cut(solutions.tobytes().translate(letters).decode(), side * side)
 
 
+def _texts(numbers: Array) -> list[str]:
+    """Few of them differ, so each is written once."""
+    distinct, places = np.unique(numbers, return_inverse=True)
+    texts: list[str] = np.array([*map(str, distinct)], object)[places].tolist()
+    return texts
+
+
 def _json_boards(boards: Array, side: int) -> list[str]:
     if side > 9:
         return [*map(compact, boards.reshape(-1, side, side).tolist())]
     blank = np.frombuffer(compact([[0] * side] * side).encode(), np.uint8)
     letters = np.tile(blank, (len(boards), 1))
-    letters[:, blank == ord("0")] += boards
+    rows = letters[:, 1:].reshape(len(boards), side, -1)  # Each is as "[1,2,3,4],".
+    rows[..., 1 : 2 * side : 2] += boards.reshape(-1, side, side)
     return _cut(letters.tobytes().decode(), len(blank))
 
 
