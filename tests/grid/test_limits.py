@@ -1,8 +1,12 @@
+import itertools
+import sys
+
 import numpy as np
 import pytest
 from oracle import drawn
 
 import clew
+from clew.grid import ground
 from clew.search.limits import CLOCK
 
 SEARCHES = [{}, {"method": "bfs"}, {"fewest_turns": True}, {"nearest": True}]
@@ -62,3 +66,43 @@ def test_ctrl_c_ends_a_batch_that_would_take_hours(threads, ctrl_c_soon):
     with ctrl_c_soon():
         grid.shortest_path_many([start] * 100_000, goal, method="dijkstra", threads=threads)
     assert grid.shortest_path(start, (1, 1), method="dijkstra").cost == 2
+
+
+def test_an_edit_cut_short_at_any_line_leaves_a_map_that_is_searched_rightly(monkeypatch):
+    monkeypatch.setattr(ground, "BAND_CELLS", 12)
+    rng = np.random.default_rng(3)
+    mixed = rng.choice([0.25, 0.5, 0.75, 7, clew.WALL], (4, 6))
+    framed = np.pad(mixed, [(1, 1), (0, 0)], constant_values=9)
+    for before, after in [(2.0, mixed), (rng.integers(5, 9, (6, 6)), mixed), (framed, 9)]:
+        for lines in itertools.count():
+            grid = clew.Grid(costs=np.broadcast_to(before, (6, 6)))
+            is_whole = cut_short(lines, grid.__setitem__, np.s_[1:5], after)
+            for _ in range(2):
+                right = clew.Grid(costs=grid.costs).field((5, 5)).distances[0]
+                assert [grid.shortest_path((0, col), (5, 5)).cost for col in range(6)] == [*right]
+                grid[2, 2] = 4
+            if is_whole:
+                break
+        assert lines > 30
+
+
+def cut_short(lines, call, *arguments):
+    """Press Ctrl-C after so many lines of `ground`, and say whether the call ended first."""
+    left = itertools.count(lines, -1)
+
+    def tracer(frame, event, _):
+        if frame.f_code.co_filename != ground.__file__:
+            return None
+        if event == "line" and not frame.f_code.co_name.startswith("<") and next(left) == 0:
+            raise KeyboardInterrupt
+        return tracer
+
+    previous = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        call(*arguments)
+    except KeyboardInterrupt:
+        return False
+    finally:
+        sys.settrace(previous)
+    return True

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from clew.errors import InputError, whole_number
@@ -46,7 +45,7 @@ class Depot:
     def edit(self, key: Any, cost: ArrayLike) -> None:
         slices, shape = self._ground.locate(key)
         costs = costs_for(cost, shape)
-        if np.count_nonzero(self._ground.read(slices).ravel() != costs.ravel()):
+        if not self._ground.holds(slices, costs):
             # Set aside, so that an edit cut short by Ctrl-C leaves no stale table in use.
             terrains, self._terrains = self._terrains, {}
             window = self._ground.write(slices, costs)

@@ -51,6 +51,29 @@ def bands(shape: tuple[int, ...]) -> Iterator[slice]:
     return (slice(top, top + height) for top in range(0, shape[0], height))
 
 
+class Census(NamedTuple):
+    """What the free cells cost. Searches need only that none is below `cheapest`."""
+
+    cheapest: float = math.inf
+    at_cheapest: int = 0
+    dearer: int = 0
+    fractions: int = 0
+
+    def counting(self, costs: Array, sign: int = 1) -> "Census":
+        """With some more cells, or with a sign of -1 without them."""
+        cheapest, at_cheapest, dearer, fractions = self
+        if (least := float(costs.min(initial=math.inf))) < cheapest:
+            cheapest, at_cheapest, dearer = least, 0, dearer + at_cheapest
+        ties = int(np.count_nonzero(costs == cheapest))
+        fractions += sign * int(np.count_nonzero(costs != np.floor(costs)))
+        return Census(
+            cheapest, at_cheapest + sign * ties, dearer + sign * (costs.size - ties), fractions
+        )
+
+
+UNCOUNTED = Census(cheapest=0.0, fractions=1)  # Safe to search by, whatever the cells cost.
+
+
 class Ground:
     """A map with a ring of walls round it. It stores costs only while they differ."""
 
@@ -81,15 +104,18 @@ class Ground:
         self.shape = shape
         self.free: Array = np.zeros((shape[0] + 2, shape[1] + 2), np.bool_)
         self.costs = None
-        self.cheapest = 1.0  # The least cost of a free cell.
         self.edits = 0
-        # Counts of free cells, kept while costs are stored.
-        self._at_cheapest = self._dearer = self._fractions = 0
+        self._census = Census(cheapest=1.0)  # Its counts are kept only while costs are stored.
+
+    @property
+    def cheapest(self) -> float:
+        """The least cost of a free cell."""
+        return self._census.cheapest
 
     @property
     def whole(self) -> bool:
         """Whether every cost is an integer."""
-        return self.cheapest.is_integer() if self.costs is None else self._fractions == 0
+        return self.cheapest.is_integer() if self.costs is None else not self._census.fractions
 
     @property
     def flat_costs(self) -> Array | None:
@@ -124,47 +150,61 @@ class Ground:
         costs = self.cheapest if self.costs is None else self.costs[INSIDE][key]
         return np.where(self.free[INSIDE][key], costs, math.inf)
 
+    def holds(self, key: tuple[slice, slice], costs: Array) -> bool:
+        """Whether a slice of the map has these costs already."""
+        free = self.free[INSIDE][key]
+        costs = costs.reshape(free.shape)
+        for band in bands(free.shape):
+            stored = self.cheapest if self.costs is None else self.costs[INSIDE][key][band]
+            if np.count_nonzero(np.where(free[band], stored, math.inf) != costs[band]):
+                return False
+        return True
+
     def write(self, key: tuple[slice, slice], costs: Array) -> Window:
-        """Set a slice of the map to checked costs, and give the window that holds it."""
+        """Set a slice of the map to checked costs, and give the window that holds it.
+
+        Cut short by Ctrl-C, it leaves some cells as they were, on a map that is safe to search.
+        """
         self.edits += 1
         free = self.free[INSIDE][key]
         costs = costs.reshape(free.shape)
-        opened = costs < math.inf
-        if self.costs is None and np.count_nonzero(opened & (costs != self.cheapest)):
-            self._at_cheapest, self._dearer = int(np.count_nonzero(self.free)), 0
-            self._fractions = 0 if self.whole else self._at_cheapest
-            self.costs = np.full(self.free.shape, self.cheapest)
-        if self.costs is None:
-            free[...] = opened
-        else:
-            stored = self.costs[INSIDE][key]
-            self._count(stored[free], -1)
-            self._count(costs[opened], +1)
-            stored[...], free[...] = costs, opened
-            if self._at_cheapest == 0 or self._dearer == 0:
-                self._survey()
+        for band in bands(free.shape):
+            opened = costs[band] < math.inf
+            if self.costs is None and np.count_nonzero(opened & (costs[band] != self.cheapest)):
+                self._store_costs()
+            if self.costs is None:
+                free[band] = opened
+            else:
+                self._reprice(self.costs[INSIDE][key][band], free[band], costs[band], opened)
+        if self.costs is not None and not (self._census.at_cheapest and self._census.dearer):
+            self._survey()
         rows, cols = range(1, self.shape[0] + 1)[key[0]], range(1, self.shape[1] + 1)[key[1]]
         (top, bottom), (left, right) = sorted([rows[0], rows[-1]]), sorted([cols[0], cols[-1]])
         return Window(top, left, bottom + 1, right + 1)
 
-    def _count(self, costs: Array, sign: int) -> None:
-        if costs.size and costs.min() < self.cheapest:
-            self._at_cheapest, self._dearer = 0, self._dearer + self._at_cheapest
-            self.cheapest = float(costs.min())
-        at_cheapest = int(np.count_nonzero(costs == self.cheapest))
-        self._at_cheapest += sign * at_cheapest
-        self._dearer += sign * (costs.size - at_cheapest)
-        self._fractions += sign * int(np.count_nonzero(costs != np.floor(costs)))
+    def _store_costs(self) -> None:
+        costs, count = np.empty(self.free.shape), int(np.count_nonzero(self.free))
+        for first in range(0, costs.size, BAND_CELLS):
+            costs.ravel()[first : first + BAND_CELLS] = self.cheapest
+        self._census = Census(self.cheapest, count, 0, 0 if self.whole else count)
+        self.costs = costs
+
+    def _reprice(self, stored: Array, free: Array, costs: Array, opened: Array) -> None:
+        census, self._census = self._census, UNCOUNTED
+        if census is not UNCOUNTED:
+            census = census.counting(stored[free], -1).counting(costs[opened])
+        np.copyto(stored, costs, where=opened)
+        free[...] = opened
+        self._census = census
 
     def _survey(self) -> None:
+        """Count afresh, and drop the costs if they are all the same."""
         assert self.costs is not None
-        self.cheapest = math.inf
-        self._at_cheapest = self._dearer = self._fractions = 0
+        census = Census()
         for band in bands(self.free.shape):
-            self._count(self.costs[band][self.free[band]], +1)
-        if self._at_cheapest == 0:
-            self.cheapest = 1.0
-        if self._dearer == 0:
+            census = census.counting(self.costs[band][self.free[band]])
+        self._census = census if census.at_cheapest else Census(cheapest=1.0)
+        if not census.dearer:
             self.costs = None
 
     def scene(self) -> Scene:
@@ -178,7 +218,7 @@ class Ground:
                 costs[band].max(where=free[band], initial=0) for band in bands(self.shape)
             )
             for band in bands(self.shape):
-                share = (costs[band][free[band]] - self.cheapest) / (dearest - self.cheapest)
+                share = (costs[band][free[band]] - self.cheapest) / (dearest - self.cheapest or 1)
                 shades[band][free[band]] = np.ceil(np.sqrt(share) * (WALL_SHADE - 1))
         scene._shades = shades
         return scene
@@ -239,7 +279,7 @@ def _check_costs(costs: Array, top: int | None = None) -> Array:
     """Costs as floats. `top` is the map's row at which they start, if they are whole rows."""
     if costs.dtype == np.bool_:
         raise InputError("a cost is a number, not true or false; a wall is clew.WALL or walls=")
-    floats = np.asarray(costs.astype(np.float64) + 0.0)  # Adding zero turns -0.0 into 0.0.
+    floats = np.asarray(np.add(costs, 0.0, dtype=np.float64))  # Adding turns -0.0 into 0.0.
     valid = (floats >= 0) & ((floats <= MAX_COST) | (floats == math.inf))
     _refuse_first(
         np.asarray(~valid), costs, top, f"a cost is from 0 to {MAX_COST:g}, or inf for a wall"
