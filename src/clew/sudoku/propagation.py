@@ -12,11 +12,11 @@ from clew.native.kernel import helper
 from clew.native.lanes import Vector, filled, load, nonzero_lanes, store
 from clew.native.records import Array
 
-# The rows of the array. Each kind has a word for each band.
-PLACES = 0  # Row `9 * band + digit`: the cells where a digit, counted from 0, may stand.
+# The rows of the array. Each kind has a word for each band. First come the *places*: row
+# `9 * band + digit` has the cells where a digit, counted from 0, may stand.
 SOLVED = 27  # Cells with one candidate. Until the next sweep, some of them.
 PAIRS = 30  # Cells with two.
-ALONE = 33  # As PLACES: those that are their row's only place for the digit.
+ALONE = 33  # As the places: those that are their row's only place for the digit.
 ROWS = 60
 
 ROW_BITS = 10

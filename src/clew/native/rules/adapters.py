@@ -74,9 +74,18 @@ def adapt(problem: Any, translation: Translation, reversible: bool) -> Rules:
     is_float = isinstance(cost_type, types.Float) or isinstance(estimate_type, types.Float)
     number = np.float64 if is_float else np.int64
     return Rules(
-        *(translation.self_type, number, key_words, moves_type == MASK, gather, take),
-        *(adapter(lambda *arguments: np.int64(advance(*arguments))), retreat, is_goal),
-        *(_checked(cost, number, finite=True), _checked(estimate, number, finite=False), key),
+        self_type=translation.self_type,
+        number=number,
+        key_words=key_words,
+        masked=moves_type == MASK,
+        gather=gather,
+        take=take,
+        advance=adapter(lambda *arguments: np.int64(advance(*arguments))),
+        retreat=retreat,
+        is_goal=is_goal,
+        cost=_checked(cost, number, finite=True),
+        estimate=_checked(estimate, number, finite=False),
+        key=key,
     )
 
 

@@ -1,5 +1,6 @@
 """A compiled problem, and the engine that runs one."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from clew.native.rules import depth_first, frontier
 from clew.native.rules.adapters import Rules, adapt
 from clew.native.rules.layout import packed
 from clew.native.rules.translation import Translation, constants_of, methods_of
+from clew.native.rules.walker import NativeWalker
 from clew.search.depth_first import Walker
 from clew.search.engine import Engine
 from clew.search.limits import Meter, compile_hooks
@@ -103,15 +105,12 @@ class NativeEngine(Engine):
         self._program, self._record, self._start = program, record, start
 
     def walker(self, task: int, guided: bool = False) -> Walker:
-        program = self._program
-        return depth_first.NativeWalker(
-            *(task, self.meter, program.rules),
-            lambda bounded, remembers: program.depth_first(bounded, guided, remembers),
-            *(self._record, self._start, self.cursor),
-            self.cursor.path()
-            if self.reversible
-            else partial(_replayed, self.problem, self._start),
-        )
+        def loop_for(bounded: bool, remembers: bool) -> Callable[..., int]:
+            return self._program.depth_first(bounded, guided, remembers)
+
+        rules, record, start = self._program.rules, self._record, self._start
+        path = self.cursor.path() if self.reversible else partial(_replayed, self.problem, start)
+        return NativeWalker(task, self.meter, rules, loop_for, record, start, self.cursor, path)
 
     def breadth_first(self) -> Solution | None:
         return super().breadth_first() if self.reversible else self._search(False, False)

@@ -96,10 +96,8 @@ def _fault_in_store(store: Any, kinds: Any, code: Any) -> str | None:
     if isinstance(slot, types.Integer | types.Boolean) and isinstance(value, types.Float):
         return "a float is stored among integers; start that attribute as a float"
     is_numpys = isinstance(target, types.Array) and not isinstance(target, ListType)
-    is_number = isinstance(value, types.Integer) and getattr(value, "literal_value", 2) not in (
-        0,
-        1,
-    )
+    is_bit = getattr(value, "literal_value", None) in (0, 1)
+    is_number = isinstance(value, types.Integer) and not is_bit
     if isinstance(slot, types.Boolean) and is_number and not is_numpys:
         return "an integer is stored among bools; start that attribute as an integer"
     return None

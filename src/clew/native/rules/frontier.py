@@ -162,14 +162,13 @@ class FrontierSearch:
         return self._way() if self._driver.run(call, self._grow) else None
 
     def _way(self) -> tuple[list[int], list[int]]:
-        parents = self._table.entries["parent"]
+        notes = self._table.entries
+        parents = notes["parent"]
         entries = [self._driver.progress.item(CURRENT)]
         while entries[-1] > START:
             entries.append(parents.item(entries[-1]))
         entries.reverse()
-        return self._table.entries["key"][entries, 0].tolist(), self._table.entries["move"][
-            entries[1:]
-        ].tolist()
+        return notes["key"][entries, 0].tolist(), notes["move"][entries[1:]].tolist()
 
     def _grow(self) -> None:
         stored, moves = self._driver.progress[[STORED, MOVES]].tolist()

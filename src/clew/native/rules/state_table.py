@@ -14,6 +14,7 @@ from clew.search.limits import Limits
 
 ABSENT = 0
 GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio, which spreads keys over the top bits.
+FIRST_ROOM = 1024
 RELINK_SLICE = 2**18
 MAX_ENTRIES = 2**30
 
@@ -24,10 +25,8 @@ class Table(NamedTuple):
 
 
 def new_table(words: int, notes: list[tuple[str, Any]]) -> Table:
-    return _empty(
-        np.dtype([("key", np.int64, (max(words, 1),)), ("link", np.uint32), *notes], align=True),
-        1024,
-    )
+    fields = [("key", np.int64, (max(words, 1),)), ("link", np.uint32), *notes]
+    return _empty(np.dtype(fields, align=True), FIRST_ROOM)
 
 
 def _empty(entry: np.dtype[Any], room: int) -> Table:
