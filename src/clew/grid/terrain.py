@@ -29,6 +29,16 @@ class Chart(NamedTuple):
     width: int  # Of the padded map.
     diagonal: bool
 
+    def fenced(self, window: Window) -> "Chart":
+        """The exits of a window, as those of a map of its own. Its jumps are not to be used."""
+        top, left, bottom, right = window
+        with_ring = np.s_[top - 1 : bottom + 1, left - 1 : right + 1]
+        exits = self.exits.reshape(-1, self.width)[with_ring].copy()
+        edges = {NORTH: exits[1], SOUTH: exits[-2], WEST: exits[:, 1], EAST: exits[:, -2]}
+        for heading, edge in edges.items():
+            edge &= 0xFF ^ (1 << heading | 1 << heading + 1 | 1 << (heading - 1) % 8)
+        return self._replace(exits=exits.ravel(), width=exits.shape[1])
+
 
 class Terrain:
     """Tables are built on demand, in short chores. A time limit or Ctrl-C loses none of them."""

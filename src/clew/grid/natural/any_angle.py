@@ -1,12 +1,12 @@
-"""Driving the sweep, and making a route of its corners."""
+"""Driving the search over corners, and making a route of them."""
 
 from itertools import count
 
 import numpy as np
 
-from clew.grid.natural import sweep
+from clew.grid.natural import corner_search
 from clew.grid.natural.legs import length_of, turning_points, walk_along
-from clew.grid.natural.sweep import Beam, Corner, Ends, Root, Sweep
+from clew.grid.natural.sightings import Beam, Corner, Ends, Root, Sweep
 from clew.grid.searches import Job, Route, drive, recorder_for
 from clew.grid.workspace import SEEDED
 from clew.native.kernel import EXHAUSTED
@@ -39,13 +39,13 @@ def any_angle_route(job: Job, start: int, goals: list[int], anchor: str) -> Rout
             terrain.regions.flood(start, limits)
             if not terrain.regions.within_reach(start, goals):
                 return EXHAUSTED
-        return sweep.search(state, space.queue, stop_at, buffer)
+        return corner_search.search(state, space.queue, stop_at, buffer)
 
     space.progress[SEEDED] = 0
     if not drive(job, advance, recorder):
         return None
     points = np.empty((64, 2), np.int32)
-    while (needed := sweep.read_points(state, points)) > len(points):
+    while (needed := corner_search.read_points(state, points)) > len(points):
         points = np.empty((needed, 2), np.int32)
     points = turning_points(points[:needed][:: -1 if len(goals) == 1 else 1])
     waypoints = (points - inset) / 2 - 1 if inset else (points >> 1) - 1

@@ -6,10 +6,9 @@ line's next cell would come back to it. A trodden cell holds the heading by whic
 
 import numpy as np
 
-from clew.grid import trails
 from clew.grid.best_first import Slate, step_cost
-from clew.grid.compass import EAST, HEADING_OF_STEP, NOWHERE, SOUTH, offset_of
-from clew.grid.natural.legs import UNTRODDEN, tread
+from clew.grid.compass import EAST, HEADING_OF_STEP, NOWHERE, SOUTH, offset_of, opposite
+from clew.grid.natural.legs import UNTRODDEN, marked_path, tread
 from clew.grid.recording import (
     ADVANCES,
     BUMPS,
@@ -33,7 +32,6 @@ from clew.native.bits import prefetch, unsigned, wide
 from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel, undispatched
 from clew.native.records import Array
 
-REVERSE = 4  # XOR turns a heading round.
 LEFT, RIGHT = range(2)  # The hand that is kept on the obstacle.
 SETTING_OUT, FOLLOWING, TRACING, SKIRTING = range(4)
 
@@ -44,7 +42,7 @@ def _wall_following() -> Array:
     for hand, turn in ((LEFT, 1), (RIGHT, -1)):
         for heading in range(8):
             for turns in range(8, 0, -1):  # The first that is open is written last.
-                if (onward := ((heading ^ REVERSE) + turn * turns) % 8) % 2 == 0:
+                if (onward := (heading + SOUTH + turn * turns) % 8) % 2 == 0:
                     table[hand, heading, np.arange(256) >> onward & 1 == 1] = onward
     return table
 
@@ -67,39 +65,36 @@ class Scout:
 
 def straight_line(job: Job, start: int, goal: int) -> Array:
     """The first guess, as positions. It takes no notice of walls."""
-    terrain, space, limits, _ = job
-    _mark_line(job, start, goal, None)
-    space.progress[CELL] = start
-    reading = space.marks, terrain.width, space.progress, space.trail, limits
-    return trails.read_out(trails.from_marks, *reading)[::-1]
+    _mark_line(job, job.terrain.tables, start, goal, None)
+    job.space.progress[CELL] = start
+    return marked_path(job, job.terrain.width)[::-1]
 
 
-def detour(job: Job, start: int, goal: int, recorder: Recorder | None) -> Array | None:
-    """The positions of a path without loops, or None if the goal is out of reach."""
-    terrain, space, limits, _ = job
-    chart, buffer = terrain.chart(limits), recorder.buffer if recorder else None
-    stamp = _mark_line(job, start, goal, recorder)
+def detour(
+    job: Job, chart: Chart, start: int, goal: int, recorder: Recorder | None
+) -> Array | None:
+    """The positions of a path without loops, or None if the goal is out of reach.
+
+    Cells and positions are those of the chart, which is the job's own or a part of it.
+    """
+    space, buffer = job.space, recorder.buffer if recorder else None
+    stamp = _mark_line(job, chart, start, goal, recorder)
     slate, scouts = Slate(space.distances, space.marks, stamp), space.scratch(Scout)
     scouts["phase"] = SETTING_OUT
 
     def advance(stop_at: int) -> int:
         return _advance(chart, slate, space.progress, scouts, start, goal, stop_at, buffer)
 
-    if not drive(job, advance, recorder):
-        return None
-    reading = space.marks, terrain.width, space.progress, space.trail, limits
-    return trails.read_out(trails.from_marks, *reading)
+    return marked_path(job, chart.width) if drive(job, advance, recorder) else None
 
 
-def _mark_line(job: Job, start: int, goal: int, recorder: Recorder | None) -> int:
-    terrain, space, _, _ = job
-    stamp, buffer = space.stamp_marks(), recorder.buffer if recorder else None
+def _mark_line(job: Job, chart: Chart, start: int, goal: int, recorder: Recorder | None) -> int:
+    space, buffer = job.space, recorder.buffer if recorder else None
+    stamp = space.stamp_marks()
     space.progress[CELL] = start
 
     def advance(stop_at: int) -> int:
-        return _draw(
-            terrain.tables, space.marks, stamp, space.progress, start, goal, stop_at, buffer
-        )
+        return _draw(chart, space.marks, stamp, space.progress, start, goal, stop_at, buffer)
 
     drive(job, advance, recorder)
     return stamp
@@ -136,7 +131,7 @@ def _draw(
             col_step = 1 - row_step
         error += 2 * (row_step * cols - col_step * rows)
         heading = wide(HEADING_OF_STEP[row_step * down, col_step * right])
-        marks[cell] = stamp | UNTRODDEN | heading ^ REVERSE
+        marks[cell] = stamp | UNTRODDEN | opposite(heading)
         ahead = unsigned(cell + row_step * down * width + col_step * right)
         log(buffer, progress, GUESSES, ahead, cell, LINE, 0.0)
         progress[EXPANDED] += 1
@@ -160,7 +155,7 @@ def _advance(
     scout = scouts[0]
     if scout.phase == SETTING_OUT:
         scout.phase, scout.cell = FOLLOWING, start
-        scout.heading = slate.marks[start] & HEADING_MASK ^ REVERSE
+        scout.heading = opposite(slate.marks[start] & HEADING_MASK)
         slate.marks[start], slate.distances[start] = slate.stamp | NOWHERE, 0.0
         log(buffer, progress, SETS_OUT, start, 0, NOWHERE, 0.0)
     while scout.phase != FOLLOWING or scout.cell != goal:
@@ -176,14 +171,14 @@ def _advance(
                 log(buffer, progress, STRANDED, scout.stuck, scout.stuck, TRACE, 0.0)
                 return EXHAUSTED
             log(buffer, progress, MEETS, scout.meeting, scout.stuck, TRACE, 0.0)
-            scout.phase, scout.heading = SKIRTING, scout.blocked ^ REVERSE
+            scout.phase, scout.heading = SKIRTING, opposite(scout.blocked)
             scout.hand = LEFT if scout.first_met <= scout.steps - scout.last_met else RIGHT
         elif scout.phase == SKIRTING or chart.exits[cell] >> heading & 1:
             _step(chart, slate, progress, scout, buffer)
         else:
             log(buffer, progress, BUMPS, cell + offset_of(heading, chart.width), cell, heading, 0.0)
             scout.phase, scout.stuck, scout.meeting, scout.steps = TRACING, cell, cell, 0
-            scout.blocked, scout.heading = heading, heading ^ REVERSE
+            scout.blocked, scout.heading = heading, opposite(heading)
     progress[CELL] = goal
     return FOUND
 
@@ -198,7 +193,7 @@ def _step(chart: Chart, slate: Slate, progress: Array, scout: Scout, buffer: Arr
     ahead = unsigned(cell + offset_of(heading, chart.width))
     scout.cell, scout.heading = ahead, heading
     if scout.phase == FOLLOWING or ahead == scout.meeting:
-        scout.phase, scout.heading = FOLLOWING, marks[ahead] & HEADING_MASK ^ REVERSE
+        scout.phase, scout.heading = FOLLOWING, opposite(marks[ahead] & HEADING_MASK)
     if buffer is not None:
         if marks[ahead] < stamp or marks[ahead] & UNTRODDEN:
             distances[ahead] = distances[cell] + step_cost(None, 1.0, ahead, heading)
@@ -224,7 +219,7 @@ def _trace(
     """Go on round the obstacle. Says whether cell and heading have both come round again."""
     cell, heading, steps = unsigned(scout.cell), unsigned(scout.heading), wide(scout.steps)
     stuck, width, on_line = wide(scout.stuck), chart.width, slate.stamp | UNTRODDEN
-    first_heading = ONWARD[LEFT, scout.blocked ^ REVERSE, chart.exits[stuck]]
+    first_heading = ONWARD[LEFT, opposite(scout.blocked), chart.exits[stuck]]
     last_step, is_round = steps + stop_at - wide(progress[EXPANDED]), False
     while steps < last_step and can_log(buffer, progress):
         heading = wide(ONWARD[LEFT, heading, chart.exits[cell]])

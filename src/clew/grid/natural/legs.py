@@ -64,8 +64,14 @@ def walk_along(job: Job, points: Array) -> Array:
     space.progress[LEG] = 0
     while _walk(chart, space.marks, stamp, space.progress, points) == PAUSED:
         limits.check_time()
+    return marked_path(job, chart.width)
+
+
+def marked_path(job: Job, width: int) -> Array:
+    """The positions by which the marks lead to `progress[CELL]`."""
+    _, space, limits, _ = job
     return trails.read_out(
-        trails.from_marks, space.marks, chart.width, space.progress, space.trail, limits
+        trails.from_marks, space.marks, width, space.progress, space.trail, limits
     )
 
 

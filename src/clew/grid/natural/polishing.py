@@ -1,9 +1,7 @@
 """The detour planner from end to end, and the smoothing of any path."""
 
 import math
-from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -12,26 +10,24 @@ from clew.errors import Stopped
 from clew.grid.compass import NOWHERE
 from clew.grid.natural.detour import detour
 from clew.grid.natural.legs import length_of, turning_points, walk_along
+from clew.grid.natural.replanning import improvements
 from clew.grid.natural.shortcuts import shortcut
-from clew.grid.natural.tightening import GAIN, tighten
+from clew.grid.natural.tightening import pulled_tight
 from clew.grid.recording import ARRIVES, REVIEWS, SHORTCUT, STRAIGHTENS, Recorder
 from clew.grid.searches import Job, Route, recorder_for
 from clew.native.records import Array
 from clew.search.limits import Limits
 
 POLISHES = ("none", "shortcut", "repeat")
-ALL_PAIRS = 24  # Up to this many legs apart, `repeat` tries every pair of waypoints.
-SLIDE, ROUND = True, False
-PASSES = (SLIDE, SLIDE, ROUND, SLIDE)  # An even number, as each turns the polyline round.
 
 
 def detour_route(job: Job, start: int, goals: list[int], polish: str) -> Route | None:
     """To the goal that is nearest in a straight line, of those within reach."""
     terrain = job.terrain
     recorder = recorder_for(job, "detour", terrain.ground.cheapest) if job.trace else None
-    here = divmod(start, terrain.width)
+    chart, here = terrain.chart(job.limits), divmod(start, terrain.width)
     left = sorted(goals, key=lambda goal: math.dist(here, divmod(goal, terrain.width)))
-    while (path := detour(job, start, left[0], recorder)) is None:
+    while (path := detour(job, chart, start, left[0], recorder)) is None:
         if len(left) > 1:
             with suppress(Stopped):
                 terrain.regions.flood(start, job.limits)
@@ -52,7 +48,7 @@ def detour_route(job: Job, start: int, goals: list[int], polish: str) -> Route |
 def straightened(job: Job, waypoints: Array, recorder: Recorder | None = None) -> Array:
     """A polyline with its shortcuts taken, and pulled tight."""
     waypoints = _told(job, shortcut(job, waypoints), recorder)
-    return _told(job, _pulled_tight(job, waypoints), recorder)
+    return _told(job, pulled_tight(job, waypoints), recorder)
 
 
 def _polished(job: Job, path: Array, polish: str, recorder: Recorder | None) -> Route:
@@ -60,52 +56,12 @@ def _polished(job: Job, path: Array, polish: str, recorder: Recorder | None) -> 
     if polish != "none":
         waypoints = straightened(job, waypoints, recorder)
         if polish == "repeat":
-            plan = cache(partial(_planned, job))  # Each round asks mostly what the last one did.
             with suppress(Stopped):  # A limit ends the improving, and keeps what there is.
-                while (better := _replanned(job, plan, waypoints)) is not None:
+                for better in improvements(job, waypoints):
                     waypoints = _told(job, better, recorder)
             job = job._replace(limits=Limits())
         path = walk_along(job, 2 * waypoints + 3)
     return Route(path, length_of(waypoints) * job.terrain.ground.cheapest, waypoints)
-
-
-def _pulled_tight(job: Job, waypoints: Array) -> Array:
-    if len(waypoints) <= 2:
-        return turning_points(waypoints)
-    for sliding in PASSES:
-        waypoints = tighten(job, waypoints, sliding)
-    return turning_points(shortcut(job, waypoints))
-
-
-def _planned(job: Job, start: int, goal: int) -> Array:
-    path = detour(job, start, goal, None)
-    assert path is not None, "the polyline itself joins the two"
-    return straightened(job, turning_points(path))
-
-
-def _replanned(job: Job, plan: Callable[[int, int], Array], waypoints: Array) -> Array | None:
-    """A shorter polyline, from running the planner between pairs of its points, if there is one."""
-    before = length_of(waypoints)
-    for span in _spans(len(waypoints) - 1):
-        first = 0
-        while first + span < len(waypoints):
-            stretch = waypoints[first : first + span + 1]
-            one, other = _cells(job, stretch[[0, -1]]).tolist()
-            for way, fresh in ((1, plan(one, other)), (-1, plan(other, one))):
-                if length_of(fresh) < length_of(stretch) - GAIN:
-                    rest = waypoints[first + len(stretch) :]
-                    stretch = fresh[::way].copy()
-                    waypoints = np.concatenate([waypoints[:first], stretch, rest])
-            job.limits.check_time()
-            first += 1 if span <= ALL_PAIRS else span // 2
-    waypoints = _pulled_tight(job, waypoints)
-    return waypoints if length_of(waypoints) < before * (1 - GAIN) else None
-
-
-def _spans(legs: int) -> Iterator[int]:
-    while legs >= 2:
-        yield legs
-        legs = legs - 1 if legs <= ALL_PAIRS else max(legs // 2, ALL_PAIRS)
 
 
 def _cells(job: Job, positions: Array) -> Array:

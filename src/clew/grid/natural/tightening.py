@@ -11,7 +11,8 @@ At each bend, between legs that come from A and go to B, one of two things is tr
 
 import numpy as np
 
-from clew.grid.natural.legs import length
+from clew.grid.natural.legs import length, turning_points
+from clew.grid.natural.shortcuts import shortcut
 from clew.grid.searches import Job, drive
 from clew.grid.sight import Sight, sees
 from clew.grid.workspace import EXPANDED, HEAD, TAIL
@@ -22,9 +23,19 @@ from clew.native.records import Array
 Position = tuple[int, int]
 ROWS_A_CALL = 16 * SLICE
 GAIN = 1e-9  # Less than this is rounding.
+SLIDE, ROUND = True, False
+PASSES = (SLIDE, SLIDE, ROUND, SLIDE)  # An even number, as each turns the polyline round.
 
 
-def tighten(job: Job, positions: Array, sliding: bool) -> Array:
+def pulled_tight(job: Job, waypoints: Array) -> Array:
+    if len(waypoints) <= 2:
+        return turning_points(waypoints)
+    for sliding in PASSES:
+        waypoints = _pass(job, waypoints, sliding)
+    return turning_points(shortcut(job, waypoints))
+
+
+def _pass(job: Job, positions: Array, sliding: bool) -> Array:
     """A polyline that is no longer, and runs the other way."""
     terrain, space, limits, _ = job
     sight, tight = terrain.sight(limits), np.empty((2 * len(positions), 2), np.int32)
