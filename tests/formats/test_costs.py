@@ -1,5 +1,6 @@
 """Tables of costs, and NumPy's arrays."""
 
+import json
 from io import BytesIO
 from math import inf, nan
 
@@ -37,6 +38,15 @@ SAME_TABLE = {
     "pandas": ",0,1,2,3\n" + each_row("{1},{0}\n"),
     "pandas without an index": "0,1,2,3\n1.0,2.5,12.0,1.0\n3.0,inf,1.0,7.0\n1.0,1.0,0.25,2.0\n",
     "R": '"","V1","V2","V3","V4"\n' + each_row('"{1}",{0}\n'),
+    "tabs after the rows": CLEAN.replace("\n", "\t\n"),
+    "page break and end mark": f"{CLEAN}\f\n\x1a",
+    "JSON": json.dumps(COSTS),
+    "indented JSON": json.dumps(COSTS, indent=2),
+    "Python": "# A hill\ncosts = [\n" + each_row("    [{}],  # row {}\n") + "]\nstart = (0, 0)\n",
+    "a printed array": str(np.array(COSTS)),
+    "an array's repr": repr(np.array(COSTS)),
+    "C": "double costs[3][4] = {\n" + each_row("  {{{}}},\n") + "};\n",
+    "a remark with brackets": f"ends: ((0, 0), (2, 3))\n{CLEAN}",
     "named rows": each_row("row {1},{0}\n"),
 }
 
@@ -100,6 +110,13 @@ def test_digits_that_mark_the_ends_of_a_maze_are_no_costs(write):
         ('4,5,6\n4,5,"1,234"', {}, "comma may be a decimal one"),
         ("4;5;6\n4;5;1.234,5", {}, "field 3 is '1.234,5'"),
         ("4,5\n-1,6", {}, r"cell \(1, 0\) holds -1.*--wall=-1"),
+        ("4;5,5\n1.200;6", {}, "line 2: the point in 1.200 may mark thousands"),
+        ("$4,5,6\n$3,5,6", {}, "line 1: field 1 is '.4'"),
+        ("[[4, , 5], [6, 7, 8]]", {}, "row 1: field 2 is empty"),
+        ("[[4, 5], [6, seven]]", {}, "row 2: field 2 is 'seven'"),
+        ("[[4, 5],\n [6, 7],\n [8,", {}, "line 2: .* breaks off"),
+        ("a = [[4, 5], [6, 7]]\nb = [[4, 5], [6, 8]]", {}, "line 2: a second map"),
+        (str(np.full((40, 40), 5)), {}, "line 3: .* breaks off"),
         ("4,5\nnan,6", {}, "--wall=nan"),
         ("0,255\n0,0", {}, "only 0 and 255"),
         ("0,1,2\n3,4,5", {}, "--header or --no-header"),

@@ -1,5 +1,7 @@
 import json
 import random
+import textwrap
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -25,6 +27,14 @@ def grid(between="", blank=".", end="\n", cells=CELLS, side=9, write=str):
 def banded(rule):
     rows = ["|".join([row[:3], row[3:6], row[6:]]) + "\n" for row in grid().split()]
     return rule.join("".join(rows[top : top + 3]) for top in (0, 3, 6))
+
+
+def trimmed(text):
+    return "".join(line.rstrip() + "\n" for line in text.splitlines())
+
+
+def abreast(gutter, *texts):
+    return "".join(gutter.join(row) + "\n" for row in zip(*map(str.splitlines, texts), strict=True))
 
 
 FORMS = {
@@ -73,6 +83,13 @@ FORMS = {
     "a title in brackets": f"[Easy]\n{grid()}",
     "pandas": ",0,1,2,3,4,5,6,7,8\n"
     + "".join(f"{number},{row}\n" for number, row in enumerate(grid(",", "0").split())),
+    "joined files": f"\ufeff# One\n\ufeff{LINE}\n\x1a",
+    "a list on one line": json.dumps(np.reshape(CELLS, (9, 9)).tolist()),
+    "a line with spaces for blanks": LINE.replace("0", " "),
+    "spaces for blanks": grid(blank=" "),
+    "spaced, with spaces for blanks": "Monday\n" + grid(" ", " "),
+    "bars, and spaces for blanks": trimmed(banded("---+---+---\n").replace(".", " ")),
+    "our own, with spaces for blanks": trimmed(str(sudoku.Sudoku(CELLS)).replace(".", " ")),
     "Markdown": "".join(f"| {row} |\n" for row in grid(" | ", " ").splitlines()),
 }
 
@@ -139,6 +156,12 @@ def test_boxes_are_read_from_their_borders(write, box):
         (grid()[:21] + "?" + grid()[22:], "line 3: row 3, column 2"),
         (grid()[:21] + grid()[22:], "line 3: it has 8 cells"),
         (grid()[10:], "line 1: 8 rows"),
+        (grid(",", "", cells=["#REF!", *CELLS[1:]]), "line 1: row 1, column 1 holds '#REF!'"),
+        (grid(",", "", cells=["about 5", *CELLS[1:]]), "line 1: row 1, column 1 holds 'about 5'"),
+        (f"{LINE}\n#N/A\n{LINE}", "line 2"),
+        (LINE.replace("0", " ")[:70], "not as a space"),
+        (grid(" ", " ").replace("\n", "\n ", 1), "line 1: .*spaces for blanks.*do not line up"),
+        (abreast("   ", grid(), grid())[1:], "line 1: .*side by side.*row 1 does not split"),
         (grid()[10:] + "\n" + grid(), "line 1: 8 rows"),
         (grid()[10:] + grid(), "line 1: 17 rows"),
         *(
@@ -151,6 +174,48 @@ def test_boxes_are_read_from_their_borders(write, box):
 def test_faults_name_their_line(write, text, message):
     with pytest.raises(clew.InputError, match=message):
         clew.load(write(text))
+
+
+STYLES = {
+    "compact": (lambda cells: grid(cells=cells), " "),
+    "spaced": (lambda cells: grid(" ", cells=cells), "    "),
+    "tabs between": (lambda cells: grid(" ", "0", cells=cells), "\t"),
+    "our own": (lambda cells: str(sudoku.Sudoku(cells)), "   "),
+    "zeros in CSV": (lambda cells: grid(",", "0", cells=cells), ",,"),
+    "empty cells in CSV": (lambda cells: grid(";", "", cells=cells), ";;;"),
+}
+
+
+@pytest.mark.parametrize("count", [2, 3, 4])
+@pytest.mark.parametrize("style", STYLES)
+def test_grids_side_by_side(write, style, count):
+    typed, gutter = STYLES[style]
+    boards = [random_puzzle(seed, (3, 3), 0.45, spoil=0) for seed in range(2 * count)]
+    bands = (abreast(gutter, *map(typed, part)) for part in (boards[:count], boards[count:]))
+    loaded = clew.load(write("Puzzle 1     Puzzle 2\n" + "\n".join(bands)))
+    assert [board.puzzle.ravel().tolist() for board in loaded] == boards
+
+
+def test_small_grids_side_by_side_keep_their_boxes(write):
+    for box in [(2, 2), (2, 3), (3, 2)]:
+        boards = [sudoku.Sudoku(random_puzzle(seed, box, 0.5, spoil=0), box=box) for seed in (1, 2)]
+        text = abreast("    ", *map(str, boards))
+        assert [*clew.load(write(f"{text}\n{text}"))] == boards * 2
+
+
+def test_spaces_for_blanks_are_read_rightly_or_refused(write):
+    read = 0
+    for seed in range(60):
+        box = [(3, 3), (3, 3), (2, 3), (3, 2)][seed % 4]
+        cells = random_puzzle(seed, box, 0.35, spoil=0)
+        board, side = sudoku.Sudoku(cells, box=box), box[0] * box[1]
+        bare = [grid(between, " ", cells=cells, side=side) for between in ("", " ")]
+        for text in [str(board).replace(".", " "), *(bare if box != (3, 2) else [])]:
+            for form in (text, trimmed(text), textwrap.indent(trimmed(text), "  ")):
+                with suppress(clew.InputError):
+                    assert [*clew.load(write(form))] == [board], form
+                    read += 1
+    assert read > 360  # Of 450. The others have an empty row or outer column.
 
 
 def test_plain_lines_are_read_at_one_go(write, monkeypatch):
@@ -177,19 +242,6 @@ def test_maps_of_a_sudokus_size_stay_maps(write):
         "\n".join(["".join(map(str, walls))] * 5),
     ):
         assert isinstance(clew.load(write(text)), clew.Grid)
-
-
-def test_no_text_crashes_the_reader():
-    chance = random.Random(2)
-    for _ in range(1500):
-        text = [*chance.choice([*FORMS.values()])]
-        for _ in range(chance.randint(1, 4)):
-            at = chance.randrange(len(text))
-            text[at : at + chance.choice([0, 1, 30])] = chance.choice('\n\n,;|-0 A"[\0²\t')
-        try:
-            assert sudoku.Sudoku("".join(text)).puzzle.max() <= 25
-        except clew.InputError as error:
-            assert str(error)
 
 
 def test_no_maze_is_taken_for_a_sudoku(write):

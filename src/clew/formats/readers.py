@@ -5,7 +5,7 @@ from inspect import signature
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
-from clew.formats import images, moving_ai, ros, scenarios, sudokus
+from clew.formats import generated, images, moving_ai, ros, scenarios, sudokus, unreadable
 from clew.formats.picture import reader as picture
 from clew.formats.source import Source
 from clew.formats.tables import npy
@@ -27,11 +27,15 @@ class Reader(NamedTuple):
 SUDOKU = Reader("a Sudoku file", sudokus.recognizes, sudokus.read, sudokus.SudokuStream)
 # A table of digits may be either, and any of these options says that it is a map.
 OF_MAPS = {"start", "goal", "start_xy", "goal_xy", "wall", "start_mark", "goal_mark", "diagonal"}
+OF_MAPS |= {"cut_corners", "header", "separator"}
+UNREADABLE = Reader("no source", unreadable.recognizes, unreadable.read)
 
 READERS = (
     Reader("a picture", images.recognizes, picture.read),
     Reader("a NumPy array", npy.recognizes, npy.read),
     Reader("a ROS map", ros.recognizes, ros.read),
+    Reader("a maze in JSON", generated.recognizes, generated.read),
+    UNREADABLE,
     Reader("a scenario file", scenarios.recognizes, scenarios.read, scenarios.with_bad_lines),
     Reader("a Moving AI map", moving_ai.recognizes, moving_ai.read),
     SUDOKU,
@@ -62,6 +66,8 @@ def stream(source: Source, **options: Any) -> Any:
 def _chosen(source: Source, options: dict[str, Any]) -> tuple[Reader, dict[str, Any]]:
     given = {name: value for name, value in options.items() if value is not None}
     reader = reader_for(source, given.keys())
+    if reader is UNREADABLE:
+        unreadable.read(source)
     if unknown := [name for name in given if name not in reader.options]:
         raise InputError(
             f"{source.name} is {reader.kind}, which takes no {unknown[0]}=; "

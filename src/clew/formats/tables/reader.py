@@ -10,7 +10,7 @@ import numpy as np
 
 from clew.formats.fields import cell_of_field
 from clew.formats.source import Line, Source, skipped
-from clew.formats.tables import terrain
+from clew.formats.tables import nested, terrain
 from clew.formats.tables.rows import (
     Table,
     delimiter_of,
@@ -35,6 +35,8 @@ _GROUPED = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\deE,])")
 
 def recognizes(source: Source) -> bool:
     """Any table with numbers in it. Only the whole tells whether it is a typed maze instead."""
+    if nested.is_nested(source):
+        return True
     if shows_posts(source):  # The numbers are its size, or label its rows and columns.
         return False
     texts = source.head.split("\n")
@@ -55,6 +57,8 @@ def read(
     diagonal: bool = False,
     cut_corners: bool = False,
 ) -> Grid:
+    if nested.is_nested(source):
+        source = nested.unnested(source)
     table, walls = find_table(source, separator), terrain.wall_words(wall)
     table = without_labels(table, header) if table.lines else table
     if header is None and _is_typed_maze(table, walls, bool(start_mark or goal_mark)):

@@ -61,6 +61,13 @@ def find_lattice(source: Source, lines: list[Line], marks: str) -> Lattice | Non
     return None
 
 
+def lattice_between(
+    source: Source, lines: list[Line], top: int, bottom: int, marks: str
+) -> Lattice:
+    """The lattice that is known to lie from one of these lines to another."""
+    return _Drawing(source, lines, top, bottom).lattice(marks)
+
+
 def shows_posts(source: Source) -> bool:
     """Whether a wall between two posts is drawn early in a source."""
     return source.starts_like(f"[+o][{DASHES}]+[+o]|[{JOINTS}][─━═]")

@@ -6,7 +6,7 @@ import numpy as np
 
 from clew.errors import InputError
 from clew.formats.source import Line, Source
-from clew.formats.typed import thin_walls
+from clew.formats.typed import thin_walls, underscores
 from clew.formats.typed.gaps import border_gaps, use_gaps
 from clew.formats.typed.lattice import BARS, DASHES, Lattice, find_lattice
 from clew.formats.typed.rows import Rows, find_rows, unquoted
@@ -42,9 +42,12 @@ def read(
 
 
 def _lattice(source: Source, lines: list[Line], named: Symbols) -> Lattice | None:
-    if named.wall and not set(named.wall) & set(DASHES + BARS):
+    if named.wall and not set(named.wall) & set(DASHES + BARS + "_"):
         return None  # Its lines are floor.
-    return find_lattice(source, lines, MARKS + named.start + named.goal)
+    marks = MARKS + named.start + named.goal
+    if "_" in (named.wall or "_") and (found := underscores.find_lattice(source, lines, marks)):
+        return found
+    return find_lattice(source, lines, marks)
 
 
 def _by_character(

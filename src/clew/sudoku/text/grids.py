@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from clew.errors import InputError
 from clew.sudoku.layout import SMALLEST, Box, layout_of
 from clew.sudoku.symbols import BadClue, decode, is_clue
-from clew.sudoku.text import rows
 from clew.sudoku.text.entries import Entry, Fault, Puzzle, in_runs
 from clew.sudoku.text.rows import Row
+from clew.sudoku.text.styles import Plain
 
 LONGEST_PARAGRAPH = 1000  # Grids. Beyond that it is cut, to keep memory constant.
 
@@ -31,14 +31,16 @@ def is_title(text: str, row: Row, side: int) -> bool:
     foreign = {cell for cell in filled if not is_clue(cell, side)}
     if clues and len(foreign) == 1 and len(row.cells) == side and len(min(foreign)) == 1:
         return False  # Its blanks are only written in some other way.
+    if row.is_fields and clues > 1 and len(filled) - clues == 1 and len(row.cells) == side:
+        return False  # It has one bad cell.
     if _PROSE.search(text) and "nan" not in text.lower() and (side <= 9 or len(row.cells) != side):
         return side > 9 or clues < side - 3 or len(row.cells) != side
     return clues < len(filled) / 2 or len(row.cells) <= side / 2
 
 
 class Grids:
-    def __init__(self, side: int, box: Box | None, regions: object = None) -> None:
-        self._side, self._box, self._regions = side, box, regions
+    def __init__(self, style: Plain, box: Box | None, regions: object = None) -> None:
+        self._style, self._side, self._box, self._regions = style, style.side, box, regions
         self._grid: list[Numbered] = []
         self._paragraph: list[Numbered] = []
         self._is_skipping = self._has_puzzle_section = False
@@ -53,9 +55,9 @@ class Grids:
     def _take(self, number: int, text: str) -> Iterator[Puzzle | Fault]:
         if section := _SECTION.fullmatch(text):
             self._begin_section(section[1].lower().replace(" ", ""))
-        if section or self._is_skipping or rows.is_remark(text):
+        if section or self._is_skipping or self._style.is_remark(text):
             yield from self._end_paragraph()
-        elif is_title(text, row := rows.split(text), self._side):
+        elif is_title(text, row := self._style.split(text), self._side):
             yield from self._end_paragraph()
             yield from self._end_grid()
             yield from self._note_stray(number, row)
@@ -122,14 +124,24 @@ class Grids:
         lines, side, self._grid = self._grid, self._side, []
         if len(lines) % side and not all(row.is_doubtful for _, row in lines):
             count = f"{len(lines)} row{'s' * (len(lines) > 1)}"
-            yield Fault(lines[0][0], f"{count} begin here, but a {side}x{side} puzzle has {side}")
+            why = f"{count} begin here, but a {side}x{side} puzzle has {side}"
+            yield Fault(lines[0][0], why + self._style.advice)
         elif len(lines) % side == 0:
-            yield from (self._puzzle(lines[top : top + side]) for top in range(0, len(lines), side))
+            for top in range(0, len(lines), side):
+                yield from self._puzzles(lines[top : top + side])
+
+    def _puzzles(self, lines: list[Numbered]) -> list[Puzzle | Fault]:
+        numbers, written = zip(*lines, strict=True)
+        try:
+            grids = self._style.grids([*written])
+        except InputError as error:
+            return [Fault(numbers[0], str(error))]
+        return [self._puzzle([*zip(numbers, grid, strict=True)]) for grid in grids]
 
     def _puzzle(self, lines: list[Numbered]) -> Puzzle | Fault:
         side, first = self._side, lines[0][0]
         try:
-            table = _without_margins([row for _, row in lines], side)
+            table = [row.cells for _, row in lines]
             for (number, _), cells in zip(lines, table, strict=True):
                 if len(cells) != side:
                     return Fault(
@@ -159,22 +171,3 @@ def _is_labeled(table: list[list[str]]) -> bool:
     across, down = table[0][1:], [cells[0] for cells in table[1:]]
     numberings = [[*map(str, range(first, first + len(down)))] for first in (0, 1)]
     return not table[0][0] and len(down) >= SMALLEST and across == down and down in numberings
-
-
-def _without_margins(grid: list[Row], side: int) -> list[list[str]]:
-    """A spreadsheet saves the empty columns beside a puzzle too."""
-    width = max(len(row.cells) for row in grid)
-    if width <= side or not all(row.is_fields for row in grid):
-        return [row.cells for row in grid]
-    used = {index for row in grid for index, cell in enumerate(row.cells) if cell} or {0}
-    if max(used) >= side and min(used) > max(used) + 1 - side:
-        raise InputError(
-            "there is no telling which of the empty columns belong to the puzzle; "
-            "write its blanks as 0"
-        )
-    left = min(min(used), max(max(used) + 1 - side, 0))
-    return [row.cells[left : max(left + side, _end_of(row))] for row in grid]
-
-
-def _end_of(row: Row) -> int:
-    return max((index + 1 for index, cell in enumerate(row.cells) if cell), default=0)

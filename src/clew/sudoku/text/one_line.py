@@ -22,14 +22,16 @@ _PLAIN = re.compile(
 _TITLE = re.compile(r"\W*(grid|puzzle|sudoku|board)\W*\d*\W*", re.IGNORECASE)
 _NOTHING = re.compile(r"[\s,;\[\]]*")
 _GENERATED = re.compile(r'"puzzle": ?(\[\[[^"]*)')  # In the JSON of `clew generate`.
+_GAPPED = re.compile(r"(?=[1-9 ]{50,90}$)(?=.*\d\d)(?=.*\d \d).*\d  +\d.*")
 _CLUES_ALONE = re.compile(r"[\d.\s]{5,}|[\d.]{12}\S*|[^\W_]{36,}")
 
 
 def candidates(text: str, length: int | None = None) -> list[Sequence[str]]:
     """The things on a line that are about as long as a puzzle of this many cells, or of any."""
-    if generated := _GENERATED.search(text):
-        numbers = re.findall(r"[^][,\s}]+", generated[1])
-        return ["".join(numbers) if len(numbers) == 16 else numbers]
+    if generated := [re.findall(r"[^][,\s{}]+", each) for each in _GENERATED.findall(text)]:
+        return ["".join(numbers) if len(numbers) == 16 else numbers for numbers in generated]
+    if _has_spaces_for_blanks(text):
+        return [text.replace(" ", "0")]
     least = 12 if length is None else 2 * length // 3
     words = [word for word in _WORD.findall(text) if len(word) >= least and _is_mostly_cells(word)]
     if words and not any(mark in words[0] for mark in "/|"):
@@ -38,6 +40,14 @@ def candidates(text: str, length: int | None = None) -> list[Sequence[str]]:
     if length is not None and len(cells) == 2 * length:  # A column a cell, then the solution's.
         return [cells[:length], cells[length:]]
     return [cells] if len(cells) >= least and _is_mostly_cells(cells) else []
+
+
+def _has_spaces_for_blanks(text: str) -> bool:
+    """Unlike a row of a table, whose numbers begin or end at even steps."""
+    if not _GAPPED.fullmatch(text):
+        return False
+    edges = zip(*(word.span() for word in re.finditer(r"\d+", text)), strict=True)
+    return all(math.gcd(*(at - places[0] for at in places)) == 1 for places in edges)
 
 
 def _is_mostly_cells(cells: Sequence[str]) -> bool:
@@ -98,6 +108,8 @@ class Lines:
             raise InputError(
                 f"{text.strip()[:20]!r}{'...' * (len(text.strip()) > 20)} has {len(cells)} cells, "
                 f"but a {side}x{side} puzzle has {self._length}"
+                + "; write each blank as '.', not as a space"
+                * _has_spaces_for_blanks(text)
             )
         return cells
 

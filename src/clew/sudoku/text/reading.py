@@ -11,15 +11,18 @@ from clew.sudoku.symbols import BLANKS, FALSE_BLANKS, is_clue
 from clew.sudoku.text import one_line, rows
 from clew.sudoku.text.entries import Entry, Fault, Line
 from clew.sudoku.text.grids import Grids, is_title
+from clew.sudoku.text.styles import Plain, unusual_style
 
 OPENING = 200  # Lines that are no remarks.
 SLACK = 0.15  # The share of clues that may be bad, or repeat in their row, in a mistyped Sudoku.
+NONE = "there is no Sudoku here: expected 81 cells on a line, or 9 rows of 9"
 
 
 class Form(NamedTuple):
     side: int
     is_one_line: bool
     samples: list[Sequence[str]]  # Cells, by line.
+    style: Plain | None = None  # Of grids that are not plain.
 
 
 def read_text(
@@ -34,8 +37,7 @@ def read_text(
             break
     form = _form(opening, box)
     if form is None:
-        line = opening[0][0] if opening else 1
-        yield Fault(line, "there is no Sudoku here: expected 81 cells on a line, or 9 rows of 9")
+        yield Fault(opening[0][0] if opening else 1, NONE)
         return
     if form.side == 4 and form.is_one_line and len(form.samples) == 16 == len(opening) and not box:
         yield Fault(opening[0][0], "this may be one 16x16 puzzle or sixteen 4x4; give the box")
@@ -43,10 +45,16 @@ def read_text(
     reader: Grids | one_line.Lines = (
         one_line.Lines(layout_of(form.side, box, regions), opening)
         if form.is_one_line
-        else Grids(form.side, box, regions)
+        else Grids(form.style or Plain(form.side), box, regions)
     )
+    entries = _entries(reader, chain(early, batches))
+    yield next(entries, Fault(opening[0][0], NONE))
+    yield from entries
+
+
+def _entries(reader: Grids | one_line.Lines, batches: Iterable[list[str]]) -> Iterator[Entry]:
     first = 1
-    for batch in chain(early, batches):
+    for batch in batches:
         yield from reader.read(first, batch)
         first += len(batch)
     yield from reader.finish()
@@ -80,7 +88,7 @@ def _is_sparse(form: Form, symbols: set[str]) -> bool:
     clues = [cell for cell in cells if cell in symbols]
     if not all(map(str.isdigit, symbols)) or (symbols == {"1"} and len(clues) > 1):
         return False
-    is_written_out = bool(symbols) or {*cells} <= {"0", ".", "_"}
+    is_written_out = bool(symbols) or {*cells} <= {"0", "."}
     is_whole = form.is_one_line or len(form.samples) % form.side == 0 or "" in cells
     most = form.side * max(len(cells) // form.side**2, 1)
     if len(symbols) == 3 and form.side == 4 and (form.is_one_line or "." in cells):
@@ -93,7 +101,10 @@ def _opening(texts: Iterable[str]) -> list[Line]:
 
 
 def _form(opening: list[Line], box: Box | None) -> Form | None:
-    split = [(text, rows.split(text)) for _, text in opening]
+    texts = [text for _, text in opening]
+    if (style := unusual_style(texts)) and (not box or math.prod(box) == style.side):
+        return Form(style.side, False, [*style.samples(texts)], style)
+    split = [(text, rows.split(text)) for text in texts]
     widths = Counter(
         len(row.cells)
         for text, row in split

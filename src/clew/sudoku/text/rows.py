@@ -4,13 +4,14 @@ import csv
 import re
 from typing import NamedTuple
 
-_UPRIGHTS = "|!:│┃║┆¦"
-_BARS = re.compile(f"[{_UPRIGHTS}]")
+UPRIGHTS = "|!:│┃║┆¦"
+BARS = re.compile(f"[{UPRIGHTS}]")
 _BRACKETS = re.compile(r"[\[\](){}]")
 _SEPARATORS = re.compile("[,;\t]")
-_COMMENT = re.compile(r"\s*(#|//|%|```|;\s*[A-Za-z]{2})")
+# A spreadsheet's error, such as #REF!, is a bad cell and no comment.
+_COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|//|%|```|;\s*[A-Za-z]{2})")
 _REMARK = re.compile(r"\s(#|//).*")
-_RULE = re.compile(rf"[-+=*_~.'\s{_UPRIGHTS}\u2500-\u257f]*")
+_RULE = re.compile(rf"[-+=*_~.'\s{UPRIGHTS}\u2500-\u257f]*")
 _STROKE = re.compile("---|===|___|[-=][+*]|[+*][-=]|[─━═]")
 _FLOAT = re.compile(r"\d+\.0+(e\+\d+)?")
 
@@ -20,6 +21,12 @@ class Row(NamedTuple):
     groups: int = 1  # How many boxes it is divided into.
     is_doubtful: bool = False  # It may be a row of blanks, or only a rule or a spreadsheet's gap.
     is_fields: bool = False
+    text: str = ""  # The line, if the cells can be settled only with the rest of the grid.
+
+    @property
+    def end(self) -> int:
+        """Just after the last cell that is not empty."""
+        return max((index + 1 for index, cell in enumerate(self.cells) if cell), default=0)
 
 
 def is_remark(text: str) -> bool:
@@ -40,9 +47,9 @@ def split(text: str) -> Row:
         text = "".join(fields)  # A whole row in one cell of a spreadsheet.
     text = text.replace('"', " ")
     if _RULE.fullmatch(text) and _STROKE.search(text):
-        dashes = _BARS.sub("", "".join(text.split()))
+        dashes = BARS.sub("", "".join(text.split()))
         return Row([*dashes] if len(set(dashes)) == 1 else [], is_doubtful=True)
-    parts = _BARS.split(text.strip().strip(_UPRIGHTS))
+    parts = BARS.split(text.strip().strip(UPRIGHTS))
     if len(parts) >= 4 and all(len(part.strip()) <= 2 for part in parts) and _is_table(parts):
         return Row([part.strip() for part in parts], is_fields=True)
     words = " ".join(parts).split()

@@ -1,0 +1,56 @@
+"""Rows in nested brackets, as Python, JSON, C and NumPy write a map."""
+
+import re
+
+from clew.formats.source import HEAD_BYTES, Source
+
+_GAP = r"(?:[\s,]++|(?:#|//).*+)*+"
+_ROW = re.compile(rf"{_GAP}[\[{{(]([^\[\]{{}}()]*+)[\]}})]")
+_START = re.compile(r"""[\[{(](?=\s*+(?:(?:#|//)[^\[{(\n]*+\s*+)?[\[{(]\s*+(?:-?[\w.]|["']))""")
+_END = re.compile(rf"{_GAP}[\]}})]")
+_FIELD = re.compile(r"""'[^']*'|"[^"]*"|[^\s,]+|(?:^|(?<=,))(?=\s*+,)""")
+_PROSE = re.compile(r"^(?:.*(?:[a-z]{3}|[][{}()=]).*|\s*)\n?", re.MULTILINE)
+_NUMBERS = {"true": "1", "false": "0"} | dict.fromkeys(["np.inf", "math.inf"], "inf")
+
+
+def is_nested(source: Source) -> bool:
+    """Whether they are most of it, and no mere remark such as `ends: ((0, 0), (5, 5))`."""
+    if (start := _start_in(source.head)) is None or '":' in source.head[:start]:
+        return False
+    _, stop = _rows(source.head, start)
+    is_cut = len(source.opening) == HEAD_BYTES and not _END.match(source.head, stop)
+    code = _PROSE.sub("", source.head[:start] + source.head[stop:] * (not is_cut))
+    return len(code.strip().splitlines()) < 2
+
+
+def rows_in_head(source: Source) -> list[str]:
+    return _rows(source.head, _start_in(source.head) or 0)[0]
+
+
+def unnested(source: Source) -> Source:
+    """A table with commas between its fields."""
+    text = source.text()
+    rows, stop = _rows(text, _start_in(text) or 0)
+    if not (end := _END.match(text, stop)):
+        why = "a map in brackets is a list of rows of cells, and it breaks off after this line"
+        raise source.fault(why, text.count("\n", 0, stop) + 1)
+    if (second := _start_in(text, end.end())) is not None:
+        why = "a second map starts here; a file holds one"
+        raise source.fault(why, text.count("\n", 0, second) + 1)
+    return source.inner("\n".join(rows), "row")
+
+
+def _start_in(text: str, first: int = 0) -> int | None:
+    """Just inside the outer bracket."""
+    start = _START.search(text, first)
+    return start.end() if start else None
+
+
+def _rows(text: str, at: int) -> tuple[list[str], int]:
+    """Those that follow a place, and where they stop."""
+    rows = []
+    while row := _ROW.match(text, at):
+        fields = (field.strip("'\"") for field in _FIELD.findall(row[1]))
+        rows.append(",".join(_NUMBERS.get(field.lower(), field) for field in fields))
+        at = row.end()
+    return rows, at

@@ -1,0 +1,108 @@
+"""Mazes of underscores and bars, which are redrawn with posts and then read as any lattice is.
+
+ _____        +=+=+=+
+|S|_  |       |S|   |     A line holds a row of cells and the walls beneath it.
+|___ G|  ->   + +=+ +
+              |    G|
+              +=+=+ +
+"""
+
+import math
+import re
+from itertools import accumulate, pairwise
+
+from clew.formats.source import Line, Source
+from clew.formats.typed.lattice import TALLEST, WIDEST, Lattice, crooked, lattice_between
+
+DASH = "="  # A closed maze of hyphens would be given a micromouse's ends.
+_BORDER = re.compile(r"(?=.*_)[ ._|]*+(?:[^\s._|][ ._|]*+){0,2}")  # With room for the marks.
+_POSTS = str.maketrans("_.", "  ")
+
+
+def find_lattice(source: Source, lines: list[Line], marks: str) -> Lattice | None:
+    """The maze in these lines, if they hold one of this kind. `marks` may stand just outside it."""
+    lines = [Line(number, text.rstrip()) for number, text in lines if text.strip()]
+    if all(text[0] == "\t" for _, text in lines if "|" in text):
+        lines = [Line(number, text.lstrip("\t")) for number, text in lines]
+    borders = [row for row, (_, text) in enumerate(lines) if _BORDER.fullmatch(text)]
+    barred = [row for row, (_, text) in enumerate(lines) if "|" in text]
+    if not (borders and barred and barred[0] <= borders[-1]):
+        return None
+    top, bottom = max((row for row in borders if row < barred[0]), default=-1), borders[-1]
+    body = lines[top + 1 : bottom + 1]
+    if any("||" in text or "+" in text or "#" in text for _, text in body):
+        return None
+    if top < 0:
+        if len(body) > 1 and all(re.match(r"\s*\|[ _|]*$", text) for _, text in body[1:]):
+            raise crooked(source, "the top border of underscores is missing", body[0].number)
+        return None
+    for above, (number, text) in pairwise(body):
+        if "|" not in text and re.fullmatch(r"\s*\|[_|]+", above.text):
+            raise source.fault("a second maze starts here; a file holds one", number)
+    drawn, hides_walls = _redrawn(source, lines[top], body)
+    whole = [*lines[:top], *drawn, *lines[bottom + 1 :]]
+    lattice = lattice_between(source, whole, top, top + len(drawn) - 1, marks)
+    notes = ["a character in place of an underscore has no wall beneath it"] * hides_walls
+    return lattice._replace(notes=lattice.notes + notes)
+
+
+def _redrawn(source: Source, top: Line, body: list[Line]) -> tuple[list[Line], bool]:
+    """The lines with posts, and whether any character stands where an inner wall might."""
+    bars = [[bar.start() for bar in re.finditer(r"\|", text)] for _, text in body]
+    left, right = min(cols[0] for cols in bars if cols), max(cols[-1] for cols in bars if cols)
+    wide = _column_pitch(source, [top, *body], [[], *bars], left)
+    tall = _row_pitch(body, bars) if wide > 2 else 1
+    posts = range(left, right + 1, wide)
+    drawn, hides_walls = [Line(top.number, _post_line(top.text, posts, is_top=True))], False
+    for row, (number, text) in enumerate(body, 1):
+        drawn.append(Line(number, _cell_line(text, posts)))
+        if row % tall == 0:
+            drawn.append(Line(number, _post_line(text, posts, is_top=False)))
+            hides_walls |= row < len(body) and any(
+                " " not in cell and "_" not in cell for cell in _cells(text, posts)
+            )
+    return drawn, hides_walls
+
+
+def _column_pitch(source: Source, lines: list[Line], bars: list[list[int]], left: int) -> int:
+    steps = (math.gcd(*(col - left for col in cols)) for cols in bars)
+    pitches = [*accumulate(steps, math.gcd)]
+    if (pitch := pitches[-1]) < 2:
+        raise crooked(source, "its bars do not line up", lines[pitches.index(pitch)].number)
+    posts = range(left, max(cols[-1] for cols in bars if cols) + 1, pitch)
+    # So few bars may all have missed the posts between them, which the underscores then show.
+    cells = (cell for _, text in lines for cell in _cells(text, posts))
+    is_halved = any("_" in cell and " " in cell for cell in cells)
+    if pitch > WIDEST or (is_halved and len(posts) < 5):
+        return next((step for step in (2, 3) if pitch % step == 0), pitch)
+    return pitch
+
+
+def _row_pitch(body: list[Line], bars: list[list[int]]) -> int:
+    """Wide cells may be several lines tall, with the same bars in each."""
+    tall = math.gcd(*(row for row, (_, text) in enumerate(body, 1) if "_" in text))
+    is_repeated = all(cols == bars[row - row % tall] for row, cols in enumerate(bars))
+    return tall if is_repeated and tall < TALLEST else 1
+
+
+def _cells(text: str, posts: range) -> list[str]:
+    return [text[post + 1 : post + posts.step].ljust(posts.step - 1) for post in posts[:-1]]
+
+
+def _cell_line(text: str, posts: range) -> str:
+    """An underscore beyond the border becomes a post, so that it is reported as sticking out."""
+    before, inside, after = text[: posts[0]], text[posts[0] : posts[-1] + 1], text[posts[-1] + 1 :]
+    symbols = [*inside.replace("_", " ")]
+    symbols[:: posts.step] = inside[:: posts.step].translate(_POSTS)
+    return before.replace("_", "+") + "".join(symbols) + after.replace("_", "+")
+
+
+def _post_line(text: str, posts: range, is_top: bool) -> str:
+    """A mark in the top line is in the border. Any other hides a piece of the wall beneath it."""
+    walls = [cell.replace("_", DASH) if is_top else _wall(cell) for cell in _cells(text, posts)]
+    return " " * posts[0] + "+".join(["", *walls, ""])
+
+
+def _wall(cell: str) -> str:
+    hidden = DASH if "_" in cell else " "
+    return "".join(DASH if symbol == "_" else " " if symbol == " " else hidden for symbol in cell)
