@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import unicodedata
 
 import pytest
@@ -13,11 +14,11 @@ from pypdf import PdfReader
 
 import clew
 from clew import sudoku
-from clew.puzzles import Frogs
+from clew.puzzles import Frogs, Queens
 
 GRID = clew.Grid([[0, 1, 0], [0, 0, 0]])
 RESULT = GRID.shortest_path((0, 0), (0, 2), trace=True)
-SUFFIXES = [".txt", ".svg", ".png", ".pdf", ".gif"]
+SUFFIXES = [".txt", ".svg", ".png", ".pdf", ".gif", ".html"]
 MAZE = "#####\n#S#G#\n#   #\n#####\n"
 
 
@@ -67,7 +68,14 @@ def test_letters_that_the_font_lacks_are_refused_except_in_svg(tmp_path):
         ([], "book.pdf", {}, "empty"),
         (RESULT, "map.png", {}, "result=result"),
         ("maze.txt", "map.png", {}, "cannot draw"),
-        (clew.Grid([[0]]), "map.png", {"result": RESULT}, "outside"),
+        ({"a": {"b": 1}}, "graph.svg", {}, "graph_problem"),
+        (Frogs, "frogs.svg", {}, "is a class"),
+        (clew.Scene(2, 2).disc(5, 5), "scene.html", {}, "outside its scene"),
+        (clew.Grid([[0]]), "map.png", {"result": RESULT}, "outside the map"),
+        (Frogs(2), "frogs.svg", {"result": clew.find_path(Frogs(1))}, "does not lead"),
+        (Frogs(2), "frogs.svg", {"result": RESULT}, "does not lead"),
+        (Queens(5), "queens.svg", {"result": clew.find_path(Queens(4))}, "does not lead"),
+        (Queens(4), "queens.txt", {"result": RESULT}, "does not lead"),
         (GRID, "map.txt", {"result": clew.find_path(Frogs(1))}, "not a result for"),
         (GRID, "map.svg", {"result": clew.find_path(Frogs(1))}, "not a result for"),
         (sudoku.Sudoku("." * 16), "board.png", {"result": RESULT}, "not a result for"),
@@ -78,6 +86,28 @@ def test_bad_input_is_named_and_writes_nothing(tmp_path, subject, name, options,
     with pytest.raises(clew.InputError, match=message):
         clew.save(subject, tmp_path / name, **options)
     assert not [*tmp_path.iterdir()]
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_route_through_this_maps_walls_is_refused(tmp_path, suffix):
+    slanting = clew.Grid([[0, 0], [0, 0]], diagonal=True).find_path((0, 0), (1, 1), trace=True)
+    parted = clew.Maze([[1, 1, 1], [0, 0, 0], [1, 1, 1]], [[1, 0, 0, 1], [1, 0, 1, 1]])
+    for other, result, place in [
+        (clew.Grid([[0, 0, 0], [0, 1, 0]]), RESULT, "(1, 1)"),
+        (parted, RESULT, "(1, 2)"),
+        (clew.Grid([[0, 1], [1, 0]], diagonal=True), slanting, "(1, 1)"),
+    ]:
+        with pytest.raises(clew.InputError, match=re.escape(f"crosses a wall at {place}")):
+            clew.save(other, tmp_path / f"map{suffix}", result=result)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_problems_own_attributes_are_not_mistaken_for_a_boards(tmp_path, suffix):
+    frogs = Frogs(1)
+    frogs._answer = frogs._caption = frogs._text = frogs.trace = "the user's own"
+    for problem, name in ((frogs, "own"), (Frogs(1), "plain")):
+        clew.save(problem, tmp_path / f"{name}{suffix}", result=clew.find_path(problem))
+    assert (tmp_path / f"own{suffix}").read_bytes() == (tmp_path / f"plain{suffix}").read_bytes()
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -109,6 +139,8 @@ def test_text_is_a_typed_maze_or_a_table_of_moves(tmp_path, write):
     clew.save(Frogs(1), tmp_path / "frogs.txt", result=clew.shortest_path(Frogs(1)))
     lines = (tmp_path / "frogs.txt").read_text().splitlines()
     assert (len(lines), lines[0].split(), lines[-1].split()[1]) == (4, ["start", "L_R"], "R_L")
+    clew.save(Queens(2), tmp_path / "queens.txt", result=clew.find_path(Queens(2)))
+    assert (tmp_path / "queens.txt").read_text() == "start  ()\nno solution\n"
 
 
 @pytest.mark.parametrize("suffix", [".svg", ".png", ".pdf"])

@@ -1,10 +1,12 @@
 import os
+import re
 import shutil
 import threading
 from contextlib import ExitStack
 
 import pytest
 
+from clew.cli.options import Options
 from clew.cli.studio import open_source
 from clew.studio import jobs, server
 from clew.studio.desk import Desk
@@ -18,10 +20,10 @@ def studio():
     """Starts a server on a free port, as `clew studio SOURCE` would, and gives its address."""
     with ExitStack() as stack:
 
-        def studio(source=None):
+        def studio(source=None, **options):
             desk = Desk()
             if source is not None:
-                open_source(desk, str(source))
+                open_source(desk, str(source), Options(options))
             listener = stack.enter_context(server.listen(0))
             running = server.Server(desk)
             thread = threading.Thread(target=running.run, args=[[listener]])
@@ -50,6 +52,11 @@ def browser():
         browser.close()
 
 
+def is_fault(line):
+    """The browser also logs each request that the server refuses as bad input."""
+    return line.type == "error" and not re.search("status of (400|410|422)", line.text)
+
+
 @pytest.fixture
 def visit(browser, studio):
     """Opens an address in a new profile. Anything that a page logs fails the test."""
@@ -59,7 +66,7 @@ def visit(browser, studio):
         contexts.append(browser.new_context(**{"reduced_motion": "reduce"} | options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE)
-        page.on("console", lambda line: line.type == "error" and logged.append(line.text))
+        page.on("console", lambda line: is_fault(line) and logged.append(line.text))
         page.on("pageerror", lambda error: logged.append(error.stack))
         page.goto(address)
         return page

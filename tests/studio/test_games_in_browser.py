@@ -132,7 +132,7 @@ def test_a_sudoku_is_stepped_backwards(studio, visit):
     assert picture(page) != before
     press(page, "Last step")
     expect(page.locator(".sentence")).to_have_text("The board is full")
-    assert count(page, "Backed up") > 100
+    assert count(page, "Backtracks") > 100
     scrub(page, 8)
     press(page, "Step back")
     expect(page.locator(".sentence")).to_have_text(words)

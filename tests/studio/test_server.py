@@ -1,22 +1,23 @@
+"""Whom the server answers, its jobs, and the command that starts it."""
+
 import signal
 import socket
 import subprocess
 import sys
 import threading
 import time
-from contextlib import closing
-from http.client import HTTPConnection
-from io import BytesIO
+from inspect import signature
 from urllib.parse import urlsplit
 
-import numpy as np
 import pytest
+from asking import ask, connect, fetch, upload
 from command import clew as command
-from PIL import Image
 
 import clew
+from clew.cli.commands.studio import studio as studio_command
 from clew.draw.web import parcel
-from clew.studio import app, jobs, runs, sheets
+from clew.formats import readers
+from clew.studio import jobs
 
 ENDLESS = """
 class Endless:
@@ -26,33 +27,6 @@ class Endless:
     def apply(self, n, move): return n
     def is_goal(self, n): return False
 """
-
-
-def connect(address):
-    return closing(HTTPConnection(urlsplit(address).netloc))
-
-
-def fetch(address, method, path, body=None, **headers):
-    with connect(address) as connection:
-        connection.request(method, path, body, headers)
-        response = connection.getresponse()
-        return response.status, response.read()
-
-
-def ask(address, name, **fields):
-    """The answer, or the words of an error."""
-    status, body = fetch(address, "POST", f"/api/{name}", parcel.pack(fields), Origin=address[:-1])
-    assert status == 200
-    reply = parcel.unpack(body)
-    return reply.get("error") or reply["answer"]
-
-
-def upload(address, options=None, **files):
-    listed = [
-        {"name": name.replace("_", "."), "data": np.frombuffer(data, np.uint8)}
-        for name, data in files.items()
-    ]
-    return ask(address, "open", files=listed, options=options or {})
 
 
 def test_only_its_own_page_is_answered(studio):
@@ -89,48 +63,6 @@ def test_no_request_names_a_path_or_code(studio, write, tmp_path):
     assert opened["map"]["queries"] == [[[0, 0], [0, 1]]]
 
 
-def test_a_ros_map_comes_as_two_files_and_is_routed_in_metres(studio):
-    Image.fromarray(np.full((3, 5), 254, np.uint8)).save(image := BytesIO(), "png")
-    settings = b"image: a.png\nresolution: 0.5\norigin: [0, 0, 0]\nnegate: 0\n"
-    settings += b"occupied_thresh: 0.65\nfree_thresh: 0.2\n"
-    address = studio()
-    drawn = upload(address, a_png=image.getvalue(), a_yaml=settings)["map"]
-    assert "ROS map a.png" in drawn["legend"]
-    assert (
-        "no start"
-        in ask(address, "map-route", sheet="a", method="jps", map=drawn, goals=[])["fault"]
-    )
-    assert (
-        ask(address, "map-route", sheet="a", method="jps", start=[0, 0], goals=[[0, 4]])["cost"]
-        == 2
-    )
-
-
-def test_a_unit_makes_for_the_goal_that_the_route_does(studio):
-    drawn = sheets.packed(clew.Grid(walls=[[0, 1, 0, 0, 0]]))
-    ends = {"start": [0, 2], "goals": [[0, 0], [0, 4]]}
-    plan = ask(studio(), "map-step", sheet="a", map=drawn, **ends)["plan"]
-    assert plan.ravel().tolist() == [0, 3, 0, 4]
-
-
-def test_a_bad_line_does_not_hold_back_a_files_other_sudokus(studio):
-    address, lines = studio(), [b"1" + b"." * 80, b"2" + b"." * 70, b"3" + b"." * 80]
-    opened = upload(address, a_txt=b"\n".join(lines))
-    assert [board["clues"][0] for board in opened["boards"]] == [1, 3]
-    assert "Skipped 1 that could not be read, beginning with a.txt, line 2" in opened["skipped"]
-    assert upload(address, a_txt=lines[0])["skipped"] == ""
-    assert upload(address, a_txt=b"1" + b"." * 79).startswith("a.txt, line 1: ")
-
-
-def test_an_opened_trace_outlasts_later_searches(studio, tmp_path):
-    clew.find_path(clew.puzzles.Frogs(1), trace=True).trace.save(saved := tmp_path / "a.trace")
-    address = studio()
-    run = upload(address, a_trace=saved.read_bytes())["reel"]["run"]
-    for _ in range(9):
-        assert ask(address, "puzzle-watch", puzzle="frogs:2", played=[], aim="any", method="dfs")
-    assert ask(address, "run-states", run=run, nodes=[0])["labels"] == ["L_R"]
-
-
 def test_too_much_is_refused_before_it_is_sent(studio):
     address = studio()
     headers = {"Origin": address[:-1], "Content-Length": str(2**27)}
@@ -141,52 +73,6 @@ def test_too_much_is_refused_before_it_is_sent(studio):
     assert "at most 16,777,216" in ask(
         address, "map-route", sheet="a", map={"rows": 5000, "cols": 5000}
     )
-
-
-def test_a_field_of_the_wrong_kind_gets_a_message(studio, capfd):
-    address = studio()
-    sudoku = ask(address, "sudoku-read", text="1.../..2./.3../...4")
-    drawn = sheets.packed(clew.Grid(walls=[[0, 0]]))
-    good = {"sheet": "a", "map": drawn, "start": [0, 0], "goals": [[0, 1]], "aim": "any"}
-    good |= {"method": "backtrack", "puzzle": "frogs:1", "played": [0], "rows": 2, "cols": 2}
-    good |= sudoku | {"entries": sudoku["clues"], "loops": 0, "watch": False, "level": "easy"}
-    good |= {"files": [], "options": {}, "runs": ["a"], "run": "a", "nodes": [0], "edits": None}
-    for name in app.HANDLERS:
-        for field in good:
-            for value in (-1, [[]], np.zeros(2)):
-                assert "studio failed" not in str(ask(address, name, **good | {field: value}))
-    for junk in (b"", b"\xff" * 9, parcel.pack([]), parcel.pack({"a": {"$": ["uint8", 0, 9]}})):
-        assert b"not one that" in fetch(address, "POST", "/api/setup", junk, Origin=address[:-1])[1]
-    assert capfd.readouterr().err == ""
-
-
-@pytest.mark.parametrize("edits", [5, 300])
-def test_edits_give_the_routes_of_a_fresh_grid(studio, edits):
-    address, costs, chance = studio(), np.ones((20, 20)), np.random.default_rng(2)
-    ends = {"sheet": "a", "method": "jps", "start": [0, 0], "goals": [[19, 19]]}
-    assert "forgotten" in ask(address, "map-route", **ends)
-    ask(address, "map-route", **ends, map=sheets.packed(clew.Grid(costs=costs)))
-    for _ in range(8):
-        cells = 1 + chance.permutation(398)[:edits].astype(np.int32)
-        costs.flat[cells] = chance.choice([1, 1, 2, 7, clew.WALL], edits)
-        route = ask(
-            address, "map-route", **ends, edits={"cells": cells, "costs": costs.flat[cells]}
-        )
-        assert route.get("cost") == clew.Grid(costs=costs).shortest_path((0, 0), (19, 19)).cost
-
-
-@pytest.mark.parametrize("puzzle", ["queens:5", "tiles:1,4,2,3,0,5,6,7,8", "jugs:3,5,4"])
-def test_every_choice_runs_and_leaves_the_puzzle_at_its_start(studio, puzzle, monkeypatch):
-    monkeypatch.setattr(runs, "SEARCH_SECONDS", 0.05)
-    address, game = studio(), {"puzzle": puzzle, "played": [0]}
-    before = ask(address, "puzzle-position", **game)
-    for aim, methods in before["choices"].items():
-        for method in methods:
-            assert ask(address, "puzzle-watch", **game, aim=aim, method=method)["verdict"]
-    assert ask(address, "puzzle-position", **game)["label"] == before["label"]
-    monkeypatch.undo()
-    rest = ask(address, "puzzle-solve", **game, method="bfs")["places"]
-    assert ask(address, "puzzle-position", puzzle=puzzle, played=[0, *rest])["isGoal"]
 
 
 def wait_for(condition):
@@ -207,7 +93,7 @@ def test_a_job_ends_when_the_page_hangs_up_or_time_runs_out(studio, write, monke
         body = parcel.pack(game)
         connection.request("POST", "/api/puzzle-position", body, {"Origin": address[:-1]})
         wait_for(is_spinning)
-        assert ask(address, "setup")["ownPuzzle"] == "endless.py:Endless"
+        assert ask(address, "setup")["puzzles"]["own"] == "endless.py:Endless"
     wait_for(lambda: threading.active_count() <= threads)
     monkeypatch.setattr(jobs, "LONGEST_SECONDS", 0.5)
     assert "gave up after 0.5 seconds" in ask(address, "puzzle-position", **game)
@@ -222,16 +108,28 @@ def test_a_port_in_use_and_a_bad_source_get_messages():
     assert done.exit_code == 2 and "cannot read missing.txt" in done.stderr
 
 
-def test_a_source_that_the_command_cannot_open_names_the_way_that_works(write, tmp_path):
-    def refusal(source):
-        done = command("studio", source, "--no-browser", "--port", 0)
+def test_the_command_takes_a_readers_options_and_ignores_none(studio, write, tmp_path):
+    def refusal(*arguments):
+        done = command("studio", *arguments, "--no-browser", "--port", 0)
         assert done.exit_code == 2
         return done.stderr
 
-    assert "drop the file on its page" in refusal(write("1q..\n.q..\n...2\n"))
-    assert "drop" not in refusal(write(""))
+    maze = write("1q..\n.q..\n...2\n")
+    assert "--wall" in refusal(maze)
+    drawn = ask(studio(maze, wall="q", start_mark="1", goal_mark="2"), "source")["map"]
+    assert (drawn["start"], drawn["goals"], drawn["walls"].sum()) == ([0, 0], [[2, 3]], 2)
+    assert ask(studio(write("1" + "." * 35), box="3x2"), "source")["boards"][0]["box"] == [3, 2]
+
+    assert "--radius does not apply to a typed maze" in refusal(write("S.G"), "--radius", 1)
+    assert "--wall does not apply to a puzzle" in refusal("frogs:2", "--wall", "q")
+    assert "--diagonal does not apply" in refusal("--diagonal")
     clew.save(clew.puzzles.Frogs(1), page := tmp_path / "search.html")
     assert "open it in a browser" in refusal(page)
+
+
+def test_the_command_has_every_readers_options():
+    options = {name for reader in readers.READERS for name in reader.options}
+    assert options <= signature(studio_command).parameters.keys()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

@@ -1,10 +1,10 @@
 """What one file is to show, and the kinds of subject that there are."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
+from clew.draw.states import check_solves
 from clew.errors import InputError
 from clew.scene import Scene
 from clew.search.result import Result
@@ -19,8 +19,8 @@ class Entry(NamedTuple):
 
     def answered(self) -> "Entry":
         """With the subject's own answer, if it has one and no result was given."""
-        if self.result is None and hasattr(self.subject, "_answer"):
-            return Entry(self.subject, self.subject._answer())
+        if self.result is None and (answer := hook_of(self.subject, "_answer")):
+            return Entry(self.subject, answer())
         return self
 
 
@@ -39,13 +39,14 @@ class Drawing(NamedTuple):
 
 def trace_to_play(drawing: Drawing) -> Trace | None:
     subject, result = drawing.entries[-1]
-    own = getattr(subject if result is None else result, "trace", None)  # A maze has its carving.
-    trace = subject if isinstance(subject, Trace) else drawing.trace or own
-    return trace if isinstance(trace, Trace) else None
+    if isinstance(subject, Trace):
+        return subject
+    own = hook_of(subject, "trace") if result is None else result.trace  # A maze has its carving.
+    return drawing.trace or own
 
 
 def is_problem(subject: Any) -> bool:
-    return callable(getattr(subject, "moves", None)) and not hasattr(subject, "_answer")
+    return callable(getattr(subject, "moves", None))
 
 
 def is_board(subject: Any) -> bool:
@@ -53,21 +54,15 @@ def is_board(subject: Any) -> bool:
     return callable(getattr(subject, "scene", None)) and not is_problem(subject)
 
 
+def hook_of(subject: Any, name: str) -> Any:
+    """A board's `_answer`, `_caption`, `_text` or `trace`. A problem's own may mean anything."""
+    return getattr(subject, name, None) if is_board(subject) else None
+
+
 def is_subject(subject: Any) -> bool:
     if isinstance(subject, type):
         return False
     return isinstance(subject, Scene | Trace) or is_problem(subject) or is_board(subject)
-
-
-@contextmanager
-def blaming(result: Result | None, subject: Any) -> Iterator[None]:
-    """A board trips over the result of some other search, which is bad input."""
-    try:
-        yield
-    except (TypeError, IndexError) as error:
-        if result is None:
-            raise
-        raise InputError(f"{result!r} is not a result for {subject!r:.60}") from error
 
 
 def entries_of(subject: Any, result: Any, most: int) -> list[Entry]:
@@ -91,13 +86,20 @@ def entries_of(subject: Any, result: Any, most: int) -> list[Entry]:
 
 
 def _listed(things: Any, most: int) -> list[Any]:
-    is_list = isinstance(things, Iterable) and not isinstance(things, str | bytes | dict)
+    is_list = isinstance(things, Iterable) and not isinstance(things, str | bytes | Mapping)
     return [*islice(things, most + 1)] if is_list and not is_subject(things) else [things]
 
 
 def _check(subject: Any, result: Any) -> None:
     if isinstance(subject, Result):
         raise InputError("a result is drawn on what it solves: save(grid, path, result=result)")
+    if isinstance(subject, Mapping):
+        raise InputError(
+            "a graph is drawn by a path through it; save clew.graph_problem(graph, start, goal) "
+            "with its result, or draw the whole graph with networkx"
+        )
+    if isinstance(subject, type):
+        raise InputError(f"{subject.__name__} is a class; save an instance of it")
     if not is_subject(subject):
         raise InputError(
             f"cannot draw {subject!r:.60}; save takes a grid, a maze, a Sudoku, a problem, "
@@ -107,3 +109,5 @@ def _check(subject: Any, result: Any) -> None:
         raise InputError(f"result must be a clew.Result or a list of them, not {result!r:.60}")
     if result is not None and isinstance(subject, Scene | Trace):
         raise InputError(f"a {type(subject).__name__} is drawn as it is; leave out result")
+    if result is not None and is_problem(subject):
+        check_solves(result, subject)

@@ -9,9 +9,9 @@ import numpy as np
 
 from clew.draw import font
 from clew.draw.board import TEXT_SIZE
-from clew.draw.drawing import Drawing, blaming, is_problem
+from clew.draw.drawing import Drawing, hook_of, is_problem
 from clew.draw.replay import last_moment
-from clew.draw.states import spread, states_of
+from clew.draw.states import moves_of, states_of, steps_to_show
 from clew.errors import InputError
 from clew.scene import MAX_CELLS, Scene
 from clew.search.result import Result, Status
@@ -78,10 +78,7 @@ def figure_of(
 
 
 def board_scene(subject: Any, result: Result | None) -> Scene:
-    if isinstance(subject, Scene):
-        return subject
-    with blaming(result, subject):
-        scene: Scene = subject.scene(result)
+    scene: Scene = subject if isinstance(subject, Scene) else subject.scene(result)
     return scene
 
 
@@ -95,12 +92,12 @@ def check(scene: Scene) -> None:
         if shape.points.min() < -1 or rows.max() > scene.rows or cols.max() > scene.cols:
             raise InputError(
                 f"a {shape.kind} lies outside its scene of {size} cells; "
-                "enlarge the scene, or give the result that belongs to it"
+                "enlarge the scene, or move the shape"
             )
 
 
 def _caption_of(subject: Any) -> str:
-    return str(subject._caption()) if hasattr(subject, "_caption") else ""
+    return str(caption()) if (caption := hook_of(subject, "_caption")) else ""
 
 
 def _end_of(trace: Trace) -> Scene:
@@ -110,8 +107,7 @@ def _end_of(trace: Trace) -> Scene:
 
 def _story(problem: Any, result: Result | None, most: int) -> tuple[list[Panel], str]:
     """A solution's states, or the start if there is none, and a remark if some are left out."""
-    moves = (result.moves or []) if result is not None else []
-    steps = spread(len(moves) + 1, most)
+    moves, steps = moves_of(result), steps_to_show(problem, result, most)
     states = states_of(problem, result, steps)
     scenes = [scene for state in states if (scene := scene_of(problem, state))]
     if _only_grows(scenes):

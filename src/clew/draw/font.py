@@ -39,6 +39,8 @@ def is_control(letter: str) -> bool:
 
 def legible(text: str) -> str:
     """The text on one line, and without control characters."""
+    if text.isprintable():
+        return text
     return "".join((" " if each.isspace() else "?") if is_control(each) else each for each in text)
 
 

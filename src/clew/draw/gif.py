@@ -14,7 +14,8 @@ from clew.draw.board import Board
 from clew.draw.drawing import Drawing, is_board, is_problem, trace_to_play
 from clew.draw.figures import VERDICTS, board_scene, cards, check
 from clew.draw.marks import Bitmap, Mark, Page, box
-from clew.draw.states import spread, states_of
+from clew.draw.methods import method_of
+from clew.draw.states import moves_of, spread, states_of, steps_to_show
 from clew.errors import InputError
 from clew.scene import Scene, Shape
 from clew.search.result import Result
@@ -68,8 +69,9 @@ def _frames(subject: Any, result: Result | None, trace: Trace | None) -> tuple[l
     chosen = spread(len(steps), MOST_FRAMES - 1)
     stops = steps[chosen].tolist()
     total = f"{'the first ' if trace.truncated else ''}{len(steps):,}"
-    captions = [f"{trace.method}: step {step + 1:,} of {total}" for step in chosen]
-    ending = trace.method + ": " + _verdict(result)
+    method = method_of(trace.method).title
+    captions = [f"{method}: step {step + 1:,} of {total}" for step in chosen]
+    ending = f"{method}: {_verdict(result)}"
     own = board_scene(subject, None) if is_board(subject) else None
     cells = replay.cells_of(trace, own)
     if (board := own if cells is not None else trace._log.board) is not None:
@@ -81,7 +83,7 @@ def _frames(subject: Any, result: Result | None, trace: Trace | None) -> tuple[l
     if own is not None:
         scenes.append(board_scene(subject, result))
     elif is_problem(subject) and (result or not scenes):
-        scenes += _pictures(subject, result, [len(result.moves or []) if result else 0])
+        scenes += _pictures(subject, result, [len(moves_of(result))])
     else:
         replay.require_states(trace)
     return [*map(Frame, _alike(scenes), [*captions, ending])], blocks.space(0)
@@ -92,8 +94,7 @@ def _verdict(result: Result | None) -> str:
 
 
 def _solution(problem: Any, result: Result) -> list[Frame]:
-    moves = result.moves or []
-    steps = spread(len(moves) + 1, MOST_FRAMES)
+    moves, steps = moves_of(result), steps_to_show(problem, result, MOST_FRAMES)
     captions = [f"move {step:,} of {len(moves):,}" if step else "start" for step in steps]
     return [*map(Frame, _alike(_pictures(problem, result, steps)), captions)]
 

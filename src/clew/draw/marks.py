@@ -42,7 +42,7 @@ class Text(NamedTuple):
     size: float
     color: str = INK
     is_bold: bool = False
-    anchor: Literal["start", "middle", "end"] = "start"
+    anchor: Literal["start", "middle"] = "start"
 
 
 class Bitmap(NamedTuple):

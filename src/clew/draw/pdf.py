@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from reportlab.pdfgen.canvas import Canvas
 
 ROUND = 1  # PDF's number for round ends, and for round corners.
-ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
+ANCHORS = {"start": 0, "middle": 0.5}
 
 
 def write(drawing: Drawing, file: BinaryIO) -> None:

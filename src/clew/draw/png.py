@@ -16,7 +16,7 @@ from clew.draw.palette import PAPER, rgb
 SMOOTHING = 3
 MOST_SMOOTHED_PIXELS = 2**22
 BAND_PIXELS = 2**22
-ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
+ANCHORS = {"start": "ls", "middle": "ms"}
 
 
 def write(drawing: Drawing, file: BinaryIO) -> None:

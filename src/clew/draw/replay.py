@@ -9,6 +9,7 @@ from PIL import Image, ImageChops
 
 from clew.draw import palette
 from clew.draw.ground import bitmap_of
+from clew.draw.methods import method_of
 from clew.errors import InputError
 from clew.scene import Scene, Shape
 from clew.search import events
@@ -16,7 +17,6 @@ from clew.search.trace import Trace
 
 Cells = NDArray[np.int64]
 
-CARVERS = ("backtracker", "kruskal", "prim", "wilson", "eller")  # Their traces take walls down.
 UNTOUCHED = len(events.KINDS)
 
 # The tint that each kind of event leaves on a cell.
@@ -35,7 +35,7 @@ CARVING_TINT_NAMES = {
 
 
 def is_carving(trace: Trace) -> bool:
-    return trace.method in CARVERS and trace._log.board is not None
+    return method_of(trace.method).look == "carving" and trace._log.board is not None
 
 
 def tints_of(trace: Trace) -> dict[int, tuple[str, str]]:

@@ -23,7 +23,7 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    ".txt": Format(text.write, 10**7, options=()),
+    ".txt": Format(text.write, 10**6, options=()),
     ".svg": Format(svg.write, 100, has_own_font=False),
     ".png": Format(png.write, 100),
     ".pdf": Format(pdf.write, 5000, options=("title", "paper", "per_page")),

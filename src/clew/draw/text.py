@@ -1,11 +1,11 @@
 """A drawing as plain text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 from clew.draw import font, terminal
-from clew.draw.drawing import Drawing, blaming, is_problem
-from clew.draw.figures import board_scene, check
+from clew.draw.drawing import Drawing, hook_of, is_problem
+from clew.draw.figures import VERDICTS, board_scene, check
 from clew.draw.states import table_of
 from clew.search.result import Result
 from clew.search.trace import Trace
@@ -18,12 +18,17 @@ def write(drawing: Drawing, file: BinaryIO) -> None:
 
 
 def _lines(subject: Any, result: Result | None) -> Iterable[str]:
-    if hasattr(subject, "_text"):
-        with blaming(result, subject):
-            return [subject._text(result).rstrip("\n")]
+    if typed := hook_of(subject, "_text"):
+        return [typed(result).rstrip("\n")]
     if isinstance(subject, Trace):
         return map(font.legible, subject.steps())
     if is_problem(subject):
-        return map(font.legible, table_of(subject, result))
+        return _solution(subject, result)
     check(scene := board_scene(subject, result))
     return terminal.render(scene)
+
+
+def _solution(problem: Any, result: Result | None) -> Iterator[str]:
+    yield from map(font.legible, table_of(problem, result))
+    if result is not None and not result:
+        yield VERDICTS[result.status]

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from clew.errors import InputError
 from clew.grid import planner
 from clew.grid.batch import paired, shared_out
+from clew.grid.belonging import check_route
 from clew.grid.compass import Rule
 from clew.grid.depot import Depot
 from clew.grid.ends import (
@@ -376,6 +377,7 @@ class Grid:
     def _ends_shown(self, result: Result | None) -> tuple[Position | None, list[Position]]:
         """Those of a result's path, or else the grid's own."""
         if result is not None and result.path is not None:
+            check_route(self._ground, result)
             first, last = map(tuple, result.path[[0, -1]].tolist())
             return first, [last] if result else self.goals
         return self.start, self.goals

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import clew
 
 FORWARD = {"L": 1, "R": -1}
+MOST_IN_POND = 24
 
 
 class Frogs:
@@ -23,6 +24,8 @@ class Frogs:
             raise clew.InputError(f"each side has 0 to 10,000 frogs, not {left!r} and {right!r}")
         self.start = "L" * int(left) + "_" + "R" * int(right)
         self._goal = self.start[::-1]
+        if type(self) is Frogs and len(self.start) <= MOST_IN_POND + 1:
+            self._clew_skin = "pond"  # Only for show: the player draws frogs in place of discs.
 
     def moves(self, pads: str) -> Iterator[int]:
         empty = pads.index("_")

@@ -1,6 +1,7 @@
 """`clew studio`: a page in the browser, and the local server that holds all its rules.
 
-request  A parcel from the page, posted to the name of a handler. It is answered with a parcel.
+request  A parcel from the page, posted to the name of a handler. It is answered with a parcel,
+         or refused with a 4xx status and a message for the user.
 job      The thread in which one request is answered, which can be cancelled.
 desk     What the server keeps between requests. The page can supply all of it again.
 sheet    The server's copy of a map that a page is editing.

@@ -4,6 +4,7 @@ import asyncio
 import traceback
 from collections.abc import Callable
 from functools import partial
+from http import HTTPStatus
 from importlib.resources import files
 from pathlib import PurePath
 from typing import Any
@@ -33,12 +34,15 @@ MEDIA = {
 
 
 def _setup(desk: Desk, request: Request) -> dict[str, Any]:
+    """What was opened, and all that the page offers before it has asked anything else."""
     source = desk.source
     return {
         "launch": desk.launch,
-        "uploadBytes": opening.MOST_UPLOAD_BYTES,
         "sourceView": source and source.view,
-        "ownPuzzle": source.name if source and desk.own_puzzle else None,
+        "uploadBytes": opening.MOST_UPLOAD_BYTES,
+        "mazes": maps.OFFER,
+        "sudokus": sudokus.OFFER,
+        "puzzles": puzzles.OFFER | {"own": source.name if source and desk.own_puzzle else None},
     }
 
 
@@ -48,6 +52,7 @@ HANDLERS: dict[str, Callable[[Desk, Request], Any]] = {
     "open": opening.upload,
     "map-choices": maps.choices,
     "map-route": maps.route,
+    "map-save": maps.save,
     "map-step": maps.step,
     "map-watch": maps.watch,
     "maze-generate": maps.generate,
@@ -57,7 +62,6 @@ HANDLERS: dict[str, Callable[[Desk, Request], Any]] = {
     "puzzle-watch": puzzles.watch,
     "sudoku-blank": sudokus.blank,
     "sudoku-check": sudokus.check,
-    "sudoku-choices": sudokus.choices,
     "sudoku-describe": sudokus.describe,
     "sudoku-generate": sudokus.generate,
     "sudoku-hint": sudokus.hint,
@@ -79,13 +83,13 @@ def application(desk: Desk) -> ASGIApp:
             length = request.headers.get("content-length", "")
             if not length.isdecimal() or int(length) > most:
                 refusal = f"a request must state its length, which is at most {most >> 20} MB"
-                return PlainTextResponse(refusal, 413, HEADERS)
+                return _refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, refusal)
             try:
                 async with turns:
                     answered = await _worked(request, partial(handler, desk))
-            except requests.ClientDisconnect:
-                return PlainTextResponse("the request was cut short", 400, HEADERS)
-            return Response(answered, 200, HEADERS, "application/octet-stream")
+            except Exception as error:
+                return _refusal(*_explained(error))
+            return Response(answered, HTTPStatus.OK, HEADERS, "application/octet-stream")
 
         return Route(f"/api/{name}", answer, methods=["POST"])
 
@@ -98,34 +102,47 @@ def application(desk: Desk) -> ASGIApp:
 
 
 def _serving(address: str, file: Any) -> Route:
+    media = MEDIA.get(PurePath(file.name).suffix)
+
     async def serve(request: requests.Request) -> Response:
-        return Response(file.read_bytes(), 200, HEADERS, MEDIA.get(PurePath(file.name).suffix))
+        return Response(file.read_bytes(), HTTPStatus.OK, HEADERS, media)
 
     return Route(address, serve)
 
 
 async def _worked(request: requests.Request, handle: Callable[[Request], Any]) -> bytes:
-    """The `answer`, or an `error` for the page to show. The page cancels a job by hanging up."""
+    """The page cancels a job by hanging up."""
     body = await request.body()
     hang_up = asyncio.ensure_future(request.receive())
     try:
-        job = Job(lambda: parcel.pack({"answer": handle(Request(parcel.unpack(body)))}))
-        return await job.answer(hang_up)
-    except (InputError, Stopped, Gone) as error:
-        return parcel.pack({"error": str(error), "isGone": isinstance(error, Gone)})
-    except MemoryError:
-        return parcel.pack({"error": "out of memory"})
-    except Exception as error:
-        return parcel.pack({"error": _explained(error)})
+        return await Job(lambda: parcel.pack(handle(Request(parcel.unpack(body))))).answer(hang_up)
     finally:
         hang_up.cancel()
 
 
-def _explained(error: Exception) -> str:
-    """The user's own part of a traceback. With no such part, the fault is not theirs."""
+def _refusal(status: HTTPStatus, message: str) -> Response:
+    return PlainTextResponse(message.encode(errors="replace"), status, HEADERS)
+
+
+def _explained(error: Exception) -> tuple[HTTPStatus, str]:
+    """With no part of a traceback in the user's code, the fault is the studio's."""
+    match error:
+        case InputError():
+            return HTTPStatus.BAD_REQUEST, str(error)
+        case requests.ClientDisconnect():
+            return HTTPStatus.BAD_REQUEST, "the request was cut short"
+        case Gone():
+            return HTTPStatus.GONE, str(error)
+        case Stopped():
+            return HTTPStatus.UNPROCESSABLE_ENTITY, str(error)
+        case MemoryError():
+            return HTTPStatus.UNPROCESSABLE_ENTITY, "out of memory"
     theirs = [frame for frame in users_frames(error) if not is_library(frame.filename)]
-    lines = "".join([*traceback.format_list(theirs[-5:]), *traceback.format_exception_only(error)])
+    lines = [*traceback.format_list(theirs[-5:]), *traceback.format_exception_only(error)]
+    details = "".join(lines).rstrip()
     if theirs or isinstance(error, SyntaxError):
-        return f"the puzzle's own code raised an exception:\n{lines.rstrip()}"
+        lead = "the puzzle's own code raised an exception"
+        return HTTPStatus.UNPROCESSABLE_ENTITY, f"{lead}:\n{details}"
     traceback.print_exception(error)
-    return f"the studio failed, and its terminal has the details:\n{lines.rstrip()}"
+    lead = "the studio failed, and its terminal has the details"
+    return HTTPStatus.INTERNAL_SERVER_ERROR, f"{lead}:\n{details}"

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from clew.grid.grid import Grid
+from clew.grid.walker import Walker
 from clew.puzzles.catalog import Puzzle
 from clew.search.result import Result
 from clew.search.trace import Trace
@@ -38,6 +40,13 @@ class Shelf(Generic[Item]):
         return self.put(name, item)
 
 
+class Sheet:
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.walker: Walker | None = None
+        self.lock = threading.Lock()
+
+
 class Run(NamedTuple):
     trace: Trace
     subject: Any = None
@@ -62,7 +71,7 @@ class Desk:
         self.source: Opened | None = None  # What the command was to open.
         self.own_puzzle: Callable[[], Puzzle] | None = None
         self.idle_puzzles: Shelf[list[Puzzle]] = Shelf(8, "")
-        self.sheets: Shelf[Any] = Shelf(4, "the server has forgotten this map")
+        self.sheets: Shelf[Sheet] = Shelf(4, "the server has forgotten this map")
         self.runs: Shelf[Run] = Shelf(4, "the server has forgotten this search; run it again")
         # Apart from the runs, as an opened trace keeps its tab while other searches come and go.
         self.traces: Shelf[Run] = Shelf(2, "the server has forgotten this trace; open it again")

@@ -50,7 +50,7 @@ class Job(Generic[Answer]):
         except Exception as error:
             self._outcome.set_exception(error)
         except BaseException as error:  # A rule's sys.exit() must not end the server.
-            self._outcome.set_exception(RuntimeError(f"the work was ended by {error!r}"))
+            self._outcome.set_exception(Stopped(f"the work was ended by {error!r}"))
         else:
             self._outcome.set_result(answer)
 

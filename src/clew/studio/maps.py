@@ -1,5 +1,6 @@
 """The requests about maps and mazes."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -11,12 +12,14 @@ from clew.draw.web.scenes import check_size
 from clew.errors import InputError, one_of, whole_number
 from clew.grid import planner
 from clew.grid.grid import WALL, Grid
+from clew.maze.methods import METHODS as CARVERS
 from clew.search.result import Result
 from clew.studio import runs, sheets
 from clew.studio.desk import Desk, Run
 from clew.studio.request import Request
 
 LONGEST_MAZE_SIDE = 1024
+OFFER = {"methods": runs.titled(CARVERS), "longestSide": LONGEST_MAZE_SIDE}
 
 
 def route(desk: Desk, request: Request) -> dict[str, Any]:
@@ -85,6 +88,28 @@ def thicken(desk: Desk, request: Request) -> dict[str, Any]:
             raise InputError("this map's walls fill whole cells already")
         check_size(2 * grid.shape[0] + 1, 2 * grid.shape[1] + 1)
         return sheets.packed(grid.to_grid())
+
+
+def save(desk: Desk, request: Request) -> dict[str, str]:
+    """As a file that `clew.load` reads: a typed maze, or with terrain a table of costs."""
+    with sheets.sheet_for(desk, request) as sheet:
+        grid = sheet.grid
+        if grid._ground.costs is None and grid._ground.cheapest == 1:
+            return {"name": "map.txt", "text": grid._text() + "\n"}
+        if isinstance(grid, maze.Maze):
+            raise InputError("no file holds both thin walls and terrain; make the walls thick")
+        return {"name": "map.csv", "text": "".join(_table_of(grid))}
+
+
+def _table_of(grid: Grid) -> Iterator[str]:
+    """A mark is read as a cost of 1, so an end on other ground goes unmarked."""
+    marks = dict.fromkeys(grid.goals, "G") | ({grid.start: "S"} if grid.start else {})
+    for row in range(grid.shape[0]):
+        cells = (
+            marks.get((row, col), "1") if cost == 1 else repr(cost).removesuffix(".0")
+            for col, cost in enumerate(grid[row].tolist())
+        )
+        yield ",".join(cells) + "\n"
 
 
 def _choices(grid: Grid) -> runs.Choices:

@@ -1,5 +1,6 @@
 """Opening a file, from the command line or dropped on the page, as whatever view shows it."""
 
+from collections.abc import Iterable
 from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,27 +30,42 @@ OPTIONS: dict[str, Any] = {
     **dict.fromkeys(["wall", "start_mark", "goal_mark", "separator"], str),
     **dict.fromkeys(["header", "allow_outside", "allow_unknown"], bool),
     **dict.fromkeys(["threshold", "radius"], Real),
+    "box": list,
 }
 
 
-def opened(desk: Desk, source: Source, **options: Any) -> Opened:
+def opened(desk: Desk, source: Source, options: dict[str, Any]) -> Opened:
     name = Path(source.name).name
     if trace_file.recognizes(source.opening):
-        trace = Trace()
-        trace._log = trace_file.parse(source.data, source.name)
-        if board := trace._log.board:
-            check_size(board.rows, board.cols)
-        run = Run(trace)
+        _refuse(options, "a trace")
+        run = Run(_trace_in(source))
         return Opened(name, "trace", lambda: {"reel": runs.shelved(desk, run, is_opened=True)})
     if source.opening.startswith(b"<!doctype html>"):
         raise InputError(
             f"{source.name} is a web page, which needs no studio; open it in a browser"
         )
-    if not options and readers.reader_for(source) is readers.SUDOKU:
-        return Opened(name, "sudoku", _boards(source).copy)
-    subject = readers.stream(source, **options)
-    drawn = _first_map(subject) if isinstance(subject, Scenarios) else sheets.packed(subject)
-    return Opened(name, "map", {"map": drawn}.copy)
+    reader = readers.reader_for(source, options.keys())
+    _refuse([name for name in options if name not in reader.options], reader.kind)
+    match subject := readers.stream(source, **options):
+        case SudokuStream():
+            return Opened(name, "sudoku", _boards(subject).copy)
+        case Scenarios():
+            return Opened(name, "map", {"map": _first_map(subject)}.copy)
+    return Opened(name, "map", {"map": sheets.packed(subject)}.copy)
+
+
+def _refuse(options: Iterable[str], kind: str) -> None:
+    """The page names them as the command does."""
+    for name in options:
+        raise InputError(f"--{name.replace('_', '-')} does not apply to {kind}")
+
+
+def _trace_in(source: Source) -> Trace:
+    trace = Trace()
+    trace._log = trace_file.parse(source.data, source.name)
+    if board := trace._log.board:
+        check_size(board.rows, board.cols)
+    return trace
 
 
 def upload(desk: Desk, request: Request) -> dict[str, Any]:
@@ -63,7 +79,7 @@ def upload(desk: Desk, request: Request) -> dict[str, Any]:
     }
     naming = [source for source in sources if "map" in readers.reader_for(source).options]
     if len(sources) == 1 and not naming:
-        return opened(desk, sources[0], **options).told()
+        return opened(desk, sources[0], options).told()
     if len(sources) != 2 or len(naming) != 1:
         raise InputError(
             "a ROS map's YAML file must be opened together with its image, a scenario file "
@@ -73,7 +89,7 @@ def upload(desk: Desk, request: Request) -> dict[str, Any]:
     with TemporaryDirectory() as folder:
         (copy := Path(folder, STAND_IN)).write_bytes(named.data)
         try:
-            told = opened(desk, naming[0], **options, map=copy).told()
+            told = opened(desk, naming[0], options | {"map": copy}).told()
         except InputError as error:
             raise InputError(str(error).replace(str(copy), named.name)) from None
     told["map"]["legend"] = told["map"]["legend"].replace(STAND_IN, named.name)
@@ -85,14 +101,14 @@ def _source(file: Request) -> Source:
     return Source(file.get("name", str), [data], length=len(data))
 
 
-def _boards(source: Source) -> dict[str, Any]:
+def _boards(stream: SudokuStream) -> dict[str, Any]:
     """A bad line does not hold back the rest, as on the command line."""
-    entries = [*SudokuStream(source)]
+    entries = [*stream]
     faults = [entry for entry in entries if isinstance(entry, Fault)]
     boards = Sudokus([entry for entry in entries if not isinstance(entry, Fault)])
     skipped = ""
     if faults:
-        first = source.fault(faults[0].error, faults[0].line)
+        first = stream.source.fault(faults[0].error, faults[0].line)
         if not boards:
             raise first
         skipped = f"Skipped {len(faults):,} that could not be read, beginning with {first}"

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from clew import api
-from clew.draw.web.reel import look_of, verdict_of
+from clew.draw.web.reel import verdict_of
 from clew.draw.web.scenes import clipped, packed_scene
 from clew.errors import InputError
 from clew.native.rules.compiled import Compiled
@@ -26,6 +26,12 @@ from clew.studio.request import Request
 OWN = ""  # The name of the puzzle that the command was given. No request can name another file.
 MOST_PLAYED = 10_000
 MOST_OFFERED = 500
+OFFER = {
+    "builtIn": {
+        kind: {"title": each.title, "rule": each.rule, "example": each.example}
+        for kind, each in BUILT_IN.items()
+    }
+}
 
 
 class Game:
@@ -87,7 +93,6 @@ def position(desk: Desk, request: Request) -> dict[str, Any]:
         return {
             "label": clipped(label_of(state)),
             "scene": packed_scene(scene_of(game.rules, state)),
-            "look": look_of(game.rules),
             "legal": [clipped(label_of(move)) for move in legal[:MOST_OFFERED]],
             "hasMore": len(legal) > MOST_OFFERED,
             "isGoal": bool(game.cursor.is_goal()),

@@ -4,6 +4,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from clew.draw.web.parcel import MALFORMED
 from clew.errors import InputError
 from clew.native.records import Array
 
@@ -13,7 +14,7 @@ Kind = TypeVar("Kind")
 class Request:
     def __init__(self, fields: object) -> None:
         if not isinstance(fields, dict):
-            raise InputError("the request is not one that the studio's page makes")
+            raise InputError(MALFORMED)
         self._fields = fields
 
     def __getitem__(self, name: str) -> Any:
@@ -24,6 +25,9 @@ class Request:
         if not isinstance(value := self[name], kind):
             raise InputError(f"the request's {name} must be a {kind.__name__}, not {value!r:.40}")
         return value
+
+    def number(self, name: str) -> Any:
+        return self[name] if type(self[name]) is int else self.get(name, float)
 
     def table(self, name: str, rows: int, cols: int) -> Array:
         if (array := self.get(name, np.ndarray)).size != rows * cols:

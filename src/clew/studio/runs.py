@@ -1,12 +1,13 @@
 """Making a search for the player, whatever is searched, and answering the player afterwards."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
 from itertools import islice
 from typing import Any, NamedTuple
 
+from clew.draw.methods import method_of
 from clew.draw.web import html
-from clew.draw.web.reasons import NAMES
 from clew.draw.web.reel import reel_of
 from clew.draw.web.scenes import clipped, packed_scene
 from clew.errors import InputError, Stopped, one_of
@@ -14,9 +15,12 @@ from clew.search.result import Result
 from clew.search.trace import Trace
 from clew.studio.desk import Desk, Run, Shelf
 from clew.studio.request import Request
+from clew.words import counted
 
 SEARCH_SECONDS = 10
 MOST_SOLUTIONS = 1000
+MOST_WATCHED_NODES = 500_000  # Of a count. With two events or more for each, they fill a trace.
+LONGEST_COUNT = 10**24  # A larger one is rounded.
 CHEAPEST_FIRST = "cheapest-first"
 OPENED = "opened-"  # Begins the name of a run that came from a file.
 
@@ -24,7 +28,7 @@ Choices = dict[str, list[str]]  # By aim. The first aim and each first method ar
 
 
 class Verbs(NamedTuple):
-    """By aim. Each takes `timeout` and `trace`, and all but `count` a `method`."""
+    """By aim. Each takes limits and a `trace`, and all but `count` a `method`."""
 
     any: Callable[..., Result]
     shortest: Callable[..., Result]
@@ -32,28 +36,48 @@ class Verbs(NamedTuple):
     count: Callable[..., int]
 
 
+def titled(methods: Iterable[str]) -> dict[str, str]:
+    """With the name that a person knows each by."""
+    return {method: method_of(method).title for method in methods}
+
+
 def offered(choices: Choices) -> dict[str, dict[str, str]]:
-    """With the name that a person knows each method by."""
-    return {aim: {method: NAMES[method] for method in choices[aim]} for aim in choices}
+    return {aim: titled(methods) for aim, methods in choices.items()}
 
 
 def search(subject: Any, verbs: Verbs, choices: Choices, request: Request) -> Run:
     aim = one_of("the aim", request["aim"], choices)
     method = one_of("the method", request["method"], choices[aim])
-    options: dict[str, Any] = {"timeout": SEARCH_SECONDS, "trace": (trace := Trace())}
+    trace = Trace()
     if aim in ("any", "shortest"):
-        return Run(trace, subject, getattr(verbs, aim)(method=method, **options))
+        verb = getattr(verbs, aim)
+        return Run(trace, subject, verb(method=method, timeout=SEARCH_SECONDS, trace=trace))
     try:
-        if aim == "count":
-            count = verbs.count(**options)
-        else:
-            options |= {"cheapest_first": True} if method == CHEAPEST_FIRST else {"method": method}
-            count = sum(1 for _ in islice(verbs.all(**options), MOST_SOLUTIONS))
-            if count == MOST_SOLUTIONS:
-                raise Stopped("no more are listed", count)
+        count = _counted(verbs, trace) if aim == "count" else _listed(verbs, method, trace)
     except Stopped as stop:
-        return Run(trace, subject, verdict=f"At least {_solutions(stop.count)}: {stop}")
+        so_far = f"At least {_solutions(stop.count)}" if stop.count else "Nothing is proved"
+        return Run(trace, subject, verdict=f"{so_far}: {stop}")
     return Run(trace, subject, verdict=_solutions(count) + " in all" if count else "No solution")
+
+
+def _listed(verbs: Verbs, method: str, trace: Trace) -> int:
+    order = {"cheapest_first": True} if method == CHEAPEST_FIRST else {"method": method}
+    results = verbs.all(**order, timeout=SEARCH_SECONDS, trace=trace)
+    if (count := sum(1 for _ in islice(results, MOST_SOLUTIONS))) == MOST_SOLUTIONS:
+        raise Stopped("no more are listed", count)
+    return count
+
+
+def _counted(verbs: Verbs, trace: Trace) -> int:
+    """A count that is watched walks every path. If that is long, one that is not takes over."""
+    try:
+        return verbs.count(timeout=SEARCH_SECONDS / 4, max_nodes=MOST_WATCHED_NODES, trace=trace)
+    except Stopped as stop:
+        trace._log.truncated, walked = True, stop.count
+    try:
+        return verbs.count(timeout=SEARCH_SECONDS * 3 / 4)
+    except Stopped as stop:
+        raise Stopped("the count was stopped by a limit", max(stop.count, walked)) from None
 
 
 def shelved(desk: Desk, run: Run, is_opened: bool = False) -> dict[str, Any]:
@@ -76,7 +100,9 @@ def states(desk: Desk, request: Request) -> dict[str, Any]:
 
 def page(desk: Desk, request: Request) -> str:
     """One run or two, as a file to share."""
-    runs = [_shelf_of(desk, name).get(name) for name in map(str, request.get("runs", list)[:2])]
+    if len(names := request.get("runs", list)) not in (1, 2):
+        raise InputError(f"a page holds one search or two, not {len(names)}")
+    runs = [_shelf_of(desk, name).get(name) for name in map(str, names)]
     reels = [html.with_states(_reel(run), run.trace, html.MOST_SHAPES // len(runs)) for run in runs]
     return html.page(reels, request.get("title", str))
 
@@ -91,4 +117,6 @@ def _reel(run: Run) -> dict[str, Any]:
 
 
 def _solutions(count: int) -> str:
-    return f"{count:,} solution{'s' * (count != 1)}"
+    if count > LONGEST_COUNT:
+        return f"{Decimal(count):.6g} solutions"
+    return counted(count, "solution")

@@ -1,7 +1,6 @@
 """A map in its two forms: the page's, which is the one that counts, and the server's copy."""
 
 import math
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -11,19 +10,11 @@ import numpy as np
 from clew.draw.web.scenes import check_size
 from clew.errors import InputError, whole_number
 from clew.grid.grid import WALL, Grid
-from clew.grid.walker import Walker
 from clew.maze import Maze
-from clew.studio.desk import Desk
+from clew.studio.desk import Desk, Sheet
 from clew.studio.request import Request
 
 MOST_SINGLE_EDITS = 200  # More are quicker to make as one rectangle.
-
-
-class Sheet:
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        self.walker: Walker | None = None
-        self.lock = threading.Lock()
 
 
 @contextmanager
@@ -32,7 +23,7 @@ def sheet_for(desk: Desk, request: Request) -> Iterator[Sheet]:
     name = request.get("sheet", str)
     if request["map"] is not None:
         desk.sheets.put(name, Sheet(unpacked(Request(request["map"]))))
-    sheet: Sheet = desk.sheets.get(name)
+    sheet = desk.sheets.get(name)
     with sheet.lock:
         grid = sheet.grid
         if request["edits"] is not None:
@@ -65,7 +56,7 @@ def unpacked(drawn: Request) -> Grid:
     rows, cols = whole_number("rows", drawn["rows"], 1), whole_number("cols", drawn["cols"], 1)
     check_size(rows, cols)
     walls = drawn.table("walls", rows, cols) != 0
-    costs = np.broadcast_to(drawn["floor"], walls.shape)
+    costs = np.broadcast_to(drawn.number("floor"), walls.shape)
     if drawn["costs"] is not None:
         costs = drawn.table("costs", rows, cols)
     if drawn["fences"] is None:
@@ -82,9 +73,9 @@ def _fences(maze: Maze) -> dict[str, Any]:
 
 
 def _edit(grid: Grid, edits: Request) -> None:
-    cells = edits.get("cells", np.ndarray).astype(np.int64)
+    cells = edits.get("cells", np.ndarray)
     costs = edits.table("costs", 1, len(cells))[0]
-    if ((cells < 0) | (cells >= math.prod(grid.shape))).any():
+    if cells.dtype != np.int32 or ((cells < 0) | (cells >= math.prod(grid.shape))).any():
         raise InputError("an edit lies outside the map")
     rows, cols = np.divmod(cells, grid.shape[1])
     if len(cells) <= MOST_SINGLE_EDITS:

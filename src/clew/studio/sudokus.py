@@ -15,10 +15,11 @@ from clew.studio.request import Request
 from clew.sudoku import Sudoku, symbols
 from clew.sudoku.clues import checked
 from clew.sudoku.layout import layout_of
+from clew.sudoku.position import LEVELS
 
 ALPHABETS = (symbols.NUMBERS, symbols.FROM_ONE, symbols.FROM_ZERO, symbols.LETTERS)
-CHOICES = {"any": ["backtrack", "logic"], "all": ["backtrack"], "count": ["backtrack"]}
-METHOD_NAMES = {"backtrack": "Brute force", "logic": "Logic"}
+CHOICES = {"any": ["dfs", "logic"], "all": ["dfs"], "count": ["dfs"]}
+OFFER = {"choices": runs.offered(CHOICES), "levels": [*LEVELS]}
 
 
 def packed(board: Sudoku) -> dict[str, Any]:
@@ -60,10 +61,6 @@ def describe(desk: Desk, request: Request) -> dict[str, Any]:
     return {"count": count, "level": board.level if count == 1 else None}
 
 
-def choices(desk: Desk, request: Request) -> dict[str, Any]:
-    return {aim: {method: METHOD_NAMES[method] for method in CHOICES[aim]} for aim in CHOICES}
-
-
 def hint(desk: Desk, request: Request) -> dict[str, Any]:
     board, played = _board(request), _board(request, with_entries=True)
     answer = sudoku.solve(board, timeout=runs.SEARCH_SECONDS)
@@ -90,7 +87,7 @@ def watch(desk: Desk, request: Request) -> dict[str, Any]:
 
 def _board(request: Request, with_entries: bool = False) -> Sudoku:
     side = whole_number("the size", request["side"], 1)
-    layout, written = layout_of(side, request["box"]), tuple(request.get("symbols", list))
+    layout, written = layout_of(side, request["box"]), tuple(map(str, request.get("symbols", list)))
     if not any(written == alphabet[: side + 1] for alphabet in ALPHABETS):
         raise InputError("these are not the digits of a Sudoku")
     digits: Array = request.table("clues", side, side)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from clew.cli.commands import reading
 from clew.cli.commands.common import (
     Json,
     Paper,
@@ -55,12 +56,8 @@ def solve(
         str | None, option("The start in the file's coordinates, such as pixels or metres.", "X,Y")
     ] = None,
     goal_xy: Annotated[list[str] | None, option("A goal in the file's coordinates.", "X,Y")] = None,
-    diagonal: Annotated[
-        bool | None, option("Allow diagonal steps. By default, on Moving AI and ROS maps.")
-    ] = None,
-    cut_corners: Annotated[
-        bool | None, option("Let a diagonal step pass one wall.", None, "--cut-corners")
-    ] = None,
+    diagonal: reading.Diagonal = None,
+    cut_corners: reading.CutCorners = None,
     size: Annotated[int | None, option("The unit covers N by N cells.", "N")] = None,
     nearest: Annotated[
         bool | None, option("If the goal is out of reach, get near it.", None, "--nearest")
@@ -68,39 +65,17 @@ def solve(
     fewest_turns: Annotated[
         bool | None, option("Of the shortest routes, the straightest.", None, "--fewest-turns")
     ] = None,
-    wall: Annotated[
-        str | None,
-        option(
-            "What the walls are: a typed maze's characters, a table's or an array's values, or "
-            "in a picture dark or light.",
-            "WHAT",
-        ),
-    ] = None,
-    start_mark: Annotated[
-        str | None, option("The character, or in a picture the colour, of the start.", "MARK")
-    ] = None,
-    goal_mark: Annotated[str | None, option("The same for the goals.", "MARK")] = None,
-    separator: Annotated[
-        str | None, option("What stands between the cells: , ; tab space or none.", "NAME")
-    ] = None,
-    header: Annotated[
-        bool | None, option("Whether a table's first row of numbers only names the columns.")
-    ] = None,
-    threshold: Annotated[
-        float | None,
-        option("The contrast in a picture, or occupancy on a ROS map, of a wall.", "PERCENT"),
-    ] = None,
-    allow_outside: Annotated[
-        bool | None, option("Let a route leave the maze in a picture.", None, "--allow-outside")
-    ] = None,
-    radius: Annotated[float | None, option("The robot's radius on a ROS map.", "METRES")] = None,
-    allow_unknown: Annotated[
-        bool | None, option("Let a route cross a ROS map's unknown space.", None, "--allow-unknown")
-    ] = None,
-    map: Annotated[
-        str | None, option("The map of a scenario file, or the image of a ROS map.", "FILE")
-    ] = None,
-    box: Annotated[str | None, option("The shape of a Sudoku's boxes.", "ROWSxCOLS")] = None,
+    wall: reading.Wall = None,
+    start_mark: reading.StartMark = None,
+    goal_mark: reading.GoalMark = None,
+    separator: reading.Separator = None,
+    header: reading.Header = None,
+    threshold: reading.Threshold = None,
+    allow_outside: reading.AllowOutside = None,
+    radius: reading.Radius = None,
+    allow_unknown: reading.AllowUnknown = None,
+    map: reading.Map = None,
+    box: reading.Box = None,
     hint: Annotated[bool | None, option("Explain a Sudoku's next digit.", None, "--hint")] = None,
     grade: Annotated[bool | None, option("Give each Sudoku's level.", None, "--grade")] = None,
     threads: Threads = None,

@@ -90,11 +90,17 @@ def page(reels: list[dict[str, Any]], title: str = "") -> str:
         "style-src 'unsafe-inline'; img-src data:",
         title=escape(title or "A search, step by step"),
         icon=_address("image/svg+xml", (PLAYER / "logo.svg").read_text("utf-8")),
-        style="".join((PLAYER / name).read_text("utf-8") for name in ("theme.css", "player.css")),
+        style=_style(),
         imports=imports,
         reels=b64encode(zlib.compress(parcel.pack(reels), 3)).decode(),
         main=main,
     )
+
+
+def _style() -> str:
+    """The style sheet, with each that it imports in its place."""
+    index = (PLAYER / "player.css").read_text("utf-8")
+    return re.sub(r'@import "(.+)";', lambda name: (PLAYER / name[1]).read_text("utf-8"), index)
 
 
 def _module(source: str) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 from clew.errors import InputError
 
 TYPES = {"uint8": "u1", "int32": "<i4", "float32": "<f4", "float64": "<f8"}
+MALFORMED = "the request is not one that the studio's page makes"
 
 
 def pack(value: Any) -> bytes:
@@ -41,12 +42,14 @@ def unpack(data: bytes) -> Any:
         if "$" not in value:
             return value
         name, offset, length = value["$"]
+        if min(offset, length) < 0:
+            raise ValueError
         return np.frombuffer(data, TYPES[name], length, end + -end % 8 + offset)
 
     try:
         return json.loads(data[4:end], object_hook=fetched)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-        raise InputError("the request is not one that the studio's page makes") from None
+        raise InputError(MALFORMED) from None
 
 
 def _padded(data: bytes) -> bytes:

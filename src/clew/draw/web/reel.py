@@ -7,17 +7,15 @@ import numpy as np
 
 from clew.draw.drawing import is_board
 from clew.draw.figures import board_scene
-from clew.draw.replay import CARVERS, cells_of
+from clew.draw.methods import method_of
+from clew.draw.replay import cells_of
 from clew.draw.web.layers import corner_phrases, layers_of
-from clew.draw.web.reasons import NAMES, REASONS
 from clew.draw.web.scenes import clipped, packed_board, packed_shape
-from clew.puzzles import Frogs
 from clew.scene import Scene
-from clew.search.events import GOAL, KINDS, NOTHING, Events, Log
+from clew.search.events import GOAL, KINDS, NOTHING, Events
 from clew.search.result import Result, Status
 from clew.search.trace import Trace
-
-MOST_FROGS = 24  # More are too small to draw as frogs.
+from clew.words import counted
 
 
 def reel_of(trace: Trace, subject: Any = None, result: Result | None = None) -> dict[str, Any]:
@@ -31,23 +29,22 @@ def reel_of(trace: Trace, subject: Any = None, result: Result | None = None) -> 
     if board and own and (own.rows, own.cols) == (board.rows, board.cols):
         board, ending = copy(own), [shape for shape in own._shapes if shape.kind == "line"]
         board._shapes = [shape for shape in own._shapes if shape.kind != "line"]
-    reasons = REASONS.get(log.method, {})
+    method = method_of(log.method)
     reel = {
-        "name": _name_of(log),
+        "name": method.title,
         "verdict": verdict_of(result),
         "truncated": log.truncated,
         "events": {name: events[name] for name in ("node", "parent", "move", "phrase", "cost")}
         | {"kind": events["kind"].astype(np.uint8)},
         "words": [*map(clipped, log.words)],
-        "reasons": [reasons.get(kind, "") for kind in range(len(KINDS))],
+        "reasons": [method.reasons.get(kind, "") for kind in range(len(KINDS))],
         "nodes": board.rows * board.cols if board else len(log.labels),
-        "look": look_of(subject),
+        "skin": skin_of(subject),
     }
     if board:
-        carves = log.method in CARVERS
         reel |= {
-            "look": "maze" if carves else "robot" if log.method == "backtrack" else "map",
-            "board": packed_board(board if carves else _with_ends(board, events)),
+            "look": method.look,
+            "board": packed_board(board if method.look == "carving" else _with_ends(board, events)),
             "ending": [*map(packed_shape, ending)],
             "layers": layers_of(events, log.words, board.cols),
             "corners": corner_phrases(log.words),
@@ -55,9 +52,9 @@ def reel_of(trace: Trace, subject: Any = None, result: Result | None = None) -> 
     return reel
 
 
-def look_of(problem: Any) -> str:
-    is_pond = type(problem) is Frogs and len(problem.start) <= MOST_FROGS + 1
-    return "frogs" if is_pond else "states"
+def skin_of(problem: Any) -> str | None:
+    """The name of the artwork, if any, in which the player may show a problem's states."""
+    return getattr(problem, "_clew_skin", None)
 
 
 def verdict_of(result: Result | None) -> str:
@@ -69,14 +66,8 @@ def verdict_of(result: Result | None) -> str:
         return "No solution"
     moves = len(result.moves)
     cost = "" if result.cost == moves else f", cost {_rounded(result.cost or 0)}"
-    size = f"{moves:,} move{'s' * (moves != 1)}{cost}"
+    size = counted(moves, "move") + cost
     return f"Solved in {size}" if result else f"Out of reach; as near as can be in {size}"
-
-
-def _name_of(log: Log) -> str:
-    if log.method == "dfs" and "starts with the clues" in log.words:
-        return "Brute force"
-    return NAMES.get(log.method, log.method or "Search")
 
 
 def _rounded(cost: float) -> str:

@@ -1,37 +1,50 @@
 """A trace to play where a search kept none: the walk along its answer."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from clew.draw.drawing import is_problem
-from clew.draw.figures import board_scene
-from clew.draw.states import states_of
+from clew.draw.figures import board_scene, check
+from clew.draw.states import moves_of, states_of, steps_to_show
+from clew.scene import Scene
 from clew.search import tracer
-from clew.search.events import ENTER, NOTHING
+from clew.search.events import ENTER
 from clew.search.result import Result
-from clew.search.rules import NO_MOVE
 from clew.search.trace import Trace, restart
 
+MOST_STATES = 10_000  # Of a problem's solution.
+
 MOVES = tracer.Story(ENTER, "moves {move} to {state}")
+SKIPS = tracer.Story(ENTER, "skips some moves, and plays {move}, giving {state}")
 SHOWS = tracer.Story(ENTER, "no search was recorded, so there is only this picture")
 
 
 def walk_along(subject: Any, result: Result | None) -> Trace:
-    trace, moves = Trace(), [NO_MOVE, *(getattr(result, "moves", None) or [])]
+    trace, moves = Trace(), moves_of(result)
+    steps: Sequence[int]
     if is_problem(subject):
-        teller, step = tracer.Tracer(restart(trace, "solution"), subject), tracer.STEPS
-        states = iter(states_of(subject, result, range(len(moves))))
-        nodes = [teller.node(at, states.__next__) for at in range(len(moves))]
+        teller, story = tracer.Tracer(restart(trace, "solution"), subject), tracer.STEPS
+        steps = steps_to_show(subject, result, MOST_STATES)
+        states = iter(states_of(subject, result, steps))
+        nodes = [teller.node(step, states.__next__) for step in steps]
     elif result is not None and result.waypoints is not None:
-        board = board_scene(subject, result)
-        teller, step = tracer.Tracer(restart(trace, "solution", board)), MOVES
+        board, steps = board_scene(subject, result), range(len(moves) + 1)
+        teller, story = tracer.Tracer(restart(trace, "solution", board)), MOVES
         nodes = (result.path[:, 0] * board.cols + result.path[:, 1]).tolist()
     else:
-        log, scene = restart(trace, "picture"), board_scene(subject, result)
-        tracer.Tracer(log).tell(SHOWS, 0)
-        log.labels, log.scene_of = ["the picture"], lambda node: scene
-        return trace
-    for at, (node, move) in enumerate(zip(nodes, moves, strict=True)):
-        teller.tell(step if at else tracer.STARTS, node, nodes[at - 1] if at else NOTHING, move, at)
+        return _picture(board_scene(subject, result))
+    teller.tell(tracer.STARTS, nodes[0])
+    for (before, parent), (step, node) in pairwise(zip(steps, nodes, strict=True)):
+        teller.tell(story if step == before + 1 else SKIPS, node, parent, moves[step - 1], step)
     if result:
         teller.tell(tracer.ARRIVES, nodes[-1], cost=result.cost)
+    return trace
+
+
+def _picture(scene: Scene) -> Trace:
+    check(scene)
+    log = restart(trace := Trace(), "picture")
+    tracer.Tracer(log).tell(SHOWS, 0)
+    log.labels, log.scene_of = ["the picture"], lambda node: scene
     return trace

@@ -1,13 +1,7 @@
 // The choice of an aim, a method, and perhaps a second method to run beside it.
 
+import { capitalized } from "../player/figures.js";
 import { field, select, setOptions } from "./controls.js";
-
-const AIMS = {
-  shortest: "The shortest",
-  any: "Any solution",
-  all: "All solutions",
-  count: "How many",
-};
 
 export class Chooser {
   #choices;
@@ -24,7 +18,7 @@ export class Chooser {
     const usual = aims.find((aim) => method in choices[aim]) ?? aims[0];
     this.#choices = choices;
     this.#aim = select(
-      Object.fromEntries(aims.map((aim) => [aim, AIMS[aim]])),
+      Object.fromEntries(aims.map((aim) => [aim, capitalized(aim)])),
       usual,
       then(() => this.#fitMethods()),
     );

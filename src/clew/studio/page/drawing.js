@@ -14,13 +14,16 @@ export function blankMap(rows, cols) {
   const inset = Math.floor(cols / 8);
   return {
     name: "Your map",
-    ...{ rows, cols, walls: new Uint8Array(rows * cols), costs: null, floor: 1, unit: "" },
-    ...{
-      diagonal: false,
-      cutCorners: false,
-      start: [middle, inset],
-      goals: [[middle, cols - 1 - inset]],
-    },
+    rows,
+    cols,
+    walls: new Uint8Array(rows * cols),
+    costs: null,
+    floor: 1,
+    unit: "",
+    diagonal: false,
+    cutCorners: false,
+    start: [middle, inset],
+    goals: [[middle, cols - 1 - inset]],
   };
 }
 
@@ -108,6 +111,12 @@ export class Drawing {
     apply(fields);
   }
 
+  /** The same, as a stroke of its own. */
+  change(fields) {
+    this.set(fields);
+    this.commit();
+  }
+
   replace(map) {
     this.#replace(map);
     this.commit();
@@ -132,7 +141,7 @@ export class Drawing {
   undo() {
     if (!this.#stroke.length) this.#stroke = this.#history.pop() ?? [];
     this.abandon();
-    this.#stroke = [];
+    this.#stroke = []; // A new one, without the last one's `cells`.
     remember("map", this.map);
   }
 

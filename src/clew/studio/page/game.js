@@ -35,7 +35,10 @@ export class Game {
   #method = select({ dfs: "Depth-first" });
   #showMe = button("Show me", () => this.#toggleShowing());
 
-  /** The `view` has `show(position)`, `nameMoves(played)`, the `methods(choices)` to offer, and an `invitation`. */
+  /**
+   * The `view` has `show(position)`, `nameMoves(played)`, the `methods(choices)` to offer, and an
+   * `invitation`.
+   */
   constructor(key, { puzzle, played }, view) {
     [this.#key, this.puzzle, this.played, this.#view] = [key, puzzle, played, view];
     const restart = button("Restart", () => this.start(this.puzzle), { symbol: "restart" });
@@ -67,7 +70,7 @@ export class Game {
   }
 
   undo() {
-    return this.#act(() => this.#goTo(this.played.slice(0, -1)));
+    return this.move(() => -1);
   }
 
   /** `choose(position)` gives the place of a legal move, -1 to undo, or null for neither. */

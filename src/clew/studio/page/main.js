@@ -17,12 +17,12 @@ import { Watch } from "./watch.js";
 const TABS = { map: "Maps", frogs: "Frogs", sudoku: "Sudoku", puzzle: "Puzzles", trace: "Trace" };
 
 setTheme((await recall("theme")) ?? null);
-const { launch, uploadBytes, sourceView, ownPuzzle } = await ask("setup");
+const { launch, sourceView, uploadBytes, mazes, sudokus, puzzles } = await ask("setup");
 const views = {
-  map: new MapView(await recall("map"), await recall("map-method")),
+  map: new MapView(await recall("map"), await recall("map-method"), mazes),
   frogs: new FrogsView(await recall("frogs")),
-  sudoku: new SudokuView(await recall("sudoku")),
-  puzzle: new PuzzleView(await recall("puzzle"), ownPuzzle),
+  sudoku: new SudokuView(await recall("sudoku"), sudokus),
+  puzzle: new PuzzleView(await recall("puzzle"), puzzles),
 };
 
 const tabs = Object.entries(TABS).map(([name, label]) => {

@@ -1,10 +1,10 @@
 // The drawing on its canvas, with the route over it, under the pointer and the keys.
 
 import { Camera, xOf, yOf } from "../player/camera.js";
-import { el, write } from "../player/dom.js";
+import { el, fill, write } from "../player/dom.js";
 import { clamp, rounded } from "../player/figures.js";
 import { drawBorder, Ground } from "../player/ground.js";
-import { drawLayers } from "../player/layers.js";
+import { drawLayers, keyOf } from "../player/layers.js";
 import { drawShapes } from "../player/shapes.js";
 import { stroke, Thread } from "../player/thread.js";
 import { ARROWS, Viewport } from "../player/viewport.js";
@@ -14,10 +14,11 @@ import { WALL } from "./drawing.js";
 const LABEL = "The map. The arrow keys move a cursor, and Space uses the tool there.";
 
 export class MapCanvas {
-  route = new Thread();
-  layers = [];
-  hiddenLayers = new Set();
+  key = el("span.key-entries");
   readout = el("span.readout");
+  #route = new Thread();
+  #layers = [];
+  #hidden = new Set(); // The names of layers.
   #drawing;
   #unit;
   #brush;
@@ -41,11 +42,24 @@ export class MapCanvas {
   reload() {
     const { rows, cols } = this.#drawing.map;
     this.ground = new Ground(this.#drawing.scene);
-    [this.route.points, this.layers] = [[], []];
+    this.showRoute();
     write(this.readout, "");
     if (rows === this.#camera.rows && cols === this.#camera.cols) return;
-    [this.route, this.#cursor] = [new Thread(), null];
+    [this.#route, this.#cursor] = [new Thread(), null];
     this.#camera.reset(rows, cols);
+  }
+
+  showRoute(points = [], layers = []) {
+    [this.#route.points, this.#layers] = [points, layers];
+    this.viewport.redraw();
+    const names = layers.map(({ name }) => name).join();
+    if (this.key.dataset.layers === names) return; // Or a checkbox would lose the focus.
+    this.key.dataset.layers = names;
+    if (!layers.length) this.#hidden.delete("path");
+    fill(
+      this.key,
+      keyOf("Route", layers, this.#hidden, () => this.viewport.redraw()),
+    );
   }
 
   #paint(context, frame) {
@@ -54,8 +68,8 @@ export class MapCanvas {
     drawBorder(context, frame);
     fences?.draw(context, frame);
     if (!this.#unit.place) {
-      drawLayers(context, frame, this.layers, this.hiddenLayers);
-      if (!this.hiddenLayers.has("path")) this.route.draw(context, frame);
+      drawLayers(context, frame, this.#layers, this.#hidden);
+      if (!this.#hidden.has("path")) this.#route.draw(context, frame);
     }
     this.#unit.drawPlan(context, frame);
     drawShapes(context, frame, ends);

@@ -5,19 +5,11 @@ import { blankMap } from "./drawing.js";
 import { ask } from "./server.js";
 import { startWatching } from "./watch.js";
 
-const CARVERS = {
-  backtracker: "Backtracker",
-  kruskal: "Kruskal",
-  prim: "Prim",
-  wilson: "Wilson",
-  eller: "Eller",
-};
-const LONGEST_SIDE = 1024;
-
-export function mapMaker(drawing) {
-  const [rows, cols] = [number(15, 2, LONGEST_SIDE), number(24, 2, LONGEST_SIDE)];
-  const loops = number(0, 0, LONGEST_SIDE ** 2);
-  const carver = select(CARVERS);
+/** `methods` has the title of each way to carve a maze. */
+export function mapMaker(drawing, { methods, longestSide }) {
+  const [rows, cols] = [number(15, 2, longestSide), number(24, 2, longestSide)];
+  const loops = number(0, 0, longestSide ** 2);
+  const carver = select(methods);
   const isValid = () => [rows, cols, loops].every((input) => input.reportValidity());
 
   async function generate(watch) {
@@ -28,7 +20,7 @@ export function mapMaker(drawing) {
       loops: loops.valueAsNumber,
     };
     const { map, reel } = await ask("maze-generate", { ...design, method: carver.value, watch });
-    drawing.replace({ ...map, name: `A maze by ${CARVERS[carver.value]}` });
+    drawing.replace({ ...map, name: `A maze by ${methods[carver.value]}` });
     if (reel) startWatching("Carving a maze").play([reel]);
   }
 
@@ -37,7 +29,7 @@ export function mapMaker(drawing) {
   return group(
     "New",
     row(field("Rows", rows), field("Columns", cols)),
-    row(field("Maze by", carver), field("Loops", loops)),
+    row(field("Maze method", carver), field("Loops", loops)),
     row(
       button("Blank map", blank),
       button("Maze", () => generate(false)),

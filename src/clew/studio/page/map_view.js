@@ -2,7 +2,6 @@
 
 import { el, fill, isTaken, write } from "../player/dom.js";
 import { capitalized, counted, rounded } from "../player/figures.js";
-import { keyEntry, layerToggle } from "../player/layers.js";
 import { TOOLS } from "./brushes.js";
 import {
   button,
@@ -20,6 +19,7 @@ import {
 } from "./controls.js";
 import { Drawing, sampleMap } from "./drawing.js";
 import { MapCanvas } from "./map_canvas.js";
+import { MapFile } from "./map_file.js";
 import { mapMaker } from "./map_maker.js";
 import { coalesced } from "./server.js";
 import { Sheet } from "./sheet.js";
@@ -36,14 +36,12 @@ export class MapView {
   #unit;
   #tool = "wall";
   #wantedMethod;
-  #opened = null;
+  #file;
   #sheet = new Sheet(() => this.#drawing.map);
   #reroute = coalesced(() => this.#route());
 
   #title = el("h2");
   #status = statusLine();
-  #key = el("span.key-entries");
-  #file = el("div");
   #terrainCost = number(5, 2, 99, () => this.#pick("terrain"));
   #tools = Object.entries(TOOLS).map(([tool, label]) =>
     button(label, () => this.#pick(tool), { symbol: tool }),
@@ -51,15 +49,16 @@ export class MapView {
   #method = select({ astar: "A*" }, "astar", (method) => this.#choose(method));
   #polish = select(POLISHES, "shortcut", this.#reroute);
   #polishField = field("Polish", this.#polish);
-  #diagonal = checkbox((diagonal) => this.#change({ diagonal }));
-  #cutCorners = checkbox((cutCorners) => this.#change({ cutCorners }));
+  #diagonal = checkbox((diagonal) => this.#drawing.change({ diagonal }));
+  #cutCorners = checkbox((cutCorners) => this.#drawing.change({ cutCorners }));
   #rules = row(field("Diagonals", this.#diagonal), field("Cut corners", this.#cutCorners));
   #thicken = button("Make the walls thick", () => this.#makeThick());
   #send = button("Send a unit", () => this.#toggleUnit());
 
-  constructor(saved, method = "astar") {
+  constructor(saved, method = "astar", mazes) {
     this.#wantedMethod = method;
     this.#drawing = new Drawing(saved ?? sampleMap(), this.#listener());
+    this.#file = new MapFile(this.#drawing, this.#sheet);
     this.#unit = new Unit(this.#drawing, this.#sheet, {
       moved: () => this.#canvas.viewport.redraw(),
       told: (text, tone) => say(this.#status, text, tone),
@@ -70,13 +69,13 @@ export class MapView {
       tool: this.#tool,
       terrainCost: terrainCost(),
     }));
-    const { viewport, readout } = this.#canvas;
+    const { viewport, key, readout } = this.#canvas;
     const undo = button("Undo", () => this.#drawing.undo(), { symbol: "undo" });
     this.element = workbench({
       title: this.#title,
       status: this.#status,
       onWatch: () => this.#watch(),
-      body: [viewport.element, el("footer.key", null, this.#key, readout, viewport.zoomer)],
+      body: [viewport.element, el("footer.key", null, key, readout, viewport.zoomer)],
       groups: [
         group(
           "Draw",
@@ -90,17 +89,16 @@ export class MapView {
           this.#thicken,
           this.#send,
         ),
-        this.#file,
-        mapMaker(this.#drawing),
+        this.#file.element,
+        mapMaker(this.#drawing, mazes),
       ],
     });
     this.#pick("wall");
     this.#describe();
   }
 
-  open({ map, name, reread }) {
-    this.#opened = { name, reread };
-    this.#drawing.replace({ ...map, name });
+  open(opened) {
+    this.#file.open(opened);
   }
 
   enter() {
@@ -156,11 +154,6 @@ export class MapView {
     return this.#reroute();
   }
 
-  #change(fields) {
-    this.#drawing.set(fields);
-    this.#drawing.commit();
-  }
-
   #showRules() {
     const { diagonal, cutCorners, fences } = this.#drawing.map;
     this.#diagonal.checked = diagonal;
@@ -170,33 +163,15 @@ export class MapView {
   }
 
   #describe() {
-    const { name, rows, cols, legend, queries, start, goals } = this.#drawing.map;
-    const reread = this.#opened?.name === name && this.#opened.reread; // Not after an undo.
-    const query = queries?.findIndex((ends) => `${ends}` === `${[start, goals]}`);
+    const { name, rows, cols } = this.#drawing.map;
     fill(this.#title, name, el("span.aside", null, `${rows} × ${cols}`));
-    const pickQuery = (place) =>
-      this.#change({ start: queries[place - 1][0], goals: [queries[place - 1][1]] });
-    fill(
-      this.#file,
-      legend &&
-        group(
-          "File",
-          el("p.aside", null, `Read as: ${legend}.`),
-          queries &&
-            field(
-              `Query, of ${queries.length}`,
-              number(Math.max(query + 1, 1), 1, queries.length, pickQuery),
-            ),
-          reread && button("Read it another way…", reread),
-        ),
-    );
+    this.#file.describe();
     this.#showRules();
   }
 
   async #route() {
     if (this.#unit.place || !this.element.isConnected) return;
     const { map } = this.#drawing;
-    const canvas = this.#canvas;
     let route = { fault: "the route is not known" };
     try {
       route = await this.#sheet.ask("map-route", {
@@ -206,37 +181,11 @@ export class MapView {
       setOptions(this.#method, route.choices.any, route.method);
     } finally {
       if (map === this.#drawing.map) {
-        [canvas.route.points, canvas.layers] = [route.line ?? [], route.layers ?? []];
-        canvas.viewport.redraw();
+        this.#canvas.showRoute(route.line, route.layers);
         this.#showRules();
-        this.#showKey();
-        say(this.#status, this.#report(route), route.line ? "" : "bad");
+        say(this.#status, report(route, map, this.#wantedMethod), route.line ? "" : "bad");
       }
     }
-  }
-
-  #report({ fault, line, status, moves, cost, expanded, method, choices }) {
-    if (fault) return capitalized(fault);
-    const lead = method in choices.shortest ? "Shortest route" : "A route";
-    const found =
-      line && `${lead}: ${counted(moves, "move")}, cost ${rounded(cost)}${this.#drawing.map.unit}`;
-    const obstacle = this.#drawing.map.fences ? "thin walls" : "terrain";
-    const instead = method === this.#wantedMethod ? "" : ` by A*, because of the ${obstacle}`;
-    return `${found ?? FAILURES[status]} · ${counted(expanded, "cell")} expanded${instead}`;
-  }
-
-  #showKey() {
-    const { layers, hiddenLayers, viewport } = this.#canvas;
-    const names = layers.map(({ name }) => name);
-    if (this.#key.dataset.layers === names.join()) return;
-    this.#key.dataset.layers = names.join();
-    const toggle = (name, label) => layerToggle(name, hiddenLayers, () => viewport.redraw(), label);
-    if (!names.length) hiddenLayers.delete("path");
-    fill(
-      this.#key,
-      names.length ? toggle("path", "Route") : keyEntry("path", "Route"),
-      names.map((name) => toggle(name)),
-    );
   }
 
   async #toggleUnit() {
@@ -258,23 +207,22 @@ export class MapView {
   }
 
   async #watch() {
-    const drawing = this.#drawing;
     const choices = await this.#sheet.ask("map-choices");
+    const { scene, ends, map } = this.#drawing;
+    const board = { ...scene, shapes: ends }; // As it is shaded here, so that no colour changes.
     const search = async (chosen, options) => {
-      const reel = await this.#sheet.ask(
-        "map-watch",
-        { ...chosen, polish: this.#polish.value },
-        options,
-      );
-      return {
-        layers: [],
-        corners: [],
-        ending: [],
-        ...reel,
-        nodes: drawing.shades.length,
-        board: { ...drawing.scene, shapes: drawing.ends },
-      };
+      const fields = { ...chosen, polish: this.#polish.value };
+      return { ...(await this.#sheet.ask("map-watch", fields, options)), board };
     };
-    await startWatching(drawing.map.name).offer(choices, search, this.#method.value);
+    await startWatching(map.name).offer(choices, search, this.#method.value);
   }
+}
+
+function report({ fault, line, status, moves, cost, expanded, method, choices }, map, wanted) {
+  if (fault) return capitalized(fault);
+  const lead = method in choices.shortest ? "Shortest route" : "A route";
+  const found = line && `${lead}: ${counted(moves, "move")}, cost ${rounded(cost)}${map.unit}`;
+  const obstacle = map.fences ? "thin walls" : "terrain";
+  const instead = method === wanted ? "" : ` by A*, because of the ${obstacle}`;
+  return `${found ?? FAILURES[status]} · ${counted(expanded, "cell")} expanded${instead}`;
 }

@@ -1,19 +1,11 @@
 // Files, dropped anywhere on the page or picked with the Open button.
 
 import { el } from "../player/dom.js";
-import { button, checkbox, field, row, select, showDialog } from "./controls.js";
+import { button } from "./controls.js";
 import { clearError } from "./notices.js";
+import { askHowToRead } from "./reading.js";
 import { Refusal } from "./refusal.js";
 import { ask } from "./server.js";
-
-const SEPARATORS = {
-  "": "Tell from the file",
-  none: "None",
-  ",": "Comma",
-  ";": "Semicolon",
-  tab: "Tab",
-  space: "Space",
-};
 
 /** Gives the Open button. `onOpened(opened)` is told what the server made of the files. */
 export function acceptFiles(mostBytes, onOpened) {
@@ -56,53 +48,4 @@ export function acceptFiles(mostBytes, onOpened) {
   addEventListener("dragleave", hover(false));
   addEventListener("drop", hover(false));
   return [picker, button("Open", () => picker.click(), { symbol: "open" })];
-}
-
-/** The fields are the options of `clew solve` that a reader's message may name. */
-function askHowToRead(given, onChosen) {
-  const text = () => el("input", { type: "text" });
-  const amount = () => el("input", { type: "number", step: "any", min: 0 });
-  const controls = {
-    wall: text(),
-    start_mark: text(),
-    goal_mark: text(),
-    separator: select(SEPARATORS),
-    header: select({ "": "Tell from the file", true: "Yes", false: "No" }),
-    threshold: amount(),
-    radius: amount(),
-    allow_outside: checkbox(),
-    allow_unknown: checkbox(),
-  };
-  for (const [name, value] of Object.entries(given)) {
-    controls[name][controls[name].type === "checkbox" ? "checked" : "value"] = value;
-  }
-  const valueOf = (name, { type, value, checked }) => {
-    if (type === "checkbox") return checked || "";
-    return (
-      value && (type === "number" ? Number(value) : name === "header" ? value === "true" : value)
-    );
-  };
-  const submit = () => {
-    const chosen = Object.entries(controls).map(([name, control]) => [
-      name,
-      valueOf(name, control),
-    ]);
-    dialog.close();
-    return onChosen(Object.fromEntries(chosen.filter(([, value]) => value !== "")));
-  };
-  const fields = (...names) =>
-    row(names.map((name) => field(`--${name.replace("_", "-")}`, controls[name])));
-  const dialog = showDialog(
-    "How to read the file",
-    el(
-      "p.aside",
-      null,
-      "These are the options of clew solve. What is left empty is told from the file.",
-    ),
-    fields("wall", "start_mark", "goal_mark"),
-    fields("separator", "header"),
-    fields("threshold", "radius"),
-    fields("allow_outside", "allow_unknown"),
-    button("Read it again", submit, { isPrimary: true }),
-  );
 }

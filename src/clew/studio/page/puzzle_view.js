@@ -6,29 +6,12 @@ import { button, field, group, select, workbench } from "./controls.js";
 import { Game } from "./game.js";
 
 const OWN = ""; // The puzzle that the command was given.
-const EXAMPLES = {
-  "queens:6": "Queens",
-  "jugs:3,5,4": "Water jugs",
-  "tiles:1,4,2,6,5,8,7,3,0": "Sliding tiles",
-  "knight:5": "Knight’s tour",
-};
-
-const RULES = {
-  frogs: "Swap the two kinds of frog. A move is the pad that a frog leaves, from 0.",
-  queens: "Put a queen on each row, so that none attacks another. A move is a column, from 0.",
-  jugs: "Measure the amount that is the last number. The jugs are numbered from 0.",
-  tiles:
-    "Put the tiles in order, with the blank first. The blank goes up (0), left (1), right (2) or down (3).",
-  knight: "Visit every square once. A move is a row and a column, from 0.",
-};
 
 const kindOf = (puzzle) => puzzle.toLowerCase().split(":")[0];
-const exampleLike = (puzzle) =>
-  Object.keys(EXAMPLES).find((each) => kindOf(each) === kindOf(puzzle));
 
 export class PuzzleView {
   #game;
-  #ownName;
+  #kinds;
   #picker;
   #title = el("h2");
   #rule = el("p.aside");
@@ -41,13 +24,14 @@ export class PuzzleView {
   });
   #spellingField = field("As on the command line", this.#spelling);
 
-  /** `ownName` is that of the user's own puzzle, if the command was given one. */
-  constructor(saved, ownName) {
-    this.#ownName = ownName;
-    const isThere = saved && (saved.puzzle !== OWN || ownName);
+  /** `builtIn` has the { title, rule, example } of each kind, and `own` names the user's, if any. */
+  constructor(saved, { builtIn, own }) {
+    const theirs = own && { [OWN]: { title: own, rule: "The rules are your own.", example: OWN } };
+    this.#kinds = { ...theirs, ...builtIn };
+    const isThere = saved && kindOf(saved.puzzle) in this.#kinds;
     this.#game = new Game(
       "puzzle",
-      isThere ? saved : { puzzle: Object.keys(EXAMPLES)[0], played: [] },
+      isThere ? saved : { puzzle: Object.values(builtIn)[0].example, played: [] },
       {
         invitation: "Choose among the legal moves below.",
         // Those of the puzzle's own aim come first.
@@ -56,10 +40,12 @@ export class PuzzleView {
         nameMoves: (played) => played,
       },
     );
-    const puzzles = { ...(ownName && { [OWN]: ownName }), ...EXAMPLES };
+    const puzzles = Object.fromEntries(
+      Object.values(this.#kinds).map(({ example, title }) => [example, title]),
+    );
     this.#picker = select(puzzles, null, (puzzle) => this.#game.start(puzzle));
     const hint =
-      !ownName &&
+      !own &&
       el("p.aside", null, "For your own, run ", el("code", null, "clew studio file.py:Name"));
     this.element = workbench({
       title: this.#title,
@@ -88,9 +74,10 @@ export class PuzzleView {
 
   #name() {
     const { puzzle } = this.#game;
-    write(this.#title, puzzle === OWN ? this.#ownName : (EXAMPLES[exampleLike(puzzle)] ?? puzzle));
-    this.#picker.value = exampleLike(puzzle) ?? puzzle;
-    write(this.#rule, RULES[kindOf(puzzle)] ?? "The rules are your own.");
+    const { title, rule, example } = this.#kinds[kindOf(puzzle)];
+    write(this.#title, title);
+    write(this.#rule, rule);
+    this.#picker.value = example;
     this.#spelling.value = puzzle;
     this.#spellingField.hidden = puzzle === OWN;
   }

@@ -1,7 +1,9 @@
 /** An error whose message is for the user. Its `remedy`, if any, is { label, run }. */
 export class Refusal extends Error {
-  constructor(message, { isGone = false, remedy = null } = {}) {
+  remedy = null;
+
+  constructor(message, { isGone = false } = {}) {
     super(message);
-    Object.assign(this, { isGone, remedy });
+    this.isGone = isGone;
   }
 }

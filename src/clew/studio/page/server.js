@@ -7,16 +7,18 @@ import { Refusal } from "./refusal.js";
 const UNREACHABLE =
   "the studio’s server does not answer. Start clew studio again; your work is kept in this browser";
 
+const GONE = 410;
+
 let wasUnreachable = false;
 
 export function ask(name, fields = {}, { signal } = {}) {
   return whileBusy(async (cancelled) => {
     const request = { method: "POST", body: pack(fields) };
     request.signal = AbortSignal.any(signal ? [cancelled, signal] : [cancelled]);
-    let reply;
+    let response, reply;
     try {
-      const response = await fetch(`/api/${name}`, request);
-      reply = response.ok ? unpack(await response.arrayBuffer()) : { error: await response.text() };
+      response = await fetch(`/api/${name}`, request);
+      reply = await (response.ok ? response.arrayBuffer() : response.text());
     } catch (error) {
       if (error.name === "AbortError") throw error;
       wasUnreachable = true;
@@ -24,8 +26,8 @@ export function ask(name, fields = {}, { signal } = {}) {
     }
     if (wasUnreachable) clearError();
     wasUnreachable = false;
-    if (reply.error) throw new Refusal(reply.error, reply);
-    return reply.answer;
+    if (!response.ok) throw new Refusal(reply, { isGone: response.status === GONE });
+    return unpack(reply);
   });
 }
 

@@ -1,27 +1,21 @@
 // The controls that bring a new Sudoku: generated, typed, pasted, or another of a file's.
 
 import { el, fill } from "../player/dom.js";
-import { grouped } from "../player/figures.js";
+import { capitalized, grouped } from "../player/figures.js";
 import { button, field, group, number, row, select, showDialog } from "./controls.js";
 import { ask } from "./server.js";
 
 const SIDES = Object.fromEntries([4, 6, 9, 12, 16, 25].map((side) => [side, `${side} × ${side}`]));
-const LEVELS = {
-  easy: "Easy",
-  medium: "Medium",
-  hard: "Hard",
-  expert: "Expert",
-  extreme: "Extreme",
-};
 
 export class SudokuMaker {
   #onBoard;
-  #file = el("div");
+  #file = el("div.group");
 
   /** `onBoard(board, { isBlank })` is given each. */
-  constructor(onBoard) {
+  constructor(levels, onBoard) {
     this.#onBoard = onBoard;
-    const [side, level] = [select(SIDES, 9), select(LEVELS, "medium")];
+    const named = Object.fromEntries(levels.map((level) => [level, capitalized(level)]));
+    const [side, level] = [select(SIDES, 9), select(named, "medium")];
     const design = () => ({ side: Number(side.value), level: level.value });
     const generate = async () => onBoard(await ask("sudoku-generate", design()));
     const blank = async () => onBoard(await ask("sudoku-blank", design()), { isBlank: true });
@@ -41,13 +35,14 @@ export class SudokuMaker {
     this.#onBoard(await ask("sudoku-read", { text }));
   }
 
-  offer({ name, boards, total, skipped }) {
+  offer({ name, boards, total, skipped, reread }) {
     const picker = number(1, 1, boards.length, (place) => this.#onBoard(boards[place - 1]));
     const range = total > boards.length ? `the first ${grouped(boards.length)}` : grouped(total);
     fill(
       this.#file,
       total > 1 && field(`Puzzle, of ${range} in ${name}`, picker),
       skipped && el("p.aside", null, skipped),
+      reread && button("Read it another way…", reread),
     );
     this.#onBoard(boards[0]);
   }

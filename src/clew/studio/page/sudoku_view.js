@@ -40,7 +40,8 @@ export class SudokuView {
   #describe = coalesced(() => this.#askForLevel());
 
   #grid = new SudokuGrid();
-  #maker = new SudokuMaker((board, { isBlank } = {}) => this.#begin(board, isBlank));
+  #maker;
+  #choices;
   #facts = el("span.aside");
   #status = statusLine();
   #keypad = el("div.keypad", { role: "group", "aria-label": "Digits" });
@@ -50,7 +51,9 @@ export class SudokuView {
     this.#edit((play) => (play.isSettingClues = !play.isSettingClues)),
   );
 
-  constructor(saved) {
+  constructor(saved, { choices, levels }) {
+    this.#choices = choices;
+    this.#maker = new SudokuMaker(levels, (board, { isBlank } = {}) => this.#begin(board, isBlank));
     this.#play = saved ?? playOf(FIRST_BOARD);
     const erase = button("Erase", () => this.#enterDigit(0), { symbol: "erase" });
     const undo = button("Undo", () => this.#undo(), { symbol: "undo" });
@@ -232,7 +235,6 @@ export class SudokuView {
   async #watch() {
     const play = this.#play;
     const search = (chosen, options) => ask("sudoku-watch", { ...play, ...chosen }, options);
-    const choices = await ask("sudoku-choices");
-    await startWatching("Sudoku").offer(choices, search);
+    await startWatching("Sudoku").offer(this.#choices, search);
   }
 }

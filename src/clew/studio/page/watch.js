@@ -3,7 +3,7 @@
 import { el, fill, isCalm } from "../player/dom.js";
 import { Player } from "../player/player.js";
 import { Chooser } from "./chooser.js";
-import { button } from "./controls.js";
+import { button, download } from "./controls.js";
 import { clearError, showError } from "./notices.js";
 import { screen, show } from "./screen.js";
 import { ask } from "./server.js";
@@ -88,9 +88,7 @@ export class Watch {
       runs: this.#reels.map(({ run }) => run),
       title: this.#title,
     });
-    const href = URL.createObjectURL(new Blob([page], { type: "text/html" }));
-    el("a", { href, download: "search.html" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    download("search.html", page);
   }
 }
 

@@ -31,12 +31,19 @@ export function drawLayers(context, frame, layers, hidden, index = Infinity) {
   }
 }
 
+/** The path, under this label, and the layers. With any of those, each can be hidden. */
+export function keyOf(label, layers, hidden, onChange) {
+  if (!layers.length) return keyEntry("path", label);
+  const toggles = layers.map(({ name }) => layerToggle(name, hidden, onChange, LOOKS[name].label));
+  return [layerToggle("path", hidden, onChange, label), toggles];
+}
+
 export function keyEntry(look, label) {
   return el("span.key-entry", null, el(`i.swatch.is-${look}`), label);
 }
 
 /** A checkbox that puts its name in the set `hidden` while it is clear. */
-export function layerToggle(name, hidden, onChange, label = LOOKS[name].label) {
+export function layerToggle(name, hidden, onChange, label) {
   const box = el("input", {
     type: "checkbox",
     checked: !hidden.has(name),

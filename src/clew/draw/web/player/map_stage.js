@@ -6,15 +6,18 @@ import { BACK, DEDUCE, ENTER, NOTHING, REACH } from "./events.js";
 import { Fences } from "./fences.js";
 import { Fog } from "./fog.js";
 import { drawBorder, Ground } from "./ground.js";
-import { drawLayers, keyEntry, layerToggle } from "./layers.js";
+import { drawLayers, keyEntry, keyOf, layerToggle } from "./layers.js";
 import { UNTOUCHED } from "./playhead.js";
 import { drawShapes } from "./shapes.js";
 import { Thread } from "./thread.js";
 import { Viewport } from "./viewport.js";
 
-const TINTS = {
-  map: { [REACH]: "frontier", [ENTER]: "visited", [BACK]: "dead" },
-  maze: { [REACH]: "frontier", [ENTER]: "visited", [DEDUCE]: "scouted", [UNTOUCHED]: "fog" },
+const SEARCH_TINTS = { [REACH]: "frontier", [ENTER]: "visited", [BACK]: "dead" };
+const CARVING_TINTS = {
+  [REACH]: "frontier",
+  [ENTER]: "visited",
+  [DEDUCE]: "scouted",
+  [UNTOUCHED]: "fog",
 };
 const LABELS = {
   frontier: "Frontier",
@@ -39,13 +42,13 @@ export class MapStage {
   constructor(reel, tree, playhead, camera) {
     [this.#reel, this.#tree] = [reel, tree];
     const { rows, cols, fences } = reel.board;
-    this.#tints = TINTS[reel.look] ?? TINTS.map;
+    this.#tints = reel.look === "carving" ? CARVING_TINTS : SEARCH_TINTS;
     this.#fences = fences && new Fences(rows, cols, fences);
-    if (fences && reel.look === "maze") {
+    if (fences && reel.look === "carving") {
       this.#fences = allStanding(this.#fences);
       this.#felled = felledBy(reel.events, this.#fences);
     }
-    this.#fog = reel.look === "robot" ? new Fog(reel, this.#fences) : null;
+    this.#fog = reel.look === "sensing" ? new Fog(reel, this.#fences) : null;
     this.#ground = new Ground(reel.board, playhead.status);
     this.#ground.tints = this.#tints;
     camera.reset(rows, cols);
@@ -74,7 +77,7 @@ export class MapStage {
     this.#ground.refresh(events.node.subarray(first, last + 1));
     this.#fog?.seek(index);
     if (this.#felled) this.#carve(first, last, first > index ? 1 : 0);
-    if (look === "maze" && wasAtEnd !== this.#isAtEnd)
+    if (look === "carving" && wasAtEnd !== this.#isAtEnd)
       this.#ground.tints = wasAtEnd ? this.#tints : {};
     this.#path.points = this.#pointsTo(this.#tree.standing[index]);
     this.viewport.draw();
@@ -107,7 +110,7 @@ export class MapStage {
 
   #paint(context, frame) {
     const { board, ending, layers, look } = this.#reel;
-    const isOver = this.#isAtEnd && (ending.length > 0 || look === "maze");
+    const isOver = this.#isAtEnd && (ending.length > 0 || look === "carving");
     const fog = this.#hidden.has("fog") ? null : this.#fog;
     const fencesOnTop = this.#fences?.areStrokedIn(frame);
     this.#ground.draw(context, frame, { isRuled: !board.fences && !board.backdrop });
@@ -129,8 +132,7 @@ export class MapStage {
     const { events, layers } = this.#reel;
     const redraw = () => this.viewport.redraw();
     return [
-      layers.length ? layerToggle("path", this.#hidden, redraw, "Path") : keyEntry("path", "Path"),
-      layers.map(({ name }) => layerToggle(name, this.#hidden, redraw)),
+      keyOf("Path", layers, this.#hidden, redraw),
       Object.entries(this.#tints)
         .filter(([kind]) => events.kind.includes(Number(kind)))
         .map(([, name]) => keyEntry(name, LABELS[name])),

@@ -9,14 +9,14 @@ import { StateStage } from "./state_stage.js";
 import { Tree } from "./tree.js";
 import { TreeView } from "./tree_view.js";
 
-const KIND_NAMES = ["Reach", "Enter", "Back up", "Turn down", "Deduce", "Goal"];
+const KIND_NAMES = ["Reach", "Enter", "Back", "Prune", "Deduce", "Goal"];
 const KIND_LOOKS = ["frontier", "path", "dead", "alert", "scouted", "goal"];
 
 const COUNTS = {
   Entered: ({ eventsOfKind }) => eventsOfKind[ENTER],
   Frontier: ({ nodesOfStatus }) => nodesOfStatus[REACH],
-  "Backed up": ({ eventsOfKind }) => eventsOfKind[BACK],
-  "Turned down": ({ eventsOfKind }) => eventsOfKind[PRUNE],
+  Backtracks: ({ eventsOfKind }) => eventsOfKind[BACK],
+  Pruned: ({ eventsOfKind }) => eventsOfKind[PRUNE],
   Depth: ({ index }, tree) => tree.depth[tree.standing[index]] ?? 0,
   Goals: ({ eventsOfKind }) => eventsOfKind[GOAL],
 };
@@ -81,7 +81,7 @@ export class Pane {
     this.#stage.show(index);
     this.#treeView.show(index);
     fill(this.#kind, el(`i.swatch.is-dot.is-${KIND_LOOKS[kind]}`), KIND_NAMES[kind]);
-    write(this.#cost, this.#reel.look === "maze" ? "" : `cost ${rounded(events.cost[index])}`);
+    write(this.#cost, this.#reel.look === "carving" ? "" : `cost ${rounded(events.cost[index])}`);
     const parts = sentence(this.#reel, index, (node) => this.#stage.labelOf(node));
     fill(
       this.#sentence,

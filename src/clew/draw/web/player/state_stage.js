@@ -20,7 +20,7 @@ export class StateStage {
   /** `fetch(nodes)` gives, or promises, the `labels` of some nodes and the `scene` of the first. */
   constructor(reel, tree, fetch) {
     [this.#reel, this.#tree, this.#fetch] = [reel, tree, fetch];
-    this.#view = reel.look === "frogs" ? new Pond() : new SceneView();
+    this.#view = reel.skin === "pond" ? new Pond() : new SceneView();
     this.element = this.#view.element;
     this.footer = el("footer.key", null, this.#trail, this.#view.zoomer);
   }

@@ -1,0 +1,45 @@
+"""The options of the readers, for the commands that read a file."""
+
+from typing import Annotated
+
+from clew.cli.commands.common import option
+
+Diagonal = Annotated[
+    bool | None, option("Allow diagonal steps. By default, on Moving AI and ROS maps.")
+]
+CutCorners = Annotated[
+    bool | None, option("Let a diagonal step pass one wall.", None, "--cut-corners")
+]
+Wall = Annotated[
+    str | None,
+    option(
+        "What the walls are: a typed maze's characters, a table's or an array's values, or "
+        "in a picture dark or light.",
+        "WHAT",
+    ),
+]
+StartMark = Annotated[
+    str | None, option("The character, or in a picture the colour, of the start.", "MARK")
+]
+GoalMark = Annotated[str | None, option("The same for the goals.", "MARK")]
+Separator = Annotated[
+    str | None, option("What stands between the cells: , ; tab space or none.", "NAME")
+]
+Header = Annotated[
+    bool | None, option("Whether a table's first row of numbers only names the columns.")
+]
+Threshold = Annotated[
+    float | None,
+    option("The contrast in a picture, or occupancy on a ROS map, of a wall.", "PERCENT"),
+]
+AllowOutside = Annotated[
+    bool | None, option("Let a route leave the maze in a picture.", None, "--allow-outside")
+]
+Radius = Annotated[float | None, option("The robot's radius on a ROS map.", "METRES")]
+AllowUnknown = Annotated[
+    bool | None, option("Let a route cross a ROS map's unknown space.", None, "--allow-unknown")
+]
+Map = Annotated[
+    str | None, option("The map of a scenario file, or the image of a ROS map.", "FILE")
+]
+Box = Annotated[str | None, option("The shape of a Sudoku's boxes.", "ROWSxCOLS")]

@@ -1,0 +1,26 @@
+"""Whether a result's route could have been found on a map, before it is drawn there."""
+
+import numpy as np
+
+from clew.errors import InputError
+from clew.grid.compass import headings_along
+from clew.grid.ground import INSIDE, Ground
+from clew.search.result import Result
+
+REMEDY = "it belongs to another map, or to this one before an edit; search this one again"
+
+
+def check_route(ground: Ground, result: Result) -> None:
+    if result.waypoints is None:
+        raise InputError(f"{result!r} is not a result for a map")
+    path, free = result.path, ground.free[INSIDE]
+    if (path < 0).any() or (path >= ground.shape).any():
+        raise InputError(f"the route goes outside the map; {REMEDY}")
+    rows, cols = path.T
+    is_open = free[rows, cols]
+    is_open[1:] &= free[rows[1:], cols[:-1]] | free[rows[:-1], cols[1:]]  # Beside a diagonal step.
+    if ground.passages is not None:
+        is_open[1:] &= ground.passages[INSIDE][rows[:-1], cols[:-1]] >> headings_along(path) & 1 > 0
+    if not is_open.all():
+        row, col = path[np.argmin(is_open)].tolist()
+        raise InputError(f"the route crosses a wall at ({row}, {col}); {REMEDY}")

@@ -1,0 +1,107 @@
+"""What the server answers about files, maps and puzzles."""
+
+from io import BytesIO
+
+import numpy as np
+import pytest
+from asking import ask, upload
+from PIL import Image
+
+import clew
+from clew.studio import runs, sheets
+
+
+def test_a_ros_map_comes_as_two_files_and_is_routed_in_metres(studio):
+    Image.fromarray(np.full((3, 5), 254, np.uint8)).save(image := BytesIO(), "png")
+    settings = b"image: a.png\nresolution: 0.5\norigin: [0, 0, 0]\nnegate: 0\n"
+    settings += b"occupied_thresh: 0.65\nfree_thresh: 0.2\n"
+    address = studio()
+    drawn = upload(address, a_png=image.getvalue(), a_yaml=settings)["map"]
+    assert "ROS map a.png" in drawn["legend"]
+    assert (
+        "no start"
+        in ask(address, "map-route", sheet="a", method="jps", map=drawn, goals=[])["fault"]
+    )
+    assert (
+        ask(address, "map-route", sheet="a", method="jps", start=[0, 0], goals=[[0, 4]])["cost"]
+        == 2
+    )
+
+
+def test_a_unit_makes_for_the_goal_that_the_route_does(studio):
+    drawn = sheets.packed(clew.Grid(walls=[[0, 1, 0, 0, 0]]))
+    ends = {"start": [0, 2], "goals": [[0, 0], [0, 4]]}
+    plan = ask(studio(), "map-step", sheet="a", map=drawn, **ends)["plan"]
+    assert plan.ravel().tolist() == [0, 3, 0, 4]
+
+
+def test_a_bad_line_does_not_hold_back_a_files_other_sudokus(studio):
+    address, lines = studio(), [b"1" + b"." * 80, b"2" + b"." * 70, b"3" + b"." * 80]
+    opened = upload(address, a_txt=b"\n".join(lines))
+    assert [board["clues"][0] for board in opened["boards"]] == [1, 3]
+    assert "Skipped 1 that could not be read, beginning with a.txt, line 2" in opened["skipped"]
+    assert upload(address, a_txt=lines[0])["skipped"] == ""
+    assert upload(address, a_txt=b"1" + b"." * 79).startswith("a.txt, line 1: ")
+
+
+def test_an_opened_trace_outlasts_later_searches(studio, tmp_path):
+    clew.find_path(clew.puzzles.Frogs(1), trace=True).trace.save(saved := tmp_path / "a.trace")
+    address = studio()
+    run = upload(address, a_trace=saved.read_bytes())["reel"]["run"]
+    for _ in range(9):
+        assert ask(address, "puzzle-watch", puzzle="frogs:2", played=[], aim="any", method="dfs")
+    assert ask(address, "run-states", run=run, nodes=[0])["labels"] == ["L_R"]
+
+
+@pytest.mark.parametrize("edits", [5, 300])
+def test_edits_give_the_routes_of_a_fresh_grid(studio, edits):
+    address, costs, chance = studio(), np.ones((20, 20)), np.random.default_rng(2)
+    ends = {"sheet": "a", "method": "jps", "start": [0, 0], "goals": [[19, 19]]}
+    assert "forgotten" in ask(address, "map-route", **ends)
+    ask(address, "map-route", **ends, map=sheets.packed(clew.Grid(costs=costs)))
+    for _ in range(8):
+        cells = 1 + chance.permutation(398)[:edits].astype(np.int32)
+        costs.flat[cells] = chance.choice([1, 1, 2, 7, clew.WALL], edits)
+        route = ask(
+            address, "map-route", **ends, edits={"cells": cells, "costs": costs.flat[cells]}
+        )
+        assert route.get("cost") == clew.Grid(costs=costs).shortest_path((0, 0), (19, 19)).cost
+
+
+@pytest.mark.parametrize("puzzle", ["queens:5", "tiles:1,4,2,3,0,5,6,7,8", "jugs:3,5,4"])
+def test_every_choice_runs_and_leaves_the_puzzle_at_its_start(studio, puzzle, monkeypatch):
+    monkeypatch.setattr(runs, "SEARCH_SECONDS", 0.05)
+    address, game = studio(), {"puzzle": puzzle, "played": [0]}
+    before = ask(address, "puzzle-position", **game)
+    for aim, methods in before["choices"].items():
+        for method in methods:
+            assert ask(address, "puzzle-watch", **game, aim=aim, method=method)["verdict"]
+    assert ask(address, "puzzle-position", **game)["label"] == before["label"]
+    monkeypatch.undo()
+    rest = ask(address, "puzzle-solve", **game, method="bfs")["places"]
+    assert ask(address, "puzzle-position", puzzle=puzzle, played=[0, *rest])["isGoal"]
+
+
+def test_a_count_goes_on_unwatched_when_its_paths_are_too_many_to_walk(studio, monkeypatch):
+    monkeypatch.setattr(runs, "MOST_WATCHED_NODES", 100)
+    drawn, search = sheets.packed(clew.Grid(np.zeros((8, 8)))), {"aim": "count"}
+    ends = {"start": [0, 0], "goals": [[7, 7]], "method": "backtrack"}
+    reel = ask(studio(), "map-watch", sheet="a", map=drawn, **ends, **search)
+    assert reel["verdict"] == "789,360,053,252 solutions in all"
+    assert reel["truncated"] and len(reel["events"]["kind"]) > 100
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        clew.Grid([[0, 1, 0], [0, 0, 0]]),
+        clew.Grid(costs=[[1, clew.WALL, 2.5], [0.1, 7, 1]]),
+        clew.Maze([[1, 1, 1], [0, 1, 0], [1, 1, 1]], [[1, 0, 1, 1], [1, 0, 0, 1]]),
+    ],
+)
+def test_a_saved_map_reads_back(studio, write, grid):
+    ends = {"start": [0, 0], "goals": [[1, 2]]}
+    saved = ask(studio(), "map-save", sheet="a", map=sheets.packed(grid), **ends)
+    again = clew.load(write(saved["text"], saved["name"]))
+    assert np.array_equal(again.costs, grid.costs)
+    assert again.shortest_path().moves == grid.shortest_path((0, 0), (1, 2)).moves
