@@ -1,7 +1,7 @@
 """Backtracking and path search at native speed, with every step on show.
 
-The names in `__all__` are the public interface; everything else is private. They load on first
-use, so that `import clew` stays quick.
+docs/api.md lists the public interface, and everything else is private. The names here load on
+first use, so that `import clew` stays quick.
 """
 
 from importlib import import_module
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
         state_graph,
     )
     from clew.errors import InputError, Stopped
+    from clew.grid.field import Field
     from clew.grid.grid import WALL, Grid
+    from clew.grid.walker import Walker
     from clew.maze.maze import Maze
     from clew.scene import Scene
     from clew.search.graphs import graph_problem, problem
@@ -29,9 +31,12 @@ if TYPE_CHECKING:
     from clew.search.robot import explore
     from clew.search.rules import bits
     from clew.search.trace import Trace
+    from clew.sudoku.board import Sudoku
 
+__version__ = "0.1.0"
 __all__ = [
     "WALL",
+    "Field",
     "Grid",
     "InputError",
     "Maze",
@@ -39,7 +44,9 @@ __all__ = [
     "Scene",
     "Status",
     "Stopped",
+    "Sudoku",
     "Trace",
+    "Walker",
     "all_paths",
     "all_shortest_paths",
     "bits",
@@ -61,6 +68,7 @@ __all__ = [
 _PACKAGES = ("maze", "puzzles", "sudoku")
 _HOMES = {  # Any other name is in `api`.
     "WALL": "grid.grid",
+    "Field": "grid.field",
     "Grid": "grid.grid",
     "InputError": "errors",
     "Maze": "maze.maze",
@@ -68,7 +76,9 @@ _HOMES = {  # Any other name is in `api`.
     "Scene": "scene",
     "Status": "search.result",
     "Stopped": "errors",
+    "Sudoku": "sudoku.board",
     "Trace": "search.trace",
+    "Walker": "grid.walker",
     "bits": "search.rules",
     "explore": "search.robot",
     "graph_problem": "search.graphs",

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from clew.errors import InputError
 from clew.files import FilePath
 from clew.search.engine import Engine, engine_for
-from clew.search.graphs import Graph
+from clew.search.graphs import Graph, NeighborProblem
 from clew.search.limits import Meter
 from clew.search.result import Result
 from clew.search.trace import Trace, trace_for
@@ -50,6 +51,11 @@ def compile(problem: Any) -> Any:
     """
     from clew.native.rules.compiled import Compiled
 
+    if isinstance(problem, NeighborProblem):
+        raise InputError(
+            "only a class's methods are compiled; write this problem as a class with start, "
+            "moves(state), apply(state, move) and is_goal(state)"
+        )
     return problem if isinstance(problem, Compiled) else Compiled(problem)
 
 

@@ -19,6 +19,9 @@ endless = clew.problem(0, lambda number: [number + 1], -1)
 faulty = clew.problem(0, lambda number: [1 // number], 1)
 shouting = clew.problem("a", lambda text: ["\\x1b[2J"], "\\x1b[2J")
 
+def doubling(start, goals):
+    return clew.problem(start, lambda number: [2 * number], goals)
+
 class Needy:
     def __init__(self, size): ...
 """
@@ -78,6 +81,7 @@ def test_the_robot_tells_its_steps():
 def test_the_users_own_file(write):
     path = write(OWN, "mine.py")
     assert answers("solve", f"{path}:counting")[1][0]["path"][1] == {"number": 1}
+    assert answers("solve", f"{path}:doubling:3,[12,48]")[1][0]["path"] == [3, 6, 12]
     assert clew("solve", f"{path}:endless", "--max-states", 99).exit_code == 3
     assert "\x1b" not in clew("solve", f"{path}:shouting").stdout
     failed = clew("solve", f"{path}:faulty")
@@ -100,6 +104,11 @@ def test_the_users_own_file(write):
         ("{own}", "say which problem"),
         ("{own}:Missing", "defines nothing called"),
         ("{own}:Needy", "needs arguments"),
+        ("{own}:Needy:1,2", "needs other arguments"),
+        ("{own}:Needy(1)", "give arguments as in"),
+        ("{own}:Needy:open('x')", "written as in Python"),
+        ("{own}:endless:1", "takes no arguments"),
+        ("frogs:1 --trace steps.html", "use --out"),
         ("absent.py:Puzzle", "cannot read"),
     ],
 )

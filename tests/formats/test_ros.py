@@ -88,7 +88,7 @@ def test_yaw_turns_the_map_about_its_origin(saved):
 @pytest.mark.parametrize("radius", [0.05, 0.1, 0.15, 0.3, 0.47, 1e300])
 @pytest.mark.parametrize("allow_unknown", [False, True])
 def test_the_radius_against_every_pair_of_cells(saved, monkeypatch, radius, allow_unknown):
-    monkeypatch.setattr("clew.formats.ros.BAND_CELLS", 64)
+    monkeypatch.setattr("clew.formats.robot_map.BAND_CELLS", 64)
     pixels = np.random.default_rng(1).choice([254, 205, 0], (45, 20), p=[0.99, 0.005, 0.005])
     grid = clew.load(saved(pixels, resolution=0.1), radius=radius, allow_unknown=allow_unknown)
     ringed = np.pad(pixels, 1, constant_values=205)
@@ -180,3 +180,42 @@ def test_public_maps(data):
         ]
         assert answer["cost"] == pytest.approx(float(row["metres"]), abs=1e-6)
     assert len(rows) == 5
+
+
+@pytest.mark.parametrize("allow_unknown", [False, True])
+@pytest.mark.parametrize("radius", [0, 0.5, 1.2])
+def test_an_edited_map_is_the_map_that_was_saved_so(saved, radius, allow_unknown):
+    rng, pixels = np.random.default_rng(1), np.full((16, 19), 254)
+    pixels[8, :12] = 0
+    options = {"radius": radius, "allow_unknown": allow_unknown}
+    grid = clew.load(saved(pixels), **options)
+    for _ in range(40):
+        row, col = rng.integers(0, pixels.shape)
+        keys = np.s_[row, col], np.s_[row : row + 2, col:], rng.random(pixels.shape) < 0.01
+        key, is_wall = keys[rng.integers(3)], rng.random() < 0.4
+        grid[key], pixels[key] = (clew.WALL, 0) if is_wall else (1, 254)
+        fresh = clew.load(saved(pixels), **options)
+        assert (grid.costs == fresh.costs).all()
+        assert (grid.scene()._backdrop == fresh.scene()._backdrop).all()
+
+
+def test_floor_costs_1_and_a_route_is_in_metres(saved):
+    grid = clew.load(saved([[254, 0, 254]]))
+    grid[0, 1] = 1
+    assert grid.costs.tolist() == [[1, 1, 1]] and grid.any_angle_path((0, 0), (0, 2)).cost == 1
+    grid[0, 1] = 3
+    assert grid[0, 1] == 3 and grid.shortest_path((0, 0), (0, 2)).cost == 2
+
+
+@pytest.mark.parametrize(
+    ("cell", "radius", "cause"),
+    [((1, 1), 0, "occupied"), ((0, 1), 0, "unknown space"), ((2, 1), 0.5, "radius 0.5 m")],
+)
+def test_python_names_the_cause_of_a_blocked_end(saved, cell, radius, cause):
+    with pytest.raises(clew.InputError, match=rf"the goal \(-0.25, .*{cause}"):
+        clew.load(saved(), radius=radius).field([cell])
+
+
+def test_a_maps_option_on_its_image_points_to_the_yaml_file(saved):
+    done = run("solve", saved().with_name("room.pgm"), "--radius", 1)
+    assert done.exit_code == 2 and "only to a ROS map's YAML file" in done.stderr

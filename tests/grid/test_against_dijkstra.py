@@ -97,11 +97,10 @@ def test_each_query_sees_the_edits_before_it(rule, prices):
         grid = World(table, *rule).grid()
         for _ in range(25):
             row, col = (int(rng.integers(length)) for length in table.shape)
-            key = pick(
-                rng, [np.s_[row, col]] * 4 + [np.s_[row, col:], np.s_[row::-2, col : col + 2]]
-            )
+            slices = np.s_[row, col:], np.s_[row::-2, col : col + 2]
+            key = pick(rng, [*[np.s_[row, col]] * 4, *slices, rng.random(table.shape) < 0.05])
             table[key] = grid[key] = pick(rng, prices)
-            assert (grid.costs == table).all()
+            assert (grid.costs == table).all() and np.array_equal(grid[key], table[key])
             for size in (1, 2):
                 world = World(table, *rule, size)
                 if world.places():

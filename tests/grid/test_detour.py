@@ -1,4 +1,5 @@
 import math
+import pickle
 from itertools import pairwise
 
 import numpy as np
@@ -225,3 +226,32 @@ def test_repeating_in_a_maze_does_not_trace_the_whole_of_it_for_each_pair():
     once, repeated = (grid.find_path(polish=polish) for polish in POLISHES[1:])
     assert repeated.cost <= once.cost
     assert repeated.stats.expanded < 50 * once.stats.expanded
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        lambda grid: grid.shortest_path(size=2),
+        lambda grid: [grid.shortest_path((0, 0), (0, 3), size=2) for _ in range(2)][1],
+        lambda grid: grid.shortest_path_many((0, 0), (0, 3), size=2)[0],
+        lambda grid: grid.field(size=2).path((0, 0)),
+        lambda grid: next(grid.all_paths(size=2)),
+        lambda grid: next(grid.all_shortest_paths(size=2)),
+        lambda grid: grid.smooth(grid.find_path(method="detour", size=2)),
+        lambda grid: pickle.loads(pickle.dumps(grid.any_angle_path(size=2))),
+    ],
+)
+def test_smoothing_keeps_a_large_unit_out_of_a_small_door(plan):
+    grid = drawn("S.#G./...../..#../...../.....", diagonal=True)
+    result = plan(grid)
+    assert [3, 2] in grid.smooth(result).path.tolist()
+    assert grid.smooth(result, size=1).cost < grid.smooth(result).cost
+
+
+def test_a_walker_waits_while_a_door_is_shut_on_it():
+    grid = drawn("S..G")
+    walker = grid.walker()
+    grid[walker.step((0, 3))] = clew.WALL
+    assert walker.step((0, 3)) is None and walker.position == (0, 1)
+    grid[0, 1] = 1
+    assert walker.step((0, 3)) == (0, 2)

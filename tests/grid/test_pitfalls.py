@@ -158,3 +158,9 @@ def test_a_map_that_is_uniform_again_gets_jump_point_search():
     grid[:, :] = 3
     result = grid.shortest_path(trace=True)
     assert (result.trace.method, result.cost) == ("jps", 9)
+
+
+def test_a_row_of_a_path_is_a_position():
+    grid = drawn("S.G/...")
+    grid[grid.shortest_path().path[1]] = clew.WALL
+    assert grid.walls.tolist() == [[0, 1, 0], [0, 0, 0]] and grid[[0, 1]] == clew.WALL

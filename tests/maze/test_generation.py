@@ -98,7 +98,7 @@ def test_levels_do_not_overlap(kind):
         for level in ("easy", "medium", "hard")
     )
     assert max(easy) < min(medium) and max(medium) < min(hard)
-    assert generate(12, 12, level="hard").level == "hard" and generate(3, 3).level is None
+    assert generate(12, 12, level="hard").level == "hard" and generate(3).level is None
 
 
 def test_a_maze_depends_only_on_its_seed_and_place():

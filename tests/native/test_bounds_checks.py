@@ -66,7 +66,7 @@ from clew.search.limits import compile_hooks
 def read(items, index):
     return items[index]
 
-compile_hooks.append(lambda: print("compiling"))
+compile_hooks.append(lambda _: print("compiling"))
 try:
     print(read(np.arange(9)[:4], 4))
 except IndexError:

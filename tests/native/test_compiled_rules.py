@@ -219,7 +219,7 @@ def test_a_method_set_on_the_object_is_refused():
 def test_a_global_named_as_an_attribute_causes_no_compiling(monkeypatch):
     clew.compile(Numbers())
     compilations = []
-    monkeypatch.setattr(compiled, "compile_hooks", [lambda: compilations.append(1)])
+    monkeypatch.setattr(compiled, "compile_hooks", [compilations.append])
     monkeypatch.setitem(globals(), "target", 3)
     clew.compile(Numbers())
     assert compilations == []

@@ -45,7 +45,7 @@ from parts import STEP, double
 def compute(value):
     return double(value) + STEP
 
-compile_hooks.append(lambda: print("compiling"))
+compile_hooks.append(lambda advice: print("compiling", advice))
 print(compute(10))
 """
 PARTS = """
@@ -95,7 +95,7 @@ def test_variants_that_were_compiled_at_once_stay_apart(tmp_path, monkeypatch):
 def test_kernels_run_with_nowhere_to_cache(write, python):
     write(PARTS.format(1, 2), "parts.py")
     done = python(write(PROGRAM, "program.py"), NUMBA_CACHE_LOCATOR_CLASSES="ZipCacheLocator")
-    assert done.stdout.split() == ["21"]
+    assert "NUMBA_CACHE_DIR" in done.stdout and done.stdout.split()[-1] == "21"
 
 
 PLAIN = {

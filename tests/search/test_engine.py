@@ -405,3 +405,19 @@ def test_the_time_limit_holds_within_moves_that_never_end():
             assert clew.find_path(problem, method=method, timeout=0.01).status == "stopped"
         with pytest.raises(clew.Stopped):
             next(clew.all_paths(problem, cheapest_first=True, timeout=0.01))
+
+
+@pytest.mark.parametrize("kind", [list, set])
+def test_several_goals_as_on_a_grid(kind):
+    assert clew.shortest_path(clew.problem(1, lambda n: [n + 1], kind([9, 3]))).path == [1, 2, 3]
+    graph = {"S": {"G": 5, "H": 2}}
+    assert clew.shortest_path(clew.graph_problem(graph, "S", kind("GH"))).path == ["S", "H"]
+    with pytest.raises(clew.InputError, match="'X' is not a node"):
+        clew.graph_problem(graph, "S", kind("GX"))
+    with pytest.raises(clew.InputError, match="empty"):
+        clew.problem(1, abs, kind())
+
+
+def test_a_problem_of_functions_is_not_compiled():
+    with pytest.raises(clew.InputError, match="write this problem as a class"):
+        clew.compile(clew.problem(0, abs, 1))

@@ -84,3 +84,9 @@ def test_bad_requests(options):
 def test_a_time_limit():
     with pytest.raises(clew.Stopped):
         sudoku.generate(10**9, timeout=0.05, threads=2)
+
+
+def test_a_list_of_one_puzzle_is_that_puzzle():
+    assert sudoku.solve(sudoku.generate(seed=1)).count == 1
+    with pytest.raises(clew.InputError, match="2 puzzles; pick one"):
+        sudoku.solve(sudoku.generate(2, seed=1))

@@ -97,7 +97,7 @@ def test_several_solutions_do_not_pass_as_one():
     assert sudoku.solve(".2.4/.4.2/2143/4321").count == 2
 
 
-@pytest.mark.parametrize("method", ["fast", "logic", "backtrack"])
+@pytest.mark.parametrize("method", ["fast", "logic", "backtrack", "dfs"])
 def test_a_clash_names_its_cells(method):
     answer = sudoku.solve("5" + "." * 9 + "5" + "." * 70, method=method)
     assert (answer.status, answer.count, answer.solution) == ("none", 0, None)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from clew import __version__
 from clew.cli.commands.generate_maze import maze
 from clew.cli.commands.generate_sudoku import sudoku
 from clew.cli.commands.solve import solve
@@ -20,9 +21,7 @@ app = typer.Typer(
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"clew {version('clew')}")
+        print(f"clew {__version__}")
         raise typer.Exit
 
 
@@ -34,7 +33,7 @@ def commands(
 ) -> None:
     """Find a way through a map, a maze or a puzzle.
 
-    Try: clew solve examples/garden.txt
+    Try: clew generate maze | clew solve -
     """
 
 

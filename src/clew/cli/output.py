@@ -4,14 +4,16 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clew.cli.options import Options, flag
-from clew.cli.report import Report
+from clew.cli.report import Report, note
 from clew.errors import InputError
 from clew.files import replacing
+from clew.search.limits import compile_hooks
 
 if TYPE_CHECKING:
     from clew.cli.easel import Easel
@@ -26,6 +28,8 @@ def reporting(options: Options) -> Iterator[Report]:
 
     If that file is a picture, the words or the JSON still go to standard output.
     """
+    if _note_compiling not in compile_hooks:
+        compile_hooks.append(_note_compiling)
     out, as_json = options.peek("out"), options.take("json")
     suffix = Path(out or "").suffix.lower()
     if options.peek("checkpoint") is not None and options.peek("aim") == "all":
@@ -66,3 +70,8 @@ def _easel(out: str, suffix: str, options: Options) -> "Easel":
     if not os.path.isdir(Path(out).parent):  # noqa: PTH112 (it never raises)
         raise InputError(f"cannot write {out}: there is no such folder")
     return Easel(out, options)
+
+
+@cache
+def _note_compiling(advice: str) -> None:
+    note(f"Compiling for this machine, which takes a few seconds... {advice}".rstrip())

@@ -1,7 +1,9 @@
-"""Sources that name a problem: a built-in puzzle such as `frogs:3`, or `file.py:Name`."""
+"""Sources that name a problem: a built-in puzzle such as `frogs:3`, or `file.py:Name:3,4`."""
 
+import ast
 import inspect
 import os
+import re
 import sys
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -12,12 +14,13 @@ from clew.errors import InputError
 from clew.files import read_bytes
 from clew.puzzles.catalog import Puzzle, built_in
 
+_OWN = re.compile(r"(?P<file>.*?\.py):(?P<name>[^:]*)(?::(?P<arguments>.*))?", re.I | re.S)
+
 
 def file_of(source: str) -> str:
     """The file that a source is read from, if it is read from one."""
-    file = source.rpartition(":")[0]
-    is_python = file.lower().endswith(".py") and not os.path.exists(source)  # noqa: PTH110
-    return file if is_python else source
+    own = _OWN.fullmatch(source)
+    return own["file"] if own and not os.path.exists(source) else source  # noqa: PTH110
 
 
 def puzzle_named(source: str) -> Puzzle | None:
@@ -26,12 +29,12 @@ def puzzle_named(source: str) -> Puzzle | None:
         raise InputError(f"say which problem in {source} to solve, as in {source}:MyPuzzle")
     if os.path.exists(source):  # noqa: PTH110 (it never raises)
         return None
-    if (file := file_of(source)) != source:
-        return Puzzle(_from_file(Path(file), source.rpartition(":")[2]))
+    if own := _OWN.fullmatch(source):
+        return Puzzle(_from_file(Path(own["file"]), own["name"], _arguments(own["arguments"])))
     return built_in(source)
 
 
-def _from_file(path: Path, name: str) -> Any:
+def _from_file(path: Path, name: str, arguments: list[Any]) -> Any:
     """A problem in a Python file: an object, or a class or function that makes one."""
     read_bytes(path)  # For its message, if the file is not there.
     module_name = path.stem if path.stem not in sys.modules else f"clew_puzzle_{path.stem}"
@@ -43,15 +46,27 @@ def _from_file(path: Path, name: str) -> Any:
     sys.path.insert(0, str(path.resolve().parent))
     spec.loader.exec_module(module)
     if not hasattr(module, name):
-        raise InputError(f"{path} defines nothing called {name!r}")
+        hint = f"; give arguments as in {path}:Name:3,4" * ("(" in name)
+        raise InputError(f"{path} defines nothing called {name!r}{hint}")
     found = getattr(module, name)
     if not (inspect.isclass(found) or inspect.isfunction(found)):
+        if arguments:
+            raise InputError(f"{name} is no class or function, so it takes no arguments")
         return found
     try:
-        inspect.signature(found).bind()
-    except TypeError:
+        inspect.signature(found).bind(*arguments)
+    except TypeError as error:
         raise InputError(
-            f"{name} needs arguments; add a line such as puzzle = {name}(...) to {path}, "
-            f"and solve {path}:puzzle"
+            f"{name} needs {'other ' * bool(arguments)}arguments ({error}); "
+            f"give them as in {path}:{name}:3,4"
         ) from None
-    return found()
+    return found(*arguments)
+
+
+def _arguments(text: str | None) -> list[Any]:
+    try:
+        return list(ast.literal_eval(f"[{text or ''}]"))
+    except (ValueError, SyntaxError, TypeError, RecursionError):
+        raise InputError(
+            f"a puzzle's arguments are written as in Python, such as 3,4 or 'LR', not {text!r:.60}"
+        ) from None

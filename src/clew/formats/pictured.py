@@ -24,13 +24,14 @@ class Pictured(Grid):
 
     def _sketch(self, result: Result | None) -> Scene:
         scene = super()._sketch(result)
-        if not self._ground.edits:  # The picture would hide them.
-            scene._backdrop = np.broadcast_to(self._pixels, (*self.shape, 3))
+        if (pixels := self._backdrop()) is not None:
+            scene._backdrop = np.broadcast_to(pixels, (*self.shape, 3))
         return scene
 
+    def _backdrop(self) -> Array | None:
+        return None if self._ground.edits else self._pixels  # The picture would hide them.
+
     def _explained(self, role: str, fault: OnWall) -> InputError:
-        if self._ground.edits:  # The wall may be the user's own.
-            return super()._explained(role, fault)
         place = self.frame._place(fault.position)
         return InputError(f"the {role} {place} {self._obstacle(fault.position)}")
 

@@ -33,7 +33,7 @@ UNREADABLE = Reader("no source", unreadable.recognizes, unreadable.read)
 READERS = (
     Reader("a picture", images.recognizes, picture.read),
     Reader("a NumPy array", npy.recognizes, npy.read),
-    Reader("a ROS map", ros.recognizes, ros.read),
+    Reader("a ROS map's YAML file", ros.recognizes, ros.read),
     Reader("a maze in JSON", generated.recognizes, generated.read),
     UNREADABLE,
     Reader("a scenario file", scenarios.recognizes, scenarios.read, scenarios.with_bad_lines),
@@ -49,6 +49,12 @@ def reader_for(source: Source, options: Set[str] = frozenset()) -> Reader:
         return SUDOKU
     readers = (each for each in READERS if each is not SUDOKU or not options & OF_MAPS)
     return next(reader for reader in readers if reader.recognizes(source))
+
+
+def misplaced(options: Set[str], reader: Reader) -> dict[str, list[str]]:
+    """Those of the options that are only for other formats, each with those formats."""
+    kinds = {name: [each.kind for each in READERS if name in each.options] for name in options}
+    return {name: kinds[name] for name in sorted(options - {*reader.options}) if kinds[name]}
 
 
 def read(source: Source, **options: Any) -> Any:

@@ -8,46 +8,14 @@ import os
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
-import scipy
 
 from clew.files import FilePath, path_of
 from clew.formats import amounts, images
-from clew.formats.pictured import Pictured
+from clew.formats.robot_map import FREE, OCCUPIED, UNKNOWN, UNKNOWN_GREY, RobotMap
 from clew.formats.ros_settings import Settings, read_settings
 from clew.formats.source import Source
-from clew.grid.ends import Position
 from clew.grid.frame import MetricFrame
-from clew.grid.ground import BAND_CELLS
 from clew.native.records import Array
-
-FREE, OCCUPIED, UNKNOWN = 0, 100, -1
-UNKNOWN_GREY = 205  # As ROS saves it.
-TOO_CLOSE = (190, 215, 240)  # The tint of floor on which the robot's centre cannot stand.
-
-
-class RobotMap(Pictured):
-    """A grid whose costs are in metres. `occupancy` has the values that a map server would send."""
-
-    occupancy: Array
-    _radius: float
-    _lethal: float
-    _allow_unknown: bool
-
-    def _obstacle(self, cell: Position) -> str:
-        if self.occupancy[cell] >= self._lethal:
-            return "is on an occupied cell; choose another point"
-        if self.occupancy[cell] == UNKNOWN and not self._allow_unknown:
-            return "is in unknown space; choose another point, or --allow-unknown (allow_unknown=)"
-        return (
-            f"has no room for a robot of radius {self._radius:g} m; "
-            "choose another point or a smaller --radius (radius=)"
-        )
-
-    def _no_end(self, role: str) -> str:
-        return (
-            f"a ROS map has no {role}; give --{role}-xy=X,Y in metres, or in Python "
-            "frame.to_cell((x, y))"
-        )
 
 
 def recognizes(source: Source) -> bool:
@@ -76,16 +44,10 @@ def read(
         pixels = np.where(opacity[..., None] < 255, np.uint8(UNKNOWN_GREY), pixels)
     occupancy.flags.writeable = False
 
-    blocked = (occupancy >= lethal) | (occupancy == UNKNOWN) & (not allow_unknown)
-    walls = _inflated(blocked, radius / settings.resolution, edge_blocks=not allow_unknown)
-    costs = np.broadcast_to(settings.resolution, walls.shape)
-    grid = RobotMap(walls, costs, diagonal=diagonal, cut_corners=cut_corners)
     yaw = 0.0 if math.isnan(settings.yaw) else settings.yaw
-    grid.frame = MetricFrame(grid.shape, settings.resolution, settings.origin, yaw)
-    grid.occupancy, grid._pixels = occupancy, pixels
-    grid._radius, grid._lethal, grid._allow_unknown = radius, lethal, allow_unknown
-    if radius:
-        grid._pixels = np.where((walls ^ blocked)[..., None], np.array(TOO_CLOSE, np.uint8), pixels)
+    frame = MetricFrame(occupancy.shape, settings.resolution, settings.origin, yaw)
+    rule = {"diagonal": diagonal, "cut_corners": cut_corners}
+    grid = RobotMap(occupancy, pixels, frame, radius, lethal, allow_unknown, **rule)
     grid.legend = _legend(grid, settings, image)
     return grid
 
@@ -110,22 +72,6 @@ def _occupancy_by_grey(settings: Settings) -> Array:
     scaled = np.floor(np.interp(share, (free, occupied), (FREE, OCCUPIED)) + 0.5)
     between = scaled if settings.mode == "scale" else UNKNOWN
     return np.select([share <= free, share >= occupied], [FREE, OCCUPIED], between).astype(np.int8)
-
-
-def _inflated(blocked: Array, radius: float, edge_blocks: bool) -> Array:
-    """The cells whose centres are within a radius, in cells, of a blocked cell's centre."""
-    radius = min(radius, sum(blocked.shape)) + 1e-9
-    if (reach := int(radius)) == 0:
-        return blocked
-    ringed = np.pad(blocked, 1, constant_values=edge_blocks)
-    near = np.zeros_like(ringed)
-    height = max(BAND_CELLS // ringed.shape[1], 4 * reach)
-    for top in range(0, len(ringed), height):
-        first = max(top - reach, 0)
-        if (band := ringed[first : top + height + reach]).any():
-            distances = scipy.ndimage.distance_transform_edt(~band)
-            near[top : top + height] = distances[top - first :][:height] <= radius
-    return near[1:-1, 1:-1]
 
 
 def _legend(grid: RobotMap, settings: Settings, image: Path) -> str:

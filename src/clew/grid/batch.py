@@ -12,6 +12,7 @@ from clew.errors import InputError, Stopped
 from clew.grid import jump_search, planner
 from clew.grid.express import GAVE_UP, MAX_NODES, attempt
 from clew.grid.planner import Plan
+from clew.grid.results import result_of
 from clew.grid.searches import Job, Route
 from clew.grid.terrain import Chart, Terrain
 from clew.grid.workspace import Workspace
@@ -46,9 +47,10 @@ class Results(Sequence[Result]):
     """The results of a batch, in the order of its queries. Each is built when it is asked for."""
 
     def __init__(
-        self, answers: Array, blocks: dict[int, Array], whole: dict[int, Result], unit: float
+        self, answers: Array, blocks: dict[int, Array], whole: dict[int, Result], terrain: Terrain
     ) -> None:
-        self._answers, self._blocks, self._whole, self._unit = answers, blocks, whole, unit
+        self._answers, self._blocks, self._whole = answers, blocks, whole
+        self._unit, self._size = terrain.ground.cheapest, terrain.size
 
     def __len__(self) -> int:
         return len(self._answers)
@@ -68,7 +70,9 @@ class Results(Sequence[Result]):
         if block in (UNANSWERED, UNREACHABLE):
             return Result(Status.STOPPED if block == UNANSWERED else Status.NONE, stats)
         cost = length / jump_search.STRAIGHT * self._unit
-        return planner.result(Status.FOUND, stats, Route(self._blocks[block][first:stop], cost))
+        return result_of(
+            Status.FOUND, stats, Route(self._blocks[block][first:stop], cost), self._size
+        )
 
     def __repr__(self) -> str:
         return f"<{len(self)} results>"
@@ -105,7 +109,7 @@ class Batch:
                     self._limits.deadline = -math.inf  # After Ctrl-C, this calls the workers off.
             for worker in workers:
                 worker.result()
-        return Results(self._answers, self._blocks, self._whole, self._terrain.ground.cheapest)
+        return Results(self._answers, self._blocks, self._whole, self._terrain)
 
     def _work(self, space: Workspace, shares: Iterator[range]) -> None:
         in_kernel = self._plan.method == "jps" and not self._plan.nearest

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from numpy.typing import ArrayLike
-
 from clew.errors import InputError, whole_number
 from clew.grid import express, planner
 from clew.grid.batch import Batch
 from clew.grid.compass import Rule
 from clew.grid.ends import cell_of, is_one_position
-from clew.grid.ground import Ground, costs_for
+from clew.grid.ground import Ground
+from clew.grid.indexing import Slices
 from clew.grid.planner import Plan
 from clew.grid.searches import Job
 from clew.grid.terrain import Terrain
@@ -42,14 +41,11 @@ class Depot:
             return self._terrains.setdefault(size, Terrain(self._ground, self._rule, size))
         return self._terrains[size]
 
-    def edit(self, key: Any, cost: ArrayLike) -> None:
-        slices, shape = self._ground.locate(key)
-        costs = costs_for(cost, shape)
-        if not self._ground.holds(slices, costs):
-            # Set aside, so that an edit cut short by Ctrl-C leaves no stale table in use.
-            terrains, self._terrains = self._terrains, {}
-            window = self._ground.write(slices, costs)
-            self._terrains = {size: each for size, each in terrains.items() if each.mend(window)}
+    def edit(self, slices: Slices, costs: Array) -> None:
+        # Set aside, so that an edit cut short by Ctrl-C leaves no stale table in use.
+        terrains, self._terrains = self._terrains, {}
+        window = self._ground.write(slices, costs)
+        self._terrains = {size: each for size, each in terrains.items() if each.mend(window)}
 
     def express(self, terrain: Terrain, start: Any, goal: Any) -> Result | None:
         """The usual query. Anything else, bad ends included, is left to `answer`."""

@@ -26,7 +26,8 @@ def position_on(shape: tuple[int, int], role: str, position: Any) -> Position:
         row, col = index(row), index(col)
     except (TypeError, ValueError):
         raise InputError(
-            f"the {role} must be (row, col), two whole numbers, not {position!r:.60}"
+            f"the {role} must be (row, col), two whole numbers, not {position!r:.60}; "
+            "grid.frame.to_cell converts a point (x, y)"
         ) from None
     if not (0 <= row < shape[0] and 0 <= col < shape[1]):
         raise InputError(

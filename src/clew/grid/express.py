@@ -6,6 +6,7 @@ whole query at once, and gives up on whatever is not plain sailing, for the plan
 
 from clew.grid import planner
 from clew.grid.jump_search import STRAIGHT, search
+from clew.grid.results import result_of
 from clew.grid.searches import Route
 from clew.grid.terrain import Chart, Terrain
 from clew.grid.trails import from_legs
@@ -43,7 +44,8 @@ def answer(terrain: Terrain, space: Workspace, start: int, goal: int) -> Result 
     if first == GAVE_UP:
         return None
     route = Route(trail[first:].copy(), length / STRAIGHT * terrain.ground.cheapest)
-    return planner.result(planner.FOUND, Stats(expanded, generated, 0, CLOCK.now() - began), route)
+    stats = Stats(expanded, generated, 0, CLOCK.now() - began)
+    return result_of(planner.FOUND, stats, route, terrain.size)
 
 
 @kernel

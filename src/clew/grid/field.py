@@ -11,6 +11,7 @@ from clew.grid import planner, trails
 from clew.grid.compass import COL_STEP, ROW_STEP
 from clew.grid.ends import Position, position_on
 from clew.grid.ground import bands
+from clew.grid.results import result_of
 from clew.grid.searches import CellByCell, Job, Route
 from clew.grid.workspace import CELL, HEADING_MASK, SLOTS
 from clew.native.records import Array
@@ -42,7 +43,7 @@ class Field:
         self.stats = planner.stats_of(job)
         self.distances: Array = distances[1:-1, 1:-1]
         self.distances.flags.writeable = False
-        self._width = terrain.width
+        self._width, self._size = terrain.width, terrain.size
         self._marks = space.marks.reshape(distances.shape)
 
     @cached_property
@@ -74,9 +75,8 @@ class Field:
         path = trails.read_out(
             trails.from_marks, self._marks.ravel(), width, progress, trail, limits
         )
-        return planner.result(
-            Status.FOUND, Stats(seconds=limits.seconds()), Route(path[::-1], cost)
-        )
+        stats = Stats(seconds=limits.seconds())
+        return result_of(Status.FOUND, stats, Route(path[::-1], cost), self._size)
 
     def __repr__(self) -> str:
         return "<Field of {}x{} cells>".format(*self.distances.shape)

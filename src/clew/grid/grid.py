@@ -9,7 +9,7 @@ from typing import Any, NoReturn, Self
 from numpy.typing import ArrayLike
 
 from clew.errors import InputError
-from clew.grid import planner
+from clew.grid import indexing, planner
 from clew.grid.batch import paired, shared_out
 from clew.grid.belonging import check_route
 from clew.grid.compass import Rule
@@ -31,6 +31,7 @@ from clew.grid.ground import Ground
 from clew.grid.listing import Listing
 from clew.grid.natural.detour import straight_line
 from clew.grid.planner import Plan
+from clew.grid.results import line_of, size_of
 from clew.grid.searches import Job
 from clew.grid.sight import line_of_sight
 from clew.grid.smoothing import smooth
@@ -229,11 +230,15 @@ class Grid:
         self,
         result: Any,
         *,
-        size: int = 1,
+        size: int | None = None,
         timeout: float | None = None,
         max_nodes: int | None = None,
     ) -> Result:
-        """A result's path, or a list of positions, with shortcuts taken and pulled tight."""
+        """A result's path, or a list of positions, with shortcuts taken and pulled tight.
+
+        `size` is by default that of the unit for which the result was planned.
+        """
+        size = size_of(result) if size is None else size
         with self._depot.job(self._depot.terrain(size), Limits(timeout, max_nodes)) as job:
             return smooth(job, result)
 
@@ -341,13 +346,13 @@ class Grid:
         return self._sketch(result)
 
     def __getitem__(self, key: Any) -> Any:
-        """The cost of a cell, or an array of the costs in a slice."""
-        slices, shape = self._ground.locate(key)
-        return self._ground.read(slices).reshape(shape)[()]
+        """The cost of a cell, or an array of the costs in a slice or under a mask."""
+        return indexing.costs_at(self._ground, key)
 
     def __setitem__(self, key: Any, cost: ArrayLike) -> None:
-        """Give a cell or a slice a new cost, or `clew.WALL`. The next query sees the change."""
-        self._depot.edit(key, cost)
+        """Give a cell, a slice or a mask a new cost, or `clew.WALL`. The next query sees it."""
+        if edit := indexing.edit_of(self._ground, key, cost):
+            self._depot.edit(*edit)
 
     __iter__ = None  # Or Python would iterate by indexing, until that is bad input.
 
@@ -387,7 +392,7 @@ class Grid:
         scene = self._ground.scene()
         start, goals = self._ends_shown(result)
         if result is not None and result.path is not None:
-            scene.line(planner.line_of(result))
+            scene.line(line_of(result))
         for row, col in goals:
             scene.disc(row, col, "G", "goal")
         return scene if start is None else scene.disc(start[0], start[1], "S", "start")
@@ -435,8 +440,8 @@ class Grid:
 
     def _no_end(self, role: str) -> str:
         return (
-            f"the map shows no {role}; give --{role} ROW,COL, or in Python (row, col). In a typed "
-            f"maze, --{role}-mark ({role}_mark=) names its character"
+            f"the map shows no {role}; give --{role} ROW,COL, or in Python {role}=(row, col). In "
+            f"a typed maze, --{role}-mark ({role}_mark=) names its character"
         )
 
 

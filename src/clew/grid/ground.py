@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from operator import index
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +26,10 @@ class Window(NamedTuple):
     @property
     def slices(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    def slices_from(self, top: int, left: int) -> tuple[slice, slice]:
+        """Into an array that begins at this row and column."""
+        return slice(self.top - top, self.bottom - top), slice(self.left - left, self.right - left)
 
     def grown(self, before: int, after: int, shape: tuple[int, int]) -> "Window":
         """With margins added, but never reaching the ring round a map of this shape."""
@@ -120,30 +123,6 @@ class Ground:
     @property
     def flat_costs(self) -> Array | None:
         return None if self.costs is None else self.costs.ravel()
-
-    def locate(self, key: Any) -> tuple[tuple[slice, slice], tuple[int, ...]]:
-        """A NumPy-style index as slices of the map, and the shape that NumPy would give it."""
-        parts = key if isinstance(key, tuple) else (key, slice(None))
-        try:
-            rows, cols = (part if isinstance(part, slice) else index(part) for part in parts)
-            one_cell = not isinstance(rows, slice) and not isinstance(cols, slice)
-            if one_cell and min(rows, cols) < 0:  # type: ignore[type-var, operator]
-                raise IndexError  # A position off the edge must not wrap round.
-            picked = range(self.shape[0])[rows], range(self.shape[1])[cols]
-        except IndexError:
-            raise InputError(
-                f"{key} is outside the map, which has {self.shape[0]} rows "
-                f"and {self.shape[1]} columns"
-            ) from None
-        except (TypeError, ValueError):
-            raise InputError(
-                f"index a grid by [row, col], each a whole number or a slice, not by {key!r:.60}"
-            ) from None
-        down, across = (
-            slice(line, line + 1) if isinstance(line, int) else part
-            for line, part in zip(picked, parts, strict=True)
-        )
-        return (down, across), tuple(len(line) for line in picked if isinstance(line, range))
 
     def read(self, key: tuple[slice, slice]) -> Array:
         """The costs in a slice of the map, with inf for a wall."""

@@ -10,6 +10,7 @@ import numpy as np
 from clew.errors import InputError, Stopped
 from clew.grid import compass, counting, planner, robot
 from clew.grid.ends import Position, position_of
+from clew.grid.results import result_of
 from clew.grid.robot import Robot
 from clew.grid.searches import Job, Route
 from clew.grid.terrain import Terrain
@@ -65,10 +66,10 @@ class Listing:
             )
         if order is not None:
             raise InputError("order is the robot's; it does not apply to these orders of paths")
-        return self._while_unedited(map(_as_route, self._engine().all(method, cheapest_first)))
+        return self._while_unedited(map(self._as_route, self._engine().all(method, cheapest_first)))
 
     def all_shortest(self) -> Iterator[Result]:
-        return self._while_unedited(map(_as_route, self._engine().all_shortest()))
+        return self._while_unedited(map(self._as_route, self._engine().all_shortest()))
 
     def count(self) -> int:
         terrain, _, _, trace = self._job
@@ -85,10 +86,16 @@ class Listing:
         job = self._job
         try:
             for route in walker.routes():
-                yield planner.result(Status.FOUND, planner.stats_of(job), route, job.trace)
+                yield result_of(
+                    Status.FOUND, planner.stats_of(job), route, job.terrain.size, job.trace
+                )
         except Stopped as stop:
             stop.count, stop.stats = walker.solutions, planner.stats_of(job)
             raise
+
+    def _as_route(self, result: Result) -> Result:
+        route = Route(np.array(result.path, np.int32), float(result.cost or 0))
+        return result_of(result.status, result.stats, route, self._job.terrain.size, result.trace)
 
     def _while_unedited(self, results: Iterator[Result]) -> Iterator[Result]:
         ground = self._job.terrain.ground
@@ -101,8 +108,3 @@ class Listing:
             raise InputError("the grid was edited while its paths were being listed; ask again")
 
         return guarded(ground.edits)
-
-
-def _as_route(result: Result) -> Result:
-    route = np.array(result.path, np.int32), float(result.cost or 0)
-    return planner.result(result.status, result.stats, Route(*route), result.trace)

@@ -5,21 +5,18 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from clew.errors import InputError, Stopped, one_of
-from clew.grid import compass
 from clew.grid.compass import Rule
 from clew.grid.ground import Ground
 from clew.grid.natural.any_angle import INSETS, any_angle_route
-from clew.grid.natural.legs import turning_points
 from clew.grid.natural.polishing import POLISHES, detour_route
 from clew.grid.nearest import nearest_cells
+from clew.grid.results import result_of
 from clew.grid.robot import ONE, Robot
 from clew.grid.searches import CellByCell, Job, Route, by_jumps
 from clew.grid.terrain import Terrain
 from clew.grid.workspace import BACKTRACKS, EXPANDED, GENERATED
-from clew.native.records import Array
 from clew.search.methods import BACKTRACKING, method_named
 from clew.search.result import Result, Stats, Status
-from clew.search.trace import Trace
 
 METHODS = ("jps", "astar", "dijkstra", "bfs", "backtrack", "detour", "any-angle")
 NATURAL = ("detour", "any-angle")
@@ -125,7 +122,7 @@ def answer(job: Job, plan: Plan, start: int, goals: list[int]) -> Result:
             status = NONE if route is None else FOUND
     except Stopped:
         status, route = STOPPED, None
-    outcome = result(status, stats_of(job), route, job.trace)
+    outcome = result_of(status, stats_of(job), route, job.terrain.size, job.trace)
     outcome.walk = robot and robot.walk()
     return outcome
 
@@ -133,28 +130,6 @@ def answer(job: Job, plan: Plan, start: int, goals: list[int]) -> Result:
 def stats_of(job: Job) -> Stats:
     slot = job.space.progress.item
     return Stats(slot(EXPANDED), slot(GENERATED), slot(BACKTRACKS), job.limits.seconds())
-
-
-def result(status: Status, stats: Stats, route: Route | None, trace: Trace | None = None) -> Result:
-    if route is None:
-        return Result(status, stats, trace=trace)
-    path, cost, waypoints, at_corners = route
-    kind = _AtCorners if at_corners else Result
-    return kind(
-        status, stats, cost, path, _moves, _waypoints if waypoints is None else waypoints, trace
-    )
-
-
-class _AtCorners(Result):
-    """Its waypoints are the top-left corners of cells, not their centres."""
-
-    __slots__ = ()
-
-
-def line_of(result: Result) -> Array:
-    """The waypoints, as a scene has positions."""
-    line: Array = result.waypoints - 0.5 * isinstance(result, _AtCorners)
-    return line
 
 
 def _route(job: Job, plan: Plan, start: int, goals: list[int]) -> Route | None:
@@ -188,11 +163,3 @@ def _nearest(job: Job, plan: Plan, start: int, targets: list[int]) -> tuple[Stat
     while not route:
         route = _route(job, plan, start, nearest_cells(terrain, start, targets, job.limits))
     return PARTIAL, route
-
-
-def _moves(result: Result) -> list[str]:
-    return [compass.NAMES[heading] for heading in compass.headings_along(result.path).tolist()]
-
-
-def _waypoints(result: Result) -> Array:
-    return turning_points(result.path)

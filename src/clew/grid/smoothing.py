@@ -9,6 +9,7 @@ from clew.grid import planner
 from clew.grid.ends import cells_of
 from clew.grid.natural.legs import length_of, turning_points, walk_along
 from clew.grid.natural.polishing import straightened
+from clew.grid.results import line_of, result_of
 from clew.grid.searches import Job, Route
 from clew.grid.sight import line_of_sight
 from clew.native.records import Array
@@ -32,14 +33,14 @@ def smooth(job: Job, given: Any) -> Result:
         route = Route(walk_along(job, 2 * waypoints + 3), cost, waypoints)
     except Stopped:
         return Result(Status.STOPPED, planner.stats_of(job))
-    return planner.result(status, planner.stats_of(job), route)
+    return result_of(status, planner.stats_of(job), route, terrain.size)
 
 
 def _positions(given: Any) -> Any:
     """A result's waypoints, if they are cells, so that smoothing it twice cannot lengthen it."""
     if not isinstance(given, Result):
         return given
-    if given.waypoints is None or (planner.line_of(given) % 1).any():
+    if given.waypoints is None or (line_of(given) % 1).any():
         return given.path
     return given.waypoints.astype(np.int64)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from clew.grid.ends import Position, position_on, standing_at
+from clew.grid.ends import Position, position_on
 
 if TYPE_CHECKING:
     from clew.grid.grid import Grid
@@ -33,9 +33,10 @@ class Walker:
     def step(self, target: Any) -> Position | None:
         """Take a step, and give the new position: the same at the target, and None with no way."""
         grid = self._grid
-        here = standing_at(grid._depot.terrain(self._size), "walker", self.position)
+        here = position_on(grid.shape, "walker", self.position)
         target = position_on(grid.shape, "goal", target)
-        fresh = self._detour(here, target, self._nearest)
+        can_move = grid._depot.terrain(self._size).holds(*here)  # A door may have shut on it.
+        fresh = self._detour(here, target, self._nearest) if can_move else None
         if fresh is None:
             self._plan = [here]
             return None

@@ -29,7 +29,7 @@ PATIENCE, PATIENCE_A_MAZE = 20_000, 20
 
 def generate(
     rows: int,
-    cols: int,
+    cols: int | None = None,
     *,
     method: str = USUAL_METHOD,
     loops: int = 0,
@@ -40,9 +40,10 @@ def generate(
 ) -> Maze:
     """A maze with a `start` and a goal, and one route between any two cells unless it has `loops`.
 
-    `method` is "backtracker", "kruskal", "prim", "wilson" or "eller". The `ends` are at opposite
-    "corners", or the two cells that are "farthest" apart. `level` is "easy", "medium" or "hard",
-    among mazes of this size and kind. A seed gives the same maze on any machine.
+    It is square without `cols`. `method` is "backtracker", "kruskal", "prim", "wilson" or "eller".
+    The `ends` are at opposite "corners", or the two cells that are "farthest" apart. `level` is
+    "easy", "medium" or "hard", among mazes of this size and kind. A seed gives the same maze on
+    any machine.
 
     With `trace`, `maze.trace` tells how it was carved. Its board is the finished maze, and its
     nodes are cells. To play it, begin with every wall standing: an `enter` event with a parent
@@ -54,7 +55,7 @@ def generate(
     True
     """
     filled = trace_for(trace)
-    maker = Maker(rows, cols, 1, method, loops, ends, level, seed)
+    maker = Maker(rows, rows if cols is None else cols, 1, method, loops, ends, level, seed)
     draft = next(maker.drafts())
     maze = maker.finish(draft)
     if filled is not None:  # The one that was picked is made again, and the rest leave no trace.

@@ -16,7 +16,7 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, NullCache
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
@@ -35,7 +35,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
                 return self._impl.rebuild(context, pickle.load(file))
         context.refresh()
         for hook in compile_hooks:
-            hook()
+            hook("")
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -53,6 +53,19 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         variant = repr((signature, tools, numba.config.BOUNDSCHECK))
         name = f"{Path(inspect.getfile(self._py_func)).stem}.{self._py_func.__name__}"
         return Path(self.cache_path, f"{name}.{_digest(variant.encode())[:16].decode()}.nbc")
+
+
+class NoCache(NullCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> None:
+        for hook in compile_hooks:
+            hook("No folder is writable, so every run does this; name one in NUMBA_CACHE_DIR.")
+
+
+def cache_for(function: Callable[..., Any]) -> Any:
+    try:
+        return KernelCache(function)
+    except RuntimeError:  # It found no folder to write to.
+        return NoCache()
 
 
 def fingerprint(function: Callable[..., Any]) -> bytes:

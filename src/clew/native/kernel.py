@@ -7,13 +7,12 @@ whatever is full. A *helper* is called only from kernels, and is inlined into th
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 
-from clew.native.cache import KernelCache
+from clew.native.cache import cache_for
 from clew.search.limits import CLOCK
 
 FOUND = 0  # The job is done.
@@ -32,8 +31,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 def kernel(function: Function) -> Function:
     """Compile a function on its first call, and keep the machine code on disk."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # With no folder to write to, each process compiles afresh.
-        compiled._cache = KernelCache(function)
+    compiled._cache = cache_for(function)
     return cast(Function, compiled)
 
 

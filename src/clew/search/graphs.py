@@ -45,7 +45,9 @@ def problem(
     cost: Callable[[Any, Any], Any] | None = None,
     estimate: Callable[[Any], Any] | None = None,
 ) -> NeighborProblem:
-    """A problem from a function that yields a state's neighbours. `goal` is a state or a test.
+    """A problem from a function that yields a state's neighbours.
+
+    `goal` is a state, a list of states or a test.
 
     >>> import clew
     >>> clew.shortest_path(problem(1, lambda n: (n + 1, 2 * n), 10)).path
@@ -53,9 +55,6 @@ def problem(
     """
     if not callable(neighbors):
         raise InputError("neighbors must be a function; for a dict, use clew.graph_problem")
-    if not callable(goal):
-        with explaining_misuse():
-            hash(goal)  # A list here would equal no state, and pass for "no path".
     return NeighborProblem(start, neighbors, _test_for(goal), cost, estimate)
 
 
@@ -69,8 +68,9 @@ def graph_problem(
 ) -> NeighborProblem:
     """A problem from a networkx graph, `{node: {neighbor: cost}}` or `{node: [neighbors]}`.
 
-    `goal` is a node or a test. `weight` names the attribute that holds an edge's cost; an edge
-    without it costs 1, and with `None` they all do. A name that no edge has is refused.
+    `goal` is a node, a list of nodes or a test. `weight` names the attribute that holds an edge's
+    cost; an edge without it costs 1, and with `None` they all do. A name that no edge has is
+    refused.
     """
     if callable(weight):
         raise InputError(
@@ -79,17 +79,30 @@ def graph_problem(
         )
     with explaining_misuse():
         edges = _edges(graph, weight)
-        for role, node in (("start", start), ("goal", goal)):
-            if node not in edges and not (role == "goal" and callable(node)):
+        is_node = not isinstance(goal, list | set) and goal in edges
+        goals = [] if callable(goal) else _listed(goal)
+        for role, node in [("start", start), *(("goal", each) for each in goals)]:
+            if node not in edges:
                 raise InputError(f"the {role} {node!r:.60} is not a node of the graph")
     is_unit = all(cost == 1 for onward in edges.values() for cost in onward.values())
     cost = None if is_unit else partial(_cost_in, edges)
-    is_goal = partial(_equals, goal) if goal in edges else goal
+    is_goal = partial(_equals, goal) if is_node else _test_for(goal)
     return NeighborProblem(start, edges.__getitem__, is_goal, cost, estimate)
 
 
+def _listed(goal: Any) -> list[Any]:
+    """Neither a list nor a set can be a state, so either is several."""
+    return [*goal] if isinstance(goal, list | set) else [goal]
+
+
 def _test_for(goal: Any) -> Any:
-    return goal if callable(goal) else partial(_equals, goal)
+    if callable(goal):
+        return goal
+    with explaining_misuse():
+        goals = frozenset(_listed(goal))
+    if not goals:
+        raise InputError("the list of goals is empty; give at least one")
+    return partial(_equals, *goals) if len(goals) == 1 else goals.__contains__
 
 
 def _equals(goal: Any, state: Any) -> Any:

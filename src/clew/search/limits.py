@@ -40,7 +40,8 @@ class Clock:
 
 
 CLOCK = Clock()
-compile_hooks: list[Callable[[], None]] = []  # Each is called before a wait for the compiler.
+# Each is called before a wait for the compiler, with any advice on how to be spared the next.
+compile_hooks: list[Callable[[str], None]] = []
 
 
 class Limits:

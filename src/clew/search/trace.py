@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clew.errors import InputError, whole_number
-from clew.files import FilePath
+from clew.files import FilePath, path_of
 from clew.scene import Scene
 from clew.search import trace_file
 from clew.search.events import BACK, ENTER, GOAL, KINDS, NOTHING, REACH, Events, Log
@@ -131,7 +131,7 @@ class Trace:
 
     def save(self, path: FilePath) -> None:
         """Write the trace as versioned JSON, which opens without the code that made it."""
-        trace_file.write(self._log, path)
+        trace_file.write(self._log, json_path(path))
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
@@ -161,6 +161,15 @@ def _link_entries(events: Events) -> NDArray[np.int64]:
 
     above, own = latest_entry(events["parent"], indices), latest_entry(events["node"], indices + 1)
     return np.stack([np.where(np.isin(events["kind"], (ENTER, GOAL)), own, above), above])
+
+
+def json_path(path: FilePath) -> FilePath:
+    """A place for a trace. Under a picture's name, nothing would open it."""
+    if (suffix := path_of(path).suffix.lower()) in (".html", ".gif", ".svg", ".png", ".pdf"):
+        raise InputError(
+            f"a trace is saved as JSON; for a {suffix} file use --out, or clew.save(trace, path)"
+        )
+    return path
 
 
 def trace_for(option: object) -> Trace | None:

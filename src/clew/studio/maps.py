@@ -12,6 +12,7 @@ from clew.draw.web.scenes import check_size
 from clew.errors import InputError, one_of, whole_number
 from clew.grid import planner
 from clew.grid.grid import WALL, Grid
+from clew.grid.results import line_of
 from clew.maze.methods import METHODS as CARVERS
 from clew.search.result import Result
 from clew.studio import runs, sheets
@@ -37,7 +38,7 @@ def route(desk: Desk, request: Request) -> dict[str, Any]:
         log = result.trace._log
         answer["layers"] = layers_of(log.events, log.words, grid.shape[1])
     if result.path is not None:
-        line = planner.line_of(result).astype(np.float32)
+        line = line_of(result).astype(np.float32)
         answer |= {"line": line, "cost": result.cost, "moves": len(result.path) - 1}
     return answer
 

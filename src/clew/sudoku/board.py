@@ -37,7 +37,8 @@ class Sudoku:
     _symbols: Symbols
 
     def __init__(self, puzzle: Any, *, box: Any = None, regions: Any = None) -> None:
-        if isinstance(puzzle, Sudokus):
+        is_listed = isinstance(puzzle, list) and puzzle and isinstance(puzzle[0], Sudoku)
+        if is_listed or isinstance(puzzle, Sudokus):
             if len(puzzle) != 1:
                 raise InputError(f"there are {len(puzzle):,} puzzles; pick one, or use solve_many")
             puzzle = puzzle[0]
@@ -132,7 +133,7 @@ class Sudoku:
         return Answer._of(self._layout, self._clues, *self._solved, True, Stats())
 
     def _caption(self) -> str:
-        return self.level or ""
+        return self.level or "several solutions" * (self._solved[0] > 1)
 
 
 class Sudokus(Sequence[Sudoku]):

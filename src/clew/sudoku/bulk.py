@@ -2,7 +2,8 @@
 
 import math
 from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,8 @@ from clew.sudoku.tally import Tally
 LARGEST_CHUNK = 32_768  # Puzzles in one job.
 
 
-class Batch(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Batch:
     counts: Array  # Of solutions, up to the limit.
     solutions: Array  # A row of cells for each puzzle: its first solution, or zeros.
 

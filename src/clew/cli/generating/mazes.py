@@ -11,9 +11,11 @@ from clew.cli.options import Options, extent
 from clew.cli.output import JSON_SUFFIXES, TEXT_SUFFIXES
 from clew.cli.workers import Workers
 from clew.errors import InputError, whole_number
+from clew.files import FilePath
 from clew.maze import Maze, generate
 from clew.maze.generation import Maker
 from clew.maze.survey import Surveyor
+from clew.search.trace import json_path
 
 DEFAULT_SIZE = "20x20"
 
@@ -30,7 +32,8 @@ def run(values: dict[str, Any]) -> int:
             raise InputError("a trace, GIF or page shows one maze carved; leave out --count")
         if out and trace_file and os.path.realpath(out) == os.path.realpath(trace_file):
             raise InputError(f"--trace would overwrite {out}; choose another file")
-        return _traced(generate(rows, cols, **kind, trace=True), trace_file, options)
+        file = None if trace_file is None else json_path(trace_file)
+        return _traced(generate(rows, cols, **kind, trace=True), file, options)
     maker, suffix = Maker(rows, cols, count, **kind), Path(out or "a.txt").suffix.lower()
     as_json = partial(_as_json, Surveyor((rows, cols)))
     with Workers(options).executor() as executor:
@@ -40,7 +43,7 @@ def run(values: dict[str, Any]) -> int:
         return deliver(maker.distinct(executor, render), count, options, str)
 
 
-def _traced(maze: Maze, file: str | None, options: Options) -> int:
+def _traced(maze: Maze, file: FilePath | None, options: Options) -> int:
     status = deliver([maze], 1, options, partial(_as_json, Surveyor(maze.shape)))
     if maze.trace and file is not None:
         maze.trace.save(file)

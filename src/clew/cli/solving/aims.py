@@ -10,7 +10,7 @@ from clew.cli.options import Options
 from clew.cli.report import Report, effort
 from clew.errors import InputError, Stopped, one_of, whole_number
 from clew.search.result import Result, Stats, Status
-from clew.search.trace import Trace
+from clew.search.trace import Trace, json_path
 from clew.words import counted
 
 AIMS = ("any", "shortest", "all", "count")
@@ -31,6 +31,8 @@ class Tracing:
     def __init__(self, options: Options, report: Report) -> None:
         self._report = report
         self._file, self._narrate = options.take("trace"), options.take("steps")
+        if self._file is not None:
+            json_path(self._file)
         if self._narrate and report.as_json:
             raise InputError("--steps is for reading; for the steps as JSON, use --trace FILE")
         asked = Trace() if self._file is not None or self._narrate else None

@@ -10,6 +10,7 @@ from clew.errors import InputError
 from clew.grid import planner
 from clew.grid.ends import Position
 from clew.grid.grid import Grid
+from clew.grid.results import line_of
 from clew.search.result import Result, Status
 from clew.words import counted
 
@@ -55,7 +56,7 @@ def _on_the_map(grid: Grid, result: Result) -> dict[str, Any]:
     """The waypoints in metres, if the map has any such measure."""
     if not grid.frame._unit:
         return {}
-    line = None if result.path is None else grid.frame.to_xy(planner.line_of(result))
+    line = None if result.path is None else grid.frame.to_xy(line_of(result))
     return {"waypoints_xy": line}
 
 
@@ -63,7 +64,7 @@ def _tell(grid: Grid, result: Result, report: Report, aim: str, method: str | No
     if not report.as_json:
         report.picture(grid.scene(result) if report.easel else grid._sketch(result))
         if result.path is not None and grid.frame._unit:
-            places = map(grid.frame._place, planner.line_of(result))
+            places = map(grid.frame._place, line_of(result))
             report.say("Waypoints in metres: " + " ".join(places))
         elif result.path is not None and method in planner.NATURAL:
             report.say("Waypoints: " + " ".join(map(grid.frame._place, result.waypoints)))
@@ -93,7 +94,7 @@ def _ends(grid: Grid, options: Options, role: str) -> list[Position]:
         if cells and points:
             raise InputError("give --start or --start-xy, not both")
         cells, points = ([text] if isinstance(text, str) else [] for text in (cells, points))
-    return [pair(role, text, "ROW,COL", int) for text in cells] + [
+    return [pair(role, text, f"ROW,COL (a point is --{role}-xy)", int) for text in cells] + [
         grid.frame.to_cell(pair(f"{role}_xy", text, "X,Y", float)) for text in points
     ]
 

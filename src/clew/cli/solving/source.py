@@ -4,23 +4,20 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from clew.cli.options import Options, extent, flag
 from clew.cli.output import reporting
 from clew.cli.puzzles import file_of, puzzle_named
-from clew.cli.report import Report, note
+from clew.cli.report import Report
 from clew.cli.solving.problems import solve_puzzle
 from clew.errors import InputError
-from clew.search.limits import compile_hooks
 
 
 def run(values: dict[str, Any]) -> int:
     """Solve, and give the exit status."""
-    if _note_compiling not in compile_hooks:
-        compile_hooks.append(_note_compiling)
     _protect(values)
     options = Options(values)
     source = options.take("source")
@@ -39,7 +36,7 @@ def run(values: dict[str, Any]) -> int:
 def _solve_file(name: str, options: Options, report: Report, protect: Callable[..., None]) -> None:
     # These bring Numba, which a puzzle in Python does not need.
     from clew.cli.solving import routes, scenarios, sudokus
-    from clew.formats.readers import reader_for
+    from clew.formats.readers import misplaced, reader_for
     from clew.formats.scenarios import Scenarios
     from clew.formats.source import Source
     from clew.formats.sudokus import SudokuStream
@@ -52,6 +49,10 @@ def _solve_file(name: str, options: Options, report: Report, protect: Callable[.
     }
     source = Source.of_argument(name)
     reader = reader_for(source, options.names())
+    for option, kinds in misplaced(options.names(), reader).items():
+        raise InputError(
+            f"{flag(option)} does not apply to {reader.kind}, only to {' or '.join(kinds)}"
+        )
     given = options.take_all(*reader.options)
     if "box" in given:
         given["box"] = extent("box", given["box"])
@@ -71,8 +72,3 @@ def _protect(values: dict[str, Any], *also_read: Path) -> None:
                     f"{flag(name)} would overwrite {values[name]}; choose another file"
                 )
             taken.add(path)
-
-
-@cache
-def _note_compiling() -> None:
-    note("Compiling for this machine, which takes a few seconds...")

@@ -55,7 +55,7 @@ class Picture(Pictured):
         return np.unpackbits(self._ink, axis=1, count=self.shape[1]).view(np.bool_)
 
     def _obstacle(self, cell: Position) -> str:
-        if self._drawn_walls()[cell]:
+        if self._drawn_walls()[cell] or self._ground.edits:
             return f"is on a wall; choose another point ({self.legend})"
         return "is outside the maze; choose a point inside it, or say --allow-outside"
 

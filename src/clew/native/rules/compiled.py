@@ -71,7 +71,7 @@ class Compiled:
         identity = (type(problem), record.dtype, lists, offered, self._constants)
         if identity not in _programs:
             for hook in compile_hooks:
-                hook()
+                hook("")
             translation = Translation(problem, record.dtype, lists)
             _programs[identity] = Program(adapt(problem, translation, reversible))
         return _programs[identity], record, start

@@ -1,0 +1,50 @@
+"""A route as a `Result`."""
+
+from typing import Any
+
+from clew.grid import compass
+from clew.grid.natural.legs import turning_points
+from clew.grid.searches import Route
+from clew.native.records import Array
+from clew.search.result import Result, Stats, Status
+from clew.search.trace import Trace
+
+
+class RouteResult(Result):
+    __slots__ = ("_at_corners", "_size")
+    _at_corners: bool  # Its waypoints are the top-left corners of cells, not their centres.
+    _size: int  # Of the unit that it was planned for.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        own = {name: getattr(self, name) for name in RouteResult.__slots__}
+        return *super().__reduce__(), (None, own)
+
+
+def result_of(
+    status: Status, stats: Stats, route: Route | None, size: int, trace: Trace | None = None
+) -> Result:
+    if route is None:
+        return Result(status, stats, trace=trace)
+    path, cost, waypoints, at_corners = route
+    waypoints = _waypoints if waypoints is None else waypoints
+    result = RouteResult(status, stats, cost, path, _moves, waypoints, trace)
+    result._at_corners, result._size = at_corners, size
+    return result
+
+
+def line_of(result: Result) -> Array:
+    """The waypoints, as a scene has positions."""
+    line: Array = result.waypoints - 0.5 * (isinstance(result, RouteResult) and result._at_corners)
+    return line
+
+
+def size_of(result: Any) -> int:
+    return result._size if isinstance(result, RouteResult) else 1
+
+
+def _moves(result: Result) -> list[str]:
+    return [compass.NAMES[heading] for heading in compass.headings_along(result.path).tolist()]
+
+
+def _waypoints(result: Result) -> Array:
+    return turning_points(result.path)
