@@ -6,6 +6,7 @@ point `(r, c)`, so its top-left corner is `(r - 0.5, c - 0.5)`.
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
 from importlib import import_module
 from typing import NamedTuple, Self
 
@@ -19,10 +20,18 @@ Point = tuple[float, float]
 MAX_CELLS = 2**28  # Of a scene that is drawn or stored: as many as the largest grid has.
 FLOOR_SHADE = 0
 WALL_SHADE = 255  # The shades between stand for ever costlier ground.
+PNG_KEYWORD = "clew-1"  # That of the text which holds a `PngNote`, with its version.
 
 KINDS = ("cell", "disc", "label", "line", "wall")
 # A role says what a shape means, and leaves its colour to the renderer.
 ROLES = ("plain", "muted", "wall", "start", "goal", "path", "first", "second", "alert")
+
+
+class PngNote(StrEnum):
+    """What a PNG file of a scene tells the reader of pictures."""
+
+    GRID = "grid"  # Every cell shows as plain wall or floor.
+    INEXACT = "inexact"  # Some walls are hidden, or costs or cells are lost.
 
 
 class Shape(NamedTuple):

@@ -50,3 +50,45 @@ def test_the_ends_of_a_large_solved_maze_hide_no_wall(tmp_path):
     maze = clew.maze.generate(100, 100, ends="farthest", seed=100)
     clew.save(maze, tmp_path / "maze.png", result=(route := maze.shortest_path()))
     assert cells_passed(clew.load(tmp_path / "maze.png"), maze.shape) == route.path.tolist()
+
+
+def scattered_grid(seed):
+    rng = np.random.default_rng(seed)
+    walls = rng.random(rng.integers(3, 24, 2)) < [0.05, 0.15, 0.3][seed % 3]
+    if seed % 2:
+        walls[[0, -1]] = walls[:, [0, -1]] = True
+    grid = clew.Grid(walls)
+    grid.start, *grid.goals = map(tuple, rng.permutation(np.argwhere(~walls))[:3].tolist())
+    return grid
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_saved_grid_has_the_same_walls_and_ends(tmp_path, seed):
+    grid = scattered_grid(seed)
+    route = grid.shortest_path() if seed > 1 else None
+    clew.save(grid, tmp_path / "grid.png", result=route, title="A room" * (seed % 3))
+    picture = clew.load(tmp_path / "grid.png")
+    floor = np.argwhere(~picture.walls)
+    cell = (np.ptp(floor[:, 0]) + 1) // (np.ptp(np.argwhere(~grid.walls)[:, 0]) + 1)
+    corner = floor.min(axis=0) - cell * np.argwhere(~grid.walls).min(axis=0)
+    assert np.array_equal(np.unique((floor - corner) // cell, axis=0), np.argwhere(~grid.walls))
+    assert len(floor) == np.count_nonzero(~grid.walls) * cell**2
+    start, *goals = (tuple((end - corner) // cell) for end in (picture.start, *picture.goals))
+    assert start == grid.start and goals and set(goals) <= set(grid.goals)
+
+
+def test_one_that_would_read_back_as_another_map_is_refused(tmp_path):
+    room = clew.Grid(np.indices((60, 60))[1] == 30)
+    room.start, room.goals = (2, 29), [(2, 31)]  # Their discs hide the wall between them.
+    blocks = clew.maze.generate(70, 70, seed=1).to_grid()
+    for grid, route in [
+        (room, None),
+        (blocks, blocks.shortest_path()),
+        (clew.Grid(costs=[[1, 9], [1, 1]]), None),
+        (clew.Grid(np.eye(3, 70_000)), None),
+    ]:
+        clew.save(grid, tmp_path / "grid.png", result=route)
+        with pytest.raises(clew.InputError, match="for the eye"):
+            clew.load(tmp_path / "grid.png")
+    clew.save(room, tmp_path / "grid.png")
+    assert clew.load(tmp_path / "grid.png", wall="dark").walls.any()

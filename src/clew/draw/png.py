@@ -1,37 +1,74 @@
 """Marks as pixels."""
 
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import takewhile
 from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from PIL.PngImagePlugin import PngInfo
 
 from clew.draw import font, layout
 from clew.draw.drawing import Drawing
 from clew.draw.figures import figures_of
-from clew.draw.marks import Bitmap, Boxes, Disc, Page, Strokes, Text
+from clew.draw.lattice import firm_walls_in
+from clew.draw.marks import Bitmap, Boxes, Disc, Mark, Page, Strokes, Text
 from clew.draw.palette import PAPER, rgb
+from clew.scene import PNG_KEYWORD, PngNote, Scene
 
 # Pillow's shapes have hard edges, so a curved one is drawn this much larger and then reduced.
 SMOOTHING = 3
 MOST_SMOOTHED_PIXELS = 2**22
 BAND_PIXELS = 2**22
+WALL_GREEN = 48
 ANCHORS = {"start": "ls", "middle": "ms"}
 
 
 def write(drawing: Drawing, file: BinaryIO) -> None:
-    store(layout.picture(figures_of(drawing), drawing.title), file)
+    figures = figures_of(drawing)
+    page = layout.picture(figures, drawing.title)
+    scenes = [panel.scene for figure in figures for panel in figure.panels]
+    store(page, file, _note_on(scenes[0], page) if len(scenes) == 1 else None)
 
 
-def store(page: Page, file: BinaryIO) -> None:
+def store(page: Page, file: BinaryIO, note: PngNote | None = None) -> None:
+    """A note tells clew's reader how to take the picture, or that it cannot be trusted."""
+    marks = [*page.marks]
+    setting = [*takewhile(lambda mark: not isinstance(mark, Disc | Strokes), marks)]
+    canvas, texts = paint(page._replace(marks=setting)), PngInfo()
+    dark = _dark_pixels(canvas)
+    _paint_on(canvas, marks[len(setting) :])
+    if note := PngNote.INEXACT if _dark_pixels(canvas) < dark else note:
+        texts.add_text(PNG_KEYWORD, note)
     is_large = page.width * page.height > MOST_SMOOTHED_PIXELS
-    paint(page).save(file, "PNG", compress_level=3 if is_large else 6)
+    canvas.save(file, "PNG", compress_level=3 if is_large else 6, pnginfo=texts)
+
+
+def _note_on(scene: Scene, page: Page) -> PngNote | None:
+    if scene.rows > page.height or scene.cols > page.width:
+        return PngNote.INEXACT
+    if scene._shades is None or scene._backdrop is not None:
+        return None
+    if any(Image.fromarray(scene._shades).histogram()[1:-1]):  # It has costs.
+        return PngNote.INEXACT
+    return None if firm_walls_in(scene) else PngNote.GRID
+
+
+def _dark_pixels(canvas: Image.Image) -> int:
+    """Those with as little green as a wall."""
+    return sum(canvas.histogram()[256 : 256 + WALL_GREEN])
 
 
 def paint(page: Page) -> Image.Image:
     canvas = Image.new("RGB", (round(page.width), round(page.height)), PAPER)
+    _paint_on(canvas, page.marks)
+    return canvas
+
+
+def _paint_on(canvas: Image.Image, marks: Iterable[Mark]) -> None:
     pen = ImageDraw.Draw(canvas)
-    for mark in page.marks:
+    for mark in marks:
         match mark:
             case Boxes():
                 fill(canvas, mark)
@@ -44,7 +81,6 @@ def paint(page: Page) -> Image.Image:
                 pen.text((x, y), font.drawable(text), color, face, ANCHORS[anchor])
             case Bitmap():
                 _bitmap(canvas, mark)
-    return canvas
 
 
 @lru_cache(64)

@@ -10,6 +10,7 @@ import numpy as np
 from clew.errors import InputError
 from clew.formats.source import Source
 from clew.native.records import Array
+from clew.scene import PNG_KEYWORD, PngNote
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -29,6 +30,11 @@ _GREY_MODES = ("1", "L", "LA", "I", "I;16", "I;16B")
 
 def recognizes(source: Source) -> bool:
     return any(re.match(pattern, source.opening, re.DOTALL) for pattern in _SIGNATURES.values())
+
+
+def has_note(source: Source, note: PngNote) -> bool:
+    """Whether clew drew it, and left this note."""
+    return f"tEXt{PNG_KEYWORD}\0{note}".encode() in source.opening
 
 
 def decode(source: Source, upright: bool = True, grey: bool = False) -> tuple[Array, Array | None]:

@@ -14,13 +14,14 @@ from clew.formats.picture.ink import on_paper
 from clew.formats.picture.masks import Box
 from clew.formats.picture.midline import midline
 from clew.formats.picture.outline import Outline
-from clew.formats.picture.readings import best_reading
+from clew.formats.picture.own import own_reading
+from clew.formats.picture.readings import Reading, best_reading
 from clew.formats.pictured import Pictured
 from clew.formats.source import Source
 from clew.grid.ends import Position
 from clew.grid.natural.legs import turning_points
 from clew.native.records import Array
-from clew.scene import WALL_SHADE, Scene
+from clew.scene import WALL_SHADE, PngNote, Scene
 from clew.search.result import Result
 
 
@@ -84,9 +85,7 @@ def read(
     if colors[0] and colors[0] == colors[1]:
         raise InputError("the start and the goal each need a colour of their own")
     pixels = on_paper(*images.decode(source))
-    if (reading := best_reading(pixels, tone, level)) is None:
-        advice = "" if wall is None and threshold is None else " with this --wall or --threshold"
-        raise source.fault(f"the picture shows no walls{advice}")
+    reading = _reading(source, pixels, tone, level)
     walls, outline = reading.walls, reading.outline
     floor = ~(walls | outline.outside) if outline else ~walls
     ends = Ends(floor, outline, reading.marks)
@@ -103,6 +102,22 @@ def read(
     grid.goals = [goal.at for goal in ends.goals]
     grid.legend = ", ".join([f"picture: {reading.legend}", *_notes(walls, outline, ends)])
     return grid
+
+
+def _reading(source: Source, pixels: Array, tone: str | None, level: float | None) -> Reading:
+    is_unaided = tone is None and level is None
+    if is_unaided and images.has_note(source, PngNote.INEXACT):
+        raise source.fault(
+            "clew drew it for the eye: its route or ends hide some walls, or it cannot show every "
+            "cell and cost; solve the file that it was drawn from, or say --wall dark (wall=) to "
+            "read it as it looks"
+        )
+    if is_unaided and images.has_note(source, PngNote.GRID):
+        return own_reading(pixels)
+    if reading := best_reading(pixels, tone, level):
+        return reading
+    advice = "" if is_unaided else " with this --wall or --threshold"
+    raise source.fault(f"the picture shows no walls{advice}")
 
 
 def _color_named(option: str, color: Any) -> str | None:
