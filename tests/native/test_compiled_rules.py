@@ -53,14 +53,23 @@ def test_searches_that_outgrow_their_tables(kind, target):
         assert (fast.path, fast.cost, fast.stats[:3]) == (slow.path, slow.cost, slow.stats[:3])
 
 
+class Wide(Numbers):
+    """Each state leads to 3000 numbers, again and again if it is `endless`."""
+
+    endless = False
+
+    def moves(self, number):
+        while True:
+            for move in range(3000):  # noqa: UP028 (Numba has no yield from)
+                yield move
+            if not self.endless:
+                return
+
+    def apply(self, number, move):
+        return move
+
+
 def test_a_state_with_very_many_moves():
-    class Wide(Numbers):
-        def moves(self, number):
-            return range(3000)
-
-        def apply(self, number, move):
-            return move
-
     for method in ("dfs", "bfs", "dijkstra"):
         slow, fast = (clew.find_path(p, method=method) for p in (Wide(9), clew.compile(Wide(9))))
         assert fast.path == slow.path
@@ -129,14 +138,20 @@ def test_rules_that_cannot_compile_get_a_short_message(kind, message):
     assert str(caught.value).count("\n") <= 1
 
 
+class Careless(Numbers):
+    """It counts up, with the bit `shift` for its one move, until it runs off its table."""
+
+    table, shift = (0,) * 20, 0
+
+    def moves(self, number):
+        return clew.bits(1 << self.shift)
+
+    def apply(self, number, move):
+        return number + 1 + self.table[number]
+
+
 @pytest.mark.parametrize("method", ["dfs", "bfs"])
 def test_an_index_out_of_range_comes_with_the_users_traceback(method):
-    class Careless(Numbers):
-        table = (0,) * 20
-
-        def apply(self, number, move):
-            return number + 1 + self.table[number]
-
     with pytest.raises(IndexError) as caught:
         clew.find_path(clew.compile(Careless()), method=method)
     assert "self.table[number]" in traceback.extract_tb(caught.tb)[-1].line
@@ -201,12 +216,9 @@ def test_stop_iteration_does_not_cut_a_path_short():
 
 @pytest.mark.parametrize("method", ["dfs", "bfs"])
 def test_moves_that_never_end(method):
-    class Endless(Numbers):
-        def moves(self, number):
-            while True:
-                yield 0
-
-    assert clew.find_path(clew.compile(Endless()), method=method).status == "stopped"
+    problem = Wide()
+    problem.endless = True
+    assert clew.find_path(clew.compile(problem), method=method).status == "stopped"
 
 
 def test_a_method_set_on_the_object_is_refused():
@@ -240,16 +252,11 @@ def test_any_failure_of_the_compiler_points_at_the_method(monkeypatch):
 
 @pytest.mark.parametrize("method", ["dfs", "bfs"])
 def test_a_mask_with_bit_63(method):
-    class Squares(Numbers):
-        def moves(self, number):
-            return clew.bits(1 << 62 + number)
-
-        def apply(self, number, move):
-            return move
-
-    assert clew.find_path(Squares(63), method=method).path == [1, 63]
+    problem = Careless(2)
+    problem.shift = 63
+    assert clew.find_path(problem, method=method).moves == [63]
     with pytest.raises(clew.InputError, match="only bits 0 to 62"):
-        clew.find_path(clew.compile(Squares(63)), method=method)
+        clew.find_path(clew.compile(problem), method=method)
 
 
 def test_a_new_process_compiles_a_class_only_once(python):

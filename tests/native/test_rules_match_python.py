@@ -43,26 +43,32 @@ def rules(write):
     return lambda line: runpy.run_path(str(write(RULES.format(line), "rules.py")))["Rules"]()
 
 
-@pytest.mark.parametrize(
-    ("line", "answer"),
-    [
-        ("a = self.a; a[0], a[one] = a[one], a[0]; return self.a[0]", 2),
-        ("row = self.rows[one]; row[0] = 9; return self.rows[1][0]", 9),
-        ("old = self.a.copy(); self.a[0] = 9; return old[0]", 1),
-        ("return sum(self.a) + max(self.b) + len(self.rows) + (8 in self.pair)", 15),
-        ("return sum([i * row[0] for i, row in enumerate(self.rows)]) + np.sum(self.a)", 9),
-        ("p, q = self.pair; return first(self.a if one else self.rows[0]) + p * q", 57),
-        ("self.flags[1] = 1; self.flag = not self.flag; return sum(self.flags) + self.flag", 2),
-        ("return sorted(self.b)[0] + list(self.a)[0]", 5),
-        ("self.x += 1; self.y[:] = self.x * 2; return self.y[1:].sum()", 6),
-        ("return (self.bytes[0] - self.bytes[1]) // 2", -1),
-        ("return 3 ** (one + 1) + int(4 * 2.0**-one)", 11),
-    ],
-)
-def test_what_compiles_gives_pythons_answer(rules, line, answer):
-    assert clew.find_path(rules(line)).path == [0, answer]
-    slow, fast = rules(line), clew.compile(rules(line))
-    assert clew.shortest_path(slow).path == clew.shortest_path(fast).path == [0, answer]
+ANSWERS = {
+    "a = self.a; a[0], a[one] = a[one], a[0]; return self.a[0]": 2,
+    "row = self.rows[one]; row[0] = 9; return self.rows[1][0]": 9,
+    "old = self.a.copy(); self.a[0] = 9; return old[0]": 1,
+    "return sum(self.a) + max(self.b) + len(self.rows) + (8 in self.pair)": 15,
+    "return sum([i * row[0] for i, row in enumerate(self.rows)]) + np.sum(self.a)": 9,
+    "p, q = self.pair; return first(self.a if one else self.rows[0]) + p * q": 57,
+    "self.flags[1] = 1; self.flag = not self.flag; return sum(self.flags) + self.flag": 2,
+    "return sorted(self.b)[0] + list(self.a)[0]": 5,
+    "self.x += 1; self.y[:] = self.x * 2; return self.y[1:].sum()": 6,
+    "return (self.bytes[0] - self.bytes[1]) // 2": -1,
+    "return 3 ** (one + 1) + int(4 * 2.0**-one)": 11,
+}
+
+
+def test_what_compiles_gives_pythons_answer(rules):
+    """The lines are methods of one class, so that one loop is compiled for them all."""
+    numbers = range(len(ANSWERS))
+    work = "".join(f"if self.which == {n}: return self.line{n}(one)\n        " for n in numbers)
+    methods = "".join(f"\n    def line{n}(self, one): {line}" for n, line in enumerate(ANSWERS))
+    kind = type(rules(f"{work}return 0{methods}"))
+    for which, (line, answer) in enumerate(ANSWERS.items()):
+        slow, fast = kind(), kind()
+        slow.which = fast.which = which
+        paths = clew.shortest_path(slow).path, clew.shortest_path(clew.compile(fast)).path
+        assert paths == ([0, answer], [0, answer]), line
 
 
 @pytest.mark.parametrize(

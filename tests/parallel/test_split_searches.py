@@ -136,7 +136,7 @@ class Orderings:
     """From its depth `steady` on, `undo` leaves the moves in another order."""
 
     def __init__(self, steady):
-        self.steady, self.depth, self.left = steady, 0, [*range(7)]
+        self.steady, self.depth, self.left = steady, 0, [*range(9)]  # Too many for one job.
 
     def moves(self):
         return self.left if self.depth >= self.steady else [-1]
