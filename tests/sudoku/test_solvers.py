@@ -1,6 +1,7 @@
 import itertools
 import pickle
 import random
+from itertools import cycle, repeat
 
 import numpy as np
 import pytest
@@ -55,6 +56,14 @@ def test_the_general_solver_agrees_with_the_lanes_while_it_learns_and_forgets(mo
         assert answer.count == sudoku.solve(cells, limit=200_000).count
         conflicts = max(conflicts, answer.stats.backtracks)
     assert conflicts > 5000
+
+
+def test_regions_without_end_are_refused():
+    pair = [(0, 0), (1, 1)]
+    assert sudoku.solve(sudoku.Sudoku([0] * 16, regions=[pair] * 1000))
+    for regions, message in [(repeat(pair), "limit of 1,000"), ([cycle(pair)], "from 2 to 4")]:
+        with pytest.raises(clew.InputError, match=message):
+            sudoku.Sudoku([0] * 16, regions=regions)
 
 
 def test_any_regions():

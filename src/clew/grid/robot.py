@@ -79,10 +79,11 @@ class Robot:
 
     def walk(self) -> Array:
         """Every position stood on so far."""
-        cells = np.concatenate(self._walked)
-        positions = np.empty((len(cells), 2), np.int32)
-        np.divmod(cells, self._job.terrain.width, out=(positions[:, 0], positions[:, 1]))
-        positions -= 1
+        positions = rest = np.empty((sum(map(len, self._walked)), 2), np.int32)
+        for cells in self._walked:  # Piece by piece, so as not to hold up Ctrl-C.
+            piece, rest = rest[: len(cells)], rest[len(cells) :]
+            np.divmod(cells, self._job.terrain.width, out=(piece[:, 0], piece[:, 1]))
+            piece -= 1
         return positions
 
     def routes(self) -> Iterator[Route]:

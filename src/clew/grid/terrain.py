@@ -65,10 +65,10 @@ class Terrain:
         )
         self._offsets = (ROW_STEP * self.width + COL_STEP).tolist()
         self._lock = threading.Lock()
-        windows = [*self._tiles()]
         self._chores: deque[Callable[[], None]] = deque()
-        self._chores += [partial(self._erode, window) for window in windows if size > 1]
-        self._chores += [partial(self._find_exits, window) for window in windows]
+        if size > 1:  # Eroding reads `size` more rows than it writes.
+            self._chores += [partial(self._erode, window) for window in self._tiles(size)]
+        self._chores += [partial(self._find_exits, window) for window in self._tiles()]
 
     def chart(self, limits: Limits) -> Chart:
         """The tables, with the exits ready."""
@@ -133,10 +133,10 @@ class Terrain:
         path, exits = np.array(positions), self.chart(Limits()).exits.reshape(-1, self.width)
         return bool((exits[path[:-1, 0] + 1, path[:-1, 1] + 1] >> headings_along(path) & 1).all())
 
-    def _tiles(self) -> Iterator[Window]:
+    def _tiles(self, least_height: int = 1) -> Iterator[Window]:
         rows, cols = self.ground.shape
         width = min(cols, BAND_CELLS)
-        height = max(BAND_CELLS // width, self.size)
+        height = max(BAND_CELLS // width, least_height)
         for top in range(1, rows + 1, height):
             for left in range(1, cols + 1, width):
                 yield Window(top, left, min(top + height, rows + 1), min(left + width, cols + 1))

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from itertools import islice
 from operator import index
 from typing import Any
 
@@ -115,12 +116,15 @@ def _checked_box(side: int, box: Any) -> Box:
 
 
 def _checked_regions(side: int, regions: Any) -> tuple[Region, ...]:
-    try:
-        listed = [[(index(row), index(col)) for row, col in region] for region in regions]
+    try:  # One too many of either is enough to refuse, so an endless iterator is refused too.
+        listed = [
+            [(index(row), index(col)) for row, col in islice(region, side + 1)]
+            for region in islice(regions, MAX_REGIONS + 1)
+        ]
     except (TypeError, ValueError):
         raise InputError("regions must be a list of regions, each a list of (row, col)") from None
     if len(listed) > MAX_REGIONS:
-        raise InputError(f"{len(listed):,} regions are over the limit of {MAX_REGIONS:,}")
+        raise InputError(f"the regions are over the limit of {MAX_REGIONS:,}")
     for number, region in enumerate(listed, 1):
         for cell in region:
             if not (0 <= min(cell) <= max(cell) < side):
