@@ -35,10 +35,9 @@ def carve(site: Site, passages: Array, chance: Array, buffer: Array | None) -> i
         if not can_log(buffer, site.progress):
             break
         work.done += 1
-        prefetch(
-            links, wide(walls[index + LOOK_AHEAD if index + LOOK_AHEAD < work.listed else 0]) >> 1
-        )
-        cell, heading = unsigned(walls[index] >> 1), SOUTH if walls[index] & 1 else EAST
+        if index + LOOK_AHEAD < work.listed:
+            _fetch_ahead(site, passages, index)
+        cell, heading = _parted_by(walls[index])
         one, other = _root(links, cell), _root(links, neighbor_of(site, cell, heading))
         if one == other:
             tell(site, buffer, SPARES, cell, heading)
@@ -48,6 +47,24 @@ def carve(site: Site, passages: Array, chance: Array, buffer: Array | None) -> i
             links[small] = large
             knock_through(site, passages, cell, heading, buffer, CARVES)
     return FOUND if work.done == work.listed else PAUSED
+
+
+@helper
+def _parted_by(wall: int) -> tuple[int, int]:
+    """A cell, and the heading to the other."""
+    return unsigned(wall >> 1), SOUTH if wall & 1 else EAST
+
+
+@helper
+def _fetch_ahead(site: Site, passages: Array, index: int) -> None:
+    """In a large maze each link is far from the last. Fetch cells, and later what they link to."""
+    cell, heading = _parted_by(site.cells[index + LOOK_AHEAD])
+    for each in (cell, neighbor_of(site, cell, heading)):
+        prefetch(site.links, each)
+        prefetch(passages, each)
+    cell, heading = _parted_by(site.cells[index + LOOK_AHEAD // 2])
+    for each in (cell, neighbor_of(site, cell, heading)):
+        prefetch(site.links, max(wide(site.links[each]), 0))
 
 
 @helper
