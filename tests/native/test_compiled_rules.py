@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import clew
-from clew.native.rules import compiled, fidelity
+from clew.native.rules import compiled, fidelity, walker
 from clew.puzzles import Queens
 
 LIMIT = 5000
@@ -73,6 +73,13 @@ def test_a_state_with_very_many_moves():
     for method in ("dfs", "bfs", "dijkstra"):
         slow, fast = (clew.find_path(p, method=method) for p in (Wide(9), clew.compile(Wide(9))))
         assert fast.path == slow.path
+
+
+def test_the_default_cap_counts_the_bytes_of_keys_and_of_untried_moves(monkeypatch):
+    monkeypatch.setattr(walker, "MAX_BYTES", 100_000)
+    for problem in map(clew.compile, (Numbers(4999), Wide(99))):
+        assert clew.find_path(problem).status == "stopped"
+        assert clew.find_path(problem, max_states=10**6)
 
 
 def test_changes_are_seen(monkeypatch):

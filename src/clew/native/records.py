@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+COPY_BYTES = 2**24  # At a time, so that Ctrl-C is seen.
+
 
 @cache
 def dtype_of(layout: type) -> np.dtype[Any]:
@@ -37,5 +39,8 @@ def sparse_records(layout: type, count: int) -> Array:
 def doubled(array: Array) -> Array:
     """A copy of an array with as many zeros again after it."""
     larger = np.zeros((2 * len(array), *array.shape[1:]), array.dtype)
-    larger[: len(array)] = array
+    # As bytes: NumPy would copy records a field at a time.
+    old, new = array.ravel().view(np.uint8), larger[: len(array)].ravel().view(np.uint8)
+    for first in range(0, len(old), COPY_BYTES):
+        new[first : first + COPY_BYTES] = old[first : first + COPY_BYTES]
     return larger

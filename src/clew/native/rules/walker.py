@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from clew.errors import Stopped
 from clew.native.records import Array, doubled
 from clew.native.rules import state_table
 from clew.native.rules.adapters import Rules
@@ -22,7 +23,7 @@ from clew.native.rules.driving import (
     longer_stack,
 )
 from clew.search.depth_first import Walker
-from clew.search.limits import UNLIMITED, Meter
+from clew.search.limits import MAX_BYTES, MAX_STATES, UNLIMITED, Meter
 from clew.search.rules import Cursor, Solution, States, bits
 
 
@@ -39,6 +40,10 @@ class NativeWalker(Walker):
         path: States,
     ) -> None:
         """`loop_for(bounded, remembers)` gives a loop. `cursor` and `path` use the Python rules."""
+        notes = [("number", np.uint32), ("cost", rules.number)]
+        self._table = state_table.new_table(rules.key_words, notes)
+        if meter.has_default_cap:  # While the table grows, each entry is held twice.
+            meter.max_states = min(MAX_STATES, MAX_BYTES // (2 * self._table.entries.itemsize))
         super().__init__(task, meter, rules.key_words > 0)
         self._loop_for, self._problem, self._cursor, self._path = loop_for, problem, cursor, path
         self._number, self._masked = rules.number, rules.masked
@@ -47,8 +52,6 @@ class NativeWalker(Walker):
         self._frames = np.zeros(256, frame_type(rules.number))
         self._frames["state"][0] = start
         self._stack = np.zeros(1024, np.int64)
-        notes = [("number", np.uint32), ("cost", rules.number)]
-        self._table = state_table.new_table(rules.key_words, notes)
         self._passes = 0
 
     def solutions(self, bound: Any = None) -> Generator[Solution, None, None]:
@@ -150,5 +153,7 @@ class NativeWalker(Walker):
             self._frames = doubled(self._frames)
         elif self.remembers and stored + 2 > len(self._table.entries):
             self._table = state_table.grown(self._table, stored, self.meter)
+        elif self.meter.has_default_cap and 2 * self._stack.nbytes > MAX_BYTES:
+            raise Stopped(f"the limit of {MAX_BYTES // 10**9} GB of untried moves was reached")
         else:
             self._stack = longer_stack(self._stack, self._frames["top"].item(depth))
