@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from clew.errors import InputError, one_of, whole_number
 
@@ -78,9 +78,11 @@ class Scene:
         """Draw a thin wall from one point to another."""
         return self._add("wall", [first, second], role)
 
-    def _add_walls(self, ends: ArrayLike, role: str = "wall") -> Self:
-        """Many at once, from an `(n, 2, 2)` array of their ends."""
-        return self._add("wall", np.reshape(ends, (-1, 2)), role)
+    def _add_walls(self, ends: NDArray[np.float64], role: str = "wall") -> Self:
+        """Many at once, from an `(n, 2, 2)` array of their ends, which is not copied."""
+        if len(ends):
+            self._shapes.append(Shape("wall", ends.reshape(-1, 2), role))
+        return self
 
     def _add(self, kind: str, points: object, role: str, text: object = "") -> Self:
         try:

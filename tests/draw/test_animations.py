@@ -49,8 +49,9 @@ def test_a_carving_takes_down_one_wall_at_a_time(tmp_path, method):
     assert [*standing[-2]] == [*maze.horizontal[1:-1].ravel(), *maze.vertical[:, 1:-1].ravel()]
 
 
-def test_a_long_search_has_a_bounded_number_of_frames(tmp_path):
-    result = clew.find_path(queens := Queens(8), trace=True)
+def test_a_long_search_has_a_bounded_number_of_frames(tmp_path, monkeypatch):
+    monkeypatch.setattr(gif, "MOST_FRAMES", 20)
+    result = clew.find_path(queens := Queens(6), trace=True)
     assert len(result.trace) > gif.MOST_FRAMES
     clew.save(queens, tmp_path / "queens.gif", result=result)
     assert len(frames_of(tmp_path / "queens.gif")) == gif.MOST_FRAMES

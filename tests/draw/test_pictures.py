@@ -11,7 +11,7 @@ from scipy.ndimage import distance_transform_edt
 
 import clew
 from clew import sudoku
-from clew.draw import palette
+from clew.draw import palette, states
 from clew.draw.layout import MARGIN
 from clew.puzzles import Frogs, Jugs, Knight, Queens, Tiles
 
@@ -147,6 +147,12 @@ def test_a_long_solution_says_that_states_are_left_out(tmp_path):
     assert (words[0], words[1], words[-2]) == ("100 of 1,000 states", "0", "999")
 
 
+def test_large_states_are_fewer(tmp_path, monkeypatch):
+    monkeypatch.setattr(states, "MOST_SHAPES", 50)
+    clew.save(Frogs(2), tmp_path / "frogs.svg", result=clew.find_path(Frogs(2)))
+    assert words_of(tmp_path / "frogs.svg")[0] == "5 of 9 states"
+
+
 def test_a_failed_search_is_captioned(tmp_path):
     grid = clew.Grid([[0, 1, 0]])
     clew.save(grid, tmp_path / "none.svg", result=grid.shortest_path((0, 0), (0, 2)))
@@ -160,6 +166,12 @@ def test_drawing_a_stopped_search_starts_no_other(tmp_path, monkeypatch, name):
     monkeypatch.setattr(sudoku.Sudoku, "level", property(lambda _: pytest.fail("it was graded")))
     clew.save(board, file := tmp_path / name, result=result)
     assert "stopped" in (words_of(file) if file.suffix == ".svg" else pages_of(file)[0])
+
+
+def test_walls_that_go_straight_on_are_one_box(tmp_path):
+    clew.save(sudoku.Sudoku("." * 16), file := tmp_path / "board.svg")
+    [firm] = [path for path in elements_of(file, "path") if path.get("fill") == palette.INK]
+    assert firm.get("d").count("M") == 6
 
 
 def test_a_route_is_told_from_walls_and_floor_in_black_and_white():

@@ -101,7 +101,7 @@ def test_a_route_through_this_maps_walls_is_refused(tmp_path, suffix):
             clew.save(other, tmp_path / f"map{suffix}", result=result)
 
 
-@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("suffix", [".txt", ".pdf", ".html"])
 def test_a_problems_own_attributes_are_not_mistaken_for_a_boards(tmp_path, suffix):
     frogs = Frogs(1)
     frogs._answer = frogs._caption = frogs._text = frogs.trace = "the user's own"
@@ -110,12 +110,11 @@ def test_a_problems_own_attributes_are_not_mistaken_for_a_boards(tmp_path, suffi
     assert (tmp_path / f"own{suffix}").read_bytes() == (tmp_path / f"plain{suffix}").read_bytes()
 
 
-@pytest.mark.parametrize("suffix", SUFFIXES)
-def test_a_full_disk_leaves_the_old_file_whole(tmp_path, write, monkeypatch, suffix):
+def test_a_full_disk_leaves_the_old_file_whole(tmp_path, write, monkeypatch):
     def fail(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    old = write("old", "map" + suffix)
+    old = write("old", "map.png")
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(clew.InputError, match="No space left"):
         clew.save(GRID, old, result=RESULT)

@@ -30,8 +30,19 @@ def test_the_frogs_are_won_by_hand_with_an_undo(studio, visit):
     expect(page.get_by_role("listitem").nth(1)).to_have_text("Orange jumps from 4 to 2")
 
 
-def test_show_me_goes_on_from_the_present_position(studio, visit):
-    page = visit(studio("frogs:2"))
+def test_show_me_goes_on_from_the_present_position_on_a_phone(studio, visit):
+    page = visit(studio("frogs:12"), viewport={"width": 360, "height": 700})
+    share = """number => {
+        const text = new Range();
+        text.selectNodeContents(number);
+        return text.getBoundingClientRect().width / number.getBoundingClientRect().width;
+    }"""
+    assert page.locator(".pad-number").nth(24).evaluate(share) < 0.95  # The numbers keep apart.
+    for side, frogs in (("Green", "2"), ("Orange", "1")):
+        before = page.locator(".frog").count()
+        page.get_by_label(side, exact=True).fill(frogs)
+        page.keyboard.press("Enter")
+        expect(page.locator(".frog")).not_to_have_count(before)
     hop(page, 1, 0)
     says(page, "stuck")
     press(page, "Show me")
@@ -40,26 +51,27 @@ def test_show_me_goes_on_from_the_present_position(studio, visit):
     hop(page, 3)
     choose(page, "Search from here", "bfs")
     press(page, "Show me")
-    says(page, "Solved in 8 moves")
+    says(page, "Solved in 5 moves")
     expect(page.get_by_role("listitem").first).to_have_text("Orange steps from 3 to 2")
 
 
-def test_many_pads_numbers_keep_apart_on_a_phone(studio, visit):
-    page = visit(studio("frogs:12"), viewport={"width": 360, "height": 700})
-    share = """number => {
-        const text = new Range();
-        text.selectNodeContents(number);
-        return text.getBoundingClientRect().width / number.getBoundingClientRect().width;
-    }"""
-    assert page.locator(".pad-number").nth(24).evaluate(share) < 0.95
-
-
-def test_a_puzzle_with_no_first_move_asks_for_no_undo(studio, visit):
+def test_built_in_puzzles_are_typed_chosen_and_played_to_the_end(studio, visit):
     page = visit(studio("tiles:0,2,1,3"))
     says(page, "This puzzle has no solution")
     page.get_by_label("As on the command line").fill("frogs:20")
     page.keyboard.press("Enter")
     expect(page.get_by_role("region", name="Problem")).to_contain_text("two kinds of frog")
+    choose(page, "Puzzle", "Sliding tiles")
+    press(page, "up (0)")
+    says(page, "1 move so far")
+
+    choose(page, "Puzzle", "jugs:3,5,4")
+    press(page, "Watch the search")
+    choose(page, "Speed, in steps a second", "150")
+    press(page, "Play")
+    at_step(page, len(clew.shortest_path(clew.puzzles.Jugs(), trace=True).trace))
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    assert count(page, "Goals") == 1
 
 
 def test_a_users_puzzle_is_watched_and_played(studio, visit):
@@ -90,16 +102,6 @@ def test_a_users_puzzle_is_watched_and_played(studio, visit):
     says(page, "You have won, in 7 moves")
 
 
-def test_playing_goes_to_the_end_and_stops(studio, visit):
-    page = visit(studio("jugs:3,5,4"))
-    press(page, "Watch the search")
-    choose(page, "Speed, in steps a second", "150")
-    press(page, "Play")
-    at_step(page, len(clew.shortest_path(clew.puzzles.Jugs(), trace=True).trace))
-    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
-    assert count(page, "Goals") == 1
-
-
 def test_an_endless_rule_can_be_cancelled_and_a_fault_is_shown(studio, visit, write):
     file = write(
         "class Bad:\n"
@@ -122,8 +124,13 @@ def test_an_endless_rule_can_be_cancelled_and_a_fault_is_shown(studio, visit, wr
     says(page, "You have won")
 
 
-def test_a_sudoku_is_stepped_backwards(studio, visit):
+def test_a_sudoku_takes_keys_after_a_button_and_is_stepped_backwards(studio, visit):
     page = visit(studio() + "#sudoku")
+    press(page, "Pencil")
+    for key in ("ArrowRight", "ArrowDown", "Space", "7"):
+        page.keyboard.press(key)
+    assert page.locator(":focus").get_attribute("aria-label") == "Row 2, column 2: 7"
+
     press(page, "Watch the search")
     scrub(page, 7)
     before, words = picture(page), page.locator(".sentence").inner_text()
@@ -160,21 +167,16 @@ def test_a_sudoku_is_pasted_and_played(studio, visit):
     press(page, "Hint")
     expect(page.locator(".hint")).to_contain_text("The 4 in r1c2 is not in the solution")
     press(page, "Erase")
-    for _ in range(12):
-        press(page, "Hint")
-        press(page, "Write it in")
+    press(page, "Hint")
+    press(page, "Write it in")
+    says(page, "11 cells to fill")
+    written = page.get_by_role("gridcell").all_inner_texts()
+    for place, digit in enumerate(clew.sudoku.solve(SMALL_SUDOKU).solution.ravel().tolist()):
+        if written[place] != str(digit):
+            assert not written[place].strip().isdigit() or place == 1  # That has pencil marks.
+            page.get_by_role("gridcell").nth(place).focus()
+            page.keyboard.press(str(digit))
     says(page, "Solved")
-    assert "".join(page.get_by_role("gridcell").all_inner_texts()) == "".join(
-        map(str, clew.sudoku.solve(SMALL_SUDOKU).solution.ravel())
-    )
-
-
-def test_the_arrows_move_in_a_sudoku_after_a_button_is_pressed(studio, visit):
-    page = visit(studio() + "#sudoku")
-    press(page, "Pencil")
-    for key in ("ArrowRight", "ArrowDown", "Space", "7"):
-        page.keyboard.press(key)
-    assert page.locator(":focus").get_attribute("aria-label") == "Row 2, column 2: 7"
 
 
 def test_a_sudoku_is_typed_generated_and_dropped(studio, visit):

@@ -29,13 +29,13 @@ def test_the_route_follows_a_wall_and_an_end_and_survives_a_reload(page):
     says(page, "10 moves")
     board.drag((3, 7), (5, 7))
     says(page, "8 moves")
-    drop(page, bad_txt=b"\0\1")
-    expect(page.get_by_role("alert")).to_contain_text("bad.txt: it is binary")
+    drop(page, **{"my maze": b""})
+    expect(page.get_by_role("alert")).to_contain_text("my maze: it is empty")
     page.reload()
     says(page, "8 moves")
 
 
-def test_terrain_is_drawn_with_the_keyboard(page):
+def test_terrain_is_drawn_with_the_keyboard_and_saved(page):
     page.locator("canvas").focus()
     for key in ("3", "ArrowRight", "Space"):
         page.keyboard.press(key)
@@ -43,6 +43,9 @@ def test_terrain_is_drawn_with_the_keyboard(page):
     page.get_by_label("Terrain’s cost").fill("2")  # noqa: RUF001
     page.locator("canvas").press("Space")
     says(page, "6 moves, cost 7")
+    with page.expect_download() as download:
+        press(page, "Save the map")
+    assert clew.load(download.value.path()).shortest_path().cost == 7
 
 
 def test_the_robot_sees_only_what_it_has_sensed(page):
@@ -100,44 +103,35 @@ def test_a_maze_is_carved_both_ways_and_then_edited(page):
     press(page, "Make the walls thick")
     says(page, "4 moves")
 
-
-def test_a_thin_wall_is_drawn(page):
     drop(page, thin_txt=b"+--+--+\n|S  G |\n+  +  +\n|     |\n+--+--+\n")
     says(page, "1 move")
-    Board(page, 2, 2).drag((0, 0.5))
+    board.drag((0, 0.5))
     says(page, "3 moves")
 
 
 def test_a_file_is_read_another_way_and_its_name_stays_text(page):
-    drop(page, **{"<img src=x>_txt": b"1#..\n.#..\n...2\n".replace(b"#", b"q")})
-    page.get_by_role("button", name="read it").or_(page.get_by_text("another way")).first.click()
+    drop(page, **{"<img src=x>_txt": b"1q..\n.q..\n...2\n"})
+    press(page, "How to read it…")
     for option, value in (("--wall", "q"), ("--start-mark", "1"), ("--goal-mark", "2")):
         page.get_by_label(option).fill(value)
     press(page, "Read it again")
     says(page, "5 moves")
     expect(page.locator("h2")).to_contain_text("<img src=x>.txt")
-
-
-def test_a_refused_files_name_keeps_its_case(page):
-    drop(page, **{"my maze": b""})
-    expect(page.get_by_role("alert")).to_contain_text("my maze: it is empty")
-
-
-def test_only_the_file_that_is_shown_is_read_another_way(page):
-    drop(page, other_txt=b"S.G\n.#.\n")
-    says(page, "2 moves")
     expect(page.get_by_text("another way")).to_be_visible()
     press(page, "Undo")
     says(page, "6 moves")
     expect(page.get_by_text("another way")).to_have_count(0)
 
 
-def test_a_new_map_does_not_keep_the_last_ones_readout(page):
+def test_a_new_map_has_no_readout_and_stays_in_view_to_be_given_its_ends(page):
     page.mouse.move(*Board(page, 7, 9).point(6, 8))
     expect(page.locator(".readout")).to_have_text("(6, 8) wall")
-    drop(page, other_txt=b"S.G\n.#.\n")
-    says(page, "2 moves")
+    drop(page, bare_txt=b"#####\n#...#\n#####\n")
+    says(page, "no start")
     assert page.locator(".readout").inner_text() == ""
+    press(page, "Watch the search")
+    expect(page.get_by_role("alert")).to_contain_text("place one with the Start tool")
+    assert page.get_by_role("button", name="Start", exact=True).is_visible()
 
 
 def test_the_chosen_query_survives_a_reload(page):
@@ -150,14 +144,6 @@ def test_the_chosen_query_survives_a_reload(page):
     page.reload()
     says(page, "3 moves")
     assert page.get_by_label("Query, of 2").input_value() == "2"
-
-
-def test_a_map_with_no_ends_stays_in_view_to_be_given_them(page):
-    drop(page, bare_txt=b"#####\n#...#\n#####\n")
-    says(page, "no start")
-    press(page, "Watch the search")
-    expect(page.get_by_role("alert")).to_contain_text("place one with the Start tool")
-    assert page.get_by_role("button", name="Start", exact=True).is_visible()
 
 
 def test_a_long_path_shows_where_a_cell_is_less_than_a_pixel(visit, tmp_path):
@@ -190,7 +176,7 @@ def test_zooming_keeps_the_cell_under_the_pointer(page):
     assert picture(page) != before
 
 
-def test_a_saved_trace_opens(studio, visit, tmp_path):
+def test_a_saved_trace_opens_and_outlasts_a_reload(studio, visit, tmp_path):
     trace = clew.find_path(clew.puzzles.Queens(4), trace=True).trace
     trace.save(tmp_path / "queens.json")
     page = visit(studio(tmp_path / "queens.json"))

@@ -82,12 +82,15 @@ def test_every_choice_runs_and_leaves_the_puzzle_at_its_start(studio, puzzle, mo
     assert ask(address, "puzzle-position", puzzle=puzzle, played=[0, *rest])["isGoal"]
 
 
-def test_a_count_goes_on_unwatched_when_its_paths_are_too_many_to_walk(studio, monkeypatch):
+@pytest.mark.parametrize(
+    ("side", "verdict"), [(8, "789,360,053,252 solutions in all"), (40, "too many to count")]
+)
+def test_a_count_goes_on_unwatched_when_it_is_long(studio, monkeypatch, side, verdict):
     monkeypatch.setattr(runs, "MOST_WATCHED_NODES", 100)
-    drawn, search = sheets.packed(clew.Grid(np.zeros((8, 8)))), {"aim": "count"}
-    ends = {"start": [0, 0], "goals": [[7, 7]], "method": "backtrack"}
+    drawn, search = sheets.packed(clew.Grid(np.zeros((side, side)))), {"aim": "count"}
+    ends = {"start": [0, 0], "goals": [[side - 1, side - 1]], "method": "backtrack"}
     reel = ask(studio(), "map-watch", sheet="a", map=drawn, **ends, **search)
-    assert reel["verdict"] == "789,360,053,252 solutions in all"
+    assert reel["verdict"].endswith(verdict)
     assert reel["truncated"] and len(reel["events"]["kind"]) > 100
 
 

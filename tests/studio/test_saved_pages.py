@@ -1,3 +1,5 @@
+import json
+from base64 import b64encode
 from itertools import islice
 
 import numpy as np
@@ -7,7 +9,7 @@ from command import clew as command
 from playwright.sync_api import expect
 
 import clew
-from clew.draw.web import html
+from clew.draw.web import html, parcel, untraced
 
 NASTY = "</script><img src=x onerror=alert(1)>{cost}"
 
@@ -58,17 +60,20 @@ def test_the_studio_saves_a_pair(studio, visit, tmp_path):
     expect(saved.locator(".frog")).to_have_count(8)
 
 
-def test_what_has_no_trace_is_played_move_by_move(visit, tmp_path):
+def test_what_has_no_trace_is_played_move_by_move(visit, tmp_path, monkeypatch):
     maze, queens, board = clew.maze.generate(3, 4, seed=1), clew.puzzles.Queens(4), "1" + "." * 15
-    route = maze.shortest_path()
+    route, page = maze.shortest_path(), visit("about:blank")
+    corridor = clew.problem(0, lambda n: [n + 1], 99)
+    monkeypatch.setattr(untraced, "MOST_STATES", 20)
     for subject, result, steps in (
         (maze, route, len(route.path) + 1),
         (queens, clew.find_path(queens), 6),
         (clew.sudoku.Sudoku(board), clew.sudoku.solve(board), 1),
+        (corridor, clew.find_path(corridor), 21),
         (clew.Scene(2, 2).disc(0, 0), None, 1),
     ):
         clew.save(subject, out := tmp_path / "a.html", result=result)
-        page = visit(out.as_uri())
+        page.goto(out.as_uri())
         press(page, "Last step")
         at_step(page, steps)
 
@@ -97,38 +102,35 @@ def traces():
 
 
 def test_the_player_agrees_with_python_at_any_event(studio, visit):
-    from clew.draw.web import parcel
-
     script = """async ([bytes, order]) => {
         const [{ unpack }, { Tree }, { Playhead }] = await Promise.all(
             ["parcel", "tree", "playhead"].map((name) => import(`/player/${name}.js`)));
-        const reel = unpack(Uint8Array.from(bytes).buffer);
+        const reel = unpack(Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt()).buffer);
         const [tree, playhead] = [new Tree(reel), new Playhead(reel)];
-        return order.map((index) => {
+        return JSON.stringify(order.map((index) => {
             playhead.seek(index);
             const { status } = playhead;
             const nodes = (kind) => [...status.keys()].filter((node) => status[node] === kind);
             const path = [...tree.pathTo(tree.standing[index])].map((twig) => tree.node[twig]);
             return [path, nodes(0), nodes(1), nodes(2)];
-        });
+        }));
     }"""
     page = visit(studio() + "#frogs")
     for trace in traces():
         order = np.random.default_rng(1).permutation(len(trace))[:150].tolist()
-        seen = page.evaluate(script, [[*parcel.pack(html.reel_of(trace))], order])
+        reel = b64encode(parcel.pack(html.reel_of(trace))).decode()
+        seen = json.loads(page.evaluate(script, [reel, order]))
         assert len(seen) > 15
         for index, sets in zip(order, seen, strict=True):
             labelled = [[*map(trace._log.label, nodes)] for nodes in sets]
             assert labelled == [*trace.at(index)[1:5]], (trace.method, index)
 
 
-@pytest.mark.parametrize(
-    "aim, goals", [(["--aim", "count"], 2), (["--aim", "all", "--method", "bfs"], 2)]
-)
-def test_every_aim_is_drawn_on_the_map(visit, write, tmp_path, aim, goals):
+@pytest.mark.parametrize("aim", [["count"], ["all", "--method", "bfs"]])
+def test_every_aim_is_drawn_on_the_map(visit, write, tmp_path, aim):
     out = tmp_path / "search.html"
-    assert command("solve", write("S.#\n.G#\n"), *aim, "--out", out).exit_code == 0
+    assert command("solve", write("S.#\n.G#\n"), "--aim", *aim, "--out", out).exit_code == 0
     page = visit(out.as_uri())
     scrub(page, page.get_by_role("slider").get_attribute("max"))
     expect(page.locator("canvas")).to_have_accessible_name("The search on a map of 2 by 3 cells")
-    assert count(page, "Goals") == goals
+    assert count(page, "Goals") == 2

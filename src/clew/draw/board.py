@@ -174,10 +174,20 @@ def _walls(ends: Floats, color: str, width: float) -> Iterator[Mark]:
     """Those that are level or upright are boxes, which stay crisp in pixels."""
     is_square = (ends[:, 0] == ends[:, 1]).any(axis=1)
     if len(square := ends[is_square]):
-        edges = square.min(axis=1) - width / 2, square.max(axis=1) + width / 2
-        yield Boxes(np.hstack(edges), color)
+        lows, highs = _joined(square.min(axis=1), square.max(axis=1))
+        yield Boxes(np.hstack([lows - width / 2, highs + width / 2]), color)
     if not is_square.all():
         yield Strokes(ends[~is_square], color, width)
+
+
+def _joined(lows: Floats, highs: Floats) -> tuple[Floats, Floats]:
+    """Walls that go straight on from each other as one, or a viewer may show a bump between."""
+    is_level = lows[:, 1] == highs[:, 1]
+    along, across = np.where(is_level, lows.T, lows.T[::-1])
+    order = np.lexsort((along, across, is_level))
+    lows, highs, is_level = lows[order], highs[order], is_level[order]
+    breaks = (lows[1:] != highs[:-1]).any(axis=1) | (is_level[1:] != is_level[:-1])
+    return lows[np.append(True, breaks)], highs[np.append(breaks, True)]
 
 
 def _thinned(points: Floats, tolerance: float) -> Floats:

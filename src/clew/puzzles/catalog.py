@@ -22,6 +22,7 @@ class BuiltIn(NamedTuple):
     usage: str
     counts: range  # Of the numbers after its name.
     make: Callable[..., Puzzle]
+    move_names: tuple[str, ...] = ()  # By number, where the numbers alone say little.
 
 
 def _queens(size: int = 8) -> Puzzle:
@@ -63,6 +64,7 @@ BUILT_IN = {
         usage="tiles:1,2,0,3,4,5,6,7,8",
         counts=range(1, 100),
         make=_tiles,
+        move_names=("up", "left", "right", "down"),
     ),
     "knight": BuiltIn(
         "Knight's tour",

@@ -1,10 +1,14 @@
 """Water jugs: a problem whose moves lead round in circles, which the engine prevents."""
 
+import math
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from numbers import Integral
 from typing import NamedTuple
 
 import clew
+
+TALLEST = 8  # Cells, in a picture.
 
 
 class Pour(NamedTuple):
@@ -58,9 +62,20 @@ class Jugs:
         return self._amount in levels
 
     def scene(self, levels: tuple[int, ...]) -> clew.Scene:
-        scene = clew.Scene(1, len(levels))
+        """The jugs side by side, each above its level. Large ones are drawn to scale."""
+        unit = math.ceil(max(self._sizes) / TALLEST)  # What one cell holds.
+        heights = [math.ceil(size / unit) for size in self._sizes]
+        floor = max(heights) + 1
+        scene = clew.Scene(floor + 1, 2 * len(levels) + 1)
         for jug, (level, size) in enumerate(zip(levels, self._sizes, strict=True)):
-            scene.label(0, jug, f"{level}/{size}", "goal" if level == self._amount else "plain")
+            col, is_measured = 2 * jug + 1, level == self._amount
+            for row in range(floor - math.ceil(level / unit), floor):
+                scene.cell(row, col, "first")
+            top, bottom = floor - heights[jug] - 0.5, floor - 0.5
+            left, right = col - 0.5, col + 0.5
+            for ends in pairwise([(top, left), (bottom, left), (bottom, right), (top, right)]):
+                scene.wall(*ends)
+            scene.label(floor, col, f"{level}/{size}", "goal" if is_measured else "plain")
         return scene
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:

@@ -5,8 +5,7 @@ import traceback
 from collections.abc import Callable
 from functools import partial
 from http import HTTPStatus
-from importlib.resources import files
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
 from starlette import requests
@@ -93,7 +92,7 @@ def application(desk: Desk) -> ASGIApp:
 
         return Route(f"/api/{name}", answer, methods=["POST"])
 
-    page = files(__package__) / "page"
+    page = Path(__file__).with_name("page")
     routes = [_serving("/", page / "index.html")]
     for folder in (page, html.PLAYER):
         routes += [_serving(f"/{folder.name}/{file.name}", file) for file in folder.iterdir()]
@@ -101,11 +100,10 @@ def application(desk: Desk) -> ASGIApp:
     return Guard(Starlette(routes=routes))
 
 
-def _serving(address: str, file: Any) -> Route:
-    media = MEDIA.get(PurePath(file.name).suffix)
-
+def _serving(address: str, file: Path) -> Route:
     async def serve(request: requests.Request) -> Response:
-        return Response(file.read_bytes(), HTTPStatus.OK, HEADERS, media)
+        content = html.with_imports(file) if file.suffix == ".css" else file.read_bytes()
+        return Response(content, HTTPStatus.OK, HEADERS, MEDIA.get(file.suffix))
 
     return Route(address, serve)
 

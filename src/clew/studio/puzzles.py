@@ -29,6 +29,7 @@ MOST_OFFERED = 500
 OFFER = {
     "builtIn": {
         kind: {"title": each.title, "rule": each.rule, "example": each.example}
+        | {"moveNames": each.move_names}
         for kind, each in BUILT_IN.items()
     }
 }

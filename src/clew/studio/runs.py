@@ -77,7 +77,9 @@ def _counted(verbs: Verbs, trace: Trace) -> int:
     try:
         return verbs.count(timeout=SEARCH_SECONDS * 3 / 4)
     except Stopped as stop:
-        raise Stopped("the count was stopped by a limit", max(stop.count, walked)) from None
+        raise Stopped("stopped by a limit", max(stop.count, walked)) from None
+    except InputError:  # The count that was watched has shown that nothing else is wrong.
+        raise Stopped("they are too many to count", walked) from None
 
 
 def shelved(desk: Desk, run: Run, is_opened: bool = False) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import zlib
 from base64 import b64encode
 from hashlib import sha256
 from html import escape
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -19,7 +19,7 @@ from clew.draw.web.untraced import walk_along
 from clew.search.events import GOAL, Log
 from clew.search.trace import Trace
 
-PLAYER = files(__package__) / "player"
+PLAYER = Path(__file__).with_name("player")
 MOST_SHAPES = 2_000_000  # In the scenes of a page's states. The rest show only their labels.
 # A notebook stores what it shows, and is waited for.
 NOTEBOOK_EVENTS, NOTEBOOK_SHAPES = 100_000, 200_000
@@ -79,8 +79,7 @@ def with_states(reel: dict[str, Any], trace: Trace, most: int = MOST_SHAPES) -> 
 def page(reels: list[dict[str, Any]], title: str = "") -> str:
     modules = {
         f"player/{file.name}": _module(file.read_text("utf-8"))
-        for file in sorted(PLAYER.iterdir(), key=lambda file: file.name)
-        if file.name.endswith(".js")
+        for file in sorted(PLAYER.glob("*.js"))
     }
     main = modules.pop("player/standalone.js")
     imports = json.dumps({"imports": modules})
@@ -90,17 +89,17 @@ def page(reels: list[dict[str, Any]], title: str = "") -> str:
         "style-src 'unsafe-inline'; img-src data:",
         title=escape(title or "A search, step by step"),
         icon=_address("image/svg+xml", (PLAYER / "logo.svg").read_text("utf-8")),
-        style=_style(),
+        style=with_imports(PLAYER / "player.css"),
         imports=imports,
         reels=b64encode(zlib.compress(parcel.pack(reels), 3)).decode(),
         main=main,
     )
 
 
-def _style() -> str:
-    """The style sheet, with each that it imports in its place."""
-    index = (PLAYER / "player.css").read_text("utf-8")
-    return re.sub(r'@import "(.+)";', lambda name: (PLAYER / name[1]).read_text("utf-8"), index)
+def with_imports(sheet: Path) -> str:
+    """A style sheet, with each that it imports in the place of that line."""
+    text = sheet.read_text("utf-8")
+    return re.sub(r'@import "(.+)";', lambda name: with_imports(sheet.with_name(name[1])), text)
 
 
 def _module(source: str) -> str:

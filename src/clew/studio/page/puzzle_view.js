@@ -24,7 +24,7 @@ export class PuzzleView {
   });
   #spellingField = field("As on the command line", this.#spelling);
 
-  /** `builtIn` has the { title, rule, example } of each kind, and `own` names the user's, if any. */
+  /** `builtIn` describes each kind of puzzle, and `own` names the user's, if there is one. */
   constructor(saved, { builtIn, own }) {
     const theirs = own && { [OWN]: { title: own, rule: "The rules are your own.", example: OWN } };
     this.#kinds = { ...theirs, ...builtIn };
@@ -37,7 +37,7 @@ export class PuzzleView {
         // Those of the puzzle's own aim come first.
         methods: (choices) => ({ ...Object.values(choices)[0], ...choices.any }),
         show: (position) => this.#show(position),
-        nameMoves: (played) => played,
+        nameMoves: (played) => played.map((move) => this.#nameOf(move)),
       },
     );
     const puzzles = Object.fromEntries(
@@ -82,6 +82,11 @@ export class PuzzleView {
     this.#spellingField.hidden = puzzle === OWN;
   }
 
+  #nameOf(move) {
+    const name = this.#kinds[kindOf(this.#game.puzzle)].moveNames?.[move];
+    return name ? `${name} (${move})` : move;
+  }
+
   #show(position) {
     const { legal, hasMore } = position;
     const hadFocus = this.#legal.contains(document.activeElement);
@@ -92,7 +97,7 @@ export class PuzzleView {
     fill(
       this.#legal,
       el("span", { tabindex: -1 }, legal.length ? "Legal moves" : "No moves"),
-      legal.map((label, place) => button(label, () => play(place))),
+      legal.map((label, place) => button(this.#nameOf(label), () => play(place))),
       hasMore && "and more",
     );
     if (hadFocus) (this.#legal.children[1] ?? this.#legal.firstChild).focus();

@@ -62,7 +62,7 @@ export class Unit {
   }
 
   draw(context, frame) {
-    if (this.place) drawDisc(context, frame, { points: this.#shown, role: "path", isEnd: true });
+    if (this.place) drawDisc(context, frame, { points: this.#shown, role: "path", isUnit: true });
   }
 
   async #glideTo(next) {

@@ -9,6 +9,7 @@ const SMALLEST_END = 6; // The radius, in CSS pixels, that keeps a start or a go
 const SMALLEST_TEXT = 5;
 const CELL_TINT = 0.24;
 
+const isEnd = (role) => role === "start" || role === "goal";
 const threads = new WeakMap();
 
 /** From the bottom up. Faint walls go beneath firm ones. */
@@ -22,8 +23,10 @@ const PAINTERS = [
 ];
 
 export function drawShapes(context, frame, shapes) {
+  const has = (wanted) => shapes.some(({ kind, role }) => kind === wanted && !isEnd(role));
+  const hasBeads = has("line") && has("disc"); // The discs then leave room for the lines.
   for (const [kind, paint] of PAINTERS) {
-    for (const shape of shapes) if (shape.kind === kind) paint(context, frame, shape);
+    for (const shape of shapes) if (shape.kind === kind) paint(context, frame, shape, hasBeads);
   }
 }
 
@@ -31,8 +34,8 @@ export function endRadius({ cell, ratio }) {
   return Math.max(cell * 0.4, SMALLEST_END * ratio);
 }
 
-export function drawDisc(context, frame, { points: [row, col], role, text, isEnd }) {
-  const radius = isEnd || role === "start" || role === "goal" ? endRadius(frame) : frame.cell * 0.4;
+export function drawDisc(context, frame, { points: [row, col], role, text, isUnit }, isBead) {
+  const radius = isUnit || isEnd(role) ? endRadius(frame) : frame.cell * (isBead ? 0.3 : 0.4);
   const [x, y] = [xOf(frame, col), yOf(frame, row)];
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);
@@ -66,9 +69,10 @@ function drawWalls(context, frame, { points, role }) {
   context.stroke();
 }
 
-function drawLine(context, frame, shape) {
+function drawLine(context, frame, shape, hasBeads) {
   if (!threads.has(shape)) threads.set(shape, new Thread(shape.points, shape.role));
-  threads.get(shape).draw(context, frame, threadWidth(frame) / (shape.role === "muted" ? 3 : 1));
+  const isThin = hasBeads || shape.role === "muted";
+  threads.get(shape).draw(context, frame, threadWidth(frame) / (isThin ? 3 : 1));
 }
 
 function drawLabel(context, frame, { points: [row, col], role, text }) {
