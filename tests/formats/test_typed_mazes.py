@@ -133,6 +133,8 @@ def test_small_mazes(write, text, options, moves):
         (CLEAN + CLEAN, "line 8: there is a second start"),
         ("#.###\n#...#\n###.#\n\n###.#\n#...#\n#.###", "line 5: a second maze"),
         (".....\n.S  .\n... .\n.E  .\n.....", "may be a wall"),
+        ("S   ██\n•   ██G\n• • • •", "a drawing that clew solve printed"),
+        ("█▀▀▀█\n█S▄G█\n▀▀▀▀▀", "half blocks"),
         ("S.E.G", "might each be the goal"),
         ("S.O.G\n#####", "might each be the floor"),
         ("#####\n#S -G\n#####", "'-' may be a wall"),

@@ -27,6 +27,11 @@ def test_a_saved_trace_opens_whole(saved):
     ("damage", "message"),
     [
         (lambda document: document.update(version=2), "version 2.*upgrade"),
+        (lambda document: document.update(version=0), "no such version"),
+        (lambda document: document.update(words="north"), "no list"),
+        (lambda document: document["events"]["node"].__setitem__(0, 0.5), "node is no fit"),
+        (lambda document: document["events"]["cost"].__setitem__(0, None), "cost is no fit"),
+        (lambda document: document["board"].update(rows=1), "does not fit"),
         (lambda document: document.update(format="other"), "another kind"),
         (lambda document: document.pop("words"), "no 'words'"),
         (lambda document: document["events"]["node"].pop(), "differ in length"),

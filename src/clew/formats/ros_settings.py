@@ -47,13 +47,22 @@ class _Entries:
         if len(source.data) > MAX_BYTES:
             raise source.fault(f"a ROS map's YAML file may have at most {MAX_BYTES:,} bytes")
         try:  # Every value stays text: PyYAML would take 5e-2 and -nan for words anyway.
-            entries = yaml.load(source.text().expandtabs(), yaml.BaseLoader)
+            root = yaml.compose(source.text().expandtabs(), yaml.BaseLoader)
         except (yaml.YAMLError, RecursionError) as error:
             mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
             message = f"it is not valid YAML: {problem or 'it has a strange character or nesting'}"
             raise source.fault(message, mark.line + 1 if mark else None) from None
         self._source = source
-        self._entries: dict[str, Any] = entries if isinstance(entries, dict) else {}
+        self._entries: dict[str, Any] = {}
+        for key, node in root.value if isinstance(root, yaml.MappingNode) else ():
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in self._entries:
+                    line = key.start_mark.line + 1 if key.start_mark else None
+                    raise source.fault(f"{key.value!r:.40} is given twice; keep one", line)
+                is_list = isinstance(node, yaml.SequenceNode)
+                self._entries[key.value] = (
+                    [each.value for each in node.value] if is_list else node.value
+                )
 
     def text(self, key: str, default: str | None = None) -> str:
         value = self._entries.get(key, default)

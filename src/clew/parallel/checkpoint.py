@@ -53,12 +53,14 @@ class Checkpoint:
             content = json.loads(data)
             if content.pop("format") != FORMAT:
                 raise ValueError
-            if (version := content.pop("version")) != VERSION:
+            if (version := content.pop("version")) > VERSION:
                 raise self._refusal(f"is of version {version!r:.20}, and needs a later clew")
-            if content.pop("sha256") != _digest(content):
+            if version != VERSION or content.pop("sha256") != _digest(content):
                 raise ValueError
             self._check_owner(content["aim"], content["problem"])
             entries = tuple(_entry(**entry) for entry in content["open"])
+            if self._aim == "count" and any(entry.ways for entry in entries):
+                raise ValueError  # Nothing would ever take them.
             totals = _numbers([content["solutions"], content["nodes"]])
             return Ledger(entries, totals[0], totals[1], _numbers(content["written"]))
         except InputError:

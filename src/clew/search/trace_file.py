@@ -47,8 +47,8 @@ def parse(data: bytes, path: FilePath) -> Log:
     try:
         document = json.loads(data)
         _require(document["format"] == FORMAT, "it is another kind of file")
-        version = document["version"]
-        if version == VERSION:
+        if not (version := document["version"]) > VERSION:
+            _require(version == VERSION, "there is no such version")
             return _unpack_log(document)
     except KeyError as error:
         raise InputError(f"{path} is not a whole clew trace: it has no {error}") from None
@@ -67,10 +67,10 @@ def _require(condition: object, fault: str) -> None:
 
 def _unpack_log(document: dict[str, Any]) -> Log:
     events = _unpack_events(document["events"])
-    log = Log(max(len(events), 1_000_000), str(document["method"]))
+    log = Log(max(len(events), 1_000_000), _text(document["method"]))
+    log.labels, log.words = _texts(document["labels"]), _texts(document["words"])
+    _check_sizes(document["board"], document["scenes"])
     log.board = _unpack_scene(document["board"])
-    log.labels = [str(label) for label in document["labels"]]
-    log.words = [str(word) for word in document["words"]]
     scenes = [_unpack_scene(scene) for scene in document["scenes"]]
     _require(len(scenes) == len(log.labels), "its scenes do not match its labels")
     log.scene_of = scenes.__getitem__
@@ -91,12 +91,32 @@ def _unpack_log(document: dict[str, Any]) -> Log:
     return log
 
 
+def _text(value: Any) -> str:
+    _require(type(value) is str, "a name or phrase is no text")
+    return str(value)
+
+
+def _texts(values: Any) -> list[str]:
+    _require(type(values) is list, "a list of names or phrases is no list")
+    return [*map(_text, values)]
+
+
 def _unpack_events(columns: dict[str, list[float]]) -> Events:
     events = np.zeros(len(columns["kind"]), EVENT)
     for name in COLUMNS:
         _require(len(columns[name]) == len(events), "its columns differ in length")
+        kinds = {int, float} if name == "cost" else {int}
+        _require({*map(type, columns[name])} <= kinds, f"an event's {name} is no fit number")
         events[name] = columns[name]
+    _require(not np.isnan(events["cost"]).any(), "an event's cost is no fit number")
     return events
+
+
+def _check_sizes(board: Any, scenes: list[Any]) -> None:
+    """Before any layer is unpacked, which may take a thousand times its room in the file."""
+    layered = [scene for scene in scenes if scene and (scene["shades"] or scene["backdrop"])]
+    sizes = (Scene(each["rows"], each["cols"]) for each in filter(None, [board, *layered]))
+    _require(sum(each.rows * each.cols for each in sizes) <= MAX_CELLS, "its scenes are too large")
 
 
 def _pack_scene(scene: Scene | None) -> dict[str, Any] | None:
@@ -108,7 +128,7 @@ def _pack_scene(scene: Scene | None) -> dict[str, Any] | None:
 
 
 def _unpack_scene(packed: dict[str, Any] | None) -> Scene | None:
-    if packed is None:
+    if not packed:
         return None
     scene = Scene(packed["rows"], packed["cols"])
     scene._shades = _unpack_layer(packed["shades"], scene.rows, scene.cols)
@@ -117,7 +137,7 @@ def _unpack_scene(packed: dict[str, Any] | None) -> Scene | None:
         count = len(shape["points"])
         is_whole = {"line": True, "wall": count % 2 == 0}.get(shape["kind"], count == 1)
         _require(is_whole, "a shape has the wrong number of points")
-        scene._add(shape["kind"], shape["points"], shape["role"], shape["text"])
+        scene._add(shape["kind"], shape["points"], shape["role"], _text(shape["text"]))
     return scene
 
 
@@ -126,8 +146,9 @@ def _pack_layer(layer: NDArray[np.uint8] | None) -> str | None:
 
 
 def _unpack_layer(packed: str | None, *shape: int) -> NDArray[np.uint8] | None:
-    if packed is None:
+    if not packed:
         return None
-    _require(math.prod(shape[:2]) <= MAX_CELLS, "a scene is too large")
-    data = zlib.decompressobj().decompress(base64.b64decode(packed), math.prod(shape))
+    unpacker, size = zlib.decompressobj(), math.prod(shape)
+    data = unpacker.decompress(base64.b64decode(packed), size + 1)
+    _require(unpacker.eof and len(data) == size, "a scene's layer does not fit it")
     return np.frombuffer(data, np.uint8).reshape(shape)

@@ -14,6 +14,7 @@ from clew.formats.typed.symbols import MARKS, Symbols, explaining, interpret, ta
 from clew.grid.ends import Position
 from clew.grid.grid import Grid
 from clew.grid.ground import check_size
+from clew.grid.text import ROUTE
 from clew.native.records import Array
 
 
@@ -53,6 +54,8 @@ def _lattice(source: Source, lines: list[Line], named: Symbols) -> Lattice | Non
 def _by_character(
     source: Source, rows: Rows, named: Symbols, diagonal: bool, cut_corners: bool
 ) -> Grid:
+    if not named.wall:
+        _refuse_drawings(source, rows)
     symbols = _interpret(source, rows, named)
     walls = _walls(source, rows, symbols.wall)
     grid = Grid(walls, diagonal=diagonal, cut_corners=cut_corners)
@@ -72,6 +75,25 @@ def _by_character(
         legend.append("short rows end in floor")
     grid.legend = ", ".join(legend + rows.notes)
     return grid
+
+
+def _refuse_drawings(source: Source, rows: Rows) -> None:
+    """In these, a character is not a cell."""
+
+    def shows(part: str) -> bool:
+        return any(part in line.text for line in rows.lines)
+
+    is_spread = shows(f"{ROUTE} {ROUTE}") and shows("██") and not shows(2 * ROUTE)
+    if is_spread or (b"nodes expanded in" in source.data[-400:] and not shows(".")):
+        raise source.fault(
+            "it is a drawing that clew solve printed, whose characters are not cells; solve the "
+            "file that it was drawn from"
+        )
+    if shows("▀") and shows("▄"):
+        raise source.fault(
+            "its half blocks may draw two rows of cells on a line; give each row a line, or if "
+            "each character is a cell, name them all with --wall (wall=)"
+        )
 
 
 def _named(wall: str | None, start: str | None, goal: str | None) -> Symbols:
