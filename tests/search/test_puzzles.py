@@ -66,6 +66,13 @@ def test_tiles_know_what_can_be_solved():
     assert clew.shortest_path(Tiles([0, 2, 1, *range(3, 16)])).status == "none"
 
 
+def test_tiles_that_were_moved_by_hand_may_go_straight_back():
+    board = Tiles([1, 2, 5, 6, 0, 4, 7, 3, 8])
+    board.do(0)
+    result = clew.shortest_path(board)
+    assert (result.cost, result.moves[0]) == (9, 3)
+
+
 def test_the_hardest_8_puzzle():
     board = Tiles([8, 0, 6, 5, 4, 7, 2, 3, 1])
     slow, fast = clew.shortest_path(board), clew.shortest_path(clew.compile(board))

@@ -7,8 +7,7 @@ from numbers import Integral
 
 import clew
 
-UP, LEFT, RIGHT, DOWN = range(4)  # The opposite of a move is 3 - move.
-ANY_WAY = 0b1111
+UP, LEFT, RIGHT, DOWN = range(4)
 
 
 class Tiles:
@@ -35,8 +34,6 @@ class Tiles:
             for tile in cells
         ]
         self._distance = sum(self._away[tile][at] for at, tile in enumerate(self._board) if tile)
-        self._onward = ANY_WAY  # Just after a move, all but its opposite.
-        self._offered = ANY_WAY
         self._ways = [
             (row > 0) << UP
             | (col > 0) << LEFT
@@ -50,15 +47,13 @@ class Tiles:
             self._ways = [0] * len(tiles)
 
     def moves(self) -> Iterator[int]:
-        return clew.bits(self._ways[self._blank] & self._offered)
+        return clew.bits(self._ways[self._blank])
 
     def do(self, move: int) -> None:
         self._slide(self._blank + self._steps[move])
-        self._onward, self._offered = ANY_WAY ^ 1 << (3 - move), ANY_WAY
 
     def undo(self, move: int) -> None:
         self._slide(self._blank - self._steps[move])
-        self._onward = self._offered = ANY_WAY
 
     def _slide(self, cell: int) -> None:
         blank, tile = self._blank, self._board[cell]
@@ -69,11 +64,7 @@ class Tiles:
         return self._distance == 0
 
     def estimate(self) -> int:
-        """Whoever asks is looking for the goal, and so is not offered the move straight back.
-
-        IDA* remembers too few states to rule that move out itself.
-        """
-        self._offered = self._onward
+        """The steps that the tiles are from home, of which a move saves one at most."""
         return self._distance
 
     def key(self) -> tuple[int, int]:
