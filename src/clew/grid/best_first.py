@@ -10,12 +10,13 @@ from clew.grid.terrain import Chart
 from clew.grid.workspace import CELL, CLOSED, EXPANDED, GENERATED, HEADING_MASK, SEEDED
 from clew.native.bits import float_bits, lowest_bit, prefetch, unsigned, wide
 from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel
-from clew.native.radix_queue import Queue, clear, has_room, last_key, pop, push, size
+from clew.native.radix_queue import Queue, clear, has_room, last_key, pop, push, size, upcoming
 from clew.native.records import Array
 
 STEP_LENGTH = np.array([1.0, SQRT2] * 4)
 # This puts a whole number in a float's lowest bits, which the queue sorts with least work.
 WHOLE_BIAS = 2.0**52
+LONG_FRONTIER = 4096  # The cells round a longer one no longer fit in the processor's cache.
 
 
 class Aim(NamedTuple):
@@ -77,6 +78,8 @@ def search(
         if not (has_room(queue, 8) and can_log(buffer, progress)):
             return FULL
         cell = unsigned(pop(queue))
+        if size(queue) > LONG_FRONTIER:
+            _fetch_around(chart, costs, slate, upcoming(queue))
         if marks[cell] & CLOSED:
             continue
         if last_key(queue) > _key(aim, ceiling):
@@ -108,7 +111,7 @@ def search(
             rest = _estimate(chart, aim, row + ROW_STEP[heading], col + COL_STEP[heading])
             key = wide(progress[GENERATED]) if aim.in_turn else _key(aim, distance + rest)
             push(queue, key, neighbor)
-            _fetch_ahead(costs, slate, 2 * neighbor - cell)
+            _fetch(costs, slate, 2 * neighbor - cell)  # The frontier is on its way there.
             log(buffer, progress, story, neighbor, cell, heading, distance)
     return EXHAUSTED
 
@@ -131,8 +134,15 @@ def _gains(chart: Chart, costs: Array | None, slate: Slate, aim: Aim, cell: int,
 
 
 @helper
-def _fetch_ahead(costs: Array | None, slate: Slate, cell: int) -> None:
-    """Have a cell beyond the frontier in the cache by the time that the frontier gets there."""
+def _fetch_around(chart: Chart, costs: Array | None, slate: Slate, cell: int) -> None:
+    """Have the processor fetch all that expanding a cell will read."""
+    prefetch(chart.exits, cell)
+    for rows in range(-1, 2):
+        _fetch(costs, slate, cell + rows * chart.width)
+
+
+@helper
+def _fetch(costs: Array | None, slate: Slate, cell: int) -> None:
     prefetch(slate.distances, cell)
     prefetch(slate.marks, cell)
     if costs is not None:

@@ -127,6 +127,13 @@ def pop(queue: Queue) -> int:
 
 
 @helper
+def upcoming(queue: Queue) -> int:
+    """An item that will leave soon, and most often next. The queue is not empty."""
+    buckets = queue.buckets[0]
+    return wide(queue.entries[buckets.heads[unsigned(_first_bucket(buckets))]].value)
+
+
+@helper
 def _split(queue: Queue, head: int) -> int:
     """Give the slot of a list's least entry, and file the others anew with that as the floor."""
     buckets, entries = queue.buckets[0], queue.entries
