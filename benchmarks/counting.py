@@ -4,6 +4,7 @@ import csv
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,7 @@ def count(side):
     return clew.Grid([[0] * side] * side).count_paths((0, 0), (side - 1, side - 1))
 """,
 }
+KNOWN = {"Open, 14 x 14": 69450664761521361664274701548907358996488}  # OEIS A007764.
 TIMING = """
 import sys, time
 count(3)
@@ -64,14 +66,21 @@ def maps(_: Path) -> None:
         grid.start, grid.goals = (0, 0), [(rows - 1, cols - 1)]
         return grid
 
-    def digits(grid: clew.Grid) -> object:
+    def count(grid: clew.Grid, *ends: object) -> int | None:
         with suppress(clew.InputError):
-            return len(str(grid.count_paths()))
-        return "refused"
+            return grid.count_paths(*ends)
+        return None
 
     def row(name: str, grid: clew.Grid) -> Sequence[object]:
-        return name, *reversed(best_time(lambda: digits(grid), passes=2))
+        """The second pass is from the other end, so its walk and its blocks are found anew."""
+        ends = grid.start, grid.goals[0]
+        (one, paths), (other, back) = (
+            best_time(partial(count, grid, *ends[::way]), passes=1) for way in (1, -1)
+        )
+        assert paths == back == KNOWN.get(name, paths)
+        return name, "refused" if paths is None else len(str(paths)), min(one, other)
 
+    room(3, 3).count_paths()  # Compiles.
     grids = {
         "A 2000 x 2000 maze with 10 loops": clew.maze.generate(2000, 2000, loops=10, seed=1),
         "A 300 x 300 maze with 400 loops": clew.maze.generate(300, 300, loops=400, seed=1),

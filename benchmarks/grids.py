@@ -13,6 +13,7 @@ from measure import (
     CLEW,
     MAPS,
     Map,
+    Position,
     best_time,
     geometric_mean,
     load_maps,
@@ -143,16 +144,20 @@ def latency(data: Path) -> None:
     start, far = berlin.ends[-1]
     distances = clew.Grid(berlin.walls).field(start).distances
     near = tuple(np.argwhere(distances == 2)[0].tolist())
+    near_cost = grid.shortest_path(start, near, method="dijkstra").cost
     shut_in = tuple(np.argwhere(np.isinf(distances) & ~berlin.walls)[0].tolist())
 
-    def each(goal: tuple[int, ...], status: str) -> float:
+    def each(goal: Position, cost: float) -> float:
         seconds, results = best_time(lambda: [grid.shortest_path(start, goal) for _ in range(1000)])
-        assert {result.status for result in results} == {status}
+        require_close((result.cost or np.inf for result in results), [cost] * len(results))
         return seconds * 1000
 
-    def first(goal: tuple[int, ...]) -> float:
-        fresh = lambda: clew.Grid(berlin.walls, diagonal=True).shortest_path(start, goal)  # noqa: E731
-        return best_time(fresh)[0] * 1000
+    def first(goal: Position, cost: float) -> float:
+        seconds, result = best_time(
+            lambda: clew.Grid(berlin.walls, diagonal=True).shortest_path(start, goal)
+        )
+        require_close([result.cost or np.inf], [cost])
+        return seconds * 1000
 
     ends = np.array(berlin.ends * 100)
 
@@ -167,10 +172,10 @@ def latency(data: Path) -> None:
 
     alone, paired = batch(1), batch(2)
     rows = [
-        ("A two-step query", each(near, "found"), "µs"),
-        ("An unreachable goal, after the first", each(shut_in, "none"), "µs"),
-        ("From array to first answer", first(far), "ms"),
-        ("The same, to an unreachable goal", first(shut_in), "ms"),
+        ("A two-step query", each(near, near_cost), "µs"),
+        ("An unreachable goal, after the first", each(shut_in, np.inf), "µs"),
+        ("From array to first answer", first(far, berlin.lengths["eight_way"][-1]), "ms"),
+        ("The same, to an unreachable goal", first(shut_in, np.inf), "ms"),
         ("10,000 queries on one thread", alone, "ms"),
         ("The same on two threads", alone / paired, "times faster"),
     ]
@@ -180,7 +185,10 @@ def latency(data: Path) -> None:
 def command(data: Path) -> None:
     maze = Path(__file__).parent.parent / "examples" / "garden.txt"
     with tempfile.TemporaryDirectory() as cache:
-        cold, *warm = (run(CLEW, "solve", maze, NUMBA_CACHE_DIR=cache).seconds for _ in range(6))
+        runs = [run(CLEW, "solve", maze, NUMBA_CACHE_DIR=cache) for _ in range(6)]
+    moves = len(clew.load(maze).shortest_path(method="dijkstra").moves)
+    assert all(f" {moves} moves" in each.output for each in runs)
+    cold, *warm = (each.seconds for each in runs)
     rows = [
         ("The very first `clew solve`", cold),
         ("`clew solve` on a small maze", min(warm)),
@@ -198,8 +206,11 @@ walls[:3, :3] = walls[-3:, -3:] = False
 costs = rng.random(walls.shape, np.float32) + 1 if kind == "costs" else None
 began = time.perf_counter()
 grid = clew.Grid(walls, costs, diagonal=costs is None)
-assert grid.shortest_path((0, 0), (side - 1, side - 1))
+route = grid.shortest_path((0, 0), (side - 1, side - 1))
 print(time.perf_counter() - began)
+steps, entered = np.diff(route.path, axis=0), tuple(route.path[1:].T)
+assert abs(steps).max() == 1 and (steps.sum(axis=0) == side - 1).all() and not walls[entered].any()
+assert np.isclose(route.cost, (np.hypot(*steps.T) * (1 if costs is None else costs[entered])).sum())
 """
 
 

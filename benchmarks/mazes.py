@@ -26,8 +26,10 @@ def require_perfect(maze: clew.Maze) -> None:
 
 def seconds_a_maze(side: int, method: str, seeds: range = SEEDS) -> float:
     make = partial(clew.maze.generate, side, side, method=method)
-    require_perfect(make(seed=seeds[0]))
-    return best_time(lambda: [make(seed=seed) for seed in seeds])[0] / len(seeds)
+    seconds, mazes = best_time(lambda: [make(seed=seed) for seed in seeds])
+    for maze in mazes:
+        require_perfect(maze)
+    return seconds / len(seeds)
 
 
 def methods(_: Path) -> None:

@@ -19,12 +19,13 @@ MAPS = ("den520d", "brc202d", "Aftershock", "Berlin_0_1024", "maze512-8-0", "ran
 CLEW = str(Path(sys.executable).with_name("clew"))
 
 Position = tuple[int, int]
+Ends = tuple[Position, Position]
 
 
 class Map(NamedTuple):
     name: str
     walls: np.ndarray
-    ends: list[tuple[Position, Position]]
+    ends: list[Ends]
     lengths: dict[str, list[float]]  # By column of the queries' table.
 
 

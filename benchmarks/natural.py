@@ -7,7 +7,17 @@ from pathlib import Path
 
 import numpy as np
 from grids import checked, time_nano
-from measure import MAPS, Map, best_time, geometric_mean, load_maps, main, require_close, table
+from measure import (
+    MAPS,
+    Ends,
+    Map,
+    best_time,
+    geometric_mean,
+    load_maps,
+    main,
+    require_close,
+    table,
+)
 
 import clew
 
@@ -33,6 +43,8 @@ def planners(data: Path) -> None:
         plan(grid, *queries[0])
         passes = 1 if getattr(plan, "keywords", {}).get("polish") == "repeat" else 5
         seconds, results = best_time(lambda: [plan(grid, *ends) for ends in queries], passes)
+        for result, ends in zip(results, queries, strict=True):
+            require_walkable(maps[index].walls, result, ends)
         excess = np.array([result.cost for result in results]) / optima[index] - 1
         assert excess.min() > -1e-9
         return seconds / len(queries) * 1e6, 100 * abs(excess.mean()), 100 * excess.max()
@@ -57,29 +69,22 @@ def true_lengths(grid: clew.Grid, map: Map) -> list[float]:
     return [grid.any_angle_path(*ends).cost for ends in map.ends]
 
 
-def perfect_maze(side: int) -> np.ndarray:
-    """By the recursive backtracker, whose corridors wind the most."""
-    walls, rng = np.ones((side, side), bool), np.random.default_rng(1)
-    walls[1, 1] = False
-    stack = [(1, 1)]
-    while stack:
-        row, col = stack[-1]
-        around = [(row - 2, col), (row + 2, col), (row, col - 2), (row, col + 2)]
-        if fresh := [at for at in around if min(at) > 0 and max(at) < side and walls[at]]:
-            stack.append(ahead := fresh[rng.integers(len(fresh))])
-            walls[ahead] = walls[(row + ahead[0]) // 2, (col + ahead[1]) // 2] = False
-        else:
-            stack.pop()
-    return walls
+def require_walkable(walls: np.ndarray, result: clew.Result, ends: Ends) -> None:
+    """Its legs join the ends and add up to its cost, and its path keeps off the walls."""
+    for line in (result.waypoints, result.path):
+        assert (line[[0, -1]] == ends).all()
+    require_close([result.cost], [np.hypot(*np.diff(result.waypoints, axis=0).T).sum()])
+    assert abs(np.diff(result.path, axis=0)).max(initial=0) <= 1
+    assert not walls[tuple(result.path.T)].any()
 
 
 def from_scratch(data: Path) -> None:
     berlin = next(map for map in load_maps(data) if map.name.startswith("Berlin"))
-    maze, corners = perfect_maze(2001), ((1, 1), (1999, 1999))
+    maze, corners = clew.maze.generate(1000, 1000, seed=1).to_grid().walls, ((1, 1), (1999, 1999))
 
-    def first(walls: np.ndarray, plan: Callable[..., clew.Result], ends: Sequence[object]) -> float:
+    def first(walls: np.ndarray, plan: Callable[..., clew.Result], ends: Ends) -> float:
         seconds, result = best_time(lambda: plan(clew.Grid(walls), *ends))
-        assert result
+        require_walkable(walls, result, ends)
         return seconds * 1000
 
     rows = (

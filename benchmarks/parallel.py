@@ -1,5 +1,6 @@
 """A split search against a plain one, the cost of checkpoints, and the cost of a job."""
 
+import json
 import tempfile
 import time
 from collections.abc import Callable
@@ -44,7 +45,9 @@ def on_dask(workers: int) -> float:
 
 
 def as_command(workers: int) -> float:
-    return run(CLEW, "solve", "queens:16", "--aim", "count", "--workers", workers).seconds
+    done = run(CLEW, "solve", "queens:16", "--aim", "count", "--workers", workers, "--json")
+    assert json.loads(done.output)["count"] == COUNTS[16]
+    return done.seconds
 
 
 def best_in_turns(*ways: Callable[[], float]) -> list[float]:

@@ -2,10 +2,12 @@
 
 import csv
 import ctypes
+import json
 import math
 import statistics
 import tempfile
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +29,17 @@ def counts_of(data: Path, name: str) -> list[int]:
         return [min(int(row["count"]), 2) for row in csv.DictReader(file, delimiter="\t")]
 
 
+def require_solved(lines: list[str], solutions: np.ndarray) -> None:
+    """Each keeps its puzzle's clues, and has every digit in each row, column and box."""
+    text = "".join(lines).replace(".", "0").encode()
+    clues = np.frombuffer(text, np.uint8).reshape(-1, 81) - ord("0")
+    assert (solutions == clues)[clues > 0].all()
+    boards = solutions.reshape(-1, 9, 9)
+    boxes = boards.reshape(-1, 3, 3, 3, 3).swapaxes(2, 3).reshape(-1, 9, 9)
+    for houses in (boards, boards.swapaxes(1, 2), boxes):
+        assert (np.sort(houses) == np.arange(1, 10)).all()
+
+
 def tdoku_counts(library: ctypes.CDLL, puzzles: list[bytes]) -> list[int]:
     solve, solution = library.TdokuSolverDpllTriadSimd, ctypes.create_string_buffer(82)
     guesses = ctypes.byref(ctypes.c_size_t())
@@ -38,6 +51,7 @@ def bulk(data: Path, tdoku: Path | None) -> None:
         lines = lines_of(data, name)
         seconds, batch = best_time(lambda: sudoku.solve_many(lines), passes=7)
         assert batch.counts.tolist() == counts_of(data, name)
+        require_solved(lines, batch.solutions)
         if tdoku is None:
             return [name, len(lines) / seconds]
         library, puzzles = ctypes.CDLL(str(tdoku)), [line.encode() for line in lines]
@@ -54,15 +68,22 @@ def single(data: Path, tdoku: Path | None) -> None:
     lines = lines_of(data, "17clue")
     seconds, answers = best_time(lambda: [sudoku.solve(line) for line in lines])
     assert all(answer.count == 1 for answer in answers)
+    solutions = np.array([answer.solution.ravel() for answer in answers])
+    require_solved(lines, solutions)
     rows = [["One 17-clue puzzle, from a string", f"{seconds / len(lines) * 1e6:.0f} µs"]]
     with tempfile.TemporaryDirectory() as folder:
         puzzles = Path(folder, "million.txt")
         puzzles.write_text("\n".join(lines * (10**6 // len(lines))))
-        for kind in ("txt", "jsonl"):
-            answers = Path(folder, f"answers.{kind}")
-            best = min(run(CLEW, "solve", puzzles, "--out", answers) for _ in range(3))
-            with answers.open() as file:
-                assert sum(1 for _ in file) == 10**6
+        boards = solutions.reshape(-1, 9, 9).tolist()
+        written = {
+            "txt": ["".join(map(str, digits)) for digits in solutions.tolist()],
+            "jsonl": [json.dumps(board, separators=(",", ":")) for board in boards],
+        }
+        for kind, expected in written.items():
+            out = Path(folder, f"answers.{kind}")
+            best = min(run(CLEW, "solve", puzzles, "--out", out) for _ in range(3))
+            with out.open() as file:
+                assert sum(map(str.__contains__, file, cycle(expected))) == 10**6
             figures = f"{best.seconds:.2f} s, {best.megabytes:.0f} MB"
             rows.append([f"`clew solve` on a million of them, to .{kind}", figures])
     table(["Work", "Measured"], rows)
@@ -83,7 +104,8 @@ def generating(data: Path, tdoku: Path | None) -> None:
         seconds, _ = best_time(lambda: [make_one() for _ in range(2000)])
         rows.append(["The same by tdoku", f"{2000 / seconds:,.0f} a second"])
     for level in LEVELS:
-        seconds, _ = best_time(lambda level=level: sudoku.generate(100, level=level, seed=1))
+        seconds, boards = best_time(lambda level=level: sudoku.generate(100, level=level, seed=1))
+        assert [sudoku.grade(board.puzzle) for board in boards] == [level] * 100
         rows.append([f"100 {level} puzzles", f"{seconds:.2f} s"])
     table(["Generating", "Measured"], rows)
 
