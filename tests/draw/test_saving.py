@@ -79,7 +79,9 @@ def test_letters_that_the_font_lacks_are_refused_except_in_svg(tmp_path):
         (GRID, "map.txt", {"result": clew.find_path(Frogs(1))}, "not a result for"),
         (GRID, "map.svg", {"result": clew.find_path(Frogs(1))}, "not a result for"),
         (sudoku.Sudoku("." * 16), "board.png", {"result": RESULT}, "not a result for"),
+        (sudoku.Sudoku("." * 16), "board.gif", {"result": RESULT}, "not a result for"),
         (clew.Trace(), "search.gif", {}, "empty"),
+        (clew.Trace(), "search.html", {}, "empty"),
     ],
 )
 def test_bad_input_is_named_and_writes_nothing(tmp_path, subject, name, options, message):

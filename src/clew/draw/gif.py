@@ -72,16 +72,18 @@ def _frames(subject: Any, result: Result | None, trace: Trace | None) -> tuple[l
     method = method_of(trace.method).title
     captions = [f"{method}: step {step + 1:,} of {total}" for step in chosen]
     ending = f"{method}: {_verdict(result)}"
-    own = board_scene(subject, None) if is_board(subject) else None
+    own, end = (
+        board_scene(subject, each) if is_board(subject) else None for each in (None, result)
+    )
     cells = replay.cells_of(trace, own)
     if (board := own if cells is not None else trace._log.board) is not None:
         fits = own is not None and (own.rows, own.cols) == (board.rows, board.cols)
-        board, end = (own, board_scene(subject, result)) if own and fits else (board, None)
+        board, end = (own, end) if own and fits else (board, None)
         pictures = _on_board(trace, board, stops, cells, end)
         return [*map(Frame, pictures, [*captions, ending])], _key(trace)
     scenes = [*replay.in_states(trace, stops)] if trace._log.labels else []
-    if own is not None:
-        scenes.append(board_scene(subject, result))
+    if end is not None:
+        scenes.append(end)
     elif is_problem(subject) and (result or not scenes):
         scenes += _pictures(subject, result, [len(moves_of(result))])
     else:

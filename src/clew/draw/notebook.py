@@ -9,6 +9,7 @@ from clew.draw.figures import check
 from clew.scene import Scene
 from clew.search.result import Result
 from clew.search.tracer import label_of
+from clew.words import counted
 
 SIDE = 520  # Pixels.
 LARGEST_CELL = 44
@@ -32,7 +33,8 @@ def facts(result: Result) -> dict[str, str]:
     rows = {"status": str(result.status)}
     if (moves := result.moves) is not None:
         first = [label_of(move) for move in moves[:MOST_MOVES]] + ["…"] * (len(moves) > MOST_MOVES)
-        rows |= {"cost": str(result.cost), f"{len(moves):,} moves": ", ".join(first)}
+        rows["cost"] = str(result.cost).removesuffix(".0")
+        rows[counted(len(moves), "move")] = ", ".join(first)
     rows |= {"expanded": f"{result.stats.expanded:,}", "seconds": f"{result.stats.seconds:.3g}"}
     cells = (
         f'<tr><th>{name}</th><td style="text-align: left">{escape(value)}</td></tr>'

@@ -17,6 +17,7 @@ from clew.search.trace import Trace
 
 Cells = NDArray[np.int64]
 
+EMPTY = "the trace is empty, as no search has taken a step in it"
 UNTOUCHED = len(events.KINDS)
 
 # The tint that each kind of event leaves on a cell.
@@ -117,4 +118,4 @@ def last_moment(trace: Trace) -> Scene | str:
 
 def require_states(trace: Trace) -> None:
     if not (len(steps_of(trace)) and trace._log.labels):
-        raise InputError("the trace is empty, as no search has taken a step in it")
+        raise InputError(EMPTY)

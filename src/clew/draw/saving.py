@@ -57,7 +57,7 @@ class Target:
     def admit(self, count: int) -> None:
         if count > (most := self.format.most):
             roomier = [suffix for suffix in FORMATS if FORMATS[suffix].most >= count]
-            remedy = f", or write {' or '.join(roomier)}" if roomier else ""
+            remedy = f", or end it in {', '.join(roomier)}" if roomier else ""
             raise InputError(
                 f"a {self.suffix} file shows at most {most:,} "
                 f"{'puzzle' if most == 1 else 'puzzles or solutions'}; ask for fewer{remedy}"

@@ -79,7 +79,7 @@ def _counted(verbs: Verbs, trace: Trace) -> int:
     except Stopped as stop:
         raise Stopped("stopped by a limit", max(stop.count, walked)) from None
     except InputError:  # The count that was watched has shown that nothing else is wrong.
-        raise Stopped("they are too many to count", walked) from None
+        raise Stopped("there are too many to count", walked) from None
 
 
 def shelved(desk: Desk, run: Run, is_opened: bool = False) -> dict[str, Any]:

@@ -12,10 +12,12 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from clew.draw.drawing import Drawing, trace_to_play
+from clew.draw.replay import EMPTY
 from clew.draw.web import parcel
 from clew.draw.web.reel import reel_of
 from clew.draw.web.scenes import packed_states
 from clew.draw.web.untraced import walk_along
+from clew.errors import InputError
 from clew.search.events import GOAL, Log
 from clew.search.trace import Trace
 
@@ -48,6 +50,8 @@ def write(drawing: Drawing, file: BinaryIO) -> None:
     subject, result = drawing.entries[-1]
     trace = trace_to_play(drawing)
     if trace is None or not len(trace):
+        if isinstance(subject, Trace):
+            raise InputError(EMPTY)
         trace = walk_along(subject, result)
     reel = with_states(reel_of(trace, subject, result), trace)
     file.write(page([reel], drawing.title).encode(errors="replace"))

@@ -15,7 +15,7 @@ export class SceneView {
   #ground = null;
   #camera = new Camera();
   #viewport = new Viewport(this.#camera, (context, frame) => this.#paint(context, frame));
-  #label = el("p.state-label");
+  #label = el("p.state-label", { hidden: true });
 
   element = el("div.scene-view", null, this.#viewport.element, this.#label);
   zoomer = this.#viewport.zoomer;

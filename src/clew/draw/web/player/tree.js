@@ -86,7 +86,7 @@ export class Tree {
   /** Where the search stands after an event, or else where it last stood or is about to. */
   focusAt(index) {
     for (let at = index; at >= 0 && at > index - 100; at--) {
-      if (this.standing[at] !== NOTHING) return this.standing[at];
+      if (this.standing[at] >= 0) return this.standing[at];
     }
     return this.count ? 0 : NOTHING;
   }
