@@ -1,8 +1,13 @@
 """Seeded damage to bytes and to JSON, and the check that it gives a result or an `InputError`."""
 
 import copy
+import io
 import re
+import struct
+import zlib
 from contextlib import contextmanager, suppress
+
+from PIL import Image
 
 import clew
 
@@ -96,3 +101,16 @@ def result_or_refusal(content):
     except Exception as error:
         error.add_note(f"on {content!r:.3000}")
         raise
+
+
+def picture(kind, pixels):
+    Image.fromarray(pixels).save(file := io.BytesIO(), kind)
+    return file.getvalue()
+
+
+def png(*chunks):
+    """Of these kinds and bodies, with true checksums."""
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        for kind, body in [*chunks, (b"IEND", b"")]
+    )

@@ -387,23 +387,6 @@ def test_bad_options(load, options, message):
         load(blocks(), **options)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_any_pixels_give_a_grid_or_a_message(load, seed):
-    rng = np.random.default_rng(seed)
-    for _ in range(60):
-        shape = *rng.choice([1, 2, 3, 5, 12, 40], 2), rng.choice([2, 3, 4])
-        palette = rng.integers(0, 256, (rng.choice([2, 3, 200]), shape[2]), np.uint8)
-        pixels = palette[rng.integers(len(palette), size=shape[:2]) * (rng.random(shape[:2]) < 0.6)]
-        scale = rng.choice([1, 6])
-        try:
-            grid = load(Image.fromarray(pixels.repeat(scale, 0).repeat(scale, 1)))
-        except clew.InputError as error:
-            assert "shows no walls" in str(error)
-            continue
-        assert not any(grid.walls[end] for end in [grid.start, *grid.goals] if end)
-        assert grid.scene(grid.shortest_path() if grid.start and grid.goals else None).rows
-
-
 def test_public_pictures(data):
     with (data / "pictures" / "expected.tsv").open() as file:
         rows = [*csv.DictReader(file, delimiter="\t")]

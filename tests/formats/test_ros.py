@@ -140,6 +140,7 @@ def test_the_command_speaks_in_metres(saved):
         ({"free_thresh": 0.9}, "", "must not be above"),
         ({"occupied_thresh": 65}, "", "from 0 to 1"),
         ({"mode": "binary"}, "", "trinary, scale, raw"),
+        ({"negate": "0\nnegate: 1"}, "", "'negate' is given twice"),
         ({"negate": "maybe"}, "", "negate must be"),
         ({}, "", "give --start-xy=X,Y in metres"),
         ({}, "--start-xy=-1.01,2", "off the map"),

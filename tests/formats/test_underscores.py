@@ -58,7 +58,7 @@ def test_its_walls_may_be_named(write):
 def test_a_generated_maze_has_the_same_walls_and_ends(write, width, height):
     rng = np.random.default_rng(1)
     for seed in range(60):
-        maze = clew.maze.generate(*rng.integers(3, 14, 2).tolist(), seed=seed)
+        maze = clew.maze.generate(*rng.integers([1, 2], 14).tolist(), seed=seed)
         loaded = clew.load(write(text := typed(maze, width, height)))
         assert walls_of(loaded) == walls_of(maze), text
         assert (loaded.start, loaded.goals) == (maze.start, maze.goals)

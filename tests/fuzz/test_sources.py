@@ -9,8 +9,7 @@ import zlib
 import numpy as np
 import pytest
 from command import clew as run
-from fuzzing import mutated, result_or_refusal
-from PIL import Image
+from fuzzing import mutated, picture, png, result_or_refusal
 
 import clew
 
@@ -67,19 +66,6 @@ def load(write):
     return load
 
 
-def picture(kind, pixels=PIXELS):
-    Image.fromarray(pixels).save(file := io.BytesIO(), kind)
-    return file.getvalue()
-
-
-def png(*chunks):
-    """Of these kinds and bodies, with true checksums."""
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
-        for kind, body in [*chunks, (b"IEND", b"")]
-    )
-
-
 @pytest.mark.parametrize("name", TEXTS)
 def test_text(load, name, rounds):
     rng, sample = random.Random(name), TEXTS[name].encode()
@@ -102,7 +88,7 @@ def test_arrays(load, rounds):
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "PPM"])
 def test_picture_files(load, kind, rounds):
-    rng, sample = random.Random(kind), picture(kind)
+    rng, sample = random.Random(kind), picture(kind, PIXELS)
     assert load(sample)
     for _ in range(12 * rounds):
         load(mutated(sample, rng))
@@ -124,6 +110,22 @@ def test_what_pictures_show(load, note, rounds):
         header = struct.pack(">IIBBxxx", width, len(pixels), depth, color)
         lines = b"".join(b"\0" + row.tobytes()[: width * bits // 8] for row in pixels)
         load(png((b"IHDR", header), (b"tEXt", note), (b"IDAT", zlib.compress(lines))))
+
+
+def test_noise(write, rounds):
+    rng = np.random.default_rng(5)
+    for _ in range(50 * rounds):
+        shape = *rng.choice([1, 2, 3, 5, 12, 40], 2), rng.choice([2, 3, 4])
+        palette = rng.integers(0, 256, (rng.choice([2, 3, 200]), shape[2]), np.uint8)
+        pixels = palette[rng.integers(len(palette), size=shape[:2]) * (rng.random(shape[:2]) < 0.6)]
+        scale = rng.choice([1, 6])
+        try:
+            grid = clew.load(write(picture("PNG", pixels.repeat(scale, 0).repeat(scale, 1))))
+        except clew.InputError as error:
+            assert "shows no walls" in str(error)
+            continue
+        assert not any(grid.walls[end] for end in [grid.start, *grid.goals] if end)
+        assert grid.scene(grid.shortest_path() if grid.start and grid.goals else None).rows
 
 
 def test_the_command(write, rounds):

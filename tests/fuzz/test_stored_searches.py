@@ -39,10 +39,11 @@ def test_traces(write, tmp_path, name, rounds):
             clew.save(trace, tmp_path / f"trace{rng.choice(suffixes)}")
 
 
-def forged(checkpoint, rng):
-    """Changed, with a digest to match."""
+def forged(checkpoint, rng=None):
+    """Changed at random, or as it is, with a digest to match."""
     header = {key: checkpoint[key] for key in ("format", "version", "sha256")}
-    content = mutated_json({key: checkpoint[key] for key in checkpoint if key not in header}, rng)
+    content = {key: checkpoint[key] for key in checkpoint if key not in header}
+    content = mutated_json(content, rng) if rng else content
     text = json.dumps(content, separators=(",", ":"), sort_keys=True)
     return json.dumps(header | {"sha256": hashlib.sha256(text.encode()).hexdigest()} | content)
 
@@ -55,9 +56,16 @@ def test_checkpoints(write, tmp_path, aim, rounds):
     sample = json.loads(file.read_text())
     sample["open"] += [{"found": [[4, 1, 1, 0, 0, 0]], "span": None}] * (aim != "count")
     for _ in range(60 * rounds):
-        other = sample | {"open": sample["open"] + [{"found": [[1]], "span": None}]}
-        with result_or_refusal(content := forged(rng.choice([sample] * 5 + [other]), rng)):
+        with result_or_refusal(content := forged(sample, rng)):
             assert VERBS[aim](Queens(6), checkpoint=write(content), timeout=5) is not None
+
+
+def test_a_count_cannot_hold_solutions_that_wait(write):
+    sample = json.loads((STORED.parent.parent / "parallel" / "checkpoint-1.json").read_text())
+    assert clew.count_paths(Queens(8), checkpoint=write(forged(sample))) == 92
+    sample["open"].append({"found": [[1]], "span": None})
+    with pytest.raises(clew.InputError, match="damaged"):
+        clew.count_paths(Queens(8), checkpoint=write(forged(sample)), timeout=5)
 
 
 def test_checkpoints_of_the_command(tmp_path, rounds):

@@ -17,6 +17,7 @@ from clew.search.events import BACK, EVENT, GOAL, KINDS, NOTHING, Events, Log
 FORMAT = "clew-trace"
 VERSION = 1
 COLUMNS = ("kind", "node", "parent", "move", "phrase", "cost")
+MOST_BLANKS = 16  # In a phrase. Each may stand for a label as long as the file.
 
 
 def write(log: Log, path: FilePath) -> None:
@@ -84,6 +85,8 @@ def _unpack_log(document: dict[str, Any]) -> Log:
     ):
         in_range = (events[name] >= low) & (events[name] < high)
         _require(in_range.all(), f"an event's {name} is out of range")
+    phrases = (log.words[phrase] for phrase in np.unique(events["phrase"]).tolist())
+    _require(all(text.count("{") <= MOST_BLANKS for text in phrases), "a phrase is too long")
     on_a_node = (events["kind"] <= BACK) | (events["kind"] == GOAL)
     _require((events["node"][on_a_node] != NOTHING).all(), "an event has no node")
     log.extend(events)

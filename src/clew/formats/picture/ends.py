@@ -97,7 +97,7 @@ class Ends:
         return End(gap.at, mark.color) if gap and is_near else None
 
     def _on_floor(self, point: tuple[float, float]) -> Position | None:
-        return nearest(self._floor, point, self._corridor)
+        return nearest(self._floor, point, 1) or nearest(self._floor, point, self._corridor)
 
     def _near(self, end: End, at: Position) -> bool:
         return math.dist(end.at, at) <= AT_GAP * self._corridor

@@ -16,6 +16,7 @@ from clew.native.records import Array
 
 LONGEST = 4.0  # A mark, such as an arrow, in corridors.
 MOST_MARKS = 12
+MOST_BLOTS = 300  # In a picture of confetti, only the largest are looked at.
 
 
 class Mark(NamedTuple):
@@ -106,7 +107,8 @@ class Markings:
         labels, boxes = labelled(whole)
         areas, corridor = np.bincount(labels[whole]), self._pieces.corridor
         blots = []
-        for label in np.flatnonzero(areas >= max(min(corridor / 5, 4) ** 2, 1)).tolist():
+        largest = np.sort(areas.argsort(kind="stable")[-MOST_BLOTS:])
+        for label in largest[areas[largest] >= max(min(corridor / 5, 4) ** 2, 1)].tolist():
             box = boxes[label - 1].grown(corridor / 4 + 2)
             mask = labels[box.slices] == label
             color = commonest(self._ink.pixels[box.slices][mask])

@@ -106,7 +106,9 @@ def _gap_in(box: Box, turns: int, first: int, stop: int) -> Gap:
 def any_shape(walls: Array, corridor: float) -> Outline:
     """The outline of walls in any shape: round, jagged, hollowed or askew."""
     box = Box.round(walls)
-    scale = int(max(min(math.sqrt(math.prod(box.shape) / WORKING_PIXELS), corridor / 6), 1))
+    with_room = math.prod(side + 2 * BALL * corridor for side in box.shape)  # For the ball.
+    area = max(math.prod(box.shape), with_room / 2)
+    scale = int(max(min(math.sqrt(area / WORKING_PIXELS), corridor / 6), 1))
     radius = max(BALL * corridor / scale, 2)
     rim = math.ceil(radius) + 2
     coarse = np.pad(_coarsened(walls[box.slices], scale), rim)

@@ -33,7 +33,8 @@ def _array(source: Source) -> Array:
         with warnings.catch_warnings(action="ignore"):  # About headers that Python 2 wrote.
             first_version = npy.read_magic(stream) == (1, 0)
             read_header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
-            shape, by_columns, dtype = read_header(stream)
+            sides, by_columns, dtype = read_header(stream)
+            shape = tuple(map(int, sides))  # NumPy lets True pass for a side.
     except Exception:  # The header is parsed as Python, which fails in many ways.
         raise source.fault("the array's header is damaged; save it again with numpy.save") from None
     if dtype.kind not in "biuf":

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from clew.errors import InputError
 from clew.formats.source import Line, Source, skipped
-from clew.formats.typed.symbols import BOX_DRAWING
+from clew.formats.typed.symbols import BOX_DRAWING, SECOND_MAZE, TAB, without_tab_indent
 
 DASHES = "-=\u2013\u2014\u2212─━═"
 BARS = "|¦│┃║"
@@ -98,8 +98,7 @@ def _is_border(text: str) -> bool:
 class _Drawing:
     def __init__(self, source: Source, lines: list[Line], top: int, bottom: int) -> None:
         self._source = source
-        if all(text[0] == "\t" for _, text in lines[top : bottom + 1] if text.strip()):
-            lines = [Line(number, text.lstrip("\t")) for number, text in lines]
+        lines = without_tab_indent(lines, lines[top : bottom + 1])
         self._above, self._below = (
             [line for line in part if line.text.strip()]
             for part in (lines[:top], lines[bottom + 1 :])
@@ -170,9 +169,7 @@ class _Drawing:
                 raise self._crooked("this line lies outside the last whole border", number)
         for number, text in self._lines:
             if "\t" in text.rstrip():
-                raise self._source.fault(
-                    "a tab has no known width; replace the tabs with spaces", number
-                )
+                raise self._source.fault(TAB, number)
         for line in self._lines:
             if _UPRIGHT.search(line.text[: self._left] + line.text[self._right + 1 :]):
                 raise self._crooked("this line sticks out of the border", line.number)
@@ -189,7 +186,7 @@ class _Drawing:
                 and line.number > self._lines[above].number + 1
                 and all(len(self._inside(each).split()) <= 2 for each in (line, self._lines[above]))
             ):
-                raise self._source.fault("a second maze starts here; a file holds one", line.number)
+                raise self._source.fault(SECOND_MAZE, line.number)
             is_skipped = below - above > pitch and "─" not in line.text  # Boxes may omit posts.
             if (
                 (below - above) % pitch

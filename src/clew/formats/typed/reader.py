@@ -10,7 +10,7 @@ from clew.formats.typed import thin_walls, underscores
 from clew.formats.typed.gaps import border_gaps, use_gaps
 from clew.formats.typed.lattice import BARS, DASHES, Lattice, find_lattice
 from clew.formats.typed.rows import Rows, find_rows, unquoted
-from clew.formats.typed.symbols import MARKS, Symbols, explaining, interpret, tally
+from clew.formats.typed.symbols import MARKS, TAB, Symbols, explaining, interpret, tally
 from clew.grid.ends import Position
 from clew.grid.grid import Grid
 from clew.grid.ground import check_size
@@ -113,7 +113,7 @@ def _interpret(source: Source, rows: Rows, named: Symbols) -> Symbols:
     counts[" "] -= rows.indent * sum(bool(line.text) for line in rows.lines)
     for number, text in rows.lines if counts["\t"] else []:
         if "\t" in text:
-            raise source.fault("a tab has no known width; replace the tabs with spaces", number)
+            raise source.fault(TAB, number)
     with explaining(source, rows.lines):
         symbols = interpret(+counts, named)
     if not any(symbols) and len(rows.lines) == 1:

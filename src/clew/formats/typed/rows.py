@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 from clew.formats.fields import cell_of_field, separator_named
 from clew.formats.source import Line, Source, skipped
-from clew.formats.typed.symbols import FLOORS, Symbols, tally, wall_family
+from clew.formats.typed.symbols import (
+    FLOORS,
+    SECOND_MAZE,
+    Symbols,
+    tally,
+    wall_family,
+    without_tab_indent,
+)
 from clew.formats.typed.titles import heads_columns, without_titles
 
 _FIELD = re.compile(r"""\s*(["'])([^"',;]{2,})\1[,;]*\s*|([^"',;]{2,})[,;]+\s*""")
@@ -38,8 +45,8 @@ def unquoted(lines: list[Line], named: Symbols) -> list[Line]:
 def find_rows(source: Source, lines: list[Line], named: Symbols, separator: str | None) -> Rows:
     separator = _separator(lines, named, separator)
     delimiter = separator.strip(" ") if separator else ""
-    if not delimiter and all(text[0] == "\t" for _, text in lines if text.strip()):
-        lines = [Line(number, text.lstrip("\t")) for number, text in lines]
+    if not delimiter:
+        lines = without_tab_indent(lines, lines)
     lines, titles = without_titles(lines, named, delimiter)
     notes = skipped(titles)
 
@@ -155,7 +162,7 @@ def _framed(source: Source, lines: list[Line], named: Symbols, notes: list[str])
         if below.number > above.number + 1 and all(
             _is_wall(row.text, wall) for row in (above, below)
         ):
-            raise source.fault("a second maze starts here; a file holds one", below.number)
+            raise source.fault(SECOND_MAZE, below.number)
     return Rows(drawn, indent, notes + skipped(gaps, "blank line"))
 
 

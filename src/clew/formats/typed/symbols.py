@@ -21,6 +21,8 @@ GOALS = {"S": "EGF", "A": "B", "P": "EGF"}  # For each start, the goals that go 
 MARKS = "SAPEGFBsapegfb"
 PACMAN_EXTRAS = "Go"  # Ghosts and capsules stand on the floor.
 
+TAB = "a tab has no known width; replace the tabs with spaces"
+SECOND_MAZE = "a second maze starts here; a file holds one"
 STRANGER = "is not known as this maze's wall, floor, start or goal"
 NAME_THEM = (
     "name the characters with --wall, --start-mark and --goal-mark (wall=, start_mark=, "
@@ -54,6 +56,13 @@ def explaining(source: Source, lines: list[Line]) -> Iterator[None]:
         raise source.fault(str(error), number) from None
     except InputError as error:
         raise source.fault(str(error)) from None
+
+
+def without_tab_indent(lines: list[Line], drawn: list[Line]) -> list[Line]:
+    """Tabs before every line of the drawing are no part of it."""
+    if all(text[0] == "\t" for _, text in drawn if text.strip()):
+        return [Line(number, text.lstrip("\t")) for number, text in lines]
+    return lines
 
 
 def tally(lines: list[Line]) -> Counter[str]:

@@ -13,6 +13,7 @@ from itertools import accumulate, pairwise
 
 from clew.formats.source import Line, Source
 from clew.formats.typed.lattice import TALLEST, WIDEST, Lattice, crooked, lattice_between
+from clew.formats.typed.symbols import SECOND_MAZE, without_tab_indent
 
 DASH = "="  # A closed maze of hyphens would be given a micromouse's ends.
 _BORDER = re.compile(r"(?=.*_)[ ._|]*+(?:[^\s._|][ ._|]*+){0,2}")  # With room for the marks.
@@ -21,9 +22,10 @@ _POSTS = str.maketrans("_.", "  ")
 
 def find_lattice(source: Source, lines: list[Line], marks: str) -> Lattice | None:
     """The maze in these lines, if they hold one of this kind. `marks` may stand just outside it."""
+    if not any("_" in text for _, text in lines):
+        return None
     lines = [Line(number, text.rstrip()) for number, text in lines if text.strip()]
-    if all(text[0] == "\t" for _, text in lines if "|" in text):
-        lines = [Line(number, text.lstrip("\t")) for number, text in lines]
+    lines = without_tab_indent(lines, [line for line in lines if "|" in line.text])
     borders = [row for row, (_, text) in enumerate(lines) if _BORDER.fullmatch(text)]
     barred = [row for row, (_, text) in enumerate(lines) if "|" in text]
     if not (borders and barred and barred[0] <= borders[-1]):
@@ -38,7 +40,7 @@ def find_lattice(source: Source, lines: list[Line], marks: str) -> Lattice | Non
         return None
     for above, (number, text) in pairwise(body):
         if "|" not in text and re.fullmatch(r"\s*\|[_|]+", above.text):
-            raise source.fault("a second maze starts here; a file holds one", number)
+            raise source.fault(SECOND_MAZE, number)
     drawn, hides_walls = _redrawn(source, lines[top], body)
     whole = [*lines[:top], *drawn, *lines[bottom + 1 :]]
     lattice = lattice_between(source, whole, top, top + len(drawn) - 1, marks)
@@ -50,6 +52,9 @@ def _redrawn(source: Source, top: Line, body: list[Line]) -> tuple[list[Line], b
     """The lines with posts, and whether any character stands where an inner wall might."""
     bars = [[bar.start() for bar in re.finditer(r"\|", text)] for _, text in body]
     left, right = min(cols[0] for cols in bars if cols), max(cols[-1] for cols in bars if cols)
+    if 4 * sum(len(text) for _, text in body) < right * len(body):
+        shortest = min(body, key=lambda line: len(line.text))
+        raise crooked(source, "this line does not reach the border", shortest.number)
     wide = _column_pitch(source, [top, *body], [[], *bars], left)
     tall = _row_pitch(body, bars) if wide > 2 else 1
     posts = range(left, right + 1, wide)
@@ -69,12 +74,15 @@ def _column_pitch(source: Source, lines: list[Line], bars: list[list[int]], left
     pitches = [*accumulate(steps, math.gcd)]
     if (pitch := pitches[-1]) < 2:
         raise crooked(source, "its bars do not line up", lines[pitches.index(pitch)].number)
-    posts = range(left, max(cols[-1] for cols in bars if cols) + 1, pitch)
-    # So few bars may all have missed the posts between them, which the underscores then show.
-    cells = (cell for _, text in lines for cell in _cells(text, posts))
-    is_halved = any("_" in cell and " " in cell for cell in cells)
-    if pitch > WIDEST or (is_halved and len(posts) < 5):
-        return next((step for step in (2, 3) if pitch % step == 0), pitch)
+    right = max(cols[-1] for cols in bars if cols)
+
+    def fits(step: int) -> bool:
+        cells = (cell for _, text in lines for cell in _cells(text, range(left, right + 1, step)))
+        return pitch % step == 0 and not any("_" in cell and " " in cell for cell in cells)
+
+    # A few bars may all have missed the posts between them, which the underscores then show.
+    if pitch > WIDEST or (right - left < 4 * pitch and not fits(pitch)):
+        return next(filter(fits, (2, 3) if fits(pitch) else (4, 3, 2)), pitch)
     return pitch
 
 

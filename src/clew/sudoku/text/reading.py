@@ -74,7 +74,7 @@ def looks_like_sudoku(texts: list[str]) -> bool:
             row = [cell for cell in cells[first : first + side] if cell.strip(blanks)]
             clues += len(row)
             faults += len(row) - len({cell for cell in row if is_clue(cell, side)})
-    if form.is_one_line and len(form.samples) == 1 and all(map(str.isdigit, symbols)):
+    if form.is_one_line and len(form.samples) == 1 and symbols and all(map(str.isdigit, symbols)):
         return True
     if len(symbols - foreign) <= 3 and not _is_sparse(form, symbols):
         return False
