@@ -121,7 +121,7 @@ def scrubbing(data: Path) -> None:
             ("Dijkstra on a map", files["map"], "shortest", "dijkstra"),
             ("The robot in a maze", files["maze"], "any", "backtrack"),
             ("Carving a maze", files["map"]),
-            ("Counting 12 queens", "queens:12", "count", "dfs"),
+            ("Placing 22 queens", "queens:22", "any", "dfs"),
         )
         header = ["Trace", "Events", "Median scrub (ms)", "Slowest of 40 (ms)"]
         measure.table(header, (row(*trace) for trace in traces))
