@@ -73,6 +73,24 @@ def test_tiles_that_were_moved_by_hand_may_go_straight_back():
     assert (result.cost, result.moves[0]) == (9, 3)
 
 
+class ListedTiles(Tiles):
+    def moves(self):
+        return [move for move in range(4) if self._ways[self._blank] >> move & 1]
+
+
+class UnprunedTiles(Tiles):
+    way_back = None
+
+
+def test_deepening_does_not_try_the_way_back():
+    tiles = [1, 4, 2, 6, 5, 8, 7, 3, 0][::-1]
+    problems = Tiles(tiles), clew.compile(Tiles(tiles)), clew.compile(ListedTiles(tiles))
+    *pruned, plain = map(clew.shortest_path, [*problems, UnprunedTiles(tiles)])
+    assert plain and all(result.moves == plain.moves for result in pruned)
+    [generated] = {result.stats.generated for result in pruned}
+    assert generated < 0.8 * plain.stats.generated
+
+
 def test_the_hardest_8_puzzle():
     board = Tiles([8, 0, 6, 5, 4, 7, 2, 3, 1])
     slow, fast = clew.shortest_path(board), clew.shortest_path(clew.compile(board))

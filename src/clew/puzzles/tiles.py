@@ -7,7 +7,7 @@ from numbers import Integral
 
 import clew
 
-UP, LEFT, RIGHT, DOWN = range(4)
+UP, LEFT, RIGHT, DOWN = range(4)  # The opposite of a move is 3 - move.
 
 
 class Tiles:
@@ -54,6 +54,9 @@ class Tiles:
 
     def undo(self, move: int) -> None:
         self._slide(self._blank - self._steps[move])
+
+    def way_back(self, move: int) -> int:
+        return 3 - move
 
     def _slide(self, cell: int) -> None:
         blank, tile = self._blank, self._board[cell]

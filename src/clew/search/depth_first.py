@@ -150,6 +150,9 @@ class PythonWalker(Walker):
                 self.fruitful = len(steps)
                 self._tell(stories.ARRIVES)
                 yield
+            elif cursor.way_back and bound is not None and len(steps) > 1:
+                back = cursor.way_back(steps[-1].move)
+                steps[-1].untried = iter([move for move in cursor.moves() if move != back])
             else:
                 steps[-1].untried = iter(cursor.moves())
             while not self._advance(bound):

@@ -15,7 +15,8 @@ from clew.search.result import Result
 
 SNAPSHOT_METHODS = ("moves", "apply", "is_goal")
 REVERSIBLE_METHODS = ("moves", "do", "undo", "is_goal", "snapshot")
-OPTIONAL_METHODS = ("cost", "estimate", "scene", "key")
+OPTIONAL_IN_EITHER = ("cost", "estimate", "scene")
+OPTIONAL_METHODS = (*OPTIONAL_IN_EITHER, "key", "way_back")
 
 NO_MOVE: Any = object()  # The move that leads to the start. None may be a user's move.
 
@@ -67,6 +68,7 @@ class Cursor:
     snapshot: Callable[[], Any]
     path: Callable[[], States]
     in_place: bool  # Moving it changes the user's object.
+    way_back: Callable[[Any], Any] | None = None  # The move that would take back a given one.
 
 
 def way_to(state: Any, parents: dict[Any, tuple[Any, Any]]) -> tuple[list[Any], list[Any]]:
@@ -111,7 +113,7 @@ def is_reversible(problem: Any) -> bool:
             "moves(state), apply(state, move) and is_goal(state); or else moves(), do(move), "
             "undo(move), is_goal() and snapshot()"
         )
-    for name in OPTIONAL_METHODS if reversible else OPTIONAL_METHODS[:-1]:
+    for name in OPTIONAL_METHODS if reversible else OPTIONAL_IN_EITHER:
         if (value := getattr(problem, name, None)) is not None and not callable(value):
             raise InputError(f"{type(problem).__name__}.{name} must be a method, not {value!r:.40}")
     if not reversible and getattr(problem.start, "__self__", None) is problem:
@@ -132,6 +134,7 @@ def reversible_cursor(problem: Any, limits: Limits) -> Cursor:
         *(problem.do, problem.undo, problem.is_goal, *_checked_prices(problem)),
         *(getattr(problem, "key", None), problem.snapshot, lambda: partial(replay, problem)),
         in_place=True,
+        way_back=getattr(problem, "way_back", None),
     )
 
 

@@ -32,6 +32,7 @@ class Rules(NamedTuple):
     masked: bool  # Its moves are the bits of a mask.
     gather: Rule  # (problem, state, stack, top) -> (next, stop, top); it may pass the stack's end.
     take: Rule  # (stack, next) -> (move, next)
+    spare: Rule  # (problem, move, stack, next, stop) -> next, without the way back from that move
     advance: Rule  # (problem, state, move) -> state
     retreat: Rule  # (problem, move)
     is_goal: Rule  # (problem, state)
@@ -69,6 +70,10 @@ def adapt(problem: Any, translation: Translation, reversible: bool) -> Rules:
         key, key_words = adapter(lambda problem, state: (state,)), 1
     moves, moves_type = method("moves")
     gather, take = _listing(problem, moves, moves_type)
+    spare = adapter(lambda problem, move, stack, first, stop: first)
+    if reversible and getattr(problem, "way_back", None) is not None:
+        way_back, _ = method("way_back", types.Integer, "an integer", moves=1)
+        spare = _sparing(way_back, moves_type == MASK)
     is_goal, _ = method("is_goal", types.Boolean | types.Integer, "true or false")
     (cost, cost_type), (estimate, estimate_type) = optional("cost", 1, 1), optional("estimate", 0)
     is_float = isinstance(cost_type, types.Float) or isinstance(estimate_type, types.Float)
@@ -80,6 +85,7 @@ def adapt(problem: Any, translation: Translation, reversible: bool) -> Rules:
         masked=moves_type == MASK,
         gather=gather,
         take=take,
+        spare=spare,
         advance=adapter(lambda *arguments: np.int64(advance(*arguments))),
         retreat=retreat,
         is_goal=is_goal,
@@ -142,6 +148,22 @@ def _listing(problem: Any, moves: Rule, result: Any) -> tuple[Rule, Rule]:
     if not isinstance(item, types.Integer):
         raise _wrong_result(problem, "moves", "or yield integers, or clew.bits(mask)", result)
     return adapter(gather_items), adapter(lambda stack, at: (stack[unsigned(at)], at + 1))
+
+
+def _sparing(way_back: Rule, masked: bool) -> Rule:
+    def from_mask(problem: Any, move: int, stack: Any, mask: int, stop: int) -> int:
+        back: int = way_back(problem, 0, move)
+        return mask & ~(1 << back) if 0 <= back < 63 else mask
+
+    def from_items(problem: Any, move: int, stack: Any, first: int, stop: int) -> int:
+        back, kept = way_back(problem, 0, move), stop
+        for at in range(stop - 1, first - 1, -1):  # The rest close up towards the end.
+            if stack[unsigned(at)] != back:
+                kept -= 1
+                stack[unsigned(kept)] = stack[unsigned(at)]
+        return kept
+
+    return adapter(from_mask if masked else from_items)
 
 
 def _unwrap(typing_context: Any, mask: Any) -> Any:

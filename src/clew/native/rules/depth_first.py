@@ -52,6 +52,7 @@ def build(rules: Rules, bounded: bool, guided: bool, remembers: bool) -> Callabl
     """The flags are constants of the compiled loop, so what they switch off costs nothing."""
     gather, take, advance, retreat = rules.gather, rules.take, rules.advance, rules.retreat
     is_goal, cost_of, estimate, key_of = rules.is_goal, rules.cost, rules.estimate, rules.key
+    spare = rules.spare
 
     def walk(
         problems: Array,
@@ -115,6 +116,8 @@ def build(rules: Rules, bounded: bool, guided: bool, remembers: bool) -> Callabl
                         outcome, stop = FULL, UNEXPANDED
                         break
                     top = new_top
+                    if bounded and depth:
+                        next_move = spare(problem, frames[depth].move, stack, next_move, stop)
                 expanded += 1
                 arrived = False
 
