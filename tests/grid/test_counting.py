@@ -118,7 +118,8 @@ def test_what_is_too_wide_is_refused(monkeypatch):
         corner_to_corner(800, 800)
     monkeypatch.setattr(junctions, "MAX_CELLS", 100)
     with pytest.raises(clew.InputError, match=r"too wide or too long.*100 cells"):
-        corner_to_corner(20, 20)
+        corner_to_corner(1, 101)
+    assert corner_to_corner(1, 100) == 1
 
 
 def test_limits(monkeypatch):

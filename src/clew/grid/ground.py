@@ -1,7 +1,7 @@
 """The walls and costs of a map: checking them, storing them and changing them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,8 +49,10 @@ def check_size(rows: int, cols: int) -> None:
         )
 
 
-def bands(shape: tuple[int, ...]) -> Iterator[slice]:
+def bands(shape: tuple[int, ...]) -> Iterable[slice]:
     height = max(BAND_CELLS // shape[1], 1)
+    if shape[0] <= height:  # As for a door, whose edit should take less than a query.
+        return [slice(0, height)]
     return (slice(top, top + height) for top in range(0, shape[0], height))
 
 
@@ -64,8 +66,10 @@ class Census(NamedTuple):
 
     def counting(self, costs: Array, sign: int = 1) -> "Census":
         """With some more cells, or with a sign of -1 without them."""
+        if not costs.size:
+            return self
         cheapest, at_cheapest, dearer, fractions = self
-        if (least := float(costs.min(initial=math.inf))) < cheapest:
+        if (least := float(costs.min())) < cheapest:
             cheapest, at_cheapest, dearer = least, 0, dearer + at_cheapest
         ties = int(np.count_nonzero(costs == cheapest))
         fractions += sign * int(np.count_nonzero(costs != np.floor(costs)))

@@ -67,7 +67,7 @@ def blocks_between(
     """The blocks that have more than one corridor, or None if no goal can be reached."""
     numbers = np.zeros(chart.exits.size, np.int32)
     numbers[goals], numbers[start] = UNSEEN_GOAL, 1
-    cells = records(Listed, min(chart.exits.size, MAX_CELLS))
+    cells = records(Listed, min(chart.exits.size, 1 + MAX_CELLS))
     cells[1].cell, cells[1].untried = start, chart.exits[start]
     progress = records(Progress, 1)
     progress[0].at, progress[0].listed, progress[0].first_door = 1, 2, len(cells)
