@@ -52,10 +52,14 @@ class Position:
     def __init__(self, layout: Layout, digits: Array) -> None:
         self.layout = layout
         self._desk = Desk(
-            *(digits.copy(), np.empty(len(digits), np.int64)),
-            *(layout.houses, layout.peers, layout.sees),
-            *(records(Pattern, 1), np.zeros(len(digits), np.int64)),
-            np.zeros(2 * layout.side, np.int64),
+            digits=digits.copy(),
+            candidates=np.empty(len(digits), np.int64),
+            houses=layout.houses,
+            peers=layout.peers,
+            sees=layout.sees,
+            patterns=records(Pattern, 1),
+            removed=np.zeros(len(digits), np.int64),
+            sets=np.zeros(2 * layout.side, np.int64),
         )
         _pencil_in(self._desk)
 

@@ -56,7 +56,9 @@ def find_step(desk: Desk, hardest: int) -> int:
         desk.removed[cell] = 0
     if _locked(desk):
         return LOCKED
-    for size in range(2, LARGEST_SUBSET + 1 if hardest >= NAKED_SUBSET else 0):
+    if hardest < NAKED_SUBSET:
+        return STUCK
+    for size in range(2, LARGEST_SUBSET + 1):
         for technique in range(NAKED_SUBSET, HIDDEN_SUBSET + 1):
             if _subset(desk, size, technique == HIDDEN_SUBSET):
                 return technique
@@ -128,7 +130,9 @@ def _locked(desk: Desk) -> bool:
     for house in range(len(desk.houses)):
         for digit in range(desk.houses.shape[1]):
             places, found = _places(desk, house, 1 << digit), False
-            for index in range(desk.peers.shape[1] if places else 0):
+            if not places:
+                continue
+            for index in range(desk.peers.shape[1]):
                 cell = unsigned(desk.peers[desk.houses[house, lowest_bit(places)], index])
                 if desk.candidates[cell] >> digit & 1 and _sees_all(desk, cell, house, places):
                     desk.removed[cell], found = 1 << digit, True
@@ -164,9 +168,10 @@ def _tight_group(desk: Desk, size: int) -> tuple[int, int]:
             if choice >> position & 1:
                 group |= 1 << sets[side + position]
                 things |= sets[sets[side + position]]
-        for other in range(side if bit_count(things) == size else 0):
-            if sets[other] & things and not group >> other & 1:
-                return group, things
+        if bit_count(things) == size:
+            for other in range(side):
+                if sets[other] & things and not group >> other & 1:
+                    return group, things
         carried = choice + (choice & -choice)  # To the next number with as many bits.
         choice = carried | (carried ^ choice) >> 2 + lowest_bit(choice)
     return 0, 0
@@ -211,7 +216,9 @@ def _fish(desk: Desk, size: int) -> bool:
             pattern.digits, pattern.upright = 1 << digit, upright
             pattern.places, pattern.crossings = lines, crossings
             for line in range(side):
-                for index in range(0 if lines >> line & 1 else side):
+                if lines >> line & 1:
+                    continue
+                for index in range(side):
                     if (desk.sets[line] & crossings) >> index & 1:
                         desk.removed[line * apart + index * along] = 1 << digit
             return True
@@ -223,12 +230,14 @@ def _xy_wing(desk: Desk) -> bool:
     """A cell with x or y sees one with x or z and one with y or z, so one of those two is z."""
     pattern, candidates = desk.patterns[0], desk.candidates
     for pivot in range(len(candidates)):
-        for one in range(desk.peers.shape[1] if bit_count(candidates[pivot]) == 2 else 0):
+        if bit_count(candidates[pivot]) != 2:
+            continue
+        for one in range(desk.peers.shape[1]):
             first = unsigned(desk.peers[pivot, one])
             wanted = candidates[pivot] ^ candidates[first]
-            for other in range(
-                one if bit_count(candidates[first]) == bit_count(wanted) == 2 else 0
-            ):
+            if not bit_count(candidates[first]) == bit_count(wanted) == 2:
+                continue
+            for other in range(one):
                 second = unsigned(desk.peers[pivot, other])
                 if candidates[second] == wanted and _rule_out_between(desk, first, second):
                     pattern.cell, pattern.digits = pivot, candidates[first] & wanted

@@ -14,6 +14,7 @@ from clew.native.records import dtype_of
 
 INSETS = {"center": 1, "corner": 0}  # From a cell's top left to its anchor, in half cells.
 CELLS_A_CALL = 2**18  # Those that a flood covers in about the time of one call of the sweep.
+CALLS_OF_GRACE = 8  # A search that ends within these never floods.
 
 
 def any_angle_route(job: Job, start: int, goals: list[int], anchor: str) -> Route | None:
@@ -31,7 +32,7 @@ def any_angle_route(job: Job, start: int, goals: list[int], anchor: str) -> Rout
     beams = space.scratch(Beam, max(terrain.fits.shape) + 8)
     state = Sweep(sight, ends, corners, stamp, beams, space.scratch(Root), space.progress)
 
-    calls = count(-8)
+    calls = count(-CALLS_OF_GRACE)
 
     def advance(stop_at: int) -> int:
         # To prove by sight that there is no way takes a look from every corner. A flood is quicker.

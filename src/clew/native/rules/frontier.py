@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from clew.native.rules.driving import (
     longer_stack,
     specialized,
 )
+from clew.native.rules.heap import new_heap, pop, push
 from clew.native.rules.state_table import ABSENT, Table, add, find
 from clew.search.limits import Meter
 from clew.search.rules import Cursor
@@ -54,7 +54,7 @@ def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
             entry = wide(heap[0].entry if by_cost else progress[STORED] - progress[WAITING] + 1)
             state, cost = notes[entry].key[0], notes[entry].cost
             if by_cost and heap[0].cost > cost:
-                _pop(heap, progress)
+                pop(heap, progress)
                 continue
             progress[CURRENT], progress[HELD] = entry, progress[STORED]
             if progress[EXPANDED] >= stop_at or progress[STORED] > max_states:
@@ -68,7 +68,7 @@ def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
                 return FULL
             progress[EXPANDED] += 1
             if by_cost:
-                _pop(heap, progress)
+                pop(heap, progress)
             else:
                 progress[WAITING] -= 1
 
@@ -89,7 +89,7 @@ def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
                 if not by_cost:
                     progress[WAITING] += 1
                 elif least < math.inf:
-                    _push(heap, progress, least, total, found)
+                    push(heap, progress, least, total, found)
         return EXHAUSTED
 
     return specialized(rules, search)
@@ -102,48 +102,12 @@ def _has_room(table: Table, heap: Array, stack: Array, progress: Array, by_cost:
     return in_heap and wide(progress[STORED]) + len(stack) < len(table.entries)
 
 
-@helper
-def _precedes(one: Any, other: Any) -> bool:
-    is_first: bool = (one.least, -one.cost, one.serial) < (other.least, -other.cost, other.serial)
-    return is_first
-
-
-@helper
-def _push(heap: Array, progress: Array, least: Any, cost: Any, entry: int) -> None:
-    """The heap's last place is spare, and holds the new item while its own place is found."""
-    item = heap[len(heap) - 1]
-    item.least, item.cost, item.serial, item.entry = least, cost, progress[GENERATED], entry
-    hole = unsigned(progress[WAITING])
-    progress[WAITING] += 1
-    while hole and _precedes(item, heap[(hole - 1) >> 1]):
-        heap[hole] = heap[(hole - 1) >> 1]
-        hole = (hole - 1) >> 1
-    heap[hole] = item
-
-
-@helper
-def _pop(heap: Array, progress: Array) -> None:
-    progress[WAITING] -= 1
-    last = unsigned(progress[WAITING])
-    hole = 0
-    while 2 * hole + 1 < last:
-        child = 2 * hole + 1
-        if child + 1 < last and _precedes(heap[child + 1], heap[child]):
-            child += 1
-        if not _precedes(heap[child], heap[last]):
-            break
-        heap[hole] = heap[child]
-        hole = child
-    heap[hole] = heap[last]
-
-
 class FrontierSearch:
     def __init__(self, rules: Rules, meter: Meter) -> None:
         self._meter, self._driver = meter, Driver(meter)
         notes = [("parent", np.uint32), ("move", np.int64), ("cost", rules.number)]
         self._table = state_table.new_table(1, notes)
-        costs = [("least", rules.number), ("cost", rules.number)]
-        self._heap = np.zeros(1024, [*costs, ("serial", np.int64), ("entry", np.int64)])
+        self._heap = new_heap(rules.number)
         self._stack = np.zeros(64, np.int64)
 
     def run(
