@@ -4,7 +4,11 @@ import json
 
 from typer.testing import CliRunner
 
+from clew.cli import output
 from clew.cli.app import app
+
+# Which test is the first to compile depends on how the tests were dealt out among processes.
+output._note_compiling = lambda advice: None
 
 
 def clew(*arguments, stdin=None):

@@ -7,6 +7,7 @@ import pytest
 from oracle import COSTS, RULES, World, pick, random_world
 
 import clew
+from clew.grid.best_first import LONG_FRONTIER
 
 every_rule = pytest.mark.parametrize("rule", RULES)
 every_cost = pytest.mark.parametrize("costs", COSTS)
@@ -163,3 +164,12 @@ def test_large_searches_outgrow_their_buffers_and_slices(diagonal):
     cheapest = pytest.approx(field.distances[tuple(far.T)].min())
     for options in ({}, {"method": "astar"}, {"fewest_turns": True}):
         assert grid.shortest_path((0, 0), far, **options).cost == cheapest
+
+
+def test_a_long_frontier_changes_no_distance():
+    rng = np.random.default_rng(2)
+    grid = clew.Grid(costs=rng.uniform(1, 9, (150, 150)))
+    goals = np.argwhere(rng.random(grid.shape) < 0.3)
+    assert len(goals) > LONG_FRONTIER
+    apart = [grid.field(some).distances for some in np.array_split(goals, 20)]
+    assert np.allclose(grid.field(goals).distances, np.min(apart, axis=0), rtol=1e-12)

@@ -221,7 +221,7 @@ def test_an_edit_that_changes_nothing_does_not_turn_a_walker_back():
         assert walk[-1] not in walk[:-1]
 
 
-def test_repeating_in_a_maze_does_not_trace_the_whole_of_it_for_each_pair():
+def test_repeating_in_a_maze_does_not_go_round_the_whole_of_it_for_each_pair():
     grid = clew.maze.generate(40, 40, seed=1).to_grid(diagonal=True)
     once, repeated = (grid.find_path(polish=polish) for polish in POLISHES[1:])
     assert repeated.cost <= once.cost
