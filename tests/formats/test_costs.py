@@ -183,3 +183,13 @@ class Trap:
 def test_bad_arrays(write, data, message):
     with pytest.raises(clew.InputError, match=message):
         clew.load(write(data))
+
+
+def test_a_remark_in_brackets_is_not_the_map(write):
+    grid = clew.load(write("ends: ((0, 0), (1, 2))\n4,inf,5\n6,7,inf\n"))
+    assert grid.costs.tolist() == [[4, inf, 5], [6, 7, inf]]
+
+
+def test_nested_lists_longer_than_the_opening(write):
+    costs = np.arange(6000).reshape(2, 3000) + 2
+    assert np.array_equal(clew.load(write(json.dumps(costs.tolist()))).costs, costs)

@@ -25,9 +25,9 @@ class Reader(NamedTuple):
 
 
 SUDOKU = Reader("a Sudoku file", sudokus.recognizes, sudokus.read, sudokus.SudokuStream)
+TABLE = Reader("a table", table.recognizes, table.read)
 # A table of digits may be either, and any of these options says that it is a map.
-OF_MAPS = {"start", "goal", "start_xy", "goal_xy", "wall", "start_mark", "goal_mark", "diagonal"}
-OF_MAPS |= {"cut_corners", "header", "separator"}
+OF_MAPS = {"start", "goal", "start_xy", "goal_xy", *TABLE.options}
 UNREADABLE = Reader("no source", unreadable.recognizes, unreadable.read)
 
 READERS = (
@@ -39,7 +39,7 @@ READERS = (
     Reader("a scenario file", scenarios.recognizes, scenarios.read, scenarios.with_bad_lines),
     Reader("a Moving AI map", moving_ai.recognizes, moving_ai.read),
     SUDOKU,
-    Reader("a table", table.recognizes, table.read),
+    TABLE,
     Reader("a typed maze", lambda source: True, typed.read),
 )
 

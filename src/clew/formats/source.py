@@ -48,6 +48,7 @@ class Source:
         rest = iter(chunks)
         first = next(rest, b"")
         self.opening = first[:HEAD_BYTES]
+        self.is_long = len(first) > HEAD_BYTES  # Then its opening may end within a line.
         self.chunks: Iterator[bytes] = chain([first], rest)
 
     @classmethod

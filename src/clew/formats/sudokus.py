@@ -6,7 +6,7 @@ from io import IncrementalNewlineDecoder
 from itertools import chain
 from typing import Any
 
-from clew.formats.source import HEAD_BYTES, Source, as_seen
+from clew.formats.source import Source, as_seen
 from clew.formats.tables import nested
 from clew.sudoku.board import Sudokus
 from clew.sudoku.layout import box_of
@@ -48,7 +48,7 @@ class SudokuStream:
 
 def recognizes(source: Source) -> bool:
     lines = nested.rows_in_head(source) if nested.is_nested(source) else source.head.split("\n")
-    is_cut = len(source.opening) == HEAD_BYTES and len(lines) > 1
+    is_cut = source.is_long and len(lines) > 1
     return b"\0" not in source.opening and looks_like_sudoku(lines[: -1 if is_cut else None])
 
 

@@ -16,6 +16,7 @@ from clew.search.events import BACK, EVENT, GOAL, KINDS, NOTHING, Events, Log
 
 FORMAT = "clew-trace"
 VERSION = 1
+_TAG = f'"{FORMAT}"'.encode()
 COLUMNS = ("kind", "node", "parent", "move", "phrase", "cost")
 MOST_BLANKS = 16  # In a phrase. Each may stand for a label as long as the file.
 
@@ -41,7 +42,7 @@ def read(path: FilePath) -> Log:
 
 
 def recognizes(opening: bytes) -> bool:
-    return opening.lstrip().startswith(b"{") and f'"{FORMAT}"'.encode() in opening
+    return opening.decode("utf-8-sig", "replace").lstrip()[:1] == "{" and _TAG in opening
 
 
 def parse(data: bytes, path: FilePath) -> Log:

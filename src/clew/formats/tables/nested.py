@@ -2,25 +2,26 @@
 
 import re
 
-from clew.formats.source import HEAD_BYTES, Source
+from clew.formats.source import Source
 
 _GAP = r"(?:[\s,]++|(?:#|//).*+)*+"
 _ROW = re.compile(rf"{_GAP}[\[{{(]([^\[\]{{}}()]*+)[\]}})]")
 _START = re.compile(r"""[\[{(](?=\s*+(?:(?:#|//)[^\[{(\n]*+\s*+)?[\[{(]\s*+(?:-?[\w.]|["']))""")
 _END = re.compile(rf"{_GAP}[\]}})]")
 _FIELD = re.compile(r"""'[^']*'|"[^"]*"|[^\s,]+|(?:^|(?<=,))(?=\s*+,)""")
-_PROSE = re.compile(r"^(?:.*(?:[a-z]{3}|[][{}()=]).*|\s*)\n?", re.MULTILINE)
+# Brackets, an assignment, or a word that is neither a number nor a run of walls.
+_CODE = re.compile(r"[][{}()=]|\b(?!inf|nan)([a-z])(?!\1)[a-z]{2}", re.IGNORECASE)
 _NUMBERS = {"true": "1", "false": "0"} | dict.fromkeys(["np.inf", "math.inf"], "inf")
 
 
 def is_nested(source: Source) -> bool:
-    """Whether they are most of it, and no mere remark such as `ends: ((0, 0), (5, 5))`."""
+    """Whether the brackets hold the map, and not a remark such as `ends: ((0, 0), (5, 5))`."""
     if (start := _start_in(source.head)) is None or '":' in source.head[:start]:
         return False
     _, stop = _rows(source.head, start)
-    is_cut = len(source.opening) == HEAD_BYTES and not _END.match(source.head, stop)
-    code = _PROSE.sub("", source.head[:start] + source.head[stop:] * (not is_cut))
-    return len(code.strip().splitlines()) < 2
+    goes_on = source.is_long and not _END.match(source.head, stop)
+    others = (source.head[:start] + ("" if goes_on else source.head[stop:])).split("\n")
+    return sum(bool(text.strip()) and not _CODE.search(text) for text in others) < 2
 
 
 def rows_in_head(source: Source) -> list[str]:

@@ -11,7 +11,7 @@ from clew.errors import InputError
 from clew.sudoku.layout import SMALLEST, Box, layout_of
 from clew.sudoku.symbols import BadClue, decode, is_clue
 from clew.sudoku.text.entries import Entry, Fault, Puzzle, in_runs
-from clew.sudoku.text.rows import Row
+from clew.sudoku.text.rows import Row, without_name
 from clew.sudoku.text.styles import Plain
 
 LONGEST_PARAGRAPH = 1000  # Grids. Beyond that it is cut, to keep memory constant.
@@ -33,7 +33,8 @@ def is_title(text: str, row: Row, side: int) -> bool:
         return False  # Its blanks are only written in some other way.
     if row.is_fields and clues > 1 and len(filled) - clues == 1 and len(row.cells) == side:
         return False  # It has one bad cell.
-    if _PROSE.search(text) and "nan" not in text.lower() and (side <= 9 or len(row.cells) != side):
+    is_prose = _PROSE.search(without_name(text)) and "nan" not in text.lower()
+    if is_prose and (side <= 9 or len(row.cells) != side):
         return side > 9 or clues < side - 3 or len(row.cells) != side
     return clues < len(filled) / 2 or len(row.cells) <= side / 2
 

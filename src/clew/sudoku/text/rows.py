@@ -7,6 +7,7 @@ from typing import NamedTuple
 UPRIGHTS = "|!:│┃║┆¦"
 BARS = re.compile(f"[{UPRIGHTS}]")
 _BRACKETS = re.compile(r"[\[\](){}]")
+_NAME = re.compile(r"^[^\[=:]*+[=:][^\[\d]*+(?=\[\s*\[)")
 _SEPARATORS = re.compile("[,;\t]")
 # A spreadsheet's error, such as #REF!, is a bad cell and no comment.
 _COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|//|%|```|;\s*[A-Za-z]{2})")
@@ -38,8 +39,13 @@ def without_remark(text: str) -> str:
     return _REMARK.sub("", text)
 
 
+def without_name(text: str) -> str:
+    """A program writes `board =` before its nested lists."""
+    return _NAME.sub("", text)
+
+
 def split(text: str) -> Row:
-    text = _BRACKETS.sub(" ", without_remark(text))
+    text = _BRACKETS.sub(" ", without_name(without_remark(text)))
     if _SEPARATORS.search(text.strip()) or (text.count("\t") > 2 and " " not in text):
         fields = _fields(text)
         if sum(map(bool, fields)) != 1 or max(map(len, fields)) < 4:

@@ -82,6 +82,8 @@ class Abreast(Plain):
     def _lanes(self, text: str) -> list[Row]:
         """A row of each grid, or else the line as one. As many as the side are one whole puzzle."""
         whole, side = rows.split(text), self.side
+        if len(whole.cells) <= side and not whole.is_fields:
+            return [whole]
         spaced = text.strip().replace("\t", " " * 8) if " " in text else text.strip()
         gutters = sorted({len(run) for run in re.findall(r"\s+", spaced)}, reverse=True)
         for gutter in gutters[:WIDEST_GUTTER]:
