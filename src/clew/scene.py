@@ -31,7 +31,7 @@ class PngNote(StrEnum):
     """What a PNG file of a scene tells the reader of pictures."""
 
     GRID = "grid"  # Every cell shows as plain wall or floor.
-    INEXACT = "inexact"  # Some walls are hidden, or costs or cells are lost.
+    INEXACT = "inexact"  # Some walls are hidden, costs or cells are lost, or it shows several.
 
 
 class Shape(NamedTuple):

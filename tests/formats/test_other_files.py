@@ -59,3 +59,4 @@ def test_a_file_that_is_no_source_is_named_for_what_it_is(write, content, messag
 def test_whatever_the_options(write):
     with pytest.raises(clew.InputError, match="save it as CSV"):
         clew.load(write(b"PK\3\4\0\0"), wall="#")
+    assert "save it as CSV" in run("solve", write(b"PK\3\4\0\0"), "--wall", "#").stderr

@@ -83,6 +83,7 @@ def test_one_that_would_read_back_as_another_map_is_refused(tmp_path):
     blocks = clew.maze.generate(70, 70, seed=1).to_grid()
     for grid, route in [
         (room, None),
+        ([clew.maze.generate(3, 3, seed=seed) for seed in (1, 2)], None),
         (blocks, blocks.shortest_path()),
         (clew.Grid(costs=[[1, 9], [1, 1]]), None),
         (clew.Grid(np.eye(3, 70_000)), None),

@@ -29,7 +29,7 @@ def write(drawing: Drawing, file: BinaryIO) -> None:
     figures = figures_of(drawing)
     page = layout.picture(figures, drawing.title)
     scenes = [panel.scene for figure in figures for panel in figure.panels]
-    store(page, file, _note_on(scenes[0], page) if len(scenes) == 1 else None)
+    store(page, file, _note_on(scenes[0], page) if len(scenes) == 1 else PngNote.INEXACT)
 
 
 def store(page: Page, file: BinaryIO, note: PngNote | None = None) -> None:

@@ -53,6 +53,8 @@ def reader_for(source: Source, options: Set[str] = frozenset()) -> Reader:
 
 def misplaced(options: Set[str], reader: Reader) -> dict[str, list[str]]:
     """Those of the options that are only for other formats, each with those formats."""
+    if reader is UNREADABLE:  # It has a better complaint of its own.
+        return {}
     kinds = {name: [each.kind for each in READERS if name in each.options] for name in options}
     return {name: kinds[name] for name in sorted(options - {*reader.options}) if kinds[name]}
 

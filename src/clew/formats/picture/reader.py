@@ -108,9 +108,9 @@ def _reading(source: Source, pixels: Array, tone: str | None, level: float | Non
     is_unaided = tone is None and level is None
     if is_unaided and images.has_note(source, PngNote.INEXACT):
         raise source.fault(
-            "clew drew it for the eye: its route or ends hide some walls, or it cannot show every "
-            "cell and cost; solve the file that it was drawn from, or say --wall dark (wall=) to "
-            "read it as it looks"
+            "clew drew it for the eye: its route or ends hide some walls, or it is not one map "
+            "with every cell plain; solve the file that it was drawn from, or say --wall dark "
+            "(wall=) to read it as it looks"
         )
     if is_unaided and images.has_note(source, PngNote.GRID):
         return own_reading(pixels)

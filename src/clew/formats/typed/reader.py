@@ -84,7 +84,7 @@ def _refuse_drawings(source: Source, rows: Rows) -> None:
         return any(part in line.text for line in rows.lines)
 
     is_spread = shows(f"{ROUTE} {ROUTE}") and shows("██") and not shows(2 * ROUTE)
-    if is_spread or (b"nodes expanded in" in source.data[-400:] and not shows(".")):
+    if is_spread or (b" expanded in " in source.data[-400:] and not shows(".")):
         raise source.fault(
             "it is a drawing that clew solve printed, whose characters are not cells; solve the "
             "file that it was drawn from"
