@@ -66,7 +66,8 @@ def test_the_api_reference_has_every_public_name_with_its_signature(samples):
         and (module is clew or name not in ("Maze", "Sudoku"))
     }
     for owner, (sample, listed) in samples.items():
-        names = (name for name in {*dir(sample)} - {*dir(listed)} if name[0] != "_")
+        own = {*dir(sample)} - {*dir(listed)}
+        names = (name for name in own if name[0] != "_" and hasattr(sample, name))
         actual |= {spelled(f"{owner}.{name}", getattr(sample, name)) for name in names}
     blocks = re.findall(r"```python\n(.*?)```", (DOCS / "api.md").read_text("utf-8"), re.DOTALL)
     lines = re.sub(r"\n +", " ", re.sub(r"  #.*", "", "".join(blocks))).splitlines()

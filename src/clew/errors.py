@@ -3,7 +3,7 @@
 import os
 import sysconfig
 import traceback
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
 from operator import index
 from typing import Any
@@ -23,6 +23,26 @@ class Stopped(Exception):
         super().__init__(reason)
         self.count = count
         self.stats = stats
+
+
+class Tallying:
+    """Within this, a `Stopped` is given the count and the stats so far.
+
+    It suits a generator, which may be closed as Python exits, when globals are gone and an
+    `except Stopped` would itself fail.
+    """
+
+    _KIND = Stopped
+
+    def __init__(self, progress: Callable[[], tuple[int, Any]]) -> None:
+        self._progress = progress
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, self._KIND):
+            error.count, error.stats = self._progress()
 
 
 class OnWorker(Exception):

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from command import answers, clew
@@ -70,6 +73,7 @@ def test_a_formats_custom_can_be_overridden():
         (MAZE, "--start 1", "ROW,COL"),
         (MAZE, "--start-xy nan,1", "two numbers"),
         (MAZE, "--start 0,0 --start-xy 0,0", "not both"),
+        (MAZE, "--start 0,0 --start 0,1", "one start"),
         (MAZE, "--threads 2", "--threads does not apply"),
         (MAZE, "--cut-corners", "add --diagonal"),
         (MAZE, "--aim best", "--aim must be"),
@@ -164,7 +168,7 @@ def test_natural_routes(flags, waypoints):
         ("--method detour --aim shortest", "need not find the cheapest"),
         ("--method detour --anchor corner", "--anchor does not apply"),
         ("--method any-angle --polish none", "--polish does not apply"),
-        ("--method any-angle --fewest-turns", "cannot find the fewest turns"),
+        ("--method any-angle --fewest-turns", "--fewest-turns does not apply"),
         ("--method any-angle --aim all", "method must be one of"),
         ("--polish wax", "polish must be one of"),
     ],
@@ -172,3 +176,11 @@ def test_natural_routes(flags, waypoints):
 def test_natural_routes_refuse_what_they_cannot_do(flags, message):
     done = clew("solve", "-", *flags.split(), stdin=THIN_WALL)
     assert done.exit_code == 2 and message in done.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+@pytest.mark.parametrize("closing", [">&-", "2>&-"])
+def test_a_closed_stream_is_no_failure(tmp_path, closing):
+    command = f'"$0" -m clew solve frogs:1 --aim count --out "$1" {closing}'
+    subprocess.run(["sh", "-c", command, sys.executable, tmp_path / "out.txt"], check=True)
+    assert (tmp_path / "out.txt").read_text() == "2 solutions\n"

@@ -6,6 +6,7 @@ from command import answers, clew
 RIVER = Path(__file__).parents[2] / "examples" / "river.py"
 OWN = """
 from dataclasses import dataclass
+from functools import cache
 import clew
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ endless = clew.problem(0, lambda number: [number + 1], -1)
 faulty = clew.problem(0, lambda number: [1 // number], 1)
 shouting = clew.problem("a", lambda text: ["\\x1b[2J"], "\\x1b[2J")
 
+@cache
 def doubling(start, goals):
     return clew.problem(start, lambda number: [2 * number], goals)
 
@@ -81,7 +83,7 @@ def test_the_robot_tells_its_steps():
 def test_the_users_own_file(write):
     path = write(OWN, "mine.py")
     assert answers("solve", f"{path}:counting")[1][0]["path"][1] == {"number": 1}
-    assert answers("solve", f"{path}:doubling:3,[12,48]")[1][0]["path"] == [3, 6, 12]
+    assert answers("solve", f"{path}:doubling:3,12")[1][0]["path"] == [3, 6, 12]
     assert clew("solve", f"{path}:endless", "--max-states", 99).exit_code == 3
     assert "\x1b" not in clew("solve", f"{path}:shouting").stdout
     failed = clew("solve", f"{path}:faulty")
@@ -106,7 +108,7 @@ def test_the_users_own_file(write):
         ("{own}:Needy", "needs arguments"),
         ("{own}:Needy:1,2", "needs other arguments"),
         ("{own}:Needy(1)", "give arguments as in"),
-        ("{own}:Needy:open('x')", "written as in Python"),
+        ("{own}:Needy:open('x')", "Python's literals"),
         ("{own}:endless:1", "takes no arguments"),
         ("frogs:1 --trace steps.html", "use --out"),
         ("absent.py:Puzzle", "cannot read"),

@@ -97,3 +97,14 @@ def test_a_bad_query_is_no_title(write):
 def test_a_renamed_pair_stays_together(write):
     write(MAP, "level.map")
     assert len(clew.load(write(SCENARIOS, "level.map.scen"))) == 2
+
+
+def test_a_scenario_file_that_has_been_through_a_table(write):
+    write("type octile\nheight 1\nwidth 3\nmap\n...\n", "a.map")
+    rows = (
+        "version 1",
+        "bucket,map,width,height,x1,y1,x2,y2,length",
+        "0.0,a.map,3.0,1.0,0,0,2.0,0,2",
+    )
+    [query] = clew.load(write("\n".join(rows), "a.scen"))
+    assert (query.start, query.goal, query.length, query.line) == ((0, 0), (0, 2), 2, 3)

@@ -220,3 +220,15 @@ def test_python_names_the_cause_of_a_blocked_end(saved, cell, radius, cause):
 def test_a_maps_option_on_its_image_points_to_the_yaml_file(saved):
     done = run("solve", saved().with_name("room.pgm"), "--radius", 1)
     assert done.exit_code == 2 and "only to a ROS map's YAML file" in done.stderr
+
+
+def test_writing_back_what_was_read_changes_nothing(saved):
+    pixels = np.full((9, 9), 254)
+    pixels[4, 4] = 0
+    grid = clew.load(saved(pixels, resolution=0.1), radius=0.1)
+    walls, old = grid.walls, grid[2:7, 2:7]
+    grid[2:7, 2:7] = clew.WALL
+    grid[2:7, 2:7] = old
+    grid[2:7, 2:7] *= 3
+    assert (grid.walls == walls).all() and walls[4, 5]
+    assert (grid[4, 5], grid.costs[4, 5], grid.costs[2, 2]) == (3, clew.WALL, 3)

@@ -1,5 +1,6 @@
 import csv
 
+import numpy as np
 import pytest
 
 import clew
@@ -187,3 +188,12 @@ def test_public_mazes(data):
             result = clew.load(data / "text" / row["file"], **options).shortest_path()
             ends = ["{},{}".format(*cell) for cell in result.path[[0, -1]]]
             assert (ends, len(result.moves)) == ([row["start"], row["goal"]], int(row["moves"]))
+
+
+@pytest.mark.parametrize("shape", [(1, 256), (20, 81), (60, 90), (5, 16), (256, 256)])
+@pytest.mark.parametrize("density", [0.0001, 0.03])
+def test_a_saved_map_of_open_floor_is_no_file_of_empty_sudokus(shape, density, tmp_path):
+    walls = np.random.default_rng(1).random(shape) < density
+    walls[-1, -2] = True
+    clew.save(clew.Grid(walls), tmp_path / "map.txt")
+    assert np.array_equal(clew.load(tmp_path / "map.txt").walls, walls)

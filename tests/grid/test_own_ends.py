@@ -36,3 +36,45 @@ def test_a_frame_converts_one_or_many(grid):
 def test_a_frame_refuses_what_is_no_point_on_the_map(grid, point):
     with pytest.raises(clew.InputError):
         grid.frame.to_cell(point)
+
+
+def test_goals_can_be_cleared_and_a_slip_in_their_name_is_caught(grid):
+    grid.goals = None
+    assert grid.goals == [] and grid.frame.to_cell(iter([])).shape == (0, 2)
+    with pytest.raises(AttributeError, match="goals, not goal"):
+        grid.goal = (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("ask", "text"),
+    [
+        (lambda grid: grid.shortest_path((0, 1), (0, 3)), ".S#G"),
+        (lambda grid: [grid.shortest_path((0, 1), (0, 3)) for _ in range(2)][1], ".S#G"),
+        (lambda grid: grid.shortest_path_many([(0, 1)] * 2, (0, 3))[1], ".S#G"),
+        (lambda grid: grid.shortest_path_many([(0, 1)], (0, 3), timeout=0)[0], ".S#G"),
+        (lambda grid: grid.field((0, 3)).path((0, 1)), ".S#G"),
+        (lambda grid: grid.smooth(grid.shortest_path((0, 0), (0, 3), nearest=True)), "S•#G"),
+    ],
+)
+def test_a_miss_is_drawn_with_the_ends_that_were_asked_for(ask, text, tmp_path):
+    grid = clew.Grid(walls=[[0, 0, 1, 0]])
+    grid.start, grid.goals = (0, 0), (0, 1)
+    clew.save(grid, tmp_path / "miss.txt", result=(miss := ask(grid)))
+    assert (tmp_path / "miss.txt").read_text("utf-8") == text + "\n"
+    with pytest.raises(clew.InputError, match="another map"):
+        clew.Grid(walls=[[0, 0]]).scene(miss)
+
+
+def test_an_end_does_not_hide_a_wall_in_a_saved_map(grid, tmp_path):
+    grid.start, grid.goals = (0, 0), (0, 1)
+    clew.save(grid, tmp_path / "map.txt")
+    assert (tmp_path / "map.txt").read_text() == "S#.\n...\n"
+
+
+def test_only_a_result_that_fits_the_map_is_drawn():
+    grid = clew.Grid(walls=np.zeros((2, 5)))
+    wide = grid.shortest_path((0, 0), (0, 3), size=2)
+    grid[1, 2] = clew.WALL
+    for board, given in [(grid, wide), (grid, wide.path), (clew.Sudoku([0] * 16), wide.path)]:
+        with pytest.raises(clew.InputError):
+            board.scene(given)

@@ -139,3 +139,19 @@ def test_listing_survives_other_queries_but_not_an_edit():
     grid[1, 1] = clew.WALL
     with pytest.raises(clew.InputError, match="edited"):
         next(paths)
+
+
+def test_unfinished_listings_end_quietly_as_python_exits(python):
+    code = """
+import clew
+clew.find_path(clew.compile(clew.puzzles.Queens(4)))
+listings = [
+    clew.Grid([[0, 0], [0, 0]]).all_paths((0, 0), (1, 1)),
+    clew.all_paths(clew.puzzles.Queens(4)),
+    clew.all_paths(clew.compile(clew.puzzles.Queens(4))),
+    clew.sudoku.all_solutions("." * 81),
+]
+print(all(map(next, listings)))
+"""
+    done = python("-c", code)
+    assert (done.stdout, done.stderr) == ("True\n", "")

@@ -82,7 +82,7 @@ def test_what_compiles_gives_pythons_answer(rules):
         ("g = self.rows.copy(); g[0][0] = 9; return self.rows[0][0]", "an item at a time"),
         ("return len(self.a + self.b)", "an item at a time"),
         ("return len(self.pair * 2)", "an item at a time"),
-        ("return len([row * 2 for row in self.rows][0])", "an item at a time"),
+        ("return sum([len(row * 2) for row in self.rows])", "an item at a time"),
         ("return 1 if self.a else 2", "an item at a time"),
         ("self.a, self.b = self.b, self.a; return self.b[0]", "cannot be replaced"),
         ("self.x, self.y = self.y, self.x; return self.y[0]", "cannot be replaced"),

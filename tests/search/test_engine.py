@@ -407,7 +407,7 @@ def test_the_time_limit_holds_within_moves_that_never_end():
             next(clew.all_paths(problem, cheapest_first=True, timeout=0.01))
 
 
-@pytest.mark.parametrize("kind", [list, set])
+@pytest.mark.parametrize("kind", [list, set, iter])
 def test_several_goals_as_on_a_grid(kind):
     assert clew.shortest_path(clew.problem(1, lambda n: [n + 1], kind([9, 3]))).path == [1, 2, 3]
     graph = {"S": {"G": 5, "H": 2}}
@@ -415,7 +415,10 @@ def test_several_goals_as_on_a_grid(kind):
     with pytest.raises(clew.InputError, match="'X' is not a node"):
         clew.graph_problem(graph, "S", kind("GX"))
     with pytest.raises(clew.InputError, match="empty"):
-        clew.problem(1, abs, kind())
+        clew.problem(1, abs, kind([]))
+    for start in ((0, 0), frozenset()):
+        with pytest.raises(clew.InputError, match="no list of states"):
+            clew.problem(start, abs, kind([1, 2]))
 
 
 def test_a_problem_of_functions_is_not_compiled():

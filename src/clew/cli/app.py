@@ -1,5 +1,8 @@
 """The `clew` command, put together from its subcommands."""
 
+import os
+import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -48,4 +51,6 @@ app.add_typer(generate, name="generate")
 
 
 def main() -> None:
-    app(prog_name="clew")
+    with Path(os.devnull).open("w") as nowhere:  # Python has None for a stream that was closed.
+        sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
+        app(prog_name="clew")

@@ -49,7 +49,7 @@ def _from_file(path: Path, name: str, arguments: list[Any]) -> Any:
         hint = f"; give arguments as in {path}:Name:3,4" * ("(" in name)
         raise InputError(f"{path} defines nothing called {name!r}{hint}")
     found = getattr(module, name)
-    if not (inspect.isclass(found) or inspect.isfunction(found)):
+    if not inspect.isclass(found) and (hasattr(found, "moves") or not callable(found)):
         if arguments:
             raise InputError(f"{name} is no class or function, so it takes no arguments")
         return found
@@ -68,5 +68,5 @@ def _arguments(text: str | None) -> list[Any]:
         return list(ast.literal_eval(f"[{text or ''}]"))
     except (ValueError, SyntaxError, TypeError, RecursionError):
         raise InputError(
-            f"a puzzle's arguments are written as in Python, such as 3,4 or 'LR', not {text!r:.60}"
+            f"give the arguments in order, as Python's literals such as 3,'LR', not {text!r:.60}"
         ) from None

@@ -10,7 +10,7 @@ from clew.formats.pictured import Pictured
 from clew.grid import indexing
 from clew.grid.ends import Position
 from clew.grid.frame import MetricFrame
-from clew.grid.grid import WALL
+from clew.grid.grid import WALL, frozen
 from clew.grid.ground import BAND_CELLS, INSIDE, Ground
 from clew.native.records import Array
 
@@ -22,7 +22,8 @@ TOO_CLOSE = (190, 215, 240)  # The tint of floor on which the robot's centre can
 class RobotMap(Pictured):
     """`occupancy` has the values that a map server would send, and edits do not change it.
 
-    Plain floor costs 1 in `grid[...]` and `costs`, as on any grid; a route's cost is in metres.
+    `grid[...]` reads and edits the obstacles alone, while `walls` and `costs` have their margins
+    too. Plain floor costs 1, as on any grid, and a route's cost is in metres.
     """
 
     frame: MetricFrame
@@ -45,8 +46,12 @@ class RobotMap(Pictured):
         costs = np.broadcast_to(frame.resolution, blocked.shape)
         super().__init__(_inflated(blocked, self._reach, not allow_unknown), costs, **rule)
 
+    @property
+    def costs(self) -> Array:
+        return frozen(np.where(self.walls, WALL, self[:, :]))
+
     def __getitem__(self, key: Any) -> Any:
-        return super().__getitem__(key) / self.frame.resolution
+        return indexing.costs_at(self._bare, key)
 
     def __setitem__(self, key: Any, cost: ArrayLike) -> None:
         """A wall is an obstacle, whose margin comes and goes with it."""

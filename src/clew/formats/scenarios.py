@@ -16,11 +16,12 @@ from clew.grid.grid import Grid
 
 _GAP = r'[\s,;"]++'
 _QUERY = re.compile(
-    rf'[\s,;"]*+\d++{_GAP}(?P<map>.{{1,500}}?)'
-    + 6 * rf"{_GAP}(-?\d{{1,18}})"
+    rf'[\s,;"]*+\d++(?:\.0++)?{_GAP}(?P<map>.{{1,500}}?)'
+    + 6 * rf"{_GAP}(-?\d{{1,18}})(?:\.0++)?"
     + rf'{_GAP}(?P<length>-?\d++(?:[.,]\d++)?(?:e[-+]?\d++)?)[\s,;"]*+',
     re.IGNORECASE,
 )
+_HEADING = re.compile(r'[\s"]*[a-z].*map.*(?:goal|length)', re.IGNORECASE)  # Names of columns.
 _VERSION = r'^[\s"]*version[\s,;"]+\d[\d.]*[\s,;"]*$'
 
 
@@ -115,6 +116,8 @@ def with_bad_lines(
                 entries.append(_query(grid, fields, number))
             except InputError as error:
                 entries.append(BadLine(number, str(error)))
+        elif not entries and _HEADING.match(text[:200]):
+            continue
         elif not in_title and text.strip(' \t,;"') and not text.lstrip().startswith("#"):
             fields_wanted = "bucket, map, width, height, start x and y, goal x and y, and length"
             entries.append(BadLine(number, f"a query needs nine fields: {fields_wanted}"))

@@ -47,10 +47,16 @@ class Results(Sequence[Result]):
     """The results of a batch, in the order of its queries. Each is built when it is asked for."""
 
     def __init__(
-        self, answers: Array, blocks: dict[int, Array], whole: dict[int, Result], terrain: Terrain
+        self,
+        answers: Array,
+        blocks: dict[int, Array],
+        whole: dict[int, Result],
+        terrain: Terrain,
+        ends: tuple[Array, Array],
     ) -> None:
         self._answers, self._blocks, self._whole = answers, blocks, whole
         self._unit, self._size = terrain.ground.cheapest, terrain.size
+        self._ends, self._width = ends, terrain.width
 
     def __len__(self) -> int:
         return len(self._answers)
@@ -68,7 +74,9 @@ class Results(Sequence[Result]):
         block, first, stop, length, expanded, generated, seconds = self._answers.item(index)
         stats = Stats(expanded, generated, 0, seconds)
         if block in (UNANSWERED, UNREACHABLE):
-            return Result(Status.STOPPED if block == UNANSWERED else Status.NONE, stats)
+            status = Status.STOPPED if block == UNANSWERED else Status.NONE
+            start, goal = (cells.item(index) for cells in self._ends)
+            return result_of(status, stats, None, self._size, asked=(start, [goal], self._width))
         cost = length / jump_search.STRAIGHT * self._unit
         return result_of(
             Status.FOUND, stats, Route(self._blocks[block][first:stop], cost), self._size
@@ -109,7 +117,8 @@ class Batch:
                     self._limits.deadline = -math.inf  # After Ctrl-C, this calls the workers off.
             for worker in workers:
                 worker.result()
-        return Results(self._answers, self._blocks, self._whole, self._terrain)
+        ends = self._starts, self._goals
+        return Results(self._answers, self._blocks, self._whole, self._terrain, ends)
 
     def _work(self, space: Workspace, shares: Iterator[range]) -> None:
         in_kernel = self._plan.method == "jps" and not self._plan.nearest

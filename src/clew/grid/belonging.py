@@ -4,16 +4,26 @@ import numpy as np
 
 from clew.errors import InputError
 from clew.grid.compass import headings_along
+from clew.grid.depot import Depot
 from clew.grid.ground import INSIDE, Ground
+from clew.grid.results import ends_of, size_of
+from clew.search.limits import Limits
 from clew.search.result import Result
 
 REMEDY = "it belongs to another map, or to this one before an edit; search this one again"
 
 
-def check_route(ground: Ground, result: Result) -> None:
-    if result.waypoints is None:
-        raise InputError(f"{result!r} is not a result for a map")
+def check_result(depot: Depot, ground: Ground, result: Result) -> None:
+    if not isinstance(result, Result) or (result.path is not None and result.waypoints is None):
+        raise InputError(f"{result!r:.60} is not a result for a map")
+    if (np.array(ends_of(result) or (0, 0)) >= ground.shape).any():
+        raise InputError(f"an end lies outside the map; {REMEDY}")
+    if result.path is None:
+        return
     path, free = result.path, ground.free[INSIDE]
+    if (size := size_of(result)) > 1:
+        depot.terrain(size).chart(Limits())
+        free = depot.terrain(size).fits[INSIDE]
     if (path < 0).any() or (path >= ground.shape).any():
         raise InputError(f"the route goes outside the map; {REMEDY}")
     rows, cols = path.T

@@ -26,7 +26,8 @@ def answer(terrain: Terrain, space: Workspace, start: int, goal: int) -> Result 
     """The terrain's jump table must be ready."""
     began = CLOCK.now()
     if terrain.regions.apart(start, goal):
-        return Result(planner.NONE, Stats(0, 0, 0, CLOCK.now() - began))
+        stats, asked = Stats(0, 0, 0, CLOCK.now() - began), (start, [goal], terrain.width)
+        return result_of(planner.NONE, stats, None, terrain.size, None, asked)
     stamp, trail = space.stamp_nodes(), space.trail
     space.source[0] = start
     first, length, expanded, generated = _attempt(

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clew.errors import Stopped
+from clew.errors import Tallying
 from clew.grid import planner, trails
 from clew.grid.compass import COL_STEP, ROW_STEP
 from clew.grid.ends import Position, position_on
@@ -32,18 +32,15 @@ class Field:
         """The job's workspace must be a new one, and belongs to the field from now on."""
         terrain, space, limits, self.trace = job
         distances = space.distances.reshape(terrain.fits.shape)
-        try:
+        with Tallying(lambda: (0, planner.stats_of(job))):
             for band in bands(distances.shape):
                 limits.check_time()
                 distances[band] = math.inf
             CellByCell(job, "dijkstra", goals, [], backward=True).next_target()
-        except Stopped as stop:
-            stop.stats = planner.stats_of(job)
-            raise
         self.stats = planner.stats_of(job)
         self.distances: Array = distances[1:-1, 1:-1]
         self.distances.flags.writeable = False
-        self._width, self._size = terrain.width, terrain.size
+        self._width, self._size, self._goals = terrain.width, terrain.size, goals
         self._marks = space.marks.reshape(distances.shape)
 
     @cached_property
@@ -66,11 +63,11 @@ class Field:
         """The whole walk from a position."""
         limits = Limits()
         row, col = position_on(self.distances.shape, "cell", cell)
+        width, progress = self._width, np.zeros(SLOTS, np.int64)
+        progress[CELL] = start = (row + 1) * width + col + 1
         if (cost := self.distances.item(row, col)) == math.inf:
-            return Result(Status.NONE, Stats())
-        width = self._width
-        progress = np.zeros(SLOTS, np.int64)
-        progress[CELL] = (row + 1) * width + col + 1
+            asked = start, self._goals, width
+            return result_of(Status.NONE, Stats(), None, self._size, asked=asked)
         trail = np.empty((4096, 2), np.int32)
         path = trails.read_out(
             trails.from_marks, self._marks.ravel(), width, progress, trail, limits

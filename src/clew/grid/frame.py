@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -93,7 +93,8 @@ class MetricFrame(Frame):
 
 def _for_each(convert: Callable[[float, float], Any], given: Any, rule: str, kind: type) -> Any:
     try:
-        pairs = np.asarray(given)
+        pairs = np.asarray([*given] if isinstance(given, Iterator) else given)
+        pairs = pairs if pairs.size else np.empty((0, 2))
     except ValueError:
         pairs = np.array(math.nan)
     is_sound = pairs.dtype.kind in "iuf" and pairs.ndim <= 2 and pairs.shape[-1:] == (2,)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from clew.errors import InputError
 from clew.grid import indexing, planner
 from clew.grid.batch import paired, shared_out
-from clew.grid.belonging import check_route
+from clew.grid.belonging import check_result
 from clew.grid.compass import Rule
 from clew.grid.depot import Depot
 from clew.grid.ends import (
@@ -31,7 +31,7 @@ from clew.grid.ground import Ground
 from clew.grid.listing import Listing
 from clew.grid.natural.detour import straight_line
 from clew.grid.planner import Plan
-from clew.grid.results import line_of, size_of
+from clew.grid.results import ends_of, line_of, size_of
 from clew.grid.searches import Job
 from clew.grid.sight import line_of_sight
 from clew.grid.smoothing import smooth
@@ -98,7 +98,12 @@ class Grid:
 
     @goals.setter
     def goals(self, goals: Any) -> None:
-        self._goals = positions_on(self.shape, "goal", goals)
+        self._goals = [] if goals is None else positions_on(self.shape, "goal", goals)
+
+    def _no_goal(self, *_: object) -> NoReturn:
+        raise AttributeError("a grid has goals, not goal; they may be set to one position")
+
+    goal = property(_no_goal, _no_goal)  # Or setting it would do nothing, and say nothing.
 
     @cached_property
     def frame(self) -> Frame:
@@ -376,15 +381,15 @@ class Grid:
 
     def _text(self, result: Result | None = None) -> str:
         """As a typed maze, with the path of a result drawn in."""
-        path = None if result is None else result.path
-        return typed(self._ground, path, *self._ends_shown(result))
+        ends = self._ends_shown(result)
+        return typed(self._ground, None if result is None else result.path, *ends)
 
     def _ends_shown(self, result: Result | None) -> tuple[Position | None, list[Position]]:
-        """Those of a result's path, or else the grid's own."""
-        if result is not None and result.path is not None:
-            check_route(self._ground, result)
-            first, last = map(tuple, result.path[[0, -1]].tolist())
-            return first, [last] if result else self.goals
+        """Those of a result, which must be one for this map, or else the grid's own."""
+        if result is not None:
+            check_result(self._depot, self._ground, result)
+            if ends := ends_of(result):
+                return ends[0], ends[1:]
         return self.start, self.goals
 
     def _sketch(self, result: Result | None) -> Scene:

@@ -47,6 +47,8 @@ def _locate(ground: Ground, key: Any) -> tuple[Slices, tuple[int, ...]]:
     if isinstance(key, list) or (isinstance(key, np.ndarray) and key.shape == (2,)):
         key = tuple(key)  # A row of a path, say.
     parts = key if isinstance(key, tuple) else (key, slice(None))
+    if any(isinstance(part, bool) for part in parts):  # From `grid == cost`, most likely.
+        raise InputError("true or false is no row or column; a mask is made as grid.costs == 1")
     try:
         rows, cols = (part if isinstance(part, slice) else index(part) for part in parts)
         one_cell = not isinstance(rows, slice) and not isinstance(cols, slice)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from clew.errors import InputError, Stopped
+from clew.errors import InputError, Tallying
 from clew.grid import compass, counting, planner, robot
 from clew.grid.ends import Position, position_of
 from clew.grid.results import result_of
@@ -84,14 +84,10 @@ class Listing:
 
     def _by_robot(self, walker: Robot) -> Iterator[Result]:
         job = self._job
-        try:
+        with Tallying(lambda: (walker.solutions, planner.stats_of(job))):
             for route in walker.routes():
-                yield result_of(
-                    Status.FOUND, planner.stats_of(job), route, job.terrain.size, job.trace
-                )
-        except Stopped as stop:
-            stop.count, stop.stats = walker.solutions, planner.stats_of(job)
-            raise
+                stats = planner.stats_of(job)
+                yield result_of(Status.FOUND, stats, route, job.terrain.size, job.trace)
 
     def _as_route(self, result: Result) -> Result:
         route = Route(np.array(result.path, np.int32), float(result.cost or 0))

@@ -122,7 +122,8 @@ def answer(job: Job, plan: Plan, start: int, goals: list[int]) -> Result:
             status = NONE if route is None else FOUND
     except Stopped:
         status, route = STOPPED, None
-    outcome = result_of(status, stats_of(job), route, job.terrain.size, job.trace)
+    asked = None if status is FOUND else (start, goals, job.terrain.width)
+    outcome = result_of(status, stats_of(job), route, job.terrain.size, job.trace, asked)
     outcome.walk = robot and robot.walk()
     return outcome
 

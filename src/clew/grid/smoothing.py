@@ -9,7 +9,7 @@ from clew.grid import planner
 from clew.grid.ends import cells_of
 from clew.grid.natural.legs import length_of, turning_points, walk_along
 from clew.grid.natural.polishing import straightened
-from clew.grid.results import line_of, result_of
+from clew.grid.results import RouteResult, line_of, result_of
 from clew.grid.searches import Job, Route
 from clew.grid.sight import line_of_sight
 from clew.native.records import Array
@@ -33,7 +33,8 @@ def smooth(job: Job, given: Any) -> Result:
         route = Route(walk_along(job, 2 * waypoints + 3), cost, waypoints)
     except Stopped:
         return Result(Status.STOPPED, planner.stats_of(job))
-    return result_of(status, planner.stats_of(job), route, terrain.size)
+    asked = given._asked if isinstance(given, RouteResult) else None
+    return result_of(status, planner.stats_of(job), route, terrain.size, asked=asked)
 
 
 def _positions(given: Any) -> Any:

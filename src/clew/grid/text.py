@@ -15,6 +15,7 @@ def typed(ground: Ground, path: Array | None, start: Position | None, goals: lis
     cells = page[:, :-1]
     cells[...] = ord(".")
     paint(cells, ground, path, start, goals)
+    cells[~ground.free[INSIDE]] = ord("#")  # A mark on a wall would read back as floor.
     return str(page.ravel()[:-1].data, "ascii").replace("*", ROUTE)
 
 

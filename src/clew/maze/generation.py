@@ -55,7 +55,7 @@ def generate(
     True
     """
     filled = trace_for(trace)
-    maker = Maker(rows, rows if cols is None else cols, 1, method, loops, ends, level, seed)
+    maker = Maker(rows, cols, 1, method, loops, ends, level, seed)
     draft = next(maker.drafts())
     maze = maker.finish(draft)
     if filled is not None:  # The one that was picked is made again, and the rest leave no trace.
@@ -66,7 +66,7 @@ def generate(
 
 def generate_many(
     rows: int,
-    cols: int,
+    cols: int | None,
     count: int,
     *,
     method: str = USUAL_METHOD,
@@ -86,7 +86,7 @@ class Maker:
     def __init__(
         self,
         rows: int,
-        cols: int,
+        cols: int | None,
         count: int,
         method: str = USUAL_METHOD,
         loops: int = 0,
@@ -94,7 +94,7 @@ class Maker:
         level: str | None = None,
         seed: int | None = None,
     ) -> None:
-        design = checked_design(rows, cols, method, loops, ends)
+        design = checked_design(rows, rows if cols is None else cols, method, loops, ends)
         self._count = whole_number("count", count, 0)
         check_count(self._count, design)
         self.seed = secrets.randbits(128) if seed is None else whole_number("seed", seed, 0)

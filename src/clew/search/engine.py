@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import Any
 
-from clew.errors import InputError, Stopped
+from clew.errors import InputError, Stopped, Tallying
 from clew.search import deepening, graphs
 from clew.search.best_first import BestFirst
 from clew.search.breadth_first import breadth_first
@@ -173,11 +173,8 @@ class Engine:
         if self.trace:
             self._tracer = Tracer(restart(self.trace, method), self.problem)
         try:
-            with explaining_misuse():
+            with Tallying(lambda: (self.meter.solutions, self.meter.stats())), explaining_misuse():
                 yield
-        except Stopped as stop:
-            stop.count, stop.stats = self.meter.solutions, self.meter.stats()
-            raise
         finally:
             self._rest()
 

@@ -1,6 +1,6 @@
 """Problems made from a function or an explicit graph, and a problem's states as such a graph."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -55,7 +55,8 @@ def problem(
     """
     if not callable(neighbors):
         raise InputError("neighbors must be a function; for a dict, use clew.graph_problem")
-    return NeighborProblem(start, neighbors, _test_for(goal), cost, estimate)
+    is_goal = goal if callable(goal) else _test_for(_listed(goal, start))
+    return NeighborProblem(start, neighbors, is_goal, cost, estimate)
 
 
 def graph_problem(
@@ -79,30 +80,39 @@ def graph_problem(
         )
     with explaining_misuse():
         edges = _edges(graph, weight)
-        is_node = not isinstance(goal, list | set) and goal in edges
-        goals = [] if callable(goal) else _listed(goal)
+        is_test = callable(goal) and goal not in edges
+        goals = [] if is_test else _listed(goal, start)
         for role, node in [("start", start), *(("goal", each) for each in goals)]:
             if node not in edges:
                 raise InputError(f"the {role} {node!r:.60} is not a node of the graph")
     is_unit = all(cost == 1 for onward in edges.values() for cost in onward.values())
     cost = None if is_unit else partial(_cost_in, edges)
-    is_goal = partial(_equals, goal) if is_node else _test_for(goal)
+    is_goal = goal if is_test else _test_for(goals)
     return NeighborProblem(start, edges.__getitem__, is_goal, cost, estimate)
 
 
-def _listed(goal: Any) -> list[Any]:
-    """Neither a list nor a set can be a state, so either is several."""
-    return [*goal] if isinstance(goal, list | set) else [goal]
-
-
-def _test_for(goal: Any) -> Any:
-    if callable(goal):
-        return goal
-    with explaining_misuse():
-        goals = frozenset(_listed(goal))
+def _listed(goal: Any, start: Any) -> list[Any]:
+    """A list, a set, a range or an iterator is several states, unless the start is one too."""
+    if isinstance(goal, type(start)) or not isinstance(goal, list | set | range | Iterator):
+        return [goal]
+    goals = [*goal]
+    if goals and _is_compound(start) and not any(map(_is_compound, goals)):
+        # One state, typed in the wrong brackets, would equal none and pass for "no path".
+        kind = type(start).__name__
+        raise InputError(f"the goal {goals!r:.60} is no list of states; is a {kind} meant?")
     if not goals:
         raise InputError("the list of goals is empty; give at least one")
-    return partial(_equals, *goals) if len(goals) == 1 else goals.__contains__
+    return goals
+
+
+def _is_compound(state: Any) -> bool:
+    return isinstance(state, tuple | frozenset)
+
+
+def _test_for(goals: list[Any]) -> Any:
+    with explaining_misuse():
+        distinct = frozenset(goals)
+    return partial(_equals, *distinct) if len(distinct) == 1 else distinct.__contains__
 
 
 def _equals(goal: Any, state: Any) -> Any:

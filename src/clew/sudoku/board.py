@@ -125,8 +125,8 @@ class Sudoku:
     def _digits_in(self, result: Result | None) -> Array:
         if isinstance(result, Answer) and np.array_equal(result._clues, self._clues):
             return self._clues if result.solution is None else result.solution.ravel()
-        if result:
-            raise InputError(f"{result!r} is not a result for this Sudoku")
+        if result is not None and (not isinstance(result, Result) or result):
+            raise InputError(f"{result!r:.60} is not a result for this Sudoku")
         return self._clues
 
     def _answer(self) -> Result:

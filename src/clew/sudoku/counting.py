@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clew.errors import Stopped
+from clew.errors import Stopped, Tallying
 from clew.native.records import Array, records
 from clew.search.limits import Limits
 from clew.search.result import Stats
@@ -83,11 +83,8 @@ class Listing:
 
     def blocks(self, room: int) -> Iterator[Array]:
         """Solutions, up to `room` at a time and often none. With no room they are only counted."""
-        try:
+        with Tallying(lambda: (self.found, self.stats())):
             yield from self._solver.solutions(self._clues, self._tallies, room, self._limits)
-        except Stopped as stop:
-            stop.count, stop.stats = self.found, self.stats()
-            raise
 
 
 def stats_of(tally: Any, seconds: float) -> Stats:

@@ -48,12 +48,12 @@ def solve(
     anchor: Annotated[
         str | None, option("Join each cell's center (the default) or corner at any angle.", "NAME")
     ] = None,
-    start: Annotated[str | None, option("Start here, counting from 0.", "ROW,COL")] = None,
+    start: Annotated[list[str] | None, option("Start here, counting from 0.", "ROW,COL")] = None,
     goal: Annotated[
         list[str] | None, option("End here. Repeat it for the cheapest of several.", "ROW,COL")
     ] = None,
     start_xy: Annotated[
-        str | None, option("The start in the file's coordinates, such as pixels or metres.", "X,Y")
+        list[str] | None, option("The start in the file's own pixels or metres.", "X,Y")
     ] = None,
     goal_xy: Annotated[list[str] | None, option("A goal in the file's coordinates.", "X,Y")] = None,
     diagonal: reading.Diagonal = None,

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from clew.cli.options import Options, pair
+from clew.cli.options import Options, flag, pair
 from clew.cli.report import Report, effort
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.errors import InputError
@@ -25,13 +25,16 @@ ANY_ANGLE = {*_ALWAYS, "method", "nearest"}
 
 
 def solve_grid(grid: Grid, options: Options, report: Report) -> None:
-    starts = _ends(grid, options, "start")
+    if len(starts := _ends(grid, options, "start")) > 1:
+        raise InputError("a route has one start; give --start or --start-xy once, and not both")
     grid.start = starts[0] if starts else grid.start
     grid.goals = _ends(grid, options, "goal") or grid.goals
     aim, method, tracing = take_map_aim(grid, options), _method(options), Tracing(options, report)
     verb = grid.find_path if aim == "any" else grid.shortest_path
     search = options.take_all(*OPTIONS_BY_AIM[aim])
-    if method == "any-angle" and aim in ("any", "shortest") and search.keys() <= ANY_ANGLE:
+    if method == "any-angle" and aim in ("any", "shortest"):
+        for name in search.keys() - ANY_ANGLE:
+            raise InputError(f"{flag(name)} does not apply to method any-angle")
         search.pop("method", None)
         verb = partial(grid.any_angle_path, **options.take_all("anchor"))
     search["trace"] = tracing.trace
@@ -90,10 +93,6 @@ def _in_one_line(result: Result) -> str:
 
 def _ends(grid: Grid, options: Options, role: str) -> list[Position]:
     cells, points = options.take(role, ()), options.take(f"{role}_xy", ())
-    if role == "start":
-        if cells and points:
-            raise InputError("give --start or --start-xy, not both")
-        cells, points = ([text] if isinstance(text, str) else [] for text in (cells, points))
     return [pair(role, text, f"ROW,COL (a point is --{role}-xy)", int) for text in cells] + [
         grid.frame.to_cell(pair(f"{role}_xy", text, "X,Y", float)) for text in points
     ]

@@ -12,7 +12,7 @@ from clew.cli.report import Report, effort
 from clew.cli.solving import sudoku_lines
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_limit
 from clew.cli.solving.sudoku_blocks import solution_lines
-from clew.errors import InputError
+from clew.errors import InputError, whole_number
 from clew.formats.sudokus import SudokuStream
 from clew.search.result import Status
 from clew.sudoku.answer import Answer
@@ -68,7 +68,10 @@ def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
     search["trace"] = tracing.trace
     limit = take_limit(options) if aim != "any" else None
     is_graded = aim == "any" and options.take("grade")
-    for name in options.take_all("threads", "workers", "scheduler"):
+    sharing = options.take_all("threads", "workers", "scheduler")
+    for name in sharing.keys() - {"scheduler"}:
+        whole_number(flag(name), sharing[name], 1)
+    for name in sharing:
         report.note(f"{flag(name)} shares out a file's puzzles, and this file has only one.")
     options.refuse_rest(f"a Sudoku with --aim {aim}")
     if aim == "any":

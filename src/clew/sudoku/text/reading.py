@@ -1,6 +1,7 @@
 """Telling from the opening of a text how it is laid out, and whether it holds Sudokus at all."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -14,6 +15,7 @@ from clew.sudoku.text.grids import Grids, is_title
 from clew.sudoku.text.styles import Plain, unusual_style
 
 OPENING = 200  # Lines that are no remarks.
+_MAP_ROW = re.compile("[.#SG•]+")
 SLACK = 0.15  # The share of clues that may be bad, or repeat in their row, in a mistyped Sudoku.
 NONE = "there is no Sudoku here: expected 81 cells on a line, or 9 rows of 9"
 
@@ -62,7 +64,7 @@ def _entries(reader: Grids | one_line.Lines, batches: Iterable[list[str]]) -> It
 
 def looks_like_sudoku(texts: list[str]) -> bool:
     """Unlike a maze or a table of costs, it has hardly any other symbols or repeats in a row."""
-    form = _form(_opening(texts), None)
+    form = None if _is_plain_map(texts) else _form(_opening(texts), None)
     if form is None or not (form.is_one_line or usual_box(form.side)):
         return False
     side, clues, faults = form.side, 0, 0
@@ -80,6 +82,16 @@ def looks_like_sudoku(texts: list[str]) -> bool:
         return False
     has_rows = form.is_one_line or len(form.samples) > side / 2
     return has_rows and faults <= 1 + SLACK * clues
+
+
+def _is_plain_map(texts: list[str]) -> bool:
+    """Its walls would pass for comments, and its rows of floor for blanks."""
+    lines = [line for text in texts if (line := text.strip())]
+    if not all(map(_MAP_ROW.fullmatch, lines)):
+        return False
+    cells = "".join(lines)
+    is_one_board = len(cells) in one_line.LENGTHS and len(lines) in (1, math.isqrt(len(cells)))
+    return not is_one_board or bool(cells.strip("."))
 
 
 def _is_sparse(form: Form, symbols: set[str]) -> bool:
