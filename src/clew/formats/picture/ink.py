@@ -107,7 +107,8 @@ def _heart(pixels: Array) -> tuple[slice, slice]:
     """The middle of what is drawn, which is clear of margins and titles."""
     green = pixels[..., pixels.shape[2] // 2]
     corner = int(green[0, 0])
-    drawn = Box.round((green < corner - NOISE) | (green > corner + NOISE))
+    # NumPy 2.0 crashes when it compares bytes with a number that is no byte.
+    drawn = Box.round((green < max(corner - NOISE, 0)) | (green > min(corner + NOISE, 255)))
     down, across = (side // 5 if side > 15 else 0 for side in drawn.shape)
     return Box(
         drawn.top + down, drawn.left + across, drawn.bottom - down, drawn.right - across
