@@ -3,3 +3,7 @@
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

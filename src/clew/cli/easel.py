@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from clew.cli.options import Options, flag
+from clew.cli.options import Options
 from clew.draw.drawing import is_board, is_subject
 from clew.draw.saving import Target
 from clew.errors import InputError
 from clew.scene import Scene
 from clew.search.result import Result
 from clew.search.trace import Trace
+from clew.words import flag
 
 SOLUTIONS_DRAWN = 100  # Unless --limit says otherwise.
 BOARD_EVENTS = 4_000_000  # A search of a large map is long, and its events are small.

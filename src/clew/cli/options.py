@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from clew.errors import InputError
+from clew.words import flag
 
 
 class Options:
@@ -24,13 +25,16 @@ class Options:
         """Those of the named options that were given."""
         return {name: self._left.pop(name) for name in names if name in self._left}
 
+    def take_for_reader(self, *names: str) -> dict[str, Any]:
+        """The same, as the reader of a file takes them."""
+        given = self.take_all(*names)
+        if "box" in given:
+            given["box"] = extent("box", given["box"])
+        return given
+
     def refuse_rest(self, subject: str) -> None:
         for name in self._left:
             raise InputError(f"{flag(name)} does not apply to {subject}")
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 def pair(name: str, text: str, form: str, number: Callable[[str], Any]) -> tuple[Any, Any]:

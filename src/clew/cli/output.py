@@ -9,11 +9,12 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clew.cli.options import Options, flag
+from clew.cli.options import Options
 from clew.cli.report import Report, note
 from clew.errors import InputError
 from clew.files import replacing
 from clew.search.limits import compile_hooks
+from clew.words import flag
 
 if TYPE_CHECKING:
     from clew.cli.easel import Easel

@@ -5,7 +5,7 @@ import webbrowser
 from pathlib import Path
 from typing import Any
 
-from clew.cli.options import Options, extent
+from clew.cli.options import Options
 from clew.cli.puzzles import file_of, puzzle_named
 from clew.draw.web.reel import skin_of
 from clew.errors import InputError
@@ -33,9 +33,7 @@ def run(values: dict[str, Any]) -> None:
 
 def open_source(desk: Desk, name: str, options: Options) -> None:
     if (puzzle := puzzle_named(name)) is None:
-        given = options.take_all(*sorted(options.names()))
-        if "box" in given:
-            given["box"] = extent("box", given["box"])
+        given = options.take_for_reader(*sorted(options.names()))
         desk.source = opening.opened(desk, Source.of_argument(name), given)
         return
     options.refuse_rest("a puzzle")

@@ -22,8 +22,9 @@ def check_result(depot: Depot, ground: Ground, result: Result) -> None:
         return
     path, free = result.path, ground.free[INSIDE]
     if (size := size_of(result)) > 1:
-        depot.terrain(size).chart(Limits())
-        free = depot.terrain(size).fits[INSIDE]
+        terrain = depot.terrain(size)
+        terrain.chart(Limits())
+        free = terrain.fits[INSIDE]
     if (path < 0).any() or (path >= ground.shape).any():
         raise InputError(f"the route goes outside the map; {REMEDY}")
     rows, cols = path.T

@@ -56,14 +56,15 @@ def cell_of(terrain: Terrain, role: str, position: Any, must_fit: bool = True) -
     return (row + 1) * terrain.width + col + 1
 
 
-def position_of(terrain: Terrain, cell: int) -> Position:
-    row, col = divmod(cell, terrain.width)
+def position_of(cell: int, width: int) -> Position:
+    """The `width` is that of the padded map."""
+    row, col = divmod(cell, width)
     return row - 1, col - 1
 
 
 def standing_at(terrain: Terrain, role: str, position: Any) -> Position:
     """A position at which the unit fits."""
-    return position_of(terrain, cell_of(terrain, role, position))
+    return position_of(cell_of(terrain, role, position), terrain.width)
 
 
 def is_one_position(positions: Any) -> bool:

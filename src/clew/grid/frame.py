@@ -9,8 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from clew.errors import InputError
-
-Point = tuple[float, float]
+from clew.scene import Point
 
 
 @dataclass(frozen=True)

@@ -251,7 +251,8 @@ class Grid:
         """A unit that plans a detour anew at each `step(target)`, as map and target change."""
         planner.require_uniform(self._ground, "a walker")
         terrain = self._depot.terrain(size)
-        return Walker(self, position_of(terrain, self._start_cell(terrain, start)), size, nearest)
+        position = position_of(self._start_cell(terrain, start), terrain.width)
+        return Walker(self, position, size, nearest)
 
     def all_paths(
         self,

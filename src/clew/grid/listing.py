@@ -31,7 +31,7 @@ class CellProblem:
     def __init__(self, terrain: Terrain, start: int, goals: list[int]) -> None:
         self._exits = terrain.chart(Limits()).exits.reshape(-1, terrain.width)[1:, 1:]
         self._ground = terrain.ground
-        self.start, *targets = (position_of(terrain, cell) for cell in (start, *goals))
+        self.start, *targets = (position_of(cell, terrain.width) for cell in (start, *goals))
         self.is_goal = set(targets).__contains__
 
     def moves(self, position: Position) -> list[str]:

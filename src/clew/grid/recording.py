@@ -30,7 +30,7 @@ STORIES = (
     (REACH, "jumps {move} to {state}, at cost {cost}"),
     tracer.ARRIVES,
     tracer.STARTS,
-    robot.MOVES,
+    tracer.MOVES,
     robot.BLOCKED,
     robot.MARKED,
     tracer.DEAD_END,

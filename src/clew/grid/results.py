@@ -3,7 +3,7 @@
 from typing import Any
 
 from clew.grid import compass
-from clew.grid.ends import Position
+from clew.grid.ends import Position, position_of
 from clew.grid.natural.legs import turning_points
 from clew.grid.searches import Route
 from clew.native.records import Array
@@ -46,7 +46,7 @@ def ends_of(result: Result) -> list[Position] | None:
     """The start and the goals to draw with a result, if it knows them."""
     if isinstance(result, RouteResult) and result._asked:
         start, goals, width = result._asked
-        return [(cell // width - 1, cell % width - 1) for cell in (start, *goals)]
+        return [position_of(cell, width) for cell in (start, *goals)]
     return None if result.path is None else [*map(tuple, result.path[[0, -1]].tolist())]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from clew.errors import InputError, one_of, whole_number
 from clew.grid.compass import NORTH, SOUTH
-from clew.grid.ends import Position
+from clew.grid.ends import position_of
 from clew.grid.ground import INSIDE
 from clew.grid.recording import Recorder
 from clew.maze.maze import Maze
@@ -98,7 +98,8 @@ class Workshop:
 
     def finish(self, draft: Draft) -> Maze:
         passages = draft.passages.reshape(-1, self._site.width)
-        return Maze._of(passages, self._position(draft.start), self._position(draft.goal))
+        width = self._site.width
+        return Maze._of(passages, position_of(draft.start, width), position_of(draft.goal, width))
 
     def _carve(
         self,
@@ -116,7 +117,3 @@ class Workshop:
             is_done = carve(site, passages, chance, buffer) == FOUND
             if recorder:
                 recorder.drain(site.progress)
-
-    def _position(self, cell: int) -> Position:
-        row, col = divmod(cell, self._site.width)
-        return row - 1, col - 1

@@ -96,12 +96,12 @@ def _listed(goal: Any, start: Any) -> list[Any]:
     if isinstance(goal, type(start)) or not isinstance(goal, list | set | range | Iterator):
         return [goal]
     goals = [*goal]
-    if goals and _is_compound(start) and not any(map(_is_compound, goals)):
+    if not goals:
+        raise InputError("the list of goals is empty; give at least one")
+    if _is_compound(start) and not any(map(_is_compound, goals)):
         # One state, typed in the wrong brackets, would equal none and pass for "no path".
         kind = type(start).__name__
         raise InputError(f"the goal {goals!r:.60} is no list of states; is a {kind} meant?")
-    if not goals:
-        raise InputError("the list of goals is empty; give at least one")
     return goals
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from clew.errors import InputError, Stopped
 from clew.search import tracer
-from clew.search.events import ENTER, NOTHING, PRUNE
+from clew.search.events import NOTHING, PRUNE
 from clew.search.limits import Meter
 from clew.search.result import Result, Status
 from clew.search.rules import NO_MOVE
@@ -21,7 +21,6 @@ WORDS = {"N": "north", "E": "east", "S": "south", "W": "west"}
 
 BLOCKED = Story(PRUNE, "{move} is blocked")
 MARKED = Story(PRUNE, "{move} is marked")
-MOVES = Story(ENTER, "moves {move} to {state}")
 
 Square = tuple[int, int]
 
@@ -131,7 +130,7 @@ class _Robot:
         self.path.append(square)
         self.moves.append(direction)
         self.walk.append(square)
-        self._tell(MOVES)
+        self._tell(tracer.MOVES)
         return True
 
     def _back_up(self) -> None:

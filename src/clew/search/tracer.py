@@ -16,6 +16,7 @@ class Story(NamedTuple):
 
 STARTS = Story(ENTER, "starts at {state}")
 STEPS = Story(ENTER, "plays {move}, giving {state}")
+MOVES = Story(ENTER, "moves {move} to {state}")
 RETRACES = Story(ENTER, "follows an earlier path to {state}")
 EXPANDS = Story(ENTER, "looks round from {state}")
 REACHES = Story(REACH, "{move} reaches {state} at cost {cost}")

@@ -21,6 +21,7 @@ from clew.studio.desk import Desk, Opened, Run
 from clew.studio.request import Request
 from clew.sudoku.board import Sudokus
 from clew.sudoku.text import Fault
+from clew.words import flag
 
 MOST_LISTED = 1000  # Of a file's puzzles or queries.
 MOST_UPLOAD_BYTES = 64 * 2**20
@@ -57,7 +58,7 @@ def opened(desk: Desk, source: Source, options: dict[str, Any]) -> Opened:
 def _refuse(options: Iterable[str], kind: str) -> None:
     """The page names them as the command does."""
     for name in options:
-        raise InputError(f"--{name.replace('_', '-')} does not apply to {kind}")
+        raise InputError(f"{flag(name)} does not apply to {kind}")
 
 
 def _trace_in(source: Source) -> Trace:

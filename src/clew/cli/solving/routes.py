@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from clew.cli.options import Options, flag, pair
+from clew.cli.options import Options, pair
 from clew.cli.report import Report, effort
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.errors import InputError
@@ -12,7 +12,7 @@ from clew.grid.ends import Position
 from clew.grid.grid import Grid
 from clew.grid.results import line_of
 from clew.search.result import Result, Status
-from clew.words import counted
+from clew.words import counted, flag
 
 _ALWAYS = ("size", "timeout", "max_nodes")
 OPTIONS_BY_AIM = {

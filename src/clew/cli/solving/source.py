@@ -8,12 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from clew.cli.options import Options, extent, flag
+from clew.cli.options import Options
 from clew.cli.output import reporting
 from clew.cli.puzzles import file_of, puzzle_named
 from clew.cli.report import Report
 from clew.cli.solving.problems import solve_puzzle
 from clew.errors import InputError
+from clew.words import flag
 
 
 def run(values: dict[str, Any]) -> int:
@@ -53,9 +54,7 @@ def _solve_file(name: str, options: Options, report: Report, protect: Callable[.
         raise InputError(
             f"{flag(option)} does not apply to {reader.kind}, only to {' or '.join(kinds)}"
         )
-    given = options.take_all(*reader.options)
-    if "box" in given:
-        given["box"] = extent("box", given["box"])
+    given = options.take_for_reader(*reader.options)
     subject = (reader.stream or reader.read)(source, **given)
     protect(*source.named)
     report.is_about(subject)

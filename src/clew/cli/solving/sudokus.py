@@ -7,7 +7,7 @@ from typing import Any
 
 from clew import sudoku
 from clew.cli.gauge import gauge
-from clew.cli.options import Options, flag
+from clew.cli.options import Options
 from clew.cli.report import Report, effort
 from clew.cli.solving import sudoku_lines
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_limit
@@ -19,7 +19,7 @@ from clew.sudoku.answer import Answer
 from clew.sudoku.board import Sudoku, Sudokus
 from clew.sudoku.solving import Census
 from clew.sudoku.text import Entry, Fault, Run
-from clew.words import counted
+from clew.words import counted, flag
 
 
 def solve_sudokus(stream: SudokuStream, options: Options, report: Report) -> None:

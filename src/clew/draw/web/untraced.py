@@ -15,7 +15,6 @@ from clew.search.trace import Trace, restart
 
 MOST_STATES = 10_000  # Of a problem's solution.
 
-MOVES = tracer.Story(ENTER, "moves {move} to {state}")
 SKIPS = tracer.Story(ENTER, "skips some moves, and plays {move}, giving {state}")
 SHOWS = tracer.Story(ENTER, "no search was recorded, so there is only this picture")
 
@@ -30,7 +29,7 @@ def walk_along(subject: Any, result: Result | None) -> Trace:
         nodes = [teller.node(step, states.__next__) for step in steps]
     elif result is not None and result.waypoints is not None:
         board, steps = board_scene(subject, result), range(len(moves) + 1)
-        teller, story = tracer.Tracer(restart(trace, "solution", board)), MOVES
+        teller, story = tracer.Tracer(restart(trace, "solution", board)), tracer.MOVES
         nodes = (result.path[:, 0] * board.cols + result.path[:, 1]).tolist()
     else:
         return _picture(board_scene(subject, result))
