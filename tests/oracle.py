@@ -41,7 +41,8 @@ class World:
             free_sides = self.fits(here[0], there[1]) + self.fits(there[0], here[1])
             if not self.diagonal or free_sides < (1 if self.cut_corners else 2):
                 return None
-        return self.costs[there[0]][there[1]] * math.hypot(rows, cols)
+        covered = (line[there[1] :][: self.size] for line in self.costs[there[0] :][: self.size])
+        return max(map(max, covered)) * math.hypot(rows, cols)
 
     def steps(self, here):
         for row in range(here[0] - 1, here[0] + 2):

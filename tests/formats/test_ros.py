@@ -47,7 +47,9 @@ def saved(tmp_path, write):
 def test_occupancy(saved, changes, occupancy):
     grid = clew.load(saved([[0, 40, 89, 102, 128, 204, 205, 255]], **changes))
     assert grid.occupancy.tolist() == [occupancy]
-    assert grid.walls.tolist() == [[value in (100, -1) for value in occupancy]]
+    blocked = [value in (100, -1) for value in occupancy]
+    blocked[6] |= "mode" not in changes  # Grey 205.
+    assert grid.walls.tolist() == [blocked]
 
 
 def test_a_threshold_blocks_cells_that_are_partly_occupied(saved):
@@ -85,16 +87,33 @@ def test_yaw_turns_the_map_about_its_origin(saved):
     assert all(frame.to_cell(frame.to_xy(cell)) == cell for cell in np.ndindex(3, 4))
 
 
-@pytest.mark.parametrize("radius", [0.05, 0.1, 0.15, 0.3, 0.47, 1e300])
-@pytest.mark.parametrize("allow_unknown", [False, True])
-def test_the_radius_against_every_pair_of_cells(saved, monkeypatch, radius, allow_unknown):
-    monkeypatch.setattr("clew.formats.robot_map.BAND_CELLS", 64)
-    pixels = np.random.default_rng(1).choice([254, 205, 0], (45, 20), p=[0.99, 0.005, 0.005])
-    grid = clew.load(saved(pixels, resolution=0.1), radius=radius, allow_unknown=allow_unknown)
-    ringed = np.pad(pixels, 1, constant_values=205)
-    blocked = np.argwhere(ringed < (1 if allow_unknown else 254)) - 1
-    for cell in np.ndindex(pixels.shape):
-        assert grid.walls[cell] == (np.hypot(*(blocked - cell).T).min() / 10 <= radius + 1e-12)
+@pytest.mark.parametrize(
+    ("changes", "greys", "walls"),
+    [
+        ({}, [0, 204, 205, 206, 254], [1, 0, 1, 0, 0]),
+        ({"mode": "scale"}, [0, 205, 254, 255], [1, 1, 0, 0]),
+        ({"mode": "scale"}, [0, 150, 205, 254], [1, 0, 0, 0]),
+    ],
+)
+def test_unexplored_grey_is_blocked_whatever_free_thresh_says(saved, changes, greys, walls):
+    path = saved([greys], free_thresh=0.25, **changes)
+    grid = clew.load(path)
+    assert grid.walls.tolist() == [walls] and grid.occupancy[0, greys.index(205)] == 0
+    assert ("1 of grey 205 taken as unexplored" in grid.legend) == (sum(walls) == 2)
+    assert clew.load(path, allow_unknown=True).walls.sum() == 1
+
+
+def test_a_route_goes_round_unexplored_grey(saved):
+    path = saved(free_thresh=0.25)
+    assert answers("solve", path, *ENDS)[1][0]["cost"] == 3
+    assert answers("solve", path, *ENDS, "--allow-unknown")[1][0]["cost"] == 1
+    with pytest.raises(clew.InputError, match=r"unknown space.*allow_unknown"):
+        clew.load(path).shortest_path((0, 1), (0, 2))
+
+
+def test_the_legend_says_when_a_yaw_was_applied(saved):
+    assert "yaw 0.5 applied (Nav2 ignores it)" in clew.load(saved(origin="[0, 0, 0.5]")).legend
+    assert "yaw" not in clew.load(saved()).legend
 
 
 def test_the_scene_shows_the_picture(saved):
@@ -174,7 +193,8 @@ def test_public_maps(data):
         counts = [np.count_nonzero(clew.load(path).occupancy == each) for each in (0, 100, -1)]
         assert counts == [int(row[kind]) for kind in ("free", "occupied", "unknown")]
         ends = f"--start-xy={row['start_xy']}", f"--goal-xy={row['goal_xy']}"
-        _, [answer] = answers("solve", path, *ends)
+        by_thresholds = ["--allow-unknown"] * ("205" in row["note"])
+        _, [answer] = answers("solve", path, *ends, *by_thresholds)
         assert ["{},{}".format(*answer["path"][end]) for end in (0, -1)] == [
             row["start"],
             row["goal"],

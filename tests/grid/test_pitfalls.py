@@ -100,6 +100,21 @@ def test_unit_size():
     assert [len(grid.shortest_path(size=size).moves) for size in (1, 2)] == [3, 9]
 
 
+def test_a_large_unit_pays_for_the_costliest_cell_that_it_covers():
+    grid, ends = clew.Grid(np.zeros((2, 4), bool)), ((0, 0), (0, 2))
+    for cost, total in [(1, 2), (50, 100), (7, 14), (0.5, 2), (1, 2)]:
+        grid[1, 2] = cost
+        routes = [
+            grid.shortest_path(*ends, size=2),
+            grid.find_path(*ends, size=2, method="backtrack"),
+            grid.field(ends[1], size=2).path(ends[0]),
+            *grid.shortest_path_many(*ends, size=2),
+            *grid.all_paths(*ends, size=2),
+            *grid.all_shortest_paths(*ends, size=2),
+        ]
+        assert [route.cost for route in routes] == [total] * 6
+
+
 @pytest.mark.parametrize("options", [{}, {"method": "bfs"}, {"fewest_turns": True}])
 @pytest.mark.parametrize("shape", [(1, 10**6), (10**6, 1)])
 def test_a_corridor_of_a_million_cells(shape, options):

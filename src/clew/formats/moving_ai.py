@@ -10,10 +10,13 @@ from clew.grid.grid import Grid
 from clew.grid.ground import check_size
 
 GROUND = ".GSgs"  # S is swamp, which is entered from ground.
-BLOCKED = "@OTWotw"  # W is water, which is not.
+BLOCKED = "@OTotWw"
+WATER = "Ww"  # A wall from the ground, but it may be crossed by a unit that is on it.
 _PADDING = ' \t,;"'  # A spreadsheet's too.
 _STRANGER = re.compile(f"[^{GROUND}{BLOCKED}]")
-_IS_BLOCKED = np.array([chr(code) in BLOCKED for code in range(256)])
+_IS_BLOCKED, _IS_WATER = (
+    bytes(chr(code) in kind for code in range(256)) for kind in (BLOCKED, WATER)
+)
 
 
 def recognizes(source: Source) -> bool:
@@ -38,12 +41,15 @@ def read(source: Source, diagonal: bool = True, cut_corners: bool = False) -> Gr
             raise source.fault(
                 f"{stranger[0]!r} in column {stranger.start()} is none of . G S @ O T W", number
             )
-        cells += text.encode().translate(_IS_BLOCKED.tobytes())
+        cells += text.encode()
     if len(cells) < height * width:
         raise source.fault(f"it is cut short, with {len(cells) // width} of its {height} rows")
-    walls = np.frombuffer(cells, np.bool_).reshape(height, width)
+    walls = np.frombuffer(cells.translate(_IS_BLOCKED), np.bool_).reshape(height, width)
     grid = Grid(walls, diagonal=diagonal, cut_corners=cut_corners)
-    grid.legend = "Moving AI map: @, O, T and W are walls"
+    grid.legend = "Moving AI map: @, O and T are walls"
+    if any(ord(symbol) in cells for symbol in WATER):
+        grid._add_water(np.frombuffer(cells.translate(_IS_WATER), np.bool_).reshape(height, width))
+        grid.legend += ", and W is water, which a route neither enters nor leaves"
     return grid
 
 

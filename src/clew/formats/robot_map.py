@@ -3,15 +3,16 @@
 from typing import Any
 
 import numpy as np
-import scipy
 from numpy.typing import ArrayLike
 
+from clew.formats.inflation import has_margins, inflated, reach_of
 from clew.formats.pictured import Pictured
 from clew.grid import indexing
+from clew.grid.compass import Rule
 from clew.grid.ends import Position
 from clew.grid.frame import MetricFrame
 from clew.grid.grid import WALL, frozen
-from clew.grid.ground import BAND_CELLS, INSIDE, Ground
+from clew.grid.ground import INSIDE, Edit, Ground
 from clew.native.records import Array
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1
@@ -23,7 +24,8 @@ class RobotMap(Pictured):
     """`occupancy` has the values that a map server would send, and edits do not change it.
 
     `grid[...]` reads and edits the obstacles alone, while `walls` and `costs` have their margins
-    too. Plain floor costs 1, as on any grid, and a route's cost is in metres.
+    too. Plain floor costs 1, as on any grid, and a route's cost is in metres. `unexplored` marks
+    cells that count as unknown whatever their occupancy.
     """
 
     frame: MetricFrame
@@ -36,15 +38,19 @@ class RobotMap(Pictured):
         radius: float,
         lethal: float,
         allow_unknown: bool,
+        unexplored: Array | None = None,
         **rule: bool,
     ) -> None:
         self.occupancy, self._pixels, self.frame = occupancy, pixels, frame
         self._radius, self._lethal, self._allow_unknown = radius, lethal, allow_unknown
-        self._reach = min(radius / frame.resolution, sum(occupancy.shape)) + 1e-9  # In cells.
+        self._unexplored = unexplored
         blocked = self._blocked_in_file()
         self._bare = Ground(blocked, None)  # The map as a point would find it.
+        self._once_blocked = blocked
         costs = np.broadcast_to(frame.resolution, blocked.shape)
-        super().__init__(_inflated(blocked, self._reach, not allow_unknown), costs, **rule)
+        super().__init__(self._inflated(blocked), costs, **rule)
+        if radius:  # See `inflation.py`.
+            self._lay_out(self._ground, Rule(self.diagonal, cut_corners=False, keeps_clear=True))
 
     @property
     def costs(self) -> Array:
@@ -57,19 +63,45 @@ class RobotMap(Pictured):
         """A wall is an obstacle, whose margin comes and goes with it."""
         if not (edit := indexing.edit_of(self._bare, key, cost)):
             return
-        margin = int(self._reach)
-        changed = self._bare.write(*edit).grown(margin, margin, self.shape)
+        if not self._bare.holds(edit := self._without_margins(edit)):
+            self._bare.write(edit)
+            self._once_blocked[edit.slices] |= edit.costs == WALL
+        # Even with nothing new, as Ctrl-C may have ended the same edit just here.
+        margin = reach_of(self._radius_in_cells)
+        changed = self._bare.window(edit.slices).grown(margin, margin, self.shape)
         seen = changed.grown(margin, margin, self.shape)
-        walls = _inflated(~self._bare.free[seen.slices], self._reach, not self._allow_unknown)
+        walls = self._inflated(~self._bare.free[seen.slices])
         slices = changed.slices_from(1, 1)
         costs = self._bare.read(slices) * self.frame.resolution
         costs[walls[changed.slices_from(seen.top, seen.left)]] = WALL
         super().__setitem__(slices, costs)
 
+    @property
+    def _radius_in_cells(self) -> float:
+        return min(self._radius / self.frame.resolution, sum(self.occupancy.shape))
+
+    def _inflated(self, blocked: Array) -> Array:
+        return inflated(blocked, self._radius_in_cells, not self._allow_unknown)
+
+    def _without_margins(self, edit: Edit) -> Edit:
+        """Costs that were read with their margins must not make obstacles of those."""
+        if edit.is_fill:
+            return edit
+        given, chosen = edit.costs == WALL, np.broadcast_to(edit.chosen, edit.costs.shape)
+        walls, free = ~self._ground.free[INSIDE][edit.slices], self._bare.free[INSIDE][edit.slices]
+        cleared = self._once_blocked[edit.slices] & free
+        if not has_margins(given[chosen], walls[chosen], ~free[chosen], cleared[chosen]):
+            return edit
+        costs = np.where(given & walls, self._bare.read(edit.slices), edit.costs)
+        return edit._replace(costs=costs)
+
+    def _unknown(self) -> Array:
+        unknown: Array = self.occupancy == UNKNOWN
+        return unknown if self._unexplored is None else unknown | self._unexplored
+
     def _blocked_in_file(self) -> Array:
-        unknown = (self.occupancy == UNKNOWN) & (not self._allow_unknown)
-        blocked: Array = (self.occupancy >= self._lethal) | unknown
-        return blocked
+        blocked: Array = self.occupancy >= self._lethal
+        return blocked if self._allow_unknown else blocked | self._unknown()
 
     def _backdrop(self) -> Array | None:
         """The file's picture, with the edits and the margins painted in."""
@@ -91,7 +123,7 @@ class RobotMap(Pictured):
                 f"has no room for a robot of radius {self._radius:g} m; "
                 "choose another point or a smaller --radius (radius=)"
             )
-        if self.occupancy[cell] == UNKNOWN and not self._allow_unknown:
+        if self._unknown()[cell] and not self._allow_unknown:
             return "is in unknown space; choose another point, or --allow-unknown (allow_unknown=)"
         return "is on an occupied cell; choose another point"
 
@@ -100,18 +132,3 @@ class RobotMap(Pictured):
             f"a ROS map has no {role}; give --{role}-xy=X,Y in metres, or in Python "
             "frame.to_cell((x, y))"
         )
-
-
-def _inflated(blocked: Array, radius: float, edge_blocks: bool) -> Array:
-    """The cells whose centres are within a radius, in cells, of a blocked cell's centre."""
-    if (reach := int(radius)) == 0:
-        return blocked
-    ringed = np.pad(blocked, 1, constant_values=edge_blocks)
-    near = np.zeros_like(ringed)
-    height = max(BAND_CELLS // ringed.shape[1], 4 * reach)
-    for top in range(0, len(ringed), height):
-        first = max(top - reach, 0)
-        if (band := ringed[first : top + height + reach]).any():
-            distances = scipy.ndimage.distance_transform_edt(~band)
-            near[top : top + height] = distances[top - first :][:height] <= radius
-    return near[1:-1, 1:-1]

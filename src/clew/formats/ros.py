@@ -11,7 +11,15 @@ import numpy as np
 
 from clew.files import FilePath, path_of
 from clew.formats import amounts, images
-from clew.formats.robot_map import FREE, OCCUPIED, UNKNOWN, UNKNOWN_GREY, RobotMap
+from clew.formats.robot_map import (
+    FREE,
+    FREE_GREY,
+    OCCUPIED,
+    OCCUPIED_GREY,
+    UNKNOWN,
+    UNKNOWN_GREY,
+    RobotMap,
+)
 from clew.formats.ros_settings import Settings, read_settings
 from clew.formats.source import Source
 from clew.grid.frame import MetricFrame
@@ -47,7 +55,8 @@ def read(
     yaw = 0.0 if math.isnan(settings.yaw) else settings.yaw
     frame = MetricFrame(occupancy.shape, settings.resolution, settings.origin, yaw)
     rule = {"diagonal": diagonal, "cut_corners": cut_corners}
-    grid = RobotMap(occupancy, pixels, frame, radius, lethal, allow_unknown, **rule)
+    unexplored = _unexplored(pixels[..., 0], occupancy, lethal, settings)
+    grid = RobotMap(occupancy, pixels, frame, radius, lethal, allow_unknown, unexplored, **rule)
     grid.legend = _legend(grid, settings, image)
     return grid
 
@@ -74,8 +83,20 @@ def _occupancy_by_grey(settings: Settings) -> Array:
     return np.select([share <= free, share >= occupied], [FREE, OCCUPIED], between).astype(np.int8)
 
 
+def _unexplored(greys: Array, occupancy: Array, lethal: float, settings: Settings) -> Array | None:
+    """The grey that ROS saves for unknown space, where the thresholds would make it floor.
+
+    In the mode `scale` it may be one shade among many, and is then an occupancy like the rest.
+    """
+    unexplored: Array = (greys == UNKNOWN_GREY) & (occupancy != UNKNOWN) & (occupancy < lethal)
+    if not unexplored.any():
+        return None
+    is_shade = (greys > OCCUPIED_GREY) & (greys < FREE_GREY) & (greys != UNKNOWN_GREY)
+    return None if settings.mode == "scale" and is_shade.any() else unexplored
+
+
 def _legend(grid: RobotMap, settings: Settings, image: Path) -> str:
-    occupancy = grid.occupancy
+    occupancy = grid.occupancy if grid._unexplored is None else grid.occupancy[~grid._unexplored]
     free, unknown = (np.count_nonzero(occupancy == value) for value in (FREE, UNKNOWN))
     occupied = np.count_nonzero(occupancy >= grid._lethal)
     parts = [
@@ -83,9 +104,17 @@ def _legend(grid: RobotMap, settings: Settings, image: Path) -> str:
         f"{occupied:,} occupied (walls)",
         f"{unknown:,} unknown ({'floor' if grid._allow_unknown else 'walls'})",
     ]
+    if unexplored := grid.occupancy.size - occupancy.size:
+        taken = "floor" if grid._allow_unknown else "walls; see --allow-unknown"
+        parts.append(
+            f"{unexplored:,} of grey {UNKNOWN_GREY} taken as unexplored despite free_thresh "
+            f"{settings.free_thresh:g} ({taken})"
+        )
     if partly := occupancy.size - free - unknown - occupied:
         parts.append(f"{partly:,} under {grid._lethal:g}% occupied (floor; see --threshold)")
     parts.append(f"a robot of radius {grid._radius:g} m" if grid._radius else "a point robot")
-    if settings.yaw:
-        parts.append("yaw nan taken as 0" if math.isnan(settings.yaw) else f"yaw {settings.yaw:g}")
+    if math.isnan(settings.yaw):
+        parts.append("yaw nan taken as 0")
+    elif settings.yaw:
+        parts.append(f"yaw {settings.yaw:g} applied (Nav2 ignores it)")
     return ", ".join(parts)

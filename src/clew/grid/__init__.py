@@ -7,6 +7,7 @@ Glossary
     heading    One of eight directions, numbered clockwise from north.
     ground     The walls and costs, as the user gave and edited them.
     terrain    The ground as a unit of one size finds it, with the tables that searches use.
+    layer      Land or water. Each is a wall to a unit on the other.
     exits      The headings in which a unit may leave a cell, a bit each. The movement rule lives
                here, and no search knows of it.
     region     Cells that are all connected.

@@ -32,6 +32,8 @@ def check_result(depot: Depot, ground: Ground, result: Result) -> None:
     is_open[1:] &= free[rows[1:], cols[:-1]] | free[rows[:-1], cols[1:]]  # Beside a diagonal step.
     if ground.passages is not None:
         is_open[1:] &= ground.passages[INSIDE][rows[:-1], cols[:-1]] >> headings_along(path) & 1 > 0
+    if ground.water is not None:
+        is_open &= ground.water[INSIDE][rows, cols] == ground.water[INSIDE][rows[0], cols[0]]
     if not is_open.all():
         row, col = path[np.argmin(is_open)].tolist()
         raise InputError(f"the route crosses a wall at ({row}, {col}); {REMEDY}")

@@ -25,6 +25,8 @@ class Rule(NamedTuple):
 
     diagonal: bool
     cut_corners: bool
+    # A straight leg keeps half a cell from walls, as steps do, where otherwise it may graze them.
+    keeps_clear: bool = False
 
 
 def headings_along(path: Array) -> Array:

@@ -9,8 +9,7 @@ from clew.grid import express, planner
 from clew.grid.batch import Batch
 from clew.grid.compass import Rule
 from clew.grid.ends import cell_of, is_one_position
-from clew.grid.ground import Ground
-from clew.grid.indexing import Slices
+from clew.grid.ground import Edit, Ground
 from clew.grid.planner import Plan
 from clew.grid.searches import Job
 from clew.grid.terrain import Terrain
@@ -41,10 +40,13 @@ class Depot:
             return self._terrains.setdefault(size, Terrain(self._ground, self._rule, size))
         return self._terrains[size]
 
-    def edit(self, slices: Slices, costs: Array) -> None:
+    def edit(self, edit: Edit) -> None:
+        if self._ground.holds(edit):
+            return
         # Set aside, so that an edit cut short by Ctrl-C leaves no stale table in use.
         terrains, self._terrains = self._terrains, {}
-        window = self._ground.write(slices, costs)
+        self._ground.write(edit)
+        window = self._ground.window(edit.slices)
         self._terrains = {size: each for size, each in terrains.items() if each.mend(window)}
 
     def express(self, terrain: Terrain, start: Any, goal: Any) -> Result | None:

@@ -25,6 +25,8 @@ def position_on(shape: tuple[int, int], role: str, position: Any) -> Position:
         row, col = position
         row, col = index(row), index(col)
     except (TypeError, ValueError):
+        if (found := from_where(position, role)) is not position and len(found) == 1:
+            return position_on(shape, role, found[0])
         raise InputError(
             f"the {role} must be (row, col), two whole numbers, not {position!r:.60}; "
             "grid.frame.to_cell converts a point (x, y)"
@@ -39,7 +41,7 @@ def position_on(shape: tuple[int, int], role: str, position: Any) -> Position:
 
 def positions_on(shape: tuple[int, int], role: str, positions: Any) -> list[Position]:
     """One position, or a collection of them."""
-    positions = _kept(positions)
+    positions = _kept(positions, role)
     listed = [positions] if is_one_position(positions) else positions
     return [position_on(shape, role, position) for position in listed]
 
@@ -80,7 +82,7 @@ def is_one_position(positions: Any) -> bool:
 
 def goal_cells(terrain: Terrain, goals: Any, must_fit: bool = True) -> list[int]:
     """The sorted cells of one position, or of a collection of them."""
-    goals = _kept(goals)
+    goals = _kept(goals, "goal")
     if is_one_position(goals):
         return [cell_of(terrain, "goal", goals, must_fit)]
     if not len(goals):
@@ -91,7 +93,7 @@ def goal_cells(terrain: Terrain, goals: Any, must_fit: bool = True) -> list[int]
 
 def cells_of(terrain: Terrain, role: str, positions: Any, must_fit: bool = True) -> Array:
     """The cells of many positions, in their order."""
-    positions = _kept(positions)
+    positions = _kept(positions, role)
     if is_one_position(positions):
         return np.array([cell_of(terrain, role, positions, must_fit)])
     try:
@@ -116,10 +118,29 @@ def cells_of(terrain: Terrain, role: str, positions: Any, must_fit: bool = True)
     return np.array(found, np.int64)
 
 
-def _kept(positions: Any) -> Any:
+def from_where(given: Any, role: str) -> Any:
+    """The rows and the columns that `np.where` gives, as positions. Anything else stays as is."""
+    if not (isinstance(given, tuple) and [getattr(part, "ndim", 0) for part in given] == [1, 1]):
+        return given
+    rows, cols = map(np.asarray, given)
+    if len(rows) != len(cols):
+        raise InputError(f"the {role}s have {len(rows)} rows but {len(cols)} columns")
+    if len(rows) == 2 and rows[1] != cols[0]:
+        (a, b), (c, d) = rows.tolist(), cols.tolist()
+        raise InputError(
+            f"a tuple of two arrays may be the rows and columns that np.where gives, with {role}s "
+            f"at {a, c} and {b, d}, or the positions {a, b} and {c, d}; use np.argwhere(mask), "
+            "or a list of positions"
+        )
+    return np.column_stack([rows, cols])
+
+
+def _kept(positions: Any, role: str) -> Any:
     """A generator or a set as a list, so that it can be read twice."""
+    if isinstance(positions, tuple):
+        return positions if is_one_position(positions) else from_where(positions, role)
     if isinstance(positions, np.ndarray):
         return positions if positions.ndim else positions.item()
-    if isinstance(positions, tuple | str) or not hasattr(positions, "__iter__"):
+    if isinstance(positions, str) or not hasattr(positions, "__iter__"):
         return positions
     return list(positions)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from clew.errors import InputError
+from clew.grid.ends import from_where
 from clew.scene import Point
 
 
@@ -21,11 +22,13 @@ class Frame:
 
     def to_cell(self, point: Any) -> Any:
         """The `(row, col)` in which the point `(x, y)` lies; for many points, an array of them."""
-        return _for_each(self._cell_at, point, "a point must be (x, y)", int)
+        return _for_each(self._cell_at, from_where(point, "point"), "a point must be (x, y)", int)
 
     def to_xy(self, cell: Any) -> Any:
         """The `(x, y)` of the position `(row, col)`; for many positions, an array of them."""
-        return _for_each(self._point_at, cell, "a position must be (row, col)", float)
+        return _for_each(
+            self._point_at, from_where(cell, "cell"), "a position must be (row, col)", float
+        )
 
     def _cell_at(self, x: float, y: float) -> tuple[int, int]:
         rows, cols = self._shape

@@ -6,6 +6,7 @@ from copy import deepcopy
 from functools import cached_property, partial
 from typing import Any, NoReturn, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from clew.errors import InputError
@@ -38,6 +39,7 @@ from clew.grid.smoothing import smooth
 from clew.grid.terrain import Terrain
 from clew.grid.text import typed
 from clew.grid.walker import Walker
+from clew.grid.water import GroundWithWater
 from clew.grid.workspace import Workspace
 from clew.native.records import Array
 from clew.parallel.crew import thread_count
@@ -64,6 +66,9 @@ class Grid:
     2.0
     """
 
+    _ground: Ground
+    _rule: Rule
+
     def __init__(
         self,
         walls: ArrayLike | None = None,
@@ -75,6 +80,12 @@ class Grid:
         if cut_corners and not diagonal:
             raise InputError("cut_corners is about diagonal steps; add --diagonal (diagonal=True)")
         self._lay_out(Ground(walls, costs), Rule(bool(diagonal), bool(cut_corners)))
+
+    def _add_water(self, water: Array) -> None:
+        """Make some cells of a map that is being read into water, as `water.py` describes it."""
+        costs = None if self._ground.costs is None and self._ground.cheapest == 1 else self.costs
+        self._ground = GroundWithWater(self.walls, costs, water)
+        self._depot = Depot(self._ground, self._rule)
 
     def _lay_out(self, ground: Ground, rule: Rule) -> None:
         self._ground, self._rule, self._depot = ground, rule, Depot(ground, rule)
@@ -125,12 +136,12 @@ class Grid:
     @property
     def walls(self) -> Array:
         """A read-only copy of the map, true for a wall."""
-        return frozen(~self._ground.free[1:-1, 1:-1])
+        return frozen(self._ground.walls())
 
     @property
     def costs(self) -> Array:
         """A read-only copy of the map's costs, inf for a wall."""
-        return frozen(self[:, :])
+        return frozen(self._ground.read(np.s_[:, :]))
 
     def shortest_path(
         self,
@@ -149,7 +160,7 @@ class Grid:
 
         Omitted ends are the grid's own `start` and `goals`. `method` is `"jps"`, `"astar"`,
         `"dijkstra"` or `"bfs"`; by default the grid picks the fastest. A unit of `size` n covers
-        n by n cells, and its position is that of its top-left cell, which is the one paid for.
+        n by n cells, and its position is that of its top-left cell. It pays for the costliest.
         With `nearest`, a goal out of reach gives a `partial` path to the cell nearest to it in a
         straight line. With `fewest_turns`, no other cheapest path has fewer turns.
         """
@@ -229,7 +240,7 @@ class Grid:
         planner.require_blocks(self._ground, "a line of sight")
         terrain = self._depot.terrain(size)
         ends = standing_at(terrain, "start", start) + standing_at(terrain, "goal", goal)
-        return bool(line_of_sight(terrain.sight(Limits()), *ends))
+        return bool(line_of_sight(terrain.sight(Limits(), *ends[:2]), *ends))
 
     def smooth(
         self,
@@ -358,7 +369,7 @@ class Grid:
     def __setitem__(self, key: Any, cost: ArrayLike) -> None:
         """Give a cell, a slice or a mask a new cost, or `clew.WALL`. The next query sees it."""
         if edit := indexing.edit_of(self._ground, key, cost):
-            self._depot.edit(*edit)
+            self._depot.edit(edit)
 
     __iter__ = None  # Or Python would iterate by indexing, until that is bad input.
 

@@ -41,6 +41,15 @@ class Window(NamedTuple):
         )
 
 
+class Edit(NamedTuple):
+    """An assignment to a map."""
+
+    slices: tuple[slice, slice]  # The rectangle round it.
+    costs: Array  # Checked, for each cell of the rectangle.
+    chosen: Array | bool  # The cells of the rectangle that were assigned to.
+    is_fill: bool  # They were given one value, not an array that may have been read from the map.
+
+
 def check_size(rows: int, cols: int) -> None:
     if rows * cols > MAX_CELLS:
         raise InputError(
@@ -87,6 +96,7 @@ class Ground:
     costs: Array | None  # What it holds for a wall means nothing.
     # Where walls also lie between cells: the headings that they leave open, as in `exits`.
     passages: Array | None = None
+    water: Array | None = None  # Free cells that are joined only to each other; see `water.py`.
 
     def __init__(self, walls: Any, costs: Any) -> None:
         if walls is None and costs is None:
@@ -124,33 +134,32 @@ class Ground:
         """Whether every cost is an integer."""
         return self.cheapest.is_integer() if self.costs is None else not self._census.fractions
 
-    @property
-    def flat_costs(self) -> Array | None:
-        return None if self.costs is None else self.costs.ravel()
+    def walls(self) -> Array:
+        return ~self.free[INSIDE]
 
     def read(self, key: tuple[slice, slice]) -> Array:
         """The costs in a slice of the map, with inf for a wall."""
         costs = self.cheapest if self.costs is None else self.costs[INSIDE][key]
         return np.where(self.free[INSIDE][key], costs, math.inf)
 
-    def holds(self, key: tuple[slice, slice], costs: Array) -> bool:
-        """Whether a slice of the map has these costs already."""
+    def holds(self, edit: Edit) -> bool:
+        """Whether an edit would change nothing."""
+        key, costs, _, _ = edit
         free = self.free[INSIDE][key]
-        costs = costs.reshape(free.shape)
         for band in bands(free.shape):
             stored = self.cheapest if self.costs is None else self.costs[INSIDE][key][band]
             if np.count_nonzero(np.where(free[band], stored, math.inf) != costs[band]):
                 return False
         return True
 
-    def write(self, key: tuple[slice, slice], costs: Array) -> Window:
-        """Set a slice of the map to checked costs, and give the window that holds it.
+    def write(self, edit: Edit) -> None:
+        """Set a slice of the map to checked costs.
 
         Cut short by Ctrl-C, it leaves some cells as they were, on a map that is safe to search.
         """
         self.edits += 1
+        key, costs, _, _ = edit
         free = self.free[INSIDE][key]
-        costs = costs.reshape(free.shape)
         for band in bands(free.shape):
             opened = costs[band] < math.inf
             if self.costs is None and np.count_nonzero(opened & (costs[band] != self.cheapest)):
@@ -161,6 +170,9 @@ class Ground:
                 self._reprice(self.costs[INSIDE][key][band], free[band], costs[band], opened)
         if self.costs is not None and not (self._census.at_cheapest and self._census.dearer):
             self._survey()
+
+    def window(self, key: tuple[slice, slice]) -> Window:
+        """The window that holds a slice of the map."""
         rows, cols = range(1, self.shape[0] + 1)[key[0]], range(1, self.shape[1] + 1)[key[1]]
         (top, bottom), (left, right) = sorted([rows[0], rows[-1]]), sorted([cols[0], cols[-1]])
         return Window(top, left, bottom + 1, right + 1)

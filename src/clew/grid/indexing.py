@@ -1,4 +1,4 @@
-"""`grid[key]`, where the key is a position, slices or a mask."""
+"""`grid[key]`, where the key is a position, slices, a mask, or arrays of rows and columns."""
 
 from operator import index
 from typing import Any
@@ -6,40 +6,74 @@ from typing import Any
 import numpy as np
 
 from clew.errors import InputError
-from clew.grid.ground import Ground, costs_for
+from clew.grid.cost_array import CostArray
+from clew.grid.ground import Edit, Ground, costs_for
 from clew.native.records import Array
 
 Slices = tuple[slice, slice]
 
 
 def costs_at(ground: Ground, key: Any) -> Any:
-    if _is_mask(ground, key):
-        slices = _round(key)
-        return ground.read(slices)[key[slices]]
+    if scattered := _scattered(ground, key):
+        slices, within = scattered
+        return CostArray.of(ground.read(slices)[within])
     slices, shape = _locate(ground, key)
-    return ground.read(slices).reshape(shape)[()]
+    costs = ground.read(slices).reshape(shape)
+    return CostArray.of(costs) if shape else costs[()]
 
 
-def edit_of(ground: Ground, key: Any, cost: Any) -> tuple[Slices, Array] | None:
-    """What `Ground.write` is to be given, unless the edit would change nothing."""
-    if _is_mask(ground, key):
-        slices = _round(key)
+def edit_of(ground: Ground, key: Any, cost: Any) -> Edit | None:
+    """What `Ground.write` is to be given, unless the key picks no cell."""
+    chosen: Array | bool = True
+    if scattered := _scattered(ground, key):
+        slices, within = scattered
         costs = ground.read(slices)
-        costs[key[slices]] = costs_for(cost, (int(np.count_nonzero(key)),))
+        costs[within] = costs_for(cost, costs[within].shape)
+        chosen = np.zeros(costs.shape, np.bool_)
+        chosen[within] = True
     else:
         slices, shape = _locate(ground, key)
         costs = costs_for(cost, shape)
-    return (slices, costs) if costs.size and not ground.holds(slices, costs) else None
+        if len(shape) < 2:
+            costs = costs.reshape((-1, 1) if shape and _is_column(key) else (1, -1))
+    is_fill = isinstance(cost, int | float) or not np.ndim(cost)
+    return Edit(slices, costs, chosen, is_fill) if costs.size else None
 
 
-def _is_mask(ground: Ground, key: Any) -> bool:
-    return isinstance(key, np.ndarray) and key.dtype == np.bool_ and key.shape == ground.shape
+def _is_column(key: object) -> bool:
+    return isinstance(key, tuple | list) and isinstance(key[0], slice)
 
 
-def _round(mask: Array) -> Slices:
-    """The least rectangle that holds all of a mask."""
-    rows, cols = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
-    return np.s_[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1] if len(rows) else np.s_[:0, :0]
+def _scattered(ground: Ground, key: object) -> tuple[Slices, Array | tuple[Array, Array]] | None:
+    """The least rectangle round a mask or what `np.where` gives, and the key within that."""
+    if isinstance(key, np.ndarray) and key.dtype == np.bool_ and key.shape == ground.shape:
+        slices = _round(np.flatnonzero(key.any(axis=1)), np.flatnonzero(key.any(axis=0)))
+        return slices, key[slices]
+    if not (isinstance(key, tuple) and len(key) == 2 and _is_line(key[0]) and _is_line(key[1])):
+        return None
+    rows, cols = (part.astype(np.int64) for part in key)
+    if len(rows) != len(cols):
+        raise InputError(f"the index has {len(rows)} rows but {len(cols)} columns")
+    outside = (rows < 0) | (rows >= ground.shape[0]) | (cols < 0) | (cols >= ground.shape[1])
+    if outside.any():
+        raise _outside(ground, (rows.item(outside.argmax()), cols.item(outside.argmax())))
+    slices = _round(rows, cols)
+    return slices, (rows - slices[0].start, cols - slices[1].start)
+
+
+def _is_line(part: object) -> bool:
+    return isinstance(part, np.ndarray) and part.ndim == 1 and part.dtype.kind in "iu"
+
+
+def _round(rows: Array, cols: Array) -> Slices:
+    if not len(rows):
+        return np.s_[0:0, 0:0]
+    return np.s_[rows.min() : rows.max() + 1, cols.min() : cols.max() + 1]
+
+
+def _outside(ground: Ground, key: object) -> InputError:
+    rows, cols = ground.shape
+    return InputError(f"{key} is outside the map, which has {rows} rows and {cols} columns")
 
 
 def _locate(ground: Ground, key: Any) -> tuple[Slices, tuple[int, ...]]:
@@ -56,10 +90,7 @@ def _locate(ground: Ground, key: Any) -> tuple[Slices, tuple[int, ...]]:
             raise IndexError  # A position off the edge must not wrap round.
         picked = range(ground.shape[0])[rows], range(ground.shape[1])[cols]
     except IndexError:
-        raise InputError(
-            f"{key} is outside the map, which has {ground.shape[0]} rows "
-            f"and {ground.shape[1]} columns"
-        ) from None
+        raise _outside(ground, key) from None
     except (TypeError, ValueError):
         raise InputError(
             "index a grid by [row, col], each a whole number or a slice, or by a mask of its "

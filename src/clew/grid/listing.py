@@ -30,7 +30,8 @@ class CellProblem:
 
     def __init__(self, terrain: Terrain, start: int, goals: list[int]) -> None:
         self._exits = terrain.chart(Limits()).exits.reshape(-1, terrain.width)[1:, 1:]
-        self._ground = terrain.ground
+        self._costs, self._cheapest = terrain.costs, terrain.ground.cheapest
+        self._width = terrain.width
         self.start, *targets = (position_of(cell, terrain.width) for cell in (start, *goals))
         self.is_goal = set(targets).__contains__
 
@@ -43,8 +44,8 @@ class CellProblem:
 
     def cost(self, position: Position, move: str) -> float:
         row, col = self.apply(position, move)
-        costs = self._ground.costs
-        cost: float = self._ground.cheapest if costs is None else costs.item(row + 1, col + 1)
+        cell = (row + 1) * self._width + col + 1
+        cost: float = self._cheapest if self._costs is None else self._costs.item(cell)
         return cost * compass.SQRT2 if len(move) == 2 else cost
 
 

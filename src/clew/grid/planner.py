@@ -76,6 +76,11 @@ def choose(
         return Plan(method, nearest, False, traced, polish)
     if method == "any-angle":
         anchor = one_of("anchor", given.get("anchor", "center"), INSETS)
+        if anchor == "corner" and terrain.rule.keeps_clear:
+            raise InputError(
+                "a robot's radius is kept clear at the centres of cells, and not at their "
+                "corners; leave out --anchor (anchor=)"
+            )
         return Plan(method, nearest, False, traced, anchor)
     return Plan(method, nearest, fewest_turns, True, given.get("order"))
 

@@ -90,7 +90,7 @@ class Robot:
         terrain, space, limits, trace = self._job
         recorder = recorder_for(self._job, "backtrack") if trace else None
         buffer = recorder.buffer if recorder else None
-        chart, costs = terrain.chart(limits), terrain.ground.flat_costs
+        chart, costs = terrain.chart(limits), terrain.costs
         stamp = space.stamp_marks()
         slate = Slate(space.distances, space.marks, stamp)
         slate.distances[self._start], slate.marks[self._start] = 0, stamp | NOWHERE

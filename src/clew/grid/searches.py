@@ -74,7 +74,7 @@ class CellByCell:
         self._recorder = recorder_for(job, method) if trace else None
         self._chart = terrain.chart(limits)
         ground = terrain.ground
-        self._costs = ground.flat_costs
+        self._costs = terrain.costs
         self._sources = np.array(sources)
         self._exact = ground.whole and not terrain.rule.diagonal
         rows = [target // terrain.width for target in targets] or [0]

@@ -29,6 +29,7 @@ class Axes:
     per_col: int
     stride: int  # What a step across adds to a bit's index.
     across_flag: int  # The bit of the frame's number that turns `across` round.
+    keeps_clear: int  # 1 under the rule of that name.
 
 
 class Sight(NamedTuple):
@@ -36,7 +37,7 @@ class Sight(NamedTuple):
     frames: Array
 
 
-def new_sight(height: int, width: int) -> Sight:
+def new_sight(height: int, width: int, keeps_clear: bool) -> Sight:
     """For a padded map of this shape, all walls so far."""
     cells = height * width
     planes = {
@@ -56,7 +57,16 @@ def new_sight(height: int, width: int) -> Sight:
         origin, per_row, per_col = planes[along]
         stride = across[0] * per_row + across[1] * per_col
         across_flag = WESTWARD if number & VERTICAL else NORTHWARD
-        frames[number] = (*along, *across, origin, per_row, per_col, stride, across_flag)
+        frames[number] = (
+            *along,
+            *across,
+            origin,
+            per_row,
+            per_col,
+            stride,
+            across_flag,
+            keeps_clear,
+        )
     return Sight(np.full(4 * cells // 64 + 2, -1, np.int64), frames)
 
 
@@ -120,6 +130,8 @@ def sees(sight: Sight, row: int, col: int, other_row: int, other_col: int) -> bo
     line = bit_of(axes, row + 1, col + 1)  # The cell at x = 0, in the row that is being crossed.
     entry = 0
     if across:
+        if axes.keeps_clear:
+            return _has_room(sight, line, axes.stride, along, across)
         # The leg leaves the row through cell `leave`, at `part` 2*across-ths of its width.
         leave, part = divmod(unsigned(along + across), unsigned(2 * across))
         stride, extra = divmod(unsigned(2 * along), unsigned(2 * across))
@@ -132,6 +144,19 @@ def sees(sight: Sight, row: int, col: int, other_row: int, other_col: int) -> bo
             carry = wide(part + extra >= 2 * across)
             leave, part = leave + stride + carry, part + extra - carry * 2 * across
     return next_wall(sight, line + entry, line + along + 1) > line + along
+
+
+@helper
+def _has_room(sight: Sight, line: int, stride: int, along: int, across: int) -> bool:
+    """Whether a square as large as a cell can slide along a slanting leg."""
+    for y in range(across + 1):
+        # It overlaps this row from when its centre leaves the last until that meets the next.
+        first = line + max(y - 1, 0) * along // across
+        last = line + (min(y + 1, across) * along + across - 1) // across
+        if next_wall(sight, first, last + 1) <= last:
+            return False
+        line += stride
+    return True
 
 
 @undispatched

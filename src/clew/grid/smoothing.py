@@ -47,7 +47,7 @@ def _positions(given: Any) -> Any:
 
 
 def _check_legs(job: Job, waypoints: Array) -> None:
-    sight = job.terrain.sight(job.limits)
+    sight = job.terrain.sight(job.limits, *waypoints[0].tolist())
     for leg in range(len(waypoints) - 1):
         job.limits.check_time()
         one, other = map(tuple, waypoints[leg : leg + 2].tolist())

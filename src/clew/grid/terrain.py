@@ -52,10 +52,17 @@ class Terrain:
         self.width: int = ground.free.shape[1]
         # Where the unit's top-left cell may be.
         self.fits = ground.free if size == 1 else np.zeros(ground.free.shape, np.bool_)
+        # The same apart for land and water, each of which is a wall to a unit on the other.
+        self._layers = [self.fits]
+        if ground.water is not None:
+            self._layers = [np.zeros(ground.free.shape, np.bool_) for _ in range(2)]
+        self._costliest: Array | None = None  # Of the cells that a large unit covers.
+        if size > 1 and ground.costs is not None:
+            self._costliest = np.zeros(ground.free.shape)
         self.exits = np.zeros(self.fits.size, np.uint8)
         self.regions = Regions(self.exits, self.width)
         self.has_jumps = False
-        self._sight: Sight | None = None
+        self._sights: list[Sight] = []  # One for each layer.
         self.tables = Chart(
             self.exits,
             np.zeros((0, 4), np.int16),
@@ -66,9 +73,15 @@ class Terrain:
         self._offsets = (ROW_STEP * self.width + COL_STEP).tolist()
         self._lock = threading.Lock()
         self._chores: deque[Callable[[], None]] = deque()
-        if size > 1:  # Eroding reads `size` more rows than it writes.
-            self._chores += [partial(self._erode, window) for window in self._tiles(size)]
+        if size > 1 or ground.water is not None:  # This reads `size` more rows than it writes.
+            self._chores += [partial(self._fit, window) for window in self._tiles(size)]
         self._chores += [partial(self._find_exits, window) for window in self._tiles()]
+
+    @property
+    def costs(self) -> Array | None:
+        """What the unit pays to enter each cell, unless all cost the same. Ready with the chart."""
+        costs = self.ground.costs if self._costliest is None else self._costliest
+        return None if costs is None else costs.ravel()
 
     def chart(self, limits: Limits) -> Chart:
         """The tables, with the exits ready."""
@@ -93,18 +106,21 @@ class Terrain:
         self.has_jumps = True
         return self.tables
 
-    def sight(self, limits: Limits) -> Sight:
-        """The walls as bits."""
-        if self._sight is None:
+    def sight(self, limits: Limits, row: int, col: int) -> Sight:
+        """The walls as bits, as they are to a unit at a position."""
+        if not self._sights:
             with self._lock:
-                if self._sight is None:
-                    bits = new_sight(*self.fits.shape)
+                if not self._sights:
+                    shape, keeps_clear = self.fits.shape, self.rule.keeps_clear
+                    sights = [new_sight(shape[0], shape[1], keeps_clear) for _ in self._layers]
                     self._chores += [
-                        partial(draw, bits, self.fits, *window) for window in self._tiles()
+                        partial(draw, bits, fits, *window)
+                        for bits, fits in zip(sights, self._layers, strict=True)
+                        for window in self._tiles()
                     ]
-                    self._sight = bits
+                    self._sights = sights
         self.chart(limits)
-        return self._sight
+        return self._sights[self.layer_at(row, col)]
 
     def mend(self, edited: Window) -> bool:
         """Follow an edit of the ground, unless starting afresh would be better; say which."""
@@ -112,21 +128,29 @@ class Terrain:
         near = moved.grown(1, 1, self.ground.shape)
         if self._chores or (near.bottom - near.top) * (near.right - near.left) > BAND_CELLS:
             return False
+        if self.size > 1 and (self._costliest is None) != (self.ground.costs is None):
+            return False
         with self.regions.editing(near):
-            if self.size > 1:
-                self._erode(moved)
+            if self.size > 1 or self.ground.water is not None:
+                self._fit(moved)
             self._find_exits(near)
         if len(self.tables.jumps):
             self._repair_jumps(near)
-        if self._sight is not None:
-            draw(self._sight, self.fits, *moved)
+        for layer, bits in enumerate(self._sights):
+            draw(bits, self._layers[layer], *moved)
         return True
 
     def holds(self, row: int, col: int) -> bool:
         """Whether the unit fits at a position on the map. This needs no table."""
         if self.size == 1 or not self._chores:
             return self.fits.item(row + 1, col + 1)  # type: ignore[no-any-return]
-        return bool(self.ground.free[row + 1 :, col + 1 :][: self.size, : self.size].all())
+        body = np.s_[row + 1 : row + 1 + self.size, col + 1 : col + 1 + self.size]
+        return any(cells.all() for cells in self._open_cells(body))
+
+    def layer_at(self, row: int, col: int) -> int:
+        """1 for a position on water, and otherwise 0."""
+        water = self.ground.water
+        return 0 if water is None else int(water.item(row + 1, col + 1))
 
     def allows(self, positions: Sequence[tuple[int, int]]) -> bool:
         """Whether each step of a path of neighbouring positions may still be taken."""
@@ -141,20 +165,32 @@ class Terrain:
             for left in range(1, cols + 1, width):
                 yield Window(top, left, min(top + height, rows + 1), min(left + width, cols + 1))
 
-    def _erode(self, window: Window) -> None:
+    def _open_cells(self, slices: tuple[slice, slice]) -> list[Array]:
+        """The free cells of each layer, in a part of the padded map."""
+        free, water = self.ground.free[slices], self.ground.water
+        return [free] if water is None else [free & ~water[slices], free & water[slices]]
+
+    def _fit(self, window: Window) -> None:
+        """Work out where in a window the unit fits, and what it pays there."""
         top, left, bottom, right = window
-        fits = self.ground.free[top : bottom + self.size - 1, left : right + self.size - 1]
-        covered = 1
-        while covered < self.size:  # Each round all but doubles the square that is known free.
-            shift = min(covered, self.size - covered)
-            fits = fits[:-shift] & fits[shift:]
-            fits = fits[:, :-shift] & fits[:, shift:]
-            covered += shift
-        self.fits[window.slices] = False
-        self.fits[top : top + fits.shape[0], left : left + fits.shape[1]] = fits
+        covered = np.s_[top : bottom + self.size - 1, left : right + self.size - 1]
+        for fits, free in zip(self._layers, self._open_cells(covered), strict=True):
+            _over_squares(np.logical_and, free, self.size, fits[window.slices])
+        if self.size > 1 and self.ground.water is not None:
+            land, water = (fits[window.slices] for fits in self._layers)
+            self.fits[window.slices] = land | water
+        if self._costliest is not None and self.ground.costs is not None:
+            costs = self.ground.costs[covered]
+            _over_squares(np.maximum, costs, self.size, self._costliest[window.slices])
 
     def _find_exits(self, window: Window) -> None:
-        _find_exits(self.fits.ravel(), self.exits, self.width, *window, *self.rule)
+        layout = self.exits, self.width, *window, self.rule.diagonal, self.rule.cut_corners
+        _find_exits(self._layers[0].ravel(), *layout)
+        if self.ground.water is not None:
+            exits = self.exits.reshape(self.fits.shape)[window.slices]
+            on_land = exits.copy()
+            _find_exits(self._layers[1].ravel(), *layout)
+            exits |= on_land
         if (passages := self.ground.passages) is not None:
             self.exits.reshape(passages.shape)[window.slices] &= passages[window.slices]
 
@@ -178,6 +214,18 @@ class Terrain:
             )
             corner = row * self.width + col
             jump_table.repair(*self.tables[:3], heading, self._offsets[heading], corner, *lines)
+
+
+def _over_squares(combine: np.ufunc, cells: Array, size: int, out: Array) -> None:
+    """Combine each square of cells, at its top left. One that overhangs them gives 0."""
+    covered = 1
+    while covered < size:  # Each round all but doubles the square.
+        shift = min(covered, size - covered)
+        cells = combine(cells[:-shift], cells[shift:])
+        cells = combine(cells[:, :-shift], cells[:, shift:])
+        covered += shift
+    out[...] = 0
+    out[: cells.shape[0], : cells.shape[1]] = cells
 
 
 @kernel

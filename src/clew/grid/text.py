@@ -25,6 +25,8 @@ def paint(
     """Put an ASCII code in each cell that is more than plain floor."""
     if ground.costs is not None:
         cells[ground.costs[INSIDE] > ground.cheapest] = ord(DEAR)
+    if ground.water is not None:
+        cells[ground.water[INSIDE]] = ord(DEAR)
     cells[~ground.free[INSIDE]] = ord("#")
     if path is not None:
         cells[path[:, 0], path[:, 1]] = ord("*")

@@ -83,6 +83,6 @@ def _edit(grid: Grid, edits: Request) -> None:
             grid[row, col] = cost
         return
     window = np.s_[rows.min() : rows.max() + 1, cols.min() : cols.max() + 1]
-    patch = grid[window]
+    patch = grid[window].copy()
     patch[rows - rows.min(), cols - cols.min()] = costs
     grid[window] = patch

@@ -33,7 +33,7 @@ class Lookout:
 def shortcut(job: Job, positions: Array) -> Array:
     """Those of a polyline's positions that are left. Each must see the next."""
     terrain, space, limits, _ = job
-    sight, lookouts = terrain.sight(limits), space.scratch(Lookout)
+    sight, lookouts = terrain.sight(limits, *positions[0].tolist()), space.scratch(Lookout)
     kept, boxes = np.empty_like(positions), _NO_BOXES
     if len(positions) > FEW:
         boxes = np.empty((1 << (len(positions) - 1).bit_length(), 4), np.int32)

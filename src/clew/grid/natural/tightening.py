@@ -38,7 +38,8 @@ def pulled_tight(job: Job, waypoints: Array) -> Array:
 def _pass(job: Job, positions: Array, sliding: bool) -> Array:
     """A polyline that is no longer, and runs the other way."""
     terrain, space, limits, _ = job
-    sight, tight = terrain.sight(limits), np.empty((2 * len(positions), 2), np.int32)
+    sight = terrain.sight(limits, *positions[0].tolist())
+    tight = np.empty((2 * len(positions), 2), np.int32)
     space.progress[HEAD] = 0
 
     def advance(stop_at: int) -> int:
