@@ -154,6 +154,13 @@ def test_smoothing_pitfalls():
     assert drawn("S#G").smooth(drawn("S#G").shortest_path()).status == "none"
 
 
+@pytest.mark.parametrize("anchor", ["center", "corner"])
+def test_smoothing_does_not_lengthen_an_any_angle_path(anchor):
+    grid = drawn("...../S.#.G/..#..", diagonal=True)
+    line = grid.any_angle_path(anchor=anchor)
+    assert grid.smooth(line).cost == line.cost < grid.smooth(line.path).cost
+
+
 @pytest.mark.parametrize("rule", RULES)
 def test_smoothing_any_path_keeps_it_clear_and_no_longer(rule):
     rng = np.random.default_rng(rule)

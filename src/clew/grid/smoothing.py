@@ -7,6 +7,7 @@ import numpy as np
 from clew.errors import InputError, Stopped
 from clew.grid import planner
 from clew.grid.ends import cells_of
+from clew.grid.natural.any_angle import any_angle_route
 from clew.grid.natural.legs import length_of, turning_points, walk_along
 from clew.grid.natural.polishing import straightened
 from clew.grid.results import RouteResult, line_of, result_of
@@ -31,17 +32,26 @@ def smooth(job: Job, given: Any) -> Result:
         waypoints = straightened(job, waypoints)
         cost = length_of(waypoints) * terrain.ground.cheapest
         route = Route(walk_along(job, 2 * waypoints + 3), cost, waypoints)
+        if isinstance(given, RouteResult) and _is_off_cells(given) and cost > (given.cost or 0):
+            # Waypoints on cells cannot match it. It is planned again, as an edit may have cut it.
+            anchor = "corner" if given._at_corners else "center"
+            route = any_angle_route(job, cells.item(0), [cells.item(-1)], anchor) or route
     except Stopped:
         return Result(Status.STOPPED, planner.stats_of(job))
     asked = given._asked if isinstance(given, RouteResult) else None
     return result_of(status, planner.stats_of(job), route, terrain.size, asked=asked)
 
 
+def _is_off_cells(result: Result) -> bool:
+    """Whether it has waypoints at the corners of cells, as an any-angle path may."""
+    return bool((line_of(result) % 1).any())
+
+
 def _positions(given: Any) -> Any:
     """A result's waypoints, if they are cells, so that smoothing it twice cannot lengthen it."""
     if not isinstance(given, Result):
         return given
-    if given.waypoints is None or (line_of(given) % 1).any():
+    if given.waypoints is None or _is_off_cells(given):
         return given.path
     return given.waypoints.astype(np.int64)
 
