@@ -50,16 +50,18 @@ class RobotMap(Pictured):
         costs = np.broadcast_to(frame.resolution, blocked.shape)
         super().__init__(self._inflated(blocked), costs, **rule)
         if radius:  # See `inflation.py`.
-            self._lay_out(self._ground, Rule(self.diagonal, cut_corners=False, keeps_clear=True))
+            self._use(self._ground, Rule(self.diagonal, cut_corners=False, keeps_clear=True))
 
     @property
     def costs(self) -> Array:
-        return frozen(np.where(self.walls, WALL, self[:, :]))
+        with self._reading():
+            return frozen(np.where(self.walls, WALL, self[:, :]))
 
     def __getitem__(self, key: Any) -> Any:
-        return indexing.costs_at(self._bare, key)
+        with self._reading():
+            return indexing.costs_at(self._bare, key)
 
-    def __setitem__(self, key: Any, cost: ArrayLike) -> None:
+    def _edit(self, key: Any, cost: ArrayLike) -> None:
         """A wall is an obstacle, whose margin comes and goes with it."""
         if not (edit := indexing.edit_of(self._bare, key, cost)):
             return
@@ -74,7 +76,7 @@ class RobotMap(Pictured):
         slices = changed.slices_from(1, 1)
         costs = self._bare.read(slices) * self.frame.resolution
         costs[walls[changed.slices_from(seen.top, seen.left)]] = WALL
-        super().__setitem__(slices, costs)
+        super()._edit(slices, costs)
 
     @property
     def _radius_in_cells(self) -> float:

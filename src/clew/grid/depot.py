@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from typing import Any
 
 from clew.errors import InputError, whole_number
@@ -10,6 +11,7 @@ from clew.grid.batch import Batch
 from clew.grid.compass import Rule
 from clew.grid.ends import cell_of, is_one_position
 from clew.grid.ground import Edit, Ground
+from clew.grid.lock import ReadWriteLock
 from clew.grid.planner import Plan
 from clew.grid.searches import Job
 from clew.grid.terrain import Terrain
@@ -28,11 +30,13 @@ class Depot:
 
     def __init__(self, ground: Ground, rule: Rule) -> None:
         self._ground, self._rule = ground, rule
+        self.lock = ReadWriteLock()  # The public methods of a grid take it.
         self._terrains: dict[int, Terrain] = {}
         self._spaces: list[Workspace] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Depot, (self._ground, self._rule)
+        with self.lock.reading():
+            return Depot, (deepcopy(self._ground), self._rule)
 
     def terrain(self, size: int) -> Terrain:
         if type(size) is not int or size not in self._terrains:
@@ -82,6 +86,15 @@ class Depot:
         results = Batch(self.terrain(size), plan, limits, starts, goals).run(spaces)
         self._spaces += spaces
         return results
+
+    def part_of_batch(
+        self, edits: int, size: int, plan: Plan, limits: Limits, starts: Array, goals: Array
+    ) -> Sequence[Result]:
+        """On an executor's worker, which may begin at any time, even after the batch has ended."""
+        with self.lock.reading():
+            if self._ground.edits != edits:
+                raise InputError("the grid was edited while an executor searched it; ask again")
+            return self.batch(size, plan, limits, starts, goals)
 
     @contextmanager
     def job(self, terrain: Terrain, limits: Limits) -> Iterator[Job]:

@@ -56,7 +56,7 @@ class Grid:
 
     A step costs the cell entered, times sqrt(2) on a diagonal. A diagonal step needs both cells
     beside it free, or one of them with `cut_corners`. The arrays are copied; to change the map,
-    assign to the grid. Any number of threads may search a grid at once, while none edits it.
+    assign to the grid. Any number of threads may search a grid at once; an edit waits for them.
 
     >>> grid = Grid(walls=[[0, 1, 0], [0, 0, 0]])
     >>> grid.shortest_path((0, 0), (0, 2)).moves
@@ -84,11 +84,14 @@ class Grid:
     def _add_water(self, water: Array) -> None:
         """Make some cells of a map that is being read into water, as `water.py` describes it."""
         costs = None if self._ground.costs is None and self._ground.cheapest == 1 else self.costs
-        self._ground = GroundWithWater(self.walls, costs, water)
-        self._depot = Depot(self._ground, self._rule)
+        self._use(GroundWithWater(self.walls, costs, water), self._rule)
+
+    def _use(self, ground: Ground, rule: Rule) -> None:
+        self._ground, self._rule, self._depot = ground, rule, Depot(ground, rule)
+        self._reading = self._depot.lock.reading
 
     def _lay_out(self, ground: Ground, rule: Rule) -> None:
-        self._ground, self._rule, self._depot = ground, rule, Depot(ground, rule)
+        self._use(ground, rule)
         self._start: Position | None = None
         self._goals: list[Position] = []
         self.legend = ""  # What a reader took the file's symbols to mean.
@@ -136,12 +139,14 @@ class Grid:
     @property
     def walls(self) -> Array:
         """A read-only copy of the map, true for a wall."""
-        return frozen(self._ground.walls())
+        with self._reading():
+            return frozen(self._ground.walls())
 
     @property
     def costs(self) -> Array:
         """A read-only copy of the map's costs, inf for a wall."""
-        return frozen(self._ground.read(np.s_[:, :]))
+        with self._reading():
+            return frozen(self._ground.read(np.s_[:, :]))
 
     def shortest_path(
         self,
@@ -164,14 +169,17 @@ class Grid:
         With `nearest`, a goal out of reach gives a `partial` path to the cell nearest to it in a
         straight line. With `fewest_turns`, no other cheapest path has fewer turns.
         """
-        terrain = self._depot.terrain(size)
-        unlimited = timeout is None and max_nodes is None
-        plain = unlimited and method is None and not (nearest or fewest_turns) and trace is False
-        if plain and (result := self._depot.express(terrain, start, goal)) is not None:
-            return result
-        limits, filled = Limits(timeout, max_nodes), trace_for(trace)
-        plan = planner.choose(terrain, method, nearest, fewest_turns, traced=filled is not None)
-        return self._search(terrain, plan, limits, filled, start, goal)
+        with self._reading():
+            terrain = self._depot.terrain(size)
+            unlimited = timeout is None and max_nodes is None
+            plain = (
+                unlimited and method is None and not (nearest or fewest_turns) and trace is False
+            )
+            if plain and (result := self._depot.express(terrain, start, goal)) is not None:
+                return result
+            limits, filled = Limits(timeout, max_nodes), trace_for(trace)
+            plan = planner.choose(terrain, method, nearest, fewest_turns, traced=filled is not None)
+            return self._search(terrain, plan, limits, filled, start, goal)
 
     def find_path(
         self,
@@ -193,18 +201,19 @@ class Grid:
         `"detour"` goes straight at the goal and round what is in the way. Its `polish` is
         `"none"`, `"shortcut"` (the default) or `"repeat"`, and its cost is the length of its legs.
         """
-        limits = Limits(timeout, max_nodes)
-        terrain, filled = self._depot.terrain(size), trace_for(trace)
-        plan = planner.choose(
-            terrain,
-            method,
-            nearest,
-            traced=filled is not None,
-            shortest=False,
-            order=order,
-            polish=polish,
-        )
-        return self._search(terrain, plan, limits, filled, start, goal)
+        with self._reading():
+            limits = Limits(timeout, max_nodes)
+            terrain, filled = self._depot.terrain(size), trace_for(trace)
+            plan = planner.choose(
+                terrain,
+                method,
+                nearest,
+                traced=filled is not None,
+                shortest=False,
+                order=order,
+                polish=polish,
+            )
+            return self._search(terrain, plan, limits, filled, start, goal)
 
     def any_angle_path(
         self,
@@ -223,24 +232,27 @@ class Grid:
         It joins the centres of cells, or with `anchor="corner"` their top-left corners. Its
         `waypoints` count from the same place, and its `path` is the cells to walk along it.
         """
-        limits = Limits(timeout, max_nodes)
-        terrain, filled = self._depot.terrain(size), trace_for(trace)
-        plan = planner.choose(terrain, "any-angle", nearest, traced=bool(filled), anchor=anchor)
-        return self._search(terrain, plan, limits, filled, start, goal)
+        with self._reading():
+            limits = Limits(timeout, max_nodes)
+            terrain, filled = self._depot.terrain(size), trace_for(trace)
+            plan = planner.choose(terrain, "any-angle", nearest, traced=bool(filled), anchor=anchor)
+            return self._search(terrain, plan, limits, filled, start, goal)
 
     def line(self, start: Any, goal: Any) -> Array:
         """The cells of a straight line by the grid's steps, walls or not: the detour's guess."""
-        terrain = self._depot.terrain(1)
-        ends = cell_of(terrain, "start", start, False), cell_of(terrain, "goal", goal, False)
-        with self._depot.job(terrain, Limits()) as job:
-            return straight_line(job, *ends)
+        with self._reading():
+            terrain = self._depot.terrain(1)
+            ends = cell_of(terrain, "start", start, False), cell_of(terrain, "goal", goal, False)
+            with self._depot.job(terrain, Limits()) as job:
+                return straight_line(job, *ends)
 
     def line_of_sight(self, start: Any, goal: Any, *, size: int = 1) -> bool:
         """Whether a unit could go straight from the centre of one cell to that of another."""
-        planner.require_blocks(self._ground, "a line of sight")
-        terrain = self._depot.terrain(size)
-        ends = standing_at(terrain, "start", start) + standing_at(terrain, "goal", goal)
-        return bool(line_of_sight(terrain.sight(Limits(), *ends[:2]), *ends))
+        with self._reading():
+            planner.require_blocks(self._ground, "a line of sight")
+            terrain = self._depot.terrain(size)
+            ends = standing_at(terrain, "start", start) + standing_at(terrain, "goal", goal)
+            return bool(line_of_sight(terrain.sight(Limits(), *ends[:2]), *ends))
 
     def smooth(
         self,
@@ -254,16 +266,18 @@ class Grid:
 
         `size` is by default that of the unit for which the result was planned.
         """
-        size = size_of(result) if size is None else size
-        with self._depot.job(self._depot.terrain(size), Limits(timeout, max_nodes)) as job:
-            return smooth(job, result)
+        with self._reading():
+            size = size_of(result) if size is None else size
+            with self._depot.job(self._depot.terrain(size), Limits(timeout, max_nodes)) as job:
+                return smooth(job, result)
 
     def walker(self, start: Any = None, *, size: int = 1, nearest: bool = False) -> Walker:
         """A unit that plans a detour anew at each `step(target)`, as map and target change."""
-        planner.require_uniform(self._ground, "a walker")
-        terrain = self._depot.terrain(size)
-        position = position_of(self._start_cell(terrain, start), terrain.width)
-        return Walker(self, position, size, nearest)
+        with self._reading():
+            planner.require_uniform(self._ground, "a walker")
+            terrain = self._depot.terrain(size)
+            position = position_of(self._start_cell(terrain, start), terrain.width)
+            return Walker(self, position, size, nearest)
 
     def all_paths(
         self,
@@ -282,8 +296,9 @@ class Grid:
         """Every path that visits no cell twice, lazily: as the robot meets them, by fewest steps
         (`method="bfs"`) or cheapest first. A limit raises `clew.Stopped`.
         """
-        listing = self._listing(start, goal, size, Meter(timeout, max_nodes, max_states), trace)
-        return listing.all(method, cheapest_first, order)
+        with self._reading():
+            listing = self._listing(start, goal, size, Meter(timeout, max_nodes, max_states), trace)
+            return listing.all(method, cheapest_first, order)
 
     def all_shortest_paths(
         self,
@@ -297,8 +312,9 @@ class Grid:
         trace: bool | Trace = False,
     ) -> Iterator[Result]:
         """Every cheapest path, lazily. A limit raises `clew.Stopped`."""
-        meter = Meter(timeout, max_nodes, max_states)
-        return self._listing(start, goal, size, meter, trace).all_shortest()
+        with self._reading():
+            meter = Meter(timeout, max_nodes, max_states)
+            return self._listing(start, goal, size, meter, trace).all_shortest()
 
     def count_paths(
         self,
@@ -311,7 +327,8 @@ class Grid:
         trace: bool | Trace = False,
     ) -> int:
         """The number of paths that visit no cell twice. A limit raises `clew.Stopped`."""
-        return self._listing(start, goal, size, Meter(timeout, max_nodes), trace).count()
+        with self._reading():
+            return self._listing(start, goal, size, Meter(timeout, max_nodes), trace).count()
 
     def shortest_path_many(
         self,
@@ -332,15 +349,16 @@ class Grid:
         `timeout` is for the whole batch, and `max_nodes` for each query.
         """
         limits = Limits(timeout, max_nodes)
-        terrain = self._depot.terrain(size)
-        plan = planner.choose(terrain, method, nearest, fewest_turns)
-        threads = thread_count(threads, executor)
-        ends = paired(
-            cells_of(terrain, "start", starts), cells_of(terrain, "goal", goals, not nearest)
-        )
-        answer = partial(self._depot.batch, size, plan, limits)
-        if executor is None:
-            return answer(*ends, threads)
+        with self._reading():
+            terrain = self._depot.terrain(size)
+            plan = planner.choose(terrain, method, nearest, fewest_turns)
+            threads = thread_count(threads, executor)
+            ends = paired(
+                cells_of(terrain, "start", starts), cells_of(terrain, "goal", goals, not nearest)
+            )
+            if executor is None:
+                return self._depot.batch(size, plan, limits, *ends, threads)
+            answer = partial(self._depot.part_of_batch, self._ground.edits, size, plan, limits)
         return shared_out(executor, answer, *ends, limits)
 
     def field(
@@ -353,31 +371,55 @@ class Grid:
         trace: bool | Trace = False,
     ) -> Field:
         """The way from every cell to the cheapest of `goals`. A limit raises `clew.Stopped`."""
-        limits = Limits(timeout, max_nodes)
-        terrain = self._depot.terrain(size)
-        cells = self._goal_cells(terrain, goals)
-        return Field(Job(terrain, Workspace(terrain.exits.size), limits, trace_for(trace)), cells)
+        with self._reading():
+            cells = self._goal_cells(self._depot.terrain(size), goals)
+            return Field(self, cells, size, timeout, max_nodes, trace_for(trace))
 
     def scene(self, result: Result | None = None) -> Scene:
         """A picture of the map, with the path of a result or else the grid's own ends."""
-        return self._sketch(result)
+        with self._reading():
+            return self._sketch(result)
 
     def __getitem__(self, key: Any) -> Any:
         """The cost of a cell, or an array of the costs in a slice or under a mask."""
-        return indexing.costs_at(self._ground, key)
+        with self._reading():
+            return indexing.costs_at(self._ground, key)
 
     def __setitem__(self, key: Any, cost: ArrayLike) -> None:
         """Give a cell, a slice or a mask a new cost, or `clew.WALL`. The next query sees it."""
-        if edit := indexing.edit_of(self._ground, key, cost):
-            self._depot.edit(edit)
+        self._depot.lock.write(partial(self._edit, key, cost))
 
     __iter__ = None  # Or Python would iterate by indexing, until that is bad input.
 
     def __copy__(self) -> Self:
         return deepcopy(self)  # A shared map with tables of its own would go stale.
 
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        twin = memo[id(self)] = object.__new__(type(self))
+        twin.__setstate__(self._state(memo))
+        return twin
+
+    def __getstate__(self) -> dict[str, object]:
+        return self._state({id(self): self})
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._use(self._ground, self._rule)
+
     def __repr__(self) -> str:
         return "<Grid {}x{}, {}-way>".format(*self.shape, 8 if self.diagonal else 4)
+
+    def _state(self, memo: dict[int, object]) -> dict[str, object]:
+        """A copy of the attributes, as another thread may edit the map while they are pickled."""
+        with self._reading():
+            own = vars(self).keys() - {"_depot", "_reading"}
+            return deepcopy(
+                {name: value for name, value in vars(self).items() if name in own}, memo
+            )
+
+    def _edit(self, key: Any, cost: ArrayLike) -> None:
+        if edit := indexing.edit_of(self._ground, key, cost):
+            self._depot.edit(edit)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         """Jupyter's hook."""
@@ -393,8 +435,9 @@ class Grid:
 
     def _text(self, result: Result | None = None) -> str:
         """As a typed maze, with the path of a result drawn in."""
-        ends = self._ends_shown(result)
-        return typed(self._ground, None if result is None else result.path, *ends)
+        with self._reading():
+            ends = self._ends_shown(result)
+            return typed(self._ground, None if result is None else result.path, *ends)
 
     def _ends_shown(self, result: Result | None) -> tuple[Position | None, list[Position]]:
         """Those of a result, which must be one for this map, or else the grid's own."""
@@ -433,7 +476,7 @@ class Grid:
         terrain = self._depot.terrain(size)
         ends = self._start_cell(terrain, start), self._goal_cells(terrain, goal)
         job = Job(terrain, Workspace(terrain.exits.size), meter, trace_for(trace))
-        return Listing(job, meter, *ends)
+        return Listing(job, meter, self._depot.lock, *ends)
 
     def _start_cell(self, terrain: Terrain, start: Any) -> int:
         if start is None and (start := self.start) is None:

@@ -10,6 +10,7 @@ import numpy as np
 from clew.errors import InputError, Tallying
 from clew.grid import compass, counting, planner, robot
 from clew.grid.ends import Position, position_of
+from clew.grid.lock import ReadWriteLock
 from clew.grid.results import result_of
 from clew.grid.robot import Robot
 from clew.grid.searches import Job, Route
@@ -52,8 +53,10 @@ class CellProblem:
 class Listing:
     """The job's workspace must be its own, as the user may search the grid between two results."""
 
-    def __init__(self, job: Job, meter: Meter, start: int, goals: list[int]) -> None:
-        self._job, self._meter, self._ends = job, meter, (start, goals)
+    def __init__(
+        self, job: Job, meter: Meter, lock: ReadWriteLock, start: int, goals: list[int]
+    ) -> None:
+        self._job, self._meter, self._lock, self._ends = job, meter, lock, (start, goals)
 
     def all(self, method: str | None, cheapest_first: bool, order: Any = None) -> Iterator[Result]:
         if not cheapest_first and method_named(method or "dfs", ("dfs", "bfs")) == "dfs":
@@ -98,9 +101,12 @@ class Listing:
         ground = self._job.terrain.ground
 
         def guarded(edits: int) -> Iterator[Result]:
-            while ground.edits == edits:
-                if (result := next(results, None)) is None:
-                    return
+            while True:
+                with self._lock.reading():
+                    if ground.edits != edits:
+                        break
+                    if (result := next(results, None)) is None:
+                        return
                 yield result
             raise InputError("the grid was edited while its paths were being listed; ask again")
 

@@ -75,7 +75,7 @@ class CellByCell:
         self._chart = terrain.chart(limits)
         ground = terrain.ground
         self._costs = terrain.costs
-        self._sources = np.array(sources)
+        self._sources = np.array(sources, np.int64)
         self._exact = ground.whole and not terrain.rule.diagonal
         rows = [target // terrain.width for target in targets] or [0]
         cols = [target % terrain.width for target in targets] or [0]

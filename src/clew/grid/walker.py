@@ -32,6 +32,10 @@ class Walker:
 
     def step(self, target: Any) -> Position | None:
         """Take a step, and give the new position: the same at the target, and None with no way."""
+        with self._grid._reading():
+            return self._step(target)
+
+    def _step(self, target: object) -> Position | None:
         grid = self._grid
         here = position_on(grid.shape, "walker", self.position)
         target = position_on(grid.shape, "goal", target)

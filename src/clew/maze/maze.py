@@ -68,24 +68,26 @@ class Maze(Grid):
 
         A wrong turn has 1 point for 1 cell behind it, 2 for up to 3, 3 for up to 7, and so on.
         """
-        terrain = self._depot.terrain(1)
-        start, goals = self._start_cell(terrain, None), self._goal_cells(terrain, None)
-        surveyor = Surveyor(self.shape)
-        surveyor.flood(terrain.chart(Limits()).exits, start)
-        goal = surveyor.nearest(goals)
-        return None if goal is None else surveyor.difficulty(goal)
+        with self._reading():
+            terrain = self._depot.terrain(1)
+            start, goals = self._start_cell(terrain, None), self._goal_cells(terrain, None)
+            surveyor = Surveyor(self.shape)
+            surveyor.flood(terrain.chart(Limits()).exits, start)
+            goal = surveyor.nearest(goals)
+            return None if goal is None else surveyor.difficulty(goal)
 
     def to_grid(self, *, diagonal: bool = False, cut_corners: bool = False) -> Grid:
         """The same maze with walls that fill cells. `(row, col)` goes to `(2*row + 1, 2*col + 1)`,
         so a route has twice the moves.
         """
-        walls = blocks_of(self.horizontal, self.vertical)
-        costs = _doubled(self.costs) if self._ground.edits else None
-        grid = Grid(walls, costs, diagonal=diagonal, cut_corners=cut_corners)
+        with self._reading():
+            walls = blocks_of(self.horizontal, self.vertical)
+            costs = _doubled(self.costs) if self._ground.edits else None
+            grid = Grid(walls, costs, diagonal=diagonal, cut_corners=cut_corners)
 
-        grid.start = self.start and 2 * np.array(self.start) + 1
-        grid.goals = 2 * np.array(self.goals) + 1
-        return grid
+            grid.start = self.start and 2 * np.array(self.start) + 1
+            grid.goals = 2 * np.array(self.goals) + 1
+            return grid
 
     def __str__(self) -> str:
         return self._text()
@@ -104,8 +106,9 @@ class Maze(Grid):
         return ", ".join(filter(None, [self.level, super()._caption()]))
 
     def _text(self, result: Result | None = None) -> str:
-        path = None if result is None else result.path
-        return typed(self._ground, path, *self._ends_shown(result))
+        with self._reading():
+            path = None if result is None else result.path
+            return typed(self._ground, path, *self._ends_shown(result))
 
 
 def _doubled(costs: Array) -> Array:

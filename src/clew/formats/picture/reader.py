@@ -34,11 +34,12 @@ class Picture(Pictured):
 
     def scene(self, result: Result | None = None) -> Scene:
         """The original, with the route down the middle of its corridors."""
-        scene = self._sketch(result)
-        if result is not None and self._corridor >= 3 and self._hugs_corners(result):
-            line = midline(~self.walls, self._drawn_walls(), result.path, self._corridor)
-            scene._shapes[0] = scene._shapes[0]._replace(points=line.astype(np.float64))
-        return scene
+        with self._reading():
+            scene = self._sketch(result)
+            if result is not None and self._corridor >= 3 and self._hugs_corners(result):
+                line = midline(~self.walls, self._drawn_walls(), result.path, self._corridor)
+                scene._shapes[0] = scene._shapes[0]._replace(points=line.astype(np.float64))
+            return scene
 
     def _sketch(self, result: Result | None) -> Scene:
         scene = super()._sketch(result)
