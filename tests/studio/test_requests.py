@@ -28,6 +28,31 @@ def test_a_ros_map_comes_as_two_files_and_is_routed_in_metres(studio):
     )
 
 
+def test_a_robot_keeps_its_radius_from_walls_old_and_new(studio, write, tmp_path):
+    pixels = np.full((14, 20), 254, np.uint8)
+    pixels[:7, 9] = 0
+    Image.fromarray(pixels).save(tmp_path / "a.png")
+    settings = "image: a.png\nresolution: 0.1\norigin: [0, 0, 0]\n"
+    room = clew.load(write(settings + "occupied_thresh: 0.65\nfree_thresh: 0.2"), radius=0.15)
+    address, room.start, room.goals = studio(), (2, 2), (2, 17)
+    query = {"sheet": "a", "method": "any-angle", "start": [2, 2], "goals": [[2, 17]]}
+    before = ask(address, "map-route", **query, map=sheets.packed(room))["cost"]
+    assert before == room.any_angle_path().cost
+    room[8, 9] = clew.WALL
+    edits = {"cells": np.array([8 * 20 + 9], np.int32), "costs": np.array([clew.WALL])}
+    after = ask(address, "map-route", **query, edits=edits)["cost"]
+    assert before < after == room.any_angle_path().cost
+    assert "too near a wall" in ask(address, "map-route", **query | {"start": [2, 8]})["fault"]
+
+
+def test_water_is_crossed_only_from_water(studio):
+    address = studio()
+    drawn = upload(address, a_map=b"type octile\nheight 1\nwidth 4\nmap\n.WW.")["map"]
+    query = {"sheet": "a", "method": "jps", "map": drawn}
+    assert ask(address, "map-route", **query, start=[0, 1], goals=[[0, 2]])["cost"] == 1
+    assert ask(address, "map-route", **query, start=[0, 0], goals=[[0, 3]])["status"] == "none"
+
+
 def test_a_unit_makes_for_the_goal_that_the_route_does(studio):
     drawn = sheets.packed(clew.Grid(walls=[[0, 1, 0, 0, 0]]))
     ends = {"start": [0, 2], "goals": [[0, 0], [0, 4]]}

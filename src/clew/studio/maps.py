@@ -12,6 +12,7 @@ from clew.draw.web.scenes import check_size
 from clew.errors import InputError, one_of, whole_number
 from clew.grid import planner
 from clew.grid.grid import WALL, Grid
+from clew.grid.ground import INSIDE
 from clew.grid.results import line_of
 from clew.maze.methods import METHODS as CARVERS
 from clew.search.result import Result
@@ -95,7 +96,8 @@ def save(desk: Desk, request: Request) -> dict[str, str]:
     """As a file that `clew.load` reads: a typed maze, or with terrain a table of costs."""
     with sheets.sheet_for(desk, request) as sheet:
         grid = sheet.grid
-        if grid._ground.costs is None and grid._ground.cheapest == 1:
+        ground = grid._ground
+        if ground.costs is None and ground.cheapest == 1 and ground.water is None:
             return {"name": "map.txt", "text": grid._text() + "\n"}
         if isinstance(grid, maze.Maze):
             raise InputError("no file holds both thin walls and terrain; make the walls thick")
@@ -108,7 +110,7 @@ def _table_of(grid: Grid) -> Iterator[str]:
     for row in range(grid.shape[0]):
         cells = (
             marks.get((row, col), "1") if cost == 1 else repr(cost).removesuffix(".0")
-            for col, cost in enumerate(grid[row].tolist())
+            for col, cost in enumerate(grid._ground.read(np.s_[row : row + 1, :])[0].tolist())
         )
         yield ",".join(cells) + "\n"
 
@@ -136,6 +138,8 @@ def _fault_in_ends(grid: Grid) -> str | None:
     for role, ends in (("start", [grid.start] if grid.start else []), ("goal", grid.goals)):
         if not ends:
             return f"the map has no {role}; place one with the {role.title()} tool"
-        if any(grid[end] == WALL for end in ends):
-            return f"the {role} is on a wall; drag it off"
+        for end in ends:
+            if not grid._ground.free[INSIDE][end]:
+                place = "on a wall" if grid[end] == WALL else "too near a wall for the robot"
+                return f"the {role} is {place}; drag it off"
     return None

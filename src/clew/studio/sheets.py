@@ -9,12 +9,17 @@ import numpy as np
 
 from clew.draw.web.scenes import check_size
 from clew.errors import InputError, whole_number
+from clew.formats import amounts
+from clew.formats.robot_map import FREE, FREE_GREY, OCCUPIED, OCCUPIED_GREY, RobotMap
+from clew.grid.frame import MetricFrame
 from clew.grid.grid import WALL, Grid
+from clew.grid.ground import INSIDE
 from clew.maze import Maze
+from clew.native.records import Array
 from clew.studio.desk import Desk, Sheet
 from clew.studio.request import Request
 
-MOST_SINGLE_EDITS = 200  # More are quicker to make as one rectangle.
+MOST_SINGLE_EDITS = 200  # More are quicker to make all at once.
 
 
 @contextmanager
@@ -35,11 +40,16 @@ def sheet_for(desk: Desk, request: Request) -> Iterator[Sheet]:
 def packed(grid: Grid) -> dict[str, Any]:
     check_size(*grid.shape)
     ground, is_maze = grid._ground, isinstance(grid, Maze)
+    robot = None
+    if isinstance(grid, RobotMap) and grid._radius:  # The page edits the obstacles alone.
+        ground, robot = grid._bare, _robot(grid)
     return {
         "rows": grid.shape[0],
         "cols": grid.shape[1],
-        "walls": grid.walls,
-        "costs": None if ground.costs is None else grid.costs,
+        "walls": ground.walls(),
+        "water": None if ground.water is None else ground.water[INSIDE],
+        "robot": robot,
+        "costs": None if ground.costs is None else ground.read(np.s_[:, :]),
         "floor": ground.cheapest if ground.costs is None else 1,  # What a rubbed-out cell costs.
         "fences": _fences(grid) if isinstance(grid, Maze) else None,
         "backdrop": None if is_maze else grid.scene()._backdrop,
@@ -61,11 +71,35 @@ def unpacked(drawn: Request) -> Grid:
         costs = drawn.table("costs", rows, cols)
     if drawn["fences"] is None:
         diagonal, cut_corners = drawn.get("diagonal", bool), drawn.get("cutCorners", bool)
-        return Grid(walls, costs, diagonal=diagonal, cut_corners=diagonal and cut_corners)
+        rule = {"diagonal": diagonal, "cut_corners": diagonal and cut_corners}
+        if drawn["robot"] is not None:
+            return _robot_map(Request(drawn["robot"]), walls, costs, rule)
+        grid = Grid(walls, costs, **rule)
+        if drawn["water"] is not None:
+            grid._add_water(walls & (drawn.table("water", rows, cols) != 0))
+        return grid
     fences = Request(drawn["fences"])
     maze = Maze(fences.table("across", rows + 1, cols), fences.table("down", rows, cols + 1))
     maze[:, :] = np.where(walls, WALL, costs)
     return maze
+
+
+def _robot(room: RobotMap) -> dict[str, float]:
+    sizes = {"radius": room._radius, "resolution": room.frame.resolution}
+    return sizes | {"allowUnknown": room._allow_unknown}
+
+
+def _robot_map(robot: Request, walls: Array, costs: Array, rule: dict[str, bool]) -> RobotMap:
+    radius, resolution = (amounts.metres(name, robot[name]) for name in ("radius", "resolution"))
+    if not resolution:
+        raise InputError("a robot's map needs a resolution above 0")
+    occupancy = np.where(walls, np.int8(OCCUPIED), np.int8(FREE))
+    pixels = np.where(walls, np.uint8(OCCUPIED_GREY), np.uint8(FREE_GREY))[..., None]
+    frame = MetricFrame(walls.shape, resolution, (0.0, 0.0), 0.0)
+    allow_unknown = robot.get("allowUnknown", bool)
+    room = RobotMap(occupancy, pixels, frame, radius, OCCUPIED, allow_unknown, None, **rule)
+    room[~walls] = costs[~walls]
+    return room
 
 
 def _fences(maze: Maze) -> dict[str, Any]:
@@ -82,7 +116,6 @@ def _edit(grid: Grid, edits: Request) -> None:
         for row, col, cost in zip(rows.tolist(), cols.tolist(), costs.tolist(), strict=True):
             grid[row, col] = cost
         return
-    window = np.s_[rows.min() : rows.max() + 1, cols.min() : cols.max() + 1]
-    patch = grid[window].copy()
-    patch[rows - rows.min(), cols - cols.min()] = costs
-    grid[window] = patch
+    is_wall = costs == WALL  # Given as one value, walls are never taken for a robot's margins.
+    grid[rows[is_wall], cols[is_wall]] = WALL
+    grid[rows[~is_wall], cols[~is_wall]] = costs[~is_wall]

@@ -59,7 +59,7 @@ function moving(drawing, role, which) {
     const { rows, cols, start, goals } = drawing.map;
     const [row, col] = nearestCell(point);
     const place = [clamp(row, 0, rows - 1), clamp(col, 0, cols - 1)];
-    if (drawing.costOf(drawing.cellAt(place)) === WALL) return;
+    if (drawing.isSolid(drawing.cellAt(place))) return;
     if (role === "start" && !isAt(start, place)) drawing.set({ start: place });
     if (role === "goal" && !isAt(goals[which], place)) {
       drawing.set({ goals: goals.toSpliced(which, 1, place) });

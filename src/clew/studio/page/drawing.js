@@ -5,6 +5,7 @@ import { WALL_SHADE } from "../player/ground.js";
 import { remember } from "./store.js";
 
 export const WALL = Infinity;
+const WATER_SHADE = Math.floor(0.75 * WALL_SHADE);
 const MOST_UNDONE = 200;
 const MOST_UNDONE_CELLS = 2 ** 25; // In the whole maps that the history holds.
 const USUAL_DEAREST = 10; // Times the floor's cost. Until a cell costs more, no shade changes.
@@ -78,6 +79,11 @@ export class Drawing {
 
   costOf(cell) {
     return this.map.walls[cell] ? WALL : (this.map.costs?.[cell] ?? this.map.floor);
+  }
+
+  /** Water has a wall's cost, but a unit may be on it. */
+  isSolid(cell) {
+    return this.costOf(cell) === WALL && !this.map.water?.[cell];
   }
 
   paint(cell, cost) {
@@ -160,7 +166,7 @@ export class Drawing {
     // Each array gets a buffer of its own, or the whole reply that it came in would be stored.
     const own = (array) =>
       array && array.byteLength < array.buffer.byteLength ? array.slice() : array;
-    for (const name of ["walls", "costs", "backdrop"]) map[name] = own(map[name]);
+    for (const name of ["walls", "water", "costs", "backdrop"]) map[name] = own(map[name]);
     map.fences &&= { across: own(map.fences.across), down: own(map.fences.down) };
     this.map = map;
     this.fences = map.fences && new Fences(map.rows, map.cols, map.fences);
@@ -175,12 +181,13 @@ export class Drawing {
       map.costs ??= new Float64Array(map.walls.length).fill(map.floor);
     }
     if (map.costs) map.costs[cell] = cost;
-    this.shades[cell] = this.#shadeOf(cost);
+    this.shades[cell] = this.#shadeOf(cell);
     if (cost !== WALL && cost > this.#range[1]) {
       this.#reshade();
       this.#listener.reshaded();
     }
     this.#listener.painted(cell, cost);
+    if (map.water?.[cell] && cost === WALL) this.#listener.rebuilt(); // No edit makes water.
   }
 
   #reshade() {
@@ -192,12 +199,13 @@ export class Drawing {
     }
     this.#range = [least, most];
     for (let cell = 0; cell < this.shades.length; cell++) {
-      this.shades[cell] = this.#shadeOf(this.costOf(cell));
+      this.shades[cell] = this.#shadeOf(cell);
     }
   }
 
-  #shadeOf(cost) {
-    if (cost === WALL) return WALL_SHADE;
+  #shadeOf(cell) {
+    const cost = this.costOf(cell);
+    if (cost === WALL) return this.isSolid(cell) ? WALL_SHADE : WATER_SHADE;
     const share = (cost - this.#range[0]) / (this.#range[1] - this.#range[0] || 1);
     return Math.ceil(Math.sqrt(share) * (WALL_SHADE - 1));
   }

@@ -147,6 +147,7 @@ export class MapCanvas {
       return `${name} ${drawing.fences.get(fenceAt(drawing, place)) ? "wall" : "open"}`;
     }
     const cost = drawing.costOf(drawing.cellAt(place));
-    return `${name} ${cost === WALL ? "wall" : `costs ${rounded(cost)}`}`;
+    if (cost !== WALL) return `${name} costs ${rounded(cost)}`;
+    return `${name} ${drawing.isSolid(drawing.cellAt(place)) ? "wall" : "water"}`;
   }
 }

@@ -2,6 +2,9 @@
 
 import { ask, queue } from "./server.js";
 
+// The fields of a map on which its routes depend.
+const SEARCHED = "rows cols walls water robot costs floor fences diagonal cutCorners".split(" ");
+
 export class Sheet {
   #mapOf;
   #name = null; // By which the server knows its copy.
@@ -26,8 +29,8 @@ export class Sheet {
   }
 
   async #send(name, fields, options) {
-    const { start, goals, rows, cols, walls, costs, floor, fences, diagonal, cutCorners } =
-      this.#mapOf();
+    const map = this.#mapOf();
+    const { start, goals } = map;
     const isKnown = this.#name !== null;
     const edits = {
       cells: Int32Array.from(this.#edits.keys()),
@@ -35,7 +38,7 @@ export class Sheet {
     };
     const news = isKnown
       ? { edits }
-      : { map: { rows, cols, walls, costs, floor, fences, diagonal, cutCorners } };
+      : { map: Object.fromEntries(SEARCHED.map((field) => [field, map[field]])) };
     this.#name ??= crypto.randomUUID();
     this.#edits.clear();
     try {

@@ -37,7 +37,7 @@ export class Unit {
         const { plan } = await this.#sheet.ask("map-step", { start: this.place });
         if (this.#walk !== trodden) return;
         const next = plan ? [plan[0], plan[1]] : this.place;
-        if (drawing.costOf(drawing.cellAt(next)) === WALL) continue; // Drawn since it asked.
+        if (drawing.isSolid(drawing.cellAt(next))) continue; // Drawn since it asked.
         if (plan) this.#listener.told("The unit is on its way. Draw in front of it.");
         else this.#listener.told("The unit has no way through, and waits for one.", "bad");
         this.#plan.points = plan ?? [];
