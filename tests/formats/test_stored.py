@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from command import answers
 from command import clew as run
-from mazes import walls_of
+from mazes import places, walls_of
 
 import clew
 
@@ -19,6 +19,12 @@ SOLUTIONS = [
     "372981645918456372564723918147532869289164537635879124421395786856217493793648251",
     "687241539591386742234975816958617423763452981412893657349728165825169374176534298",
 ]
+MAZE_WALLS = (
+    [[0, 1, 1, 1], [0, 0, 1, 0], [0, 1, 0, 0], [1, 1, 1, 0]],
+    [[1, 0, 1, 0, 1], [1, 1, 0, 1, 1], [1, 0, 1, 0, 1]],
+)
+GRID_WALLS = [[0, 0, 1, 0], [0, 0, 1, 0], [0, 0, 0, 0]]
+TALL_BOXES = ["002006000140000012405060000000006200", "000000000500400260000650010000200300"]
 
 
 def shapes_of(scene, kind):
@@ -86,7 +92,36 @@ def test_the_trace_of_a_sudoku():
         assert "".join(written.get(divmod(cell, 4), ".") for cell in range(16)) == state
 
 
-@pytest.mark.parametrize("name", ["grid", "frogs", "sudoku"])
+def test_the_trace_of_a_maze_being_carved():
+    trace = clew.Trace.load(STORED / "trace-1-carving.json")
+    assert (trace.method, trace.truncated) == ("backtracker", False)
+    assert [*map(tuple, trace)] == [
+        ("enter", "(1, 0)", None, None, 0, "begins at (1, 0)"),
+        ("enter", "(1, 1)", "(1, 0)", "east", 0, "carves east from (1, 0) to (1, 1)"),
+        ("enter", "(0, 1)", "(1, 1)", "north", 0, "carves north from (1, 1) to (0, 1)"),
+        ("enter", "(0, 0)", "(0, 1)", "west", 0, "carves west from (0, 1) to (0, 0)"),
+        ("back", "(0, 0)", "(0, 1)", "west", 0, "has nowhere to carve from (0, 0), and backs up"),
+        ("back", "(0, 1)", "(1, 1)", "north", 0, "has nowhere to carve from (0, 1), and backs up"),
+        ("back", "(1, 1)", "(1, 0)", "east", 0, "has nowhere to carve from (1, 1), and backs up"),
+    ]
+    [walls] = trace.at(-1).scene._shapes
+    corners = [[0, 1, 0, 2], [1, 0, 1, 1], [2, 0, 2, 1], [0, 0, 2, 0], [0, 2, 2, 2]]
+    assert (walls.kind, (walls.points + 0.5).reshape(-1, 4).tolist()) == ("wall", corners)
+
+
+def test_a_truncated_trace_in_metres():
+    trace = clew.Trace.load(STORED / "trace-1-truncated.json")
+    assert (trace.method, trace.truncated) == ("bfs", True)
+    assert [*map(tuple, trace)] == [
+        ("reach", "(0, 0)", None, None, 0, "starts from (0, 0)"),
+        ("enter", "(0, 0)", None, None, 0, "looks round from (0, 0)"),
+        ("reach", "(0, 1)", "(0, 0)", "east", 0.5, "reaches (0, 1) at cost 0.5"),
+        ("enter", "(0, 1)", "(0, 0)", "east", 0.5, "looks round from (0, 1)"),
+    ]
+    assert trace.at(-1).scene._shades.tolist() == [[0, 0, 255], [255, 0, 0]]
+
+
+@pytest.mark.parametrize("name", ["grid", "frogs", "sudoku", "carving", "truncated"])
 def test_a_trace_is_saved_again_as_it_was(tmp_path, name):
     stored, again = STORED / f"trace-1-{name}.json", tmp_path / "again.json"
     clew.Trace.load(stored).save(again)
@@ -96,21 +131,63 @@ def test_a_trace_is_saved_again_as_it_was(tmp_path, name):
     assert documents[0] == documents[1]
 
 
-@pytest.mark.parametrize("name", ["maze.txt", "maze.jsonl", "maze-solved.txt"])
+@pytest.mark.parametrize(
+    "name", ["maze.txt", "maze.jsonl", "maze-solved.txt", "maze-route.txt", "maze-filled.txt"]
+)
 def test_a_maze(name):
     maze = clew.load(STORED / name)
-    assert walls_of(maze) == (
-        [[0, 1, 1, 1], [0, 0, 1, 0], [0, 1, 0, 0], [1, 1, 1, 0]],
-        [[1, 0, 1, 0, 1], [1, 1, 0, 1, 1], [1, 0, 1, 0, 1]],
-    )
+    assert walls_of(maze) == MAZE_WALLS
+    assert places(maze.walls) == [(2, 0)] * ("filled" in name)
     assert (maze.start, maze.goals, maze.shortest_path().cost) == ((0, 0), [(2, 3)], 5)
 
 
-def test_a_grid():
+def test_the_picture_of_a_maze():
+    picture = clew.load(STORED / "maze.png")
+    middles, edges = slice(64, None, 72), slice(28, None, 72)
+    across, down = picture.walls[edges, middles][1:3], picture.walls[middles, edges][:3, 1:4]
+    assert across[:, :4].tolist() == MAZE_WALLS[0][1:3]
+    assert down.tolist() == [row[1:4] for row in MAZE_WALLS[1]]
+    assert (picture.start, picture.goals) == ((64, 64), [(208, 280)])
+
+
+def test_each_line_of_many_mazes(write):
+    lines = (STORED / "mazes.json").read_text().splitlines()
+    mazes = [clew.load(write(line)) for line in lines]
+    assert [walls_of(maze) for maze in mazes] == [
+        ([[0, 1, 1], [0, 1, 0], [1, 1, 0]], [[1, 0, 0, 1], [1, 0, 1, 1]]),
+        ([[0, 1, 1], [0, 0, 0], [1, 1, 0]], [[1, 0, 1, 1], [1, 1, 0, 1]]),
+    ]
+    for maze, line in zip(mazes, lines, strict=True):
+        assert maze.shortest_path().path.tolist() == json.loads(line)["path"]
+
+
+def test_a_grid_with_two_goals():
+    grid, picture = (clew.load(STORED / f"grid.{suffix}") for suffix in ("txt", "png"))
+    assert (grid.walls.tolist(), grid.start, grid.goals) == (GRID_WALLS, (0, 0), [(0, 3), (2, 3)])
+    assert (grid.diagonal, grid.shortest_path().cost) == (False, 5)
+    assert picture.walls[64::72, 64::72].tolist() == GRID_WALLS
+    assert (picture.start, picture.goals) == ((64, 64), [(64, 280), (208, 280)])
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("grid-terrain.txt", "'~'"),
+        ("grid-terrain.png", "for the eye"),
+        ("grid-printed.txt", "a drawing that clew solve printed"),
+        ("grid-answer.jsonl", "a list of answers"),
+        ("sudokus-answers.jsonl", "a list of answers"),
+    ],
+)
+def test_what_never_held_its_problem_is_not_taken_for_it(name, cause):
+    with pytest.raises(clew.InputError, match=cause):
+        clew.load(STORED / name)
+
+
+def test_a_solved_grid():
     grid, picture = (clew.load(STORED / f"grid-solved.{suffix}") for suffix in ("txt", "png"))
-    walls = [[0, 0, 1, 0], [0, 0, 1, 0], [0, 0, 0, 0]]
-    assert (grid.walls.tolist(), grid.start, grid.goals) == (walls, (0, 0), [(1, 3)])
-    assert picture.walls[64::72, 64::72].tolist() == walls
+    assert (grid.walls.tolist(), grid.start, grid.goals) == (GRID_WALLS, (0, 0), [(1, 3)])
+    assert picture.walls[64::72, 64::72].tolist() == GRID_WALLS
     assert (picture.start, picture.goals) == ((64, 64), [(136, 280)])
 
 
@@ -127,3 +204,24 @@ def test_sudokus(name):
     assert held == (SOLUTIONS if "solved" in name else PUZZLES)
     status, found = answers("solve", STORED / name)
     assert (status, [digits(answer["solution"]) for answer in found]) == (0, SOLUTIONS)
+
+
+def test_the_printed_solution_of_a_sudoku():
+    [board] = clew.load(STORED / "sudoku-printed.txt")
+    assert (digits(board.puzzle), board.box) == (SOLUTIONS[0], (3, 3))
+
+
+@pytest.mark.parametrize(("name", "box"), [("sudokus-3x2.txt", None), ("sudokus-3x2.json", (3, 2))])
+def test_sudokus_with_tall_boxes(name, box):
+    boards = clew.load(STORED / name, box=box)
+    assert [digits(board.puzzle) for board in boards] == TALL_BOXES
+    assert [board.box for board in boards] == [(3, 2), (3, 2)]
+
+
+def test_a_sudoku_with_numbers_above_nine():
+    [board] = clew.load(STORED / "sudoku-12.txt")
+    assert board.box == (3, 4)
+    assert " ".join("".join(f"{cell:x}" for cell in row) for row in board.puzzle) == (
+        "020000600401 000b0a006002 0a30000000b0 100900c0b007 0c0000000010 860050090000 "
+        "002004000000 00900c180050 00000000ac40 010000300a00 a005b0000200 4000600705c0"
+    )
