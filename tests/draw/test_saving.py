@@ -23,7 +23,13 @@ MAZE = "#####\n#S#G#\n#   #\n#####\n"
 
 
 @pytest.mark.parametrize(
-    "title", ["<b>Tom & Zoë</b>", "Dvořák, Łódź, Erdős, Việt", "Λαβύρινθος и (1) \\ &amp; %g"]
+    "title",
+    [
+        "<b>Tom & Zoë</b>",
+        "Dvořák, Łódź, Erdős, Việt",
+        "Λαβύρινθος и (1) \\ &amp; %g",
+        "Ἀριάδνη, Їжак, Lǚ",
+    ],
 )
 def test_a_title_appears_as_typed(tmp_path, title):
     clew.save(GRID, svg := tmp_path / "map.svg", title=title)

@@ -1,18 +1,20 @@
-"""The one typeface, Roboto, which has Latin, Greek and Cyrillic: its files, widths and letters."""
+"""The one typeface, Noto Sans, which has Latin, Greek and Cyrillic: its files, widths and letters."""
 
 import unicodedata
 from functools import cache
-from importlib.resources import files
+from io import BytesIO
 from typing import Any
+
+import pymupdf_fonts
 
 from clew.errors import InputError
 
 CAP_HEIGHT = 0.71  # As a share of the size.
-FAMILIES = "Roboto, Helvetica, Arial, sans-serif"  # All about as wide.
+FAMILIES = "Noto Sans, Helvetica, Arial, sans-serif"  # All about as wide.
 
 
-def file_of(is_bold: bool) -> str:
-    return str(files("font_roboto") / "files" / f"Roboto-{'Bold' if is_bold else 'Regular'}.ttf")
+def file_of(is_bold: bool) -> BytesIO:
+    return BytesIO(pymupdf_fonts.myfont("notosbo" if is_bold else "notos"))
 
 
 @cache
