@@ -6,6 +6,7 @@ from clew.cli.options import Options
 from clew.draw.drawing import is_board, is_subject
 from clew.draw.saving import Target
 from clew.errors import InputError
+from clew.files import FilePath
 from clew.scene import Scene
 from clew.search.result import Result
 from clew.search.trace import Trace
@@ -61,17 +62,23 @@ class Easel:
             return
         self._results = [result] if self._plays_trace else [*self._results, result]
 
-    def draw(self) -> None:
+    @property
+    def is_gathering(self) -> bool:
+        """Whether it holds puzzles or solutions that an early end would lose."""
+        is_made = bool(self._puzzles) and self.subject is None  # Others are safe in their file.
+        return not self._plays_trace and (is_made or any(self._results))
+
+    def draw(self, path: FilePath) -> None:
         self._require_picture()
         if self._puzzles:
-            self.target.save(self._puzzles, trace=self._trace)
+            self.target.write(path, self._puzzles, trace=self._trace)
         elif not is_subject(self.subject):
             scenes = self._scenes if len(self._scenes) > 1 else self._scenes[0]
-            self.target.save(scenes, trace=self._trace)
+            self.target.write(path, scenes, trace=self._trace)
         else:
             is_shown = len(self._scenes) == len(self._results) == 1 and is_board(self.subject)
             subject = _Shown(self.subject, *self._scenes) if is_shown else self.subject
-            self.target.save(subject, self._results, self._trace)
+            self.target.write(path, subject, self._results, self._trace)
 
     def _require_picture(self) -> None:
         if not (self._puzzles or self._scenes or is_subject(self.subject)):

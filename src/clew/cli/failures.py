@@ -8,13 +8,20 @@ from contextlib import contextmanager
 import typer
 
 from clew.errors import InputError, OnWorker, Stopped, users_frames
+from clew.signals import Terminated, unwinding
 
-BAD_INPUT, STOPPED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
+BAD_INPUT, STOPPED, INTERRUPTED, PIPE_CLOSED, TERMINATED = 2, 3, 130, 141, 143
 
 
 @contextmanager
 def exiting() -> Iterator[None]:
     """Round the body of a command, which ends by raising `typer.Exit`."""
+    with unwinding(), _explaining():
+        yield
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
     try:
         try:
             yield
@@ -29,6 +36,8 @@ def exiting() -> Iterator[None]:
         status = _fail(str(stop), STOPPED)
     except MemoryError:
         status = _fail("out of memory", STOPPED)
+    except Terminated:
+        status = _fail("terminated", TERMINATED)
     except KeyboardInterrupt:
         status = _fail("interrupted", INTERRUPTED)
     except BrokenPipeError:

@@ -1,18 +1,17 @@
 """`--out` and `--json`: where a command's report goes, and in what form."""
 
-import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from clew.cli.destinations import drawn, saving_trace, text_file
 from clew.cli.options import Options
 from clew.cli.report import Report, note
 from clew.errors import InputError
-from clew.files import replacing
 from clew.search.limits import compile_hooks
 from clew.words import flag
 
@@ -45,19 +44,13 @@ def reporting(options: Options) -> Iterator[Report]:
     easel = None if out is None or suffix in TEXT_SUFFIXES else _easel(out, suffix, options)
     for name in options.take_all("title", "paper", "per_page"):
         raise InputError(f"{flag(name)} is for a picture; give --out a file such as book.pdf")
-    if out is None or easel:
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
-        yield Report(sys.stdout, as_json, easel)
-        if easel:
-            easel.draw()
-        return
-    with replacing(out) as file:
-        stream = TextIOWrapper(file, "utf-8", newline="\n")
-        try:
-            yield Report(stream, as_json or suffix in JSON_SUFFIXES)
-        finally:
-            stream.detach()
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    is_text = out is not None and not easel
+    report = Report(sys.stdout, as_json or (is_text and suffix in JSON_SUFFIXES), easel)
+    destination = drawn(easel, report) if easel else text_file(out, report) if is_text else None
+    with saving_trace(report), destination or nullcontext():
+        yield report
 
 
 def _easel(out: str, suffix: str, options: Options) -> "Easel":
@@ -68,8 +61,6 @@ def _easel(out: str, suffix: str, options: Options) -> "Easel":
     if suffix not in FORMATS:
         known = ", ".join(dict.fromkeys([*TEXT_SUFFIXES, *FORMATS]))
         raise InputError(f"--out writes {known}, and cannot tell what {out} is")
-    if not os.path.isdir(Path(out).parent):  # noqa: PTH112 (it never raises)
-        raise InputError(f"cannot write {out}: there is no such folder")
     return Easel(out, options)
 
 

@@ -13,6 +13,7 @@ from clew.cli import json_lines
 from clew.draw import terminal
 from clew.scene import Scene
 from clew.search.result import Result
+from clew.search.trace import Trace
 from clew.words import counted
 
 if TYPE_CHECKING:
@@ -29,7 +30,15 @@ class Report:
         self.as_json = as_json
         self.easel = easel
         self.outcomes: Counter[str] = Counter()
+        self.has_findings = False  # Whether it holds more than word that the search was stopped.
+        self.last_words = ""
+        self.trace: tuple[Trace, str] | None = None  # With the file that it is to be saved in.
         self._stream = stream
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it answers all that was asked. A bad line among good ones is answered."""
+        return not self.outcomes["stopped"] and {*+self.outcomes} != {"invalid"}
 
     @property
     def exit_status(self) -> int:
@@ -55,6 +64,8 @@ class Report:
     def answer(self, result: Result, words: str, **more: Any) -> None:
         """One result: all its fields and `more` as JSON, or else a line of words."""
         self.outcomes[result.status] += 1
+        self.has_findings |= result.status != "stopped" or bool(getattr(result, "count", 0))
+        self.last_words = words
         if self.easel:
             self.easel.add_result(result)
         if self.as_json:
@@ -68,6 +79,7 @@ class Report:
 
     def bad_line(self, line: int, error: str) -> None:
         self.outcomes["invalid"] += 1
+        self.has_findings = True
         if self.as_json:
             facts = {"status": "invalid", "error": error, "line": line}
             self.write(json_lines.line(dict.fromkeys(json_lines.FIELDS) | facts))

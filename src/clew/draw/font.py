@@ -1,4 +1,4 @@
-"""The one typeface, Noto Sans, which has Latin, Greek and Cyrillic: its files, widths and letters."""
+"""The one typeface, Noto Sans, with Latin, Greek and Cyrillic: its files, widths and letters."""
 
 import unicodedata
 from functools import cache

@@ -1,14 +1,18 @@
 """The formats that can be written, and the checks that come before writing one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
 from clew.draw import font, gif, pdf, png, svg, text
 from clew.draw.drawing import PAPERS, Drawing, entries_of, is_problem, is_subject
 from clew.draw.web import html
 from clew.errors import InputError, one_of, whole_number
-from clew.files import FilePath, path_of, replacing
+from clew.files import FilePath, keep_partial, path_of, replacing, writable
 from clew.search.trace import Trace
+from clew.signals import unwinding
 
 LONGEST_TITLE = 200
 MOST_PER_PAGE = 24
@@ -53,6 +57,7 @@ class Target:
             self._options[name] = _CHECKS[name](spell(name), value)
         if self.format.has_own_font and "title" in self._options:
             font.drawable(self._options["title"])
+        writable(path)
 
     def admit(self, count: int) -> None:
         if count > (most := self.format.most):
@@ -63,7 +68,27 @@ class Target:
                 f"{'puzzle' if most == 1 else 'puzzles or solutions'}; ask for fewer{remedy}"
             )
 
-    def save(self, subject: Any, result: Any = None, trace: Trace | None = None) -> None:
+    def save(self, subject: object, result: object = None) -> None:
+        """If an iterator of results fails, those that it gave are kept in a draft."""
+        if isinstance(result, Iterator):
+            results, result = islice(result, self.format.most + 1), []
+            with unwinding():
+                try:
+                    result.extend(results)
+                except BaseException as error:
+                    self._keep(subject, result, error)
+                    raise
+        self.write(self.path, subject, result)
+
+    def _keep(self, subject: object, results: list[object], error: BaseException) -> None:
+        with suppress(InputError):  # The first failure is the one to tell.
+            if results:
+                write = partial(self.write, subject=subject, result=results)
+                error.add_note(keep_partial(self.path, write))
+
+    def write(
+        self, path: FilePath, subject: object, result: object = None, trace: Trace | None = None
+    ) -> None:
         entries = entries_of(subject, result, self.format.most)
         self.admit(len(entries))
         drawing = Drawing(entries, not is_subject(subject), trace=trace, **self._options)
@@ -71,7 +96,7 @@ class Target:
             drawing.refuse_per_page("one picture")
         if drawing.is_list and self.suffix == ".pdf":
             _require_answers(drawing)
-        with replacing(self.path) as file:
+        with replacing(path) as file:
             self.format.write(drawing, file)
 
 

@@ -19,6 +19,7 @@ def deliver(
         is_printed = report.is_on_screen and (report.as_json or not easel)
         with gauged(puzzles, count, "puzzle", wanted=not is_printed) as made:
             for number, puzzle in enumerate(made):
+                report.has_findings = True
                 if easel:
                     easel.add_puzzle(puzzle)
                 if report.as_json:

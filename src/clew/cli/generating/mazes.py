@@ -1,6 +1,5 @@
 """`clew generate maze`."""
 
-import os
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from clew.cli.generating.delivery import deliver
 from clew.cli.json_lines import compact
 from clew.cli.options import Options, extent
 from clew.cli.output import JSON_SUFFIXES, TEXT_SUFFIXES
+from clew.cli.overwriting import protect
 from clew.cli.workers import Workers
 from clew.errors import InputError, whole_number
 from clew.files import FilePath
@@ -22,6 +22,7 @@ DEFAULT_SIZE = "20x20"
 
 def run(values: dict[str, Any]) -> int:
     """Generate, and give the exit status."""
+    protect(values)
     options = Options(values)
     rows, cols = extent("size", options.take("size", DEFAULT_SIZE))
     count = whole_number("--count", options.take("count", 1), 1)
@@ -30,8 +31,6 @@ def run(values: dict[str, Any]) -> int:
     if trace_file is not None or out.lower().endswith((".gif", ".html")):
         if count > 1:
             raise InputError("a trace, GIF or page shows one maze carved; leave out --count")
-        if out and trace_file and os.path.realpath(out) == os.path.realpath(trace_file):
-            raise InputError(f"--trace would overwrite {out}; choose another file")
         file = None if trace_file is None else json_path(trace_file)
         return _traced(generate(rows, cols, **kind, trace=True), file, options)
     maker, suffix = Maker(rows, cols, count, **kind), Path(out or "a.txt").suffix.lower()

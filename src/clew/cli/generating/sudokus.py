@@ -6,6 +6,7 @@ from typing import Any
 from clew.cli.generating.delivery import deliver
 from clew.cli.json_lines import compact
 from clew.cli.options import Options, extent
+from clew.cli.overwriting import protect
 from clew.cli.workers import Workers
 from clew.errors import whole_number
 from clew.sudoku.generation import Maker
@@ -13,6 +14,7 @@ from clew.sudoku.generation import Maker
 
 def run(values: dict[str, Any]) -> int:
     """Generate, and give the exit status."""
+    protect(values)
     options = Options(values)
     size, box = extent("size", options.take("size", "9")), options.take("box")
     level, symmetry, seed, timeout = map(options.take, ("level", "symmetry", "seed", "timeout"))

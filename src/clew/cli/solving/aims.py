@@ -41,10 +41,11 @@ class Tracing:
     def finish(self) -> None:
         if not isinstance(self.trace, Trace):
             return
-        for number, step in enumerate(self.trace.steps() if self._narrate else (), 1):
-            self._report.say(f"{number:>5}. {step}")
         if self._file is not None:
-            self.trace.save(self._file)
+            self._report.trace = self.trace, self._file
+        for number, step in enumerate(self.trace.steps() if self._narrate else (), 1):
+            self._report.has_findings = True
+            self._report.say(f"{number:>5}. {step}")
         if self.trace.truncated:
             self._report.note(f"The trace is truncated at {counted(len(self.trace), 'event')}.")
 

@@ -1,44 +1,59 @@
 """The `--out` file of a checkpointed listing. It grows across runs, and holds each solution once.
 
 The checkpoint notes how much of the file belongs to it. Anything beyond that is cut off, to be
-found again.
+found again. If the file held something else at first, the listing grows in a draft, whose number
+the checkpoint notes too.
 """
 
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
-from typing import BinaryIO
+from typing import Literal
 
-from clew.cli.report import Report
+from clew.cli.report import Report, note
 from clew.errors import InputError
-from clew.files import CHUNK_BYTES
+from clew.files import (
+    CHUNK_BYTES,
+    draft_of,
+    has_content,
+    new_draft,
+    publish,
+    sync,
+    where_kept,
+    writing,
+)
+from clew.parallel.ledger import Ledger
 
 
 class Journal:
-    def __init__(self, file: BinaryIO, as_json: bool) -> None:
-        self._file, self._length, self._checksum = file, 0, 0
-        self.stream = TextIOWrapper(file, "utf-8", newline="\n")
-        self._as_json = as_json
+    def __init__(self, path: str, draft: int, as_json: bool, mode: Literal["w+b", "r+b"]) -> None:
+        self.path, self.is_draft = _place(path, draft), draft > 0
+        with writing(path):
+            self._file = self.path.open(mode)
+        self.stream = TextIOWrapper(self._file, "utf-8", newline="\n")
+        self._length = self._checksum = 0
+        self._as_json, self._draft = as_json, draft
 
     def mark(self) -> tuple[int, ...]:
         """All that has been written so far."""
         self.stream.flush()
         self._read_to(self._file.tell())
-        return self._length, self._checksum, int(self._as_json)
+        return self._length, self._checksum, int(self._as_json), *[self._draft] * self.is_draft
 
     def sync(self) -> None:
         """A checkpoint must not reach the disk before what it vouches for."""
         os.fsync(self._file.fileno())
 
-    def cut_back(self, mark: tuple[int, ...]) -> bool:
-        """Only if the file begins as it did at that mark."""
+    def begins_with(self, mark: tuple[int, ...]) -> bool:
+        """Whether the file is as it was at that mark, from which it then goes on."""
         self._read_to(mark[0])
-        if is_same := self.mark() == mark:
-            self._file.truncate()
-        return is_same
+        return self.mark()[:3] == mark
+
+    def cut_back(self) -> None:
+        self._file.truncate()
 
     def _read_to(self, length: int) -> None:
         self._file.seek(self._length)
@@ -48,28 +63,46 @@ class Journal:
 
 
 @contextmanager
-def journaling(path: str, written: tuple[int, ...], report: Report) -> Iterator[Journal]:
-    """Send a report to a file, after what a checkpoint says was `written` there."""
-    journal = Journal(_opened(path, is_new=not written), report.as_json)
-    with journal.stream, report.sent_to(journal.stream):
-        if written and not journal.cut_back(written):
-            raise _mismatch(path)
-        yield journal
-
-
-def _opened(path: str, is_new: bool) -> BinaryIO:
+def journaling(path: str, ledger: Callable[[], Ledger], report: Report) -> Iterator[Journal]:
+    """Send a report to a file, after what the `ledger` says was written there."""
+    journal = _resumed(path, ledger(), report) if ledger().written else _begun(path, report)
+    is_complete = False
     try:
-        if Path(path).is_file() or (is_new and not Path(path).exists()):
-            return Path(path).open("w+b" if is_new else "r+b")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    if is_new:
-        raise InputError(f"cannot write {path}: it is not an ordinary file")
-    raise _mismatch(path)
+        with writing(path, journal.path), journal.stream, report.sent_to(journal.stream):
+            yield journal
+            sync(journal.stream)
+        is_complete = report.is_complete
+    finally:
+        if is_complete:
+            if journal.is_draft:
+                publish(journal.path, path)
+        elif not ledger().written:  # The next run could not know the file for its own.
+            journal.path.unlink(missing_ok=True)
+        elif journal.is_draft:
+            note(where_kept(journal.path, path))
 
 
-def _mismatch(path: str) -> InputError:
-    return InputError(
-        f"{path} does not hold the solutions that the checkpoint has listed so far; give the "
-        "same --out and --json as before, or a new --checkpoint to start afresh"
+def _begun(path: str, report: Report) -> Journal:
+    return Journal(path, new_draft(path) if has_content(path) else 0, report.as_json, "w+b")
+
+
+def _resumed(path: str, ledger: Ledger, report: Report) -> Journal:
+    mark, is_finished = ledger.written[:3], not ledger.entries
+    draft = ledger.written[3] if len(ledger.written) > 3 else 0
+    for number in (draft, 0) if is_finished else (draft,):  # A finished draft has been renamed.
+        if has_content(_place(path, number)):
+            journal = Journal(path, number, report.as_json, "r+b")
+            if journal.begins_with(mark):
+                if not is_finished:
+                    journal.cut_back()
+                return journal
+            journal.stream.close()
+    raise InputError(
+        f"{draft_of(path, draft) if draft and not is_finished else path} does not hold the "
+        "solutions that the checkpoint has listed so far; give the same --out and --json as "
+        "before, or a new --checkpoint to start afresh"
     )
+
+
+def _place(path: str, draft: int) -> Path:
+    return draft_of(path, draft) if draft else Path(os.path.realpath(path))

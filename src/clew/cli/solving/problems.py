@@ -68,7 +68,7 @@ def _list(engine: Any, results: Any, limit: int | None, out: str | None, report:
         return
     if engine.ledger.solutions and not engine.ledger.written:
         raise InputError("this checkpoint is a Python program's, and has no --out to go on with")
-    with journaling(out, engine.ledger.written, report) as engine.journal, closing(results):
+    with journaling(out, lambda: engine.ledger, report) as engine.journal, closing(results):
         list_all(results, None, report, _in_one_line, found=engine.ledger.solutions)
 
 

@@ -1,15 +1,14 @@
 """Reading the source, and handing it to whatever solves its kind."""
 
-import os
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from clew.cli.options import Options
 from clew.cli.output import reporting
+from clew.cli.overwriting import protect
 from clew.cli.puzzles import file_of, puzzle_named
 from clew.cli.report import Report
 from clew.cli.solving.problems import solve_puzzle
@@ -19,7 +18,8 @@ from clew.words import flag
 
 def run(values: dict[str, Any]) -> int:
     """Solve, and give the exit status."""
-    _protect(values)
+    spare = partial(protect, values, file_of(values["source"]), values["map"])
+    spare()
     options = Options(values)
     source = options.take("source")
     with (
@@ -30,11 +30,11 @@ def run(values: dict[str, Any]) -> int:
             report.is_about(puzzle.problem)
             solve_puzzle(puzzle, options, report)
         else:
-            _solve_file(source, options, report, partial(_protect, values))
+            _solve_file(source, options, report, spare)
     return report.exit_status
 
 
-def _solve_file(name: str, options: Options, report: Report, protect: Callable[..., None]) -> None:
+def _solve_file(name: str, options: Options, report: Report, spare: Callable[..., None]) -> None:
     # These bring Numba, which a puzzle in Python does not need.
     from clew.cli.solving import routes, scenarios, sudokus
     from clew.formats.readers import misplaced, reader_for
@@ -56,18 +56,6 @@ def _solve_file(name: str, options: Options, report: Report, protect: Callable[.
         )
     given = options.take_for_reader(*reader.options)
     subject = (reader.stream or reader.read)(source, **given)
-    protect(*source.named)
+    spare(*source.named)
     report.is_about(subject)
     next(solvers[kind] for kind in solvers if isinstance(subject, kind))(subject, options, report)
-
-
-def _protect(values: dict[str, Any], *also_read: Path) -> None:
-    read = file_of(values["source"]), values["map"], *also_read
-    taken = {os.path.realpath(file) for file in read if file}
-    for name in ("out", "trace", "checkpoint"):
-        if values[name] is not None:
-            if (path := os.path.realpath(values[name])) in taken:
-                raise InputError(
-                    f"{flag(name)} would overwrite {values[name]}; choose another file"
-                )
-            taken.add(path)

@@ -134,5 +134,6 @@ def solve_each(
                 report.bad_line(*answered)
             else:
                 report.write(answered.text)
+                report.has_findings = True
                 outcomes.update(answered.outcomes)
     report.sum_up(bulk.limits.seconds())
