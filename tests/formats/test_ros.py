@@ -193,8 +193,7 @@ def test_public_maps(data):
         counts = [np.count_nonzero(clew.load(path).occupancy == each) for each in (0, 100, -1)]
         assert counts == [int(row[kind]) for kind in ("free", "occupied", "unknown")]
         ends = f"--start-xy={row['start_xy']}", f"--goal-xy={row['goal_xy']}"
-        by_thresholds = ["--allow-unknown"] * ("205" in row["note"])
-        _, [answer] = answers("solve", path, *ends, *by_thresholds)
+        _, [answer] = answers("solve", path, *ends)
         assert ["{},{}".format(*answer["path"][end]) for end in (0, -1)] == [
             row["start"],
             row["goal"],

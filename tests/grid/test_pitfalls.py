@@ -75,6 +75,15 @@ def test_integer_costs_compare_exactly_however_large():
     assert grid.shortest_path((0, 0), (1, 4), fewest_turns=True).cost == 2**50 + 4
 
 
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_the_fewest_turns_allow_only_for_rounding(diagonal):
+    costs = [[1, 1e13, 1, 2, 1.5], [math.inf, math.inf, 1, 1, 1]]
+    route = clew.Grid(costs=costs, diagonal=diagonal).shortest_path(
+        (0, 0), (1, 4), fewest_turns=True
+    )
+    assert route.path[-2].tolist() == [1, 3] and [0, 3] not in route.path.tolist()
+
+
 @pytest.mark.parametrize("scale", [1, 0.1, 1e199])
 def test_the_fewest_turns_do_not_depend_on_the_scale_of_costs(scale):
     costs = np.array([[1, 1, 3, 1], [1, 2, 2, 1], [1, 3, 1, 1], [2, 3, 2, 2]]) * scale

@@ -116,7 +116,10 @@ class CellByCell:
             return None
         _, space, limits, _ = self._job
         cost = self._slate.distances.item(goal)
-        tie = 0.0 if self._exact and cost < best_first.WHOLE_BIAS else TIE
+        tie = 0.0
+        if not (self._exact and cost < best_first.WHOLE_BIAS):
+            steps = len(self._read(trails.from_marks, self._slate.marks))
+            tie = min(2 * steps * math.ulp(1.0), TIE)  # Two sums, which round at each step.
         goals = [goal, *iter(lambda: self.next_target(cost * (1 + tie)), None)]
         waiting = np.empty(space.cells, np.int32)
         waiting[: len(goals)] = goals
