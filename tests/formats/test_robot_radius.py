@@ -142,6 +142,15 @@ def test_an_obstacle_may_be_put_in_a_margin(room):
     assert room[8, 12] == room[4, 16] == clew.WALL and room.walls[8, 10] and room.walls[4, 18]
 
 
+def test_a_door_that_the_margins_fill_can_be_shut_again(room):
+    door, obstacles = np.s_[6:8, 14], room[:, :]
+    shut = room[door]
+    room[door] = 1
+    assert room.walls[door].all()
+    room[door] = shut
+    assert (room[:, :] == obstacles).all()
+
+
 def test_walls_that_may_or_may_not_be_margins_are_refused(room):
     older = room.costs
     room[5:12, 14] = 1

@@ -9,6 +9,7 @@ from clew.formats.inflation import has_margins, inflated, reach_of
 from clew.formats.pictured import Pictured
 from clew.grid import indexing
 from clew.grid.compass import Rule
+from clew.grid.cost_array import CostArray
 from clew.grid.ends import Position
 from clew.grid.frame import MetricFrame
 from clew.grid.grid import WALL, frozen
@@ -65,7 +66,9 @@ class RobotMap(Pictured):
         """A wall is an obstacle, whose margin comes and goes with it."""
         if not (edit := indexing.edit_of(self._bare, key, cost)):
             return
-        if not self._bare.holds(edit := self._without_margins(edit)):
+        if not (edit.is_fill or isinstance(cost, CostArray)):  # That came from `room[...]`.
+            edit = self._without_margins(edit)
+        if not self._bare.holds(edit):
             self._bare.write(edit)
             self._once_blocked[edit.slices] |= edit.costs == WALL
         # Even with nothing new, as Ctrl-C may have ended the same edit just here.
@@ -87,8 +90,6 @@ class RobotMap(Pictured):
 
     def _without_margins(self, edit: Edit) -> Edit:
         """Costs that were read with their margins must not make obstacles of those."""
-        if edit.is_fill:
-            return edit
         given, chosen = edit.costs == WALL, np.broadcast_to(edit.chosen, edit.costs.shape)
         walls, free = ~self._ground.free[INSIDE][edit.slices], self._bare.free[INSIDE][edit.slices]
         cleared = self._once_blocked[edit.slices] & free
