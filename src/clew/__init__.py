@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from clew.grid.walker import Walker
     from clew.maze.maze import Maze
     from clew.scene import Scene
-    from clew.search.graphs import graph_problem, problem
+    from clew.search.graphs import graph_problem
+    from clew.search.neighbors import problem
     from clew.search.result import Result, Status
     from clew.search.robot import explore
     from clew.search.rules import bits
@@ -82,7 +83,7 @@ _HOMES = {  # Any other name is in `api`.
     "bits": "search.rules",
     "explore": "search.robot",
     "graph_problem": "search.graphs",
-    "problem": "search.graphs",
+    "problem": "search.neighbors",
 }
 
 if not TYPE_CHECKING:  # Hidden, so that a type checker still reports a misspelt name.

@@ -6,8 +6,9 @@ from typing import Any
 from clew.errors import InputError
 from clew.files import FilePath
 from clew.search.engine import Engine, engine_for
-from clew.search.graphs import Graph, NeighborProblem
+from clew.search.graphs import Graph
 from clew.search.limits import Meter
+from clew.search.neighbors import NeighborProblem
 from clew.search.result import Result
 from clew.search.trace import Trace, trace_for
 

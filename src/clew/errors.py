@@ -1,10 +1,6 @@
-"""The exceptions that clew raises, checks on plain arguments, and whose fault a traceback is."""
+"""The exceptions that clew raises, and checks on plain arguments."""
 
-import os
-import sysconfig
-import traceback
 from collections.abc import Callable, Collection
-from functools import cache
 from operator import index
 from typing import Any
 
@@ -67,21 +63,3 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
     if isinstance(value, str) and value in choices:
         return value
     raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-
-
-def users_frames(error: BaseException) -> list[traceback.FrameSummary]:
-    """The part of a traceback that is neither clew's nor Python's."""
-    frames = traceback.extract_tb(error.__traceback__)
-    ours = (_folders()[0], sysconfig.get_path("stdlib"), "<frozen")
-    return [frame for frame in frames if not frame.filename.startswith(ours)]
-
-
-def is_library(file: str) -> bool:
-    """Whether a file of code is clew's, Python's or an installed package's."""
-    return file.startswith(_folders())
-
-
-@cache
-def _folders() -> tuple[str, ...]:
-    own = os.path.dirname(__file__) + os.sep  # noqa: PTH120
-    return own, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")

@@ -74,6 +74,23 @@ def test_the_cache_notices_edits_elsewhere_and_survives_damage(write, python, tm
     assert run(1, 3) == ["31"]
 
 
+@pytest.mark.parametrize(
+    ("parts", "step"),
+    [
+        ("STEP = {}", "parts.STEP"),
+        ("import numpy; STEP = numpy.zeros(6).reshape({}, -1)", "len(parts.STEP)"),
+        ("import numpy; STEP = numpy.arange(9999), 0; STEP[0][5000] = {}", "parts.STEP[0][5000]"),
+    ],
+)
+def test_it_notices_a_constant_that_is_read_from_a_module(write, python, tmp_path, parts, step):
+    rules = PROGRAM.replace("from parts import STEP, double", "import parts")
+    program = write(rules.replace("double(value) + STEP", f"value + {step}"), "program.py")
+    for value in (1, 2):
+        write(parts.format(value), "parts.py")
+        done = python(program, PYTHONDONTWRITEBYTECODE="1", NUMBA_CACHE_DIR=str(tmp_path))
+        assert done.stdout.split() == ["compiling", str(10 + value)]
+
+
 def test_variants_that_were_compiled_at_once_stay_apart(tmp_path, monkeypatch):
     """As two processes that do not see each other's files: each has a folder, to be merged."""
 

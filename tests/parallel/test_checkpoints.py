@@ -4,6 +4,7 @@ from array import array
 from collections import deque
 from contextlib import suppress
 from functools import cached_property
+from importlib import import_module, invalidate_caches
 from itertools import islice
 from pathlib import Path
 from types import ModuleType
@@ -13,7 +14,10 @@ import pytest
 from graphs import STYLES, random_case
 
 import clew
+from clew.parallel import identity, jobs
+from clew.parallel.spans import Span
 from clew.puzzles import Frogs, Jugs, Queens
+from clew.search.limits import Limits
 
 
 @pytest.fixture
@@ -134,6 +138,135 @@ def test_a_change_is_seen_wherever_the_rules_keep_it(file, rules, monkeypatch):
     for _ in range(2):
         assert clew.count_paths(problem(400), checkpoint=file) == 1
     assert "another problem" in refusal(problem(600), file)
+
+
+LATTICE = """
+import collections, statistics
+{setup}
+class Lattice:
+    start = 0, 0
+    def moves(self, cell):
+        {before}
+        onward = (cell[0], cell[1] + 1), (cell[0] + 1, cell[1])
+        return [at for at in onward if max(at) < 10 and not ({test})]
+    def apply(self, cell, move):
+        return move
+    def is_goal(self, cell):
+        return cell == (9, 9)
+"""
+HOLES = "HOLES = {holes}\n"
+BOARD = "class Board:\n    def __contains__(self, at): return at in HOLES\n"
+COUNTING = "class Board:\n    pass\nboard = Board(); board.holes, board.looks = {holes}, 0"
+KEPT = {
+    "in a list": (HOLES + "TESTS = [lambda at: at in HOLES]", "", "TESTS[0](at)"),
+    "in a default": (HOLES + "def f(at, t=lambda at: at in HOLES): return t(at)", "", "f(at)"),
+    "in a package": ("import level.data", "", "at in level.data.HOLES"),
+    "imported late": ("", "from level.data import HOLES", "at in HOLES"),
+    "module imported late": ("", "from level import data", "at in data.HOLES"),
+    "module in a list": ("import level.data; M = [level.data]", "", "at in M[0].HOLES"),
+    "defaultdict": ("D = collections.defaultdict(bool, dict.fromkeys({holes}, True))", "", "D[at]"),
+    "nested defaultdict": (
+        "D = [collections.defaultdict(int, dict.fromkeys({holes}, 1))]",
+        "",
+        "D[0][at]",
+    ),
+    "special method": (HOLES + BOARD + "board = Board()", "", "at in board"),
+    "beside a counter": (COUNTING, "board.looks += 1", "at in board.holes"),
+    "in settings": ("S = dict(holes={holes}, looks=0)", "S['looks'] += 1", "at in S['holes']"),
+    "library function": ("f = statistics.mean if {holes} else statistics.mode", "f", "False"),
+}
+
+
+@pytest.fixture
+def lattice(tmp_path, monkeypatch):
+    """Makes the problem afresh, as a new process would."""
+    (tmp_path / "level").mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def forget():
+        for name in ("lattice", "level", "level.data"):
+            sys.modules.pop(name, None)
+
+    def lattice(holes, setup, before, test):
+        forget()
+        (tmp_path / "level" / "data.py").write_text(HOLES.format(holes=holes))
+        rules = LATTICE.format(setup=setup.format(holes=holes), before=before, test=test)
+        (tmp_path / "lattice.py").write_text(rules)
+        invalidate_caches()
+        return import_module("lattice").Lattice()
+
+    yield lattice
+    forget()
+
+
+@pytest.mark.parametrize("where", KEPT)
+def test_a_new_hole_is_seen_in_the_code(file, lattice, where, monkeypatch):
+    monkeypatch.setattr(identity, "FIRST_STATES", 0)
+    monkeypatch.setattr(identity, "WALK_STEPS", 3)
+    for _ in range(2):
+        with pytest.raises(clew.Stopped):
+            clew.count_paths(lattice([], *KEPT[where]), checkpoint=file, max_nodes=50)
+    assert "another problem" in refusal(lattice([(9, 0)], *KEPT[where]), file)
+
+
+def test_one_in_a_file_is_seen_in_the_moves(file, lattice, tmp_path, monkeypatch):
+    monkeypatch.setattr(identity, "FIRST_SECONDS", 600)
+    monkeypatch.chdir(tmp_path)
+    rules = "from pathlib import Path", "", "str(at) in Path('level/data.py').read_text()"
+    with pytest.raises(clew.Stopped):
+        clew.count_paths(lattice([], *rules), checkpoint=file, max_nodes=50)
+    assert "differing in its first states" in refusal(lattice([(9, 0)], *rules), file)
+
+
+def test_a_method_that_is_added_is_seen(file, monkeypatch):
+    class Mine(Queens):
+        pass
+
+    monkeypatch.setattr(identity, "FIRST_STATES", 0)
+    assert clew.count_paths(Mine(8), checkpoint=file) == 92
+    Mine.is_goal = lambda self: self._row == 8 and self._placed[0] != 7
+    assert "its methods" in refusal(Mine(8), file)
+
+
+def test_a_global_that_is_named_as_an_attribute_is_no_part(file, lattice):
+    rules = "import time; start = time.perf_counter()", "self.start", "False"
+    for _ in range(2):
+        with pytest.raises(clew.Stopped):
+            clew.count_paths(lattice([], *rules), checkpoint=file, max_nodes=50)
+    assert json.loads(file.read_text())["nodes"] == 100
+
+
+def test_nor_is_a_count_that_the_rules_keep_of_late_goals(file):
+    goals = []
+    problem = clew.problem(0, lambda n: [n + 1], lambda n: n == 3000 and not goals.append(n))
+    assert [clew.count_paths(problem, checkpoint=file) for _ in range(2)] == [1, 1]
+
+
+@pytest.mark.parametrize("folder", ["home/site-packages", "usr/dist-packages", "target"])
+def test_a_library_may_be_upgraded_wherever_it_is(file, lattice, tmp_path, monkeypatch, folder):
+    (tmp_path / folder / "shapes-1.dist-info").mkdir(parents=True)
+    if folder == "target":
+        (tmp_path / folder / "shapes-1.dist-info" / "RECORD").write_text("shapes.py,,\n")
+    monkeypatch.syspath_prepend(tmp_path / folder)
+    for body in ("False", "at is None"):
+        (tmp_path / folder / "shapes.py").write_text(f"def is_hole(at): return {body}")
+        problem = lattice([], "from shapes import is_hole", "", "is_hole(at)")
+        with pytest.raises(clew.Stopped):
+            clew.count_paths(problem, checkpoint=file, max_nodes=50)
+        del sys.modules["shapes"]
+    assert json.loads(file.read_text())["nodes"] == 100
+
+
+def test_one_thread_may_finish_checking_the_rules_while_another_does(monkeypatch):
+    brief = jobs.Brief(Frogs(2), "count", None, "the same")
+
+    def behavior_of(cursor):
+        brief.behavior = None
+        return "the same"
+
+    monkeypatch.setattr(jobs, "behavior_of", behavior_of)
+    assert jobs.work(brief, jobs.Job(Span(), 1000, 1, Limits())).count == 2
 
 
 def test_a_graph_whose_order_has_changed_far_from_the_start_is_refused(file):

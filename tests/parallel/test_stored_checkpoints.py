@@ -32,8 +32,15 @@ def stored(tmp_path):
 
 
 COUNTS = {
-    **{"class": 132, "function": 132, "goals": 128, "graph": 128},
-    **{"frogs": 2, "jugs": 14, "knight": 2, "queens": 4, "tiles": 2},
+    "class": 132,
+    "function": 132,
+    "goals": 128,
+    "graph": 128,
+    "frogs": 2,
+    "jugs": 14,
+    "knight": 2,
+    "queens": 4,
+    "tiles": 2,
 }
 
 

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 import typer
 
-from clew.errors import InputError, OnWorker, Stopped, users_frames
+from clew.errors import InputError, OnWorker, Stopped
 from clew.signals import Terminated, unwinding
+from clew.user_code import users_frames
 
 BAD_INPUT, STOPPED, INTERRUPTED, PIPE_CLOSED, TERMINATED = 2, 3, 130, 141, 143
 

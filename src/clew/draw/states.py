@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from clew.errors import InputError
+from clew.search.limits import Limits
+from clew.search.neighbors import NeighborProblem
 from clew.search.result import Result
 from clew.search.rules import is_reversible
 from clew.search.tracer import label_of, scene_of
@@ -54,7 +56,8 @@ def check_solves(result: Result, problem: Any) -> None:
     if is_reversible(problem):
         fits = _plays_to_goal(problem, result.moves)
     else:
-        fits = _is_same(result.path[0], problem.start) and problem.is_goal(result.path[-1])
+        rules = problem.rules(Limits()) if isinstance(problem, NeighborProblem) else problem
+        fits = _is_same(result.path[0], problem.start) and bool(rules.is_goal(result.path[-1]))
     if not fits:
         raise InputError(
             f"{result!r} does not lead from this problem's start to its goal; search it again"

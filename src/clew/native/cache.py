@@ -9,19 +9,20 @@ import hashlib
 import inspect
 import pickle
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
-import numpy as np
 from numba.core.caching import FunctionCache, NullCache
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from clew.errors import InputError
 from clew.files import replacing
+from clew.native.constants import constants_of, is_compiled_from_source, spelled
 from clew.search.limits import compile_hooks
 
 
@@ -68,25 +69,18 @@ def cache_for(function: Callable[..., Any]) -> Any:
         return NoCache()
 
 
-def fingerprint(function: Callable[..., Any]) -> bytes:
+def fingerprint(function: FunctionType) -> bytes:
     """A digest of all the source and constants that a function's machine code depends on."""
-    parts = {*_ingredients(function, set()), Path(__file__).with_name("kernel.py").read_bytes()}
-    return _digest(b"".join(sorted(parts)))
+    constants = constants_of({function.__name__: function})
+    files = {Path(__file__).with_name("kernel.py")} | {
+        Path(each.__code__.co_filename)
+        for each in constants.values()
+        if isinstance(each, FunctionType) and is_compiled_from_source(each)
+    }
+    words = repr([(name, *spelled(value)) for name, value in constants.items()]).encode()
+    sources = (file.read_bytes() for file in files if file.is_file())
+    return _digest(b"".join([words, *sorted(sources)]))
 
 
 def _digest(data: bytes) -> bytes:
     return hashlib.sha256(data).hexdigest().encode()
-
-
-def _ingredients(function: Any, seen: set[Any]) -> Iterator[bytes]:
-    seen.add(function)
-    yield Path(function.__code__.co_filename).read_bytes()
-    for name in function.__code__.co_names:
-        value = function.__globals__.get(name)
-        value = getattr(value, "py_func", value)
-        if inspect.isfunction(value) and value not in seen:
-            yield from _ingredients(value, seen)
-        elif isinstance(value, np.ndarray):
-            yield name.encode() + value.tobytes()
-        elif isinstance(value, int | float | tuple):
-            yield f"{name}={value!r}".encode()

@@ -8,6 +8,7 @@ from typing import Any
 
 from clew.errors import InputError
 from clew.files import FilePath, path_of, read_bytes, replacing
+from clew.parallel.identity import Identity, digests_of, identify, states_in
 from clew.parallel.ledger import Entry, Ledger
 from clew.parallel.spans import Span
 
@@ -17,8 +18,9 @@ SAVING_SHARE = 0.02  # Of the time, at most: a slow disk is written less often.
 
 
 class Checkpoint:
-    def __init__(self, path: FilePath, aim: str, identity: dict[str, str]) -> None:
-        self._path, self._aim, self._identity = path_of(path), aim, identity
+    def __init__(self, path: FilePath, aim: str, problem: object) -> None:
+        self._path, self._aim, self._problem = path_of(path), aim, problem
+        self._identity: Identity = {}
         self._due = 0.0
 
     def is_due(self) -> bool:
@@ -44,8 +46,23 @@ class Checkpoint:
 
     def load(self) -> Ledger:
         """A new ledger, if there is no file yet."""
-        if not os.path.exists(self._path):  # noqa: PTH110 (it never raises)
-            return Ledger()
+        is_new = not os.path.exists(self._path)  # noqa: PTH110 (it never raises)
+        ledger, stored = (Ledger(), None) if is_new else self._read()
+        self._identity, differing = identify(self._problem, self._aim, stored)
+        if differing:
+            raise self._refusal(
+                f"belongs to another problem, differing in {', '.join(differing[:6])}"
+            )
+        return ledger
+
+    def forget_changes(self) -> None:
+        """Leave out the parts that the rules have changed, such as a count of their solutions."""
+        now = digests_of(self._problem)
+        self._identity = {
+            name: part for name, part in self._identity.items() if now.get(name, part) == part
+        }
+
+    def _read(self) -> tuple[Ledger, Identity]:
         if not self._path.is_file():
             raise self._refusal("is not an ordinary file")
         data = read_bytes(self._path)
@@ -57,29 +74,19 @@ class Checkpoint:
                 raise self._refusal(f"is of version {version!r:.20}, and needs a later clew")
             if version != VERSION or content.pop("sha256") != _digest(content):
                 raise ValueError
-            self._check_owner(content["aim"], content["problem"])
+            if (aim := content["aim"]) != self._aim:
+                raise self._refusal(f"belongs to a search with aim {aim!s:.20}, not {self._aim}")
+            identity = {name: str(part) for name, part in content["problem"].items()}
+            _numbers([states_in(identity) or 0])
             entries = tuple(_entry(**entry) for entry in content["open"])
             if self._aim == "count" and any(entry.ways for entry in entries):
                 raise ValueError  # Nothing would ever take them.
             totals = _numbers([content["solutions"], content["nodes"]])
-            return Ledger(entries, totals[0], totals[1], _numbers(content["written"]))
+            return Ledger(entries, totals[0], totals[1], _numbers(content["written"])), identity
         except InputError:
             raise
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             raise self._refusal("is damaged, or is no checkpoint") from None
-
-    def _check_owner(self, aim: str, identity: dict[str, str]) -> None:
-        if aim != self._aim:
-            raise self._refusal(f"belongs to a search with aim {aim!s:.20}, not {self._aim}")
-        differing = [
-            name for name, part in self._identity.items() if identity.get(name, part) != part
-        ]
-        if differing:
-            raise self._refusal(
-                f"belongs to another problem, differing in {', '.join(differing[:4])}"
-            )
-        # What an earlier run saw change stays out, though a cache seems steady once it is full.
-        self._identity = {name: part for name, part in self._identity.items() if name in identity}
 
     def _refusal(self, reason: str) -> InputError:
         return InputError(

@@ -9,7 +9,7 @@ from clew.files import FilePath
 from clew.parallel.checkpoint import Checkpoint
 from clew.parallel.crew import Crew
 from clew.parallel.foreman import Foreman
-from clew.parallel.identity import behavior_of, identity_of
+from clew.parallel.identity import behavior_of
 from clew.parallel.jobs import Brief
 from clew.parallel.ledger import Entry, Ledger
 from clew.parallel.spans import Way, tracking
@@ -52,14 +52,16 @@ class SplitEngine(Engine):
             while self.ledger.entries:
                 advance()
                 self.meter.solutions = self.ledger.solutions
+            self._conclude(self.ledger.solutions > 0)
         return self.ledger.solutions
 
     def resume(self, aim: str) -> None:
         """Take up the ledger in the checkpoint, if there is one."""
         if self._file is not None and not self._checkpoint:
             with self._running("dfs"):
-                self._checkpoint = Checkpoint(self._file, aim, identity_of(self.problem))
-            self.ledger = self._checkpoint.load()
+                checkpoint = Checkpoint(self._file, aim, self.problem)
+                self.ledger = checkpoint.load()
+            self._checkpoint = checkpoint
             self.meter.solutions = self.ledger.solutions
             self._save()  # If it cannot be written, nothing else has been touched yet.
 
@@ -120,6 +122,9 @@ class SplitEngine(Engine):
             finally:
                 foreman.dismiss()
                 self._save()
+                if self._checkpoint and aim != "all":  # Between paths, the user may change things.
+                    self._checkpoint.forget_changes()
+                    self._save()
 
     def _save_if_due(self) -> None:
         if self._checkpoint and self._checkpoint.is_due():

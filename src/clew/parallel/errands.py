@@ -8,7 +8,8 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any, NoReturn
 
-from clew.errors import InputError, OnWorker, users_frames
+from clew.errors import InputError, OnWorker
+from clew.user_code import users_frames
 
 SUBJECTS_KEPT = 4  # By each thread of a worker.
 

@@ -1,34 +1,78 @@
 """Telling whether two problems are the same, across processes and across runs.
 
 Indices into `moves()` mean nothing to another problem, and a count made with them would be wrong
-without a sign. So a problem is known by how it acts on a few walks, and by its code and data.
+without a sign. So a problem is known by how it acts, and by its code and data.
 """
 
 import inspect
+import sys
+import sysconfig
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
-from types import CodeType
-from typing import Any
+from contextlib import closing, suppress
+from dataclasses import replace
+from time import perf_counter
 
 from clew.errors import InputError
 from clew.parallel.spans import UNSTEADY, listed
-from clew.parallel.spelling import attributes_of, digest_of, function_in, is_users, marks_of
+from clew.search.depth_first import ONE, PythonWalker
 from clew.search.engine import Engine
-from clew.search.limits import Meter
+from clew.search.limits import Meter, OverBudget
 from clew.search.rules import Cursor
+from clew.user_code import (
+    OWN_FOLDER,
+    IsFollowed,
+    Part,
+    attributes_of,
+    function_in,
+    is_users,
+    members_of,
+    package_of,
+    reachable,
+)
+from clew.value_digest import digest_of, marks_of
 
 WALKS, WALK_STEPS, ALL_STEPS, MOVES_SEEN = 8, 100, 200, 100  # Checkpoints depend on these.
-FOR_SHOW = {"scene", "snapshot"}  # These do not bear on the tree.
+FIRST_STATES, FIRST_SECONDS = 2000, 0.25
+MOST_SETTINGS = 32  # A dict with so few names as its keys is known entry by entry, too.
+STATES, METHODS = "its first states", "its methods"
 
-Part = tuple[str, Any]
+Identity = dict[str, str]
 
 
-def identity_of(problem: Any) -> dict[str, str]:
-    """A digest of each part. What the walks change, such as a counter or a cache, is left out."""
-    before = _parts_of(problem)
-    behavior = behavior_of(Engine(problem, Meter(), None).cursor)
-    steady = dict(before.items() & _parts_of(problem).items())
-    return {"class": type(problem).__name__, "moves": behavior} | dict(sorted(steady.items()))
+def identify(problem: object, aim: str, stored: Identity | None) -> tuple[Identity, list[str]]:
+    """A digest of each part, and the names of those that differ from a stored identity's.
+
+    What the search itself changes, such as a counter or a cache, is left out.
+    """
+    is_from_0_1 = stored is not None and STATES not in stored
+    before = digests_of(problem, is_from_0_1)
+    cursor = (engine := Engine(problem, Meter(), None)).cursor
+    count = states_in(stored or {})
+    acts = {"moves": behavior_of(cursor), STATES: _first_states(cursor, aim, count)}
+    engine.check_restored()
+    steady = dict(sorted(before.items() & digests_of(problem, is_from_0_1).items()))
+    identity = {"class": type(problem).__name__} | acts | steady
+    if stored is None:
+        return identity, []
+    if is_from_0_1:  # It gave primes to names in another order.
+        known = {(name.rstrip("'"), part) for name, part in identity.items()}
+        differing = [
+            name
+            for name in identity
+            if (name.rstrip("'"), stored.get(name, identity[name])) not in known
+        ]
+        identity |= digests_of(problem)
+    else:
+        differing = [name for name, part in identity.items() if stored.get(name, part) != part]
+    # What an earlier run saw change stays out, though a cache seems steady once it is full.
+    kept = stored.keys() & {"class", *acts, *steady} | {STATES, METHODS}
+    return {name: part for name, part in identity.items() if name in kept}, differing
+
+
+def states_in(identity: Identity) -> int | None:
+    """How many states its digest of them covers."""
+    return min(int(identity[STATES].split(":")[0]), FIRST_STATES) if STATES in identity else None
 
 
 def behavior_of(cursor: Cursor) -> str:
@@ -39,10 +83,10 @@ def behavior_of(cursor: Cursor) -> str:
 
 
 def _walked(cursor: Cursor) -> tuple[int, ...]:
-    seen: list[tuple[Any, ...]] = []
+    seen: list[tuple[object, ...]] = []
     chance = 1
     for _ in range(WALKS):
-        made, keys = list[Any](), set()
+        made, keys = list[object](), set()
         try:
             while len(made) < WALK_STEPS and len(seen) < ALL_STEPS:
                 if cursor.key:
@@ -63,55 +107,71 @@ def _walked(cursor: Cursor) -> tuple[int, ...]:
     return marks_of(seen)
 
 
-def _parts_of(problem: Any) -> dict[str, str]:
-    own = dict(_members_of(type(problem))) | attributes_of(problem)
-    values = {f"self.{name}": value for name, value in own.items()}
-    waiting, followed = [*values.values()], {id(problem), id(type(problem))}
-    while waiting:
-        if id(holder := waiting.pop()) in followed:
-            continue
-        followed.add(id(holder))
-        for name, value in _reached_from(holder):
-            while name in values and values[name] is not value:
-                name += "'"
-            if name not in values:
-                values[name] = value
-                waiting.append(value)
-    return {name: digest_of(value) for name, value in values.items()}
+def _first_states(cursor: Cursor, aim: str, count: int | None) -> str:
+    """How many states were entered, once each, and a digest of their moves.
+
+    This sees rules that come from a file, or from anywhere else that their code does not show.
+    """
+    seen: list[int] = []
+    entered, deadline = 0, perf_counter() + FIRST_SECONDS
+
+    def is_goal() -> bool:
+        nonlocal entered
+        is_late = count is None and perf_counter() > deadline
+        if is_late or entered == (FIRST_STATES if count is None else count):
+            raise OverBudget
+        entered += 1
+        return bool(cursor.is_goal())
+
+    def moves() -> tuple[object, ...]:
+        onward = listed(cursor)
+        seen.extend(marks_of([(entered, len(onward), *onward[:MOVES_SEEN])]))
+        return onward
+
+    walker = PythonWalker(ONE, Meter(), replace(cursor, is_goal=is_goal, moves=moves), None)
+    with suppress(OverBudget), closing(walker.goals()) as goals:
+        for _ in goals:
+            if aim == "any":
+                break
+    return f"{entered}:{digest_of(seen)}"
 
 
-def _members_of(kind: type) -> Iterator[Part]:
-    """Those that the user wrote. Of two with one name, the later counts."""
-    for base in filter(is_users, reversed(kind.__mro__)):
-        for name, value in vars(base).items():
-            if not name.startswith(("__", "_abc_")) and name not in FOR_SHOW:
-                yield name, value
+def digests_of(problem: object, as_in_0_1: bool = False) -> Identity:
+    """Of the problem's code and data."""
+    package = package_of(type(problem))
+
+    def is_rules(thing: object) -> bool:
+        """The problem's own package counts, even if it is installed."""
+        is_own = package_of(thing) == package and package not in ("clew", *sys.stdlib_module_names)
+        return is_own or is_users(thing)
+
+    members = members_of(type(problem), is_rules)
+    roots = {f"self.{name}": value for name, value in (members | attributes_of(problem)).items()}
+    parts = {METHODS: sorted(name for name in members if function_in(members[name]))} | {
+        name: value
+        for each in reachable(roots, is_rules).items()
+        for name, value in _with_details(*each, is_rules)
+    }
+    has_code = _was_users_in_0_1 if as_in_0_1 else is_rules
+    return {name: digest_of(value, has_code) for name, value in parts.items()}
 
 
-def _reached_from(value: Any) -> Iterator[Part]:
-    """The user's code and data that a value brings into the rules."""
-    if function := function_in(value):
-        yield from _borrowed_by(function)
-    elif inspect.isclass(value):
-        yield from ((f"{value.__name__}.{name}", member) for name, member in _members_of(value))
-    elif is_users(type(value)):
-        yield type(value).__name__, type(value)
+def _with_details(name: str, value: object, is_rules: IsFollowed, depth: int = 2) -> Iterator[Part]:
+    """A value, and what would be lost with it if the search changes some other part of it."""
+    yield name, value
+    if isinstance(value, defaultdict) and value.default_factory:  # A look-up adds a default.
+        blank = digest_of(value.default_factory())
+        yield f"{name}.items()", {k: v for k, v in value.items() if digest_of(v) != blank}
+    elif (function := function_in(value)) and not is_rules(function):
+        yield f"{name}.__name__", function.__name__ * (package_of(function) != "clew")
+    elif depth and not callable(value) and not inspect.ismodule(value):
+        inner = attributes_of(value) if is_rules(type(value)) else value
+        if isinstance(inner, dict) and len(inner) <= MOST_SETTINGS:
+            for key in filter(lambda key: isinstance(key, str), inner):
+                yield from _with_details(f"{name}[{key!r}]", inner[key], is_rules, depth - 1)
 
 
-def _borrowed_by(function: Any) -> Iterator[Part]:
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        with suppress(ValueError):  # It has no value yet.
-            yield name, cell.cell_contents
-    names = [*_names_in(function.__code__)] if is_users(function) else []
-    for name in filter(function.__globals__.__contains__, names):
-        yield name, (value := function.__globals__[name])
-        if inspect.ismodule(value) and is_users(value):
-            read = filter(vars(value).__contains__, names)
-            yield from ((f"{name}.{inner}", vars(value)[inner]) for inner in read)
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _names_in(inner)
+def _was_users_in_0_1(thing: object) -> bool:
+    """Its checkpoints hold a digest of the code of each library outside these folders."""
+    folders = OWN_FOLDER, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")
+    return not (getattr(inspect.getmodule(thing), "__file__", None) or "").startswith(folders)

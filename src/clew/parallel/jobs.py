@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from clew.errors import InputError
 from clew.parallel.identity import behavior_of
 from clew.parallel.spans import UNSTEADY, Span, Way, levels_of, listed
-from clew.parallel.spelling import marks_of
 from clew.search.depth_first import EVERY, ONE
-from clew.search.engine import engine_for
+from clew.search.engine import Engine, engine_for
 from clew.search.limits import CLOCK, Limits, Meter, OverBudget
 from clew.search.result import Stats
-from clew.search.rules import explaining_misuse
+from clew.search.rules import Cursor, explaining_misuse
+from clew.value_digest import marks_of
 
 FIRST_BUDGET = 16  # Nobody knows how slow the rules are, so jobs start short.
 GROWTH = 64
@@ -46,17 +46,20 @@ class Outcome(NamedTuple):
 
 
 def work(brief: Brief, job: Job) -> Outcome:
+    engine = engine_for(brief.problem, Meter(job.limits.left(), None, brief.max_states), None)
     with explaining_misuse():
-        return _search(brief, job)
+        behavior = brief.behavior  # Read once, as another thread may clear it.
+        if behavior and behavior_of(engine.cursor) != behavior:
+            raise InputError(f"the rules act otherwise on a worker; {UNSTEADY}")
+        brief.behavior = None
+        outcome = engine.attempt(partial(_search, engine, engine.cursor, brief, job))
+        engine.check_restored()
+        return outcome
 
 
-def _search(brief: Brief, job: Job) -> Outcome:
-    meter, span = Meter(job.limits.left(), None, brief.max_states), job.span
-    engine = engine_for(brief.problem, meter, None)
-    if brief.behavior and behavior_of(engine.cursor) != brief.behavior:
-        raise InputError(f"the rules act otherwise on a worker; {UNSTEADY}")
-    brief.behavior = None
-    began, cursor = CLOCK.now(), engine.cursor
+def _search(engine: Engine, cursor: Cursor, brief: Brief, job: Job) -> Outcome:
+    meter, span = engine.meter, job.span
+    began = CLOCK.now()
     engine.cursor = replace(cursor, moves=partial(listed, cursor))
     walker = engine.walker(ONE if brief.aim == "any" else EVERY)
     if marks_of(levels := levels_of(cursor, span.way)) != span.marks:

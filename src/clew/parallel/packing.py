@@ -9,8 +9,7 @@ from typing import Any
 
 import cloudpickle
 
-from clew.errors import is_library
-from clew.parallel.spelling import is_users
+from clew.user_code import is_library, is_users
 
 CACHED = type(cache(id))
 

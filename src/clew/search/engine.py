@@ -1,19 +1,24 @@
 """One call of a verb on a problem: the choice of algorithm, and the making of results."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
-from functools import cached_property
-from typing import Any
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 from clew.errors import InputError, Stopped, Tallying
 from clew.search import deepening, graphs
 from clew.search.best_first import BestFirst
 from clew.search.breadth_first import breadth_first
+from clew.search.checks import LEAST_MOVES, UndoCheck, check_estimates, checking_apply
 from clew.search.depth_first import CHEAPEST, EVERY, ONE, PythonWalker, Walker
-from clew.search.limits import Meter
+from clew.search.edges import target_of
+from clew.search.keyed_space import Keyed, keyed
+from clew.search.limits import Limits, Meter
 from clew.search.methods import method_named
+from clew.search.neighbors import CostsMet, NeighborProblem, NeighborRules
 from clew.search.ranked_paths import ranked_paths
-from clew.search.replay import replay_from_here
+from clew.search.replay import replay, replay_from_here
 from clew.search.result import Result, Status, is_dearer, loosened
 from clew.search.roaming import roaming
 from clew.search.rules import (
@@ -24,6 +29,7 @@ from clew.search.rules import (
     cursor_over,
     explaining_misuse,
     is_reversible,
+    key_of,
     reversible_cursor,
     snapshot_space,
 )
@@ -32,6 +38,9 @@ from clew.search.trace import Trace, restart
 from clew.search.tracer import Tracer
 
 METHODS = ("dfs", "bfs", "dijkstra", "astar", "iddfs", "idastar", "branch-and-bound")
+GUIDED = ("astar", "idastar", "branch-and-bound")
+Solutions = Generator[Solution, None, None]
+Value = TypeVar("Value")
 DEEPENING_MEMORY = 2**20  # States that IDA* keeps, unless the user sets a cap. More are slower.
 
 
@@ -59,81 +68,112 @@ class Engine:
     def best_first(self, guided: bool) -> Solution | None:
         return BestFirst(self.space, self.meter, self._tracer, guided).solution()
 
+    def attempt(self, work: Callable[[], Value]) -> Value:
+        """Do a whole search. Compiled rules may have to begin it again, in Python."""
+        return work()
+
+    def listing(self, solutions: Callable[[], Solutions]) -> Solutions:
+        """The same, for a search that gives its solutions as it goes."""
+        return solutions()
+
     @cached_property
     def cursor(self) -> Cursor:
-        if self.reversible:
-            return reversible_cursor(self.problem, self.meter)
-        return cursor_over(self.space)
+        return self.undo_check.cursor if self.reversible else cursor_over(self.space)
+
+    @cached_property
+    def undo_check(self) -> UndoCheck:
+        return UndoCheck(reversible_cursor(self.problem, self.meter))
 
     @cached_property
     def space(self) -> Space:
         if self.reversible:
             return roaming(self.cursor)
-        if type(self.problem) is graphs.NeighborProblem:
-            return snapshot_space(self.problem._timed(self.meter), self.meter)
-        return snapshot_space(self.problem, self.meter)
+        if rules := self._neighbor_rules:
+            space = snapshot_space(rules, Limits())
+            return space if self.problem.cost else replace(space, cost=rules.cost)
+        space = checking_apply(snapshot_space(self.problem, self.meter))
+        return keyed(space, key) if (key := key_of(self.problem)) else space
 
     @cached_property
-    def _replay(self) -> States:
-        """First read as a result is made, when the problem is back at its start."""
-        return replay_from_here(self.problem)
+    def _neighbor_rules(self) -> NeighborRules | None:
+        return self.problem.rules(self.meter) if type(self.problem) is NeighborProblem else None
 
     def one(self, method: str | None, shortest: bool) -> Result:
-        method = self._best_method() if method is None else method_named(method, METHODS)
-        if shortest and not is_optimal(self.problem, method):
+        named = None if method is None else method_named(method, METHODS)
+        if shortest and not is_optimal(self.problem, named):
             raise InputError(
-                f"method {method} need not find this problem's cheapest path; "
+                f"method {named} need not find this problem's cheapest path; "
                 "leave the method out, or ask for any path"
             )
         try:
+            method = named or self._best_method()
+            if rules := self._neighbor_rules:
+                rules.refuses_costs = shortest and method == "bfs"
             with self._running(method):
-                solution = self._solve(method)
+                solution = self.attempt(partial(self._solve, method))
+                self._conclude(solution is not None)
+                if solution is None:
+                    return Result(Status.NONE, self.meter.stats(), trace=self.trace)
+                self._check_first(solution, is_guided=shortest and method in GUIDED)
+                return self._result(solution)
         except Stopped:
             return Result(Status.STOPPED, self.meter.stats(), trace=self.trace)
-        if solution is None:
-            return Result(Status.NONE, self.meter.stats(), trace=self.trace)
-        return self._result(solution)
+        except CostsMet:
+            if named:
+                raise
+        self.meter.expanded = self.meter.generated = 0
+        return self.one("dijkstra", shortest)
 
     def all(self, method: str | None, cheapest_first: bool) -> Iterator[Result]:
         if cheapest_first and method is not None:
             raise InputError("cheapest_first sets the order itself; leave the method out")
         method = "cheapest-first" if cheapest_first else method_named(method or "dfs", METHODS[:2])
 
-        def solutions() -> Iterator[Solution]:
+        def solutions() -> Solutions:
             if method == "dfs":
                 yield from self.walker(EVERY).solutions()
             else:
                 yield from ranked_paths(self.space, self.meter, self._tracer, cheapest_first)
 
-        return self._results(method, solutions())
+        return self._results(method, self.listing(solutions), is_guided=cheapest_first)
 
     def all_shortest(self) -> Iterator[Result]:
-        def solutions() -> Iterator[Solution]:
+        def solutions() -> Solutions:
             if self.cursor.key:
                 yield from tied_paths(self.space, self.meter, self._tracer)
             elif best := self._solve(self._best_method()):
                 walker = self.walker(EVERY, guided=True)
                 with closing(walker.solutions(loosened(best.cost))) as near:
-                    yield from (each for each in near if not is_dearer(each.cost, best.cost))
+                    for each in near:
+                        if not is_dearer(each.cost, best.cost, len(each.moves + best.moves)):
+                            yield each
 
-        return self._results("all-shortest", solutions())
+        return self._results("all-shortest", self.listing(solutions), is_guided=True)
 
     def count(self) -> int:
         with self._running("dfs"):
-            self.walker(EVERY).count()
+            self.attempt(lambda: self.walker(EVERY).count())
+            self._conclude(self.meter.solutions > 0)
         return self.meter.solutions
 
     def graph(self, states: Iterable[Any] | None) -> graphs.Graph:
         if states is not None and self.reversible:
             raise InputError("a reversible problem cannot be put in given states; leave states out")
         with self._running("bfs"):
-            return graphs.graph_of(self.space, self.meter, states)
+            if states is not None and (key := key_of(self.problem)):
+                states = [Keyed(state, key) for state in states]
+            graph = graphs.graph_of(self.space, self.meter, states)
+            self.check_restored()
+        return graph
 
     def _best_method(self) -> str:
         guided = getattr(self.problem, "estimate", None) is not None
         if self.reversible:
             return "idastar" if guided else "iddfs"
         weighted = getattr(self.problem, "cost", None) is not None
+        if self._neighbor_rules and not (guided or weighted):
+            with explaining_misuse():
+                weighted = self._neighbor_rules.starts_with_costs()
         return "astar" if guided else "dijkstra" if weighted else "bfs"
 
     def _solve(self, method: str) -> Solution | None:
@@ -156,16 +196,52 @@ class Engine:
         walker.may_forget = self.cursor.cost is None
         return deepening.deepen(walker, floor, self._tracer)
 
-    def _results(self, method: str, solutions: Any) -> Iterator[Result]:
+    def _results(
+        self, method: str, solutions: Solutions, is_guided: bool = False
+    ) -> Iterator[Result]:
         with self._running(method), closing(solutions):
-            for solution in solutions:
+            for number, solution in enumerate(solutions):
                 self.meter.solutions += 1
                 self._rest()
+                if not number:
+                    self.check_restored()
+                    self._check_first(solution, is_guided)
                 yield self._result(solution)
+            self._conclude(self.meter.solutions > 0)
+
+    def check_restored(self) -> None:
+        """Refuse an `undo` that has left its mark on the start."""
+        self._rest()
+        if self.reversible:
+            self.undo_check.replay()
+
+    def _conclude(self, is_found: bool) -> None:
+        self.check_restored()
+        if not is_found and self._neighbor_rules:
+            self._neighbor_rules.refuse_unproved_none()
+
+    def _check_first(self, solution: Solution, is_guided: bool) -> None:
+        if not self.reversible and not is_guided:
+            return
+        cursor = self._plain_cursor if self.reversible else cursor_over(self.space)
+        if is_guided and cursor.estimate:
+            check_estimates(cursor, solution)
+        if not cursor.key:  # With one, no snapshot is taken until the path is asked for.
+            replay(cursor, solution.moves[:LEAST_MOVES])
+
+    @cached_property
+    def _plain_cursor(self) -> Cursor:
+        return reversible_cursor(self.problem, Limits())
+
+    @cached_property
+    def _replay(self) -> States:
+        """First read as a result is made, when the problem is back at its start."""
+        return replay_from_here(self._plain_cursor)
 
     def _result(self, solution: Solution) -> Result:
         moves, cost, path = solution
         path = self._replay if self.reversible else path
+        moves = [*map(target_of, moves)] if self._neighbor_rules else moves
         return Result(Status.FOUND, self.meter.stats(), cost, path, moves, trace=self.trace)
 
     @contextmanager

@@ -1,7 +1,7 @@
 """Limits on a search's time and nodes, and the clock that they run on."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Real
 from time import perf_counter, time
 from typing import Any
@@ -91,7 +91,7 @@ class Limits:
 
         def timed_moves(*state: Any) -> Iterable[Any]:
             items = moves(*state)
-            return items if isinstance(items, list | tuple | dict) else checking(items)
+            return items if isinstance(items, list | tuple | Mapping) else checking(items)
 
         return timed_moves if self.deadline < math.inf else moves
 

@@ -1,44 +1,56 @@
 """The path of a reversible problem, worked out from its moves when it is first asked for."""
 
 import sys
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from clew.errors import InputError
+from clew.search.checks import image_of
 from clew.search.result import Result
+from clew.search.rules import Cursor
+
+SNAPSHOTS_CHECKED = 8
 
 
-def replay(problem: Any, result: Result) -> list[Any]:
-    states, done = [problem.snapshot()], []
+def replay(cursor: Cursor, moves: Sequence[object]) -> list[object]:
+    """The snapshots along some moves. A few are checked for changing along with the problem."""
+    states, done, images = [cursor.snapshot()], [], {}
+    stride = len(moves) // SNAPSHOTS_CHECKED + 1
     try:
-        for move in result.moves or ():
-            problem.do(move)
+        for move in moves:
+            cursor.do(move)
             done.append(move)
-            states.append(problem.snapshot())
+            states.append(cursor.snapshot())
+            if (len(moves) - len(done)) % stride == 0:
+                images[len(done)] = image_of(states[-1])
     finally:
         for move in reversed(done):
-            problem.undo(move)
+            cursor.undo(move)
+    if any(image_of(states[step]) != image for step, image in images.items()):
+        raise InputError(
+            "snapshot() gives something that later moves change; "
+            "return a copy, such as tuple(self.items)"
+        )
     return states
 
 
-def replay_from_here(problem: Any) -> Callable[[Result], list[Any]]:
+def replay_from_here(cursor: Cursor) -> Callable[[Result], list[object]]:
     """A replay that refuses to begin from any state but the present one."""
-    look = getattr(problem, "key", None) or problem.snapshot
+    look = cursor.key or cursor.snapshot
     start = look()
 
-    def checked(result: Result) -> list[Any]:
+    def checked(result: Result) -> list[object]:
         now = look()
         # Snapshots that do not equal their own copies prove nothing.
         if not _are_equal(now, start) and _are_equal(now, look()):
             raise InputError("the problem has moved on since the search, so its path is lost")
-        return replay(problem, result)
+        return replay(cursor, result.moves or ())
 
     return checked
 
 
-def _are_equal(state: Any, other: Any) -> bool:
+def _are_equal(state: object, other: object) -> bool:
     try:
         return bool(state == other)
     except ValueError:  # They are arrays, or hold some.

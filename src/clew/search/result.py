@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from collections.abc import Callable
 from enum import StrEnum
@@ -13,18 +14,26 @@ from clew.words import counted
 if TYPE_CHECKING:
     from clew.search.trace import Trace
 
-TIE = 1e-12  # Float costs this close, relative to their size, are equal.
+TIE = 1e-12  # Float costs further apart than this, relative to their size, never tie.
 
 
 def loosened(cost: Any) -> Any:
-    """The highest float that ties with this cost, or the cost itself if that is higher."""
+    """The highest float that may tie with this cost, or the cost itself if that is higher."""
     return max(cost, float(min(cost, sys.float_info.max / 2)) * (1 + TIE))
 
 
-def is_dearer(cost: Any, other: Any) -> bool:
-    """Whether a cost is above another, and no tie. Without a float they compare exactly."""
+def is_dearer(cost: float, other: float, steps: int) -> bool:
+    """Whether a total is above another by more than the rounding of their `steps`, in all.
+
+    A step's cost and the sum that takes it in are each off by up to half a unit in the last place.
+    Totals without a float, and whole ones that a float holds exactly, have no rounding.
+    """
+    if not cost > other:
+        return False
     is_rounded = isinstance(cost, float) or isinstance(other, float)
-    return bool(cost > other and (not is_rounded or cost > loosened(other)))
+    if not is_rounded or cost == math.inf or (cost <= 2**53 and cost % 1 == other % 1 == 0):
+        return True
+    return cost - other > steps * math.ulp(cost)
 
 
 class Status(StrEnum):

@@ -39,8 +39,8 @@ class _Rover:
                 way_down.append(place)
                 place = place.parent
             else:
-                self._cursor.undo(self.here.move)
-                self.here = self.here.parent
+                move, self.here = self.here.move, self.here.parent
+                self._cursor.undo(move)
         for place in reversed(way_down):
             self._cursor.do(place.move)
             self.here = place

@@ -1,16 +1,15 @@
 """Checking a user's problem, and seeing it as a cursor or as a space, whichever style it has."""
 
+import inspect
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
 from clew.search.limits import Limits
-from clew.search.replay import replay
 from clew.search.result import Result
 
 SNAPSHOT_METHODS = ("moves", "apply", "is_goal")
@@ -121,6 +120,20 @@ def is_reversible(problem: Any) -> bool:
     return reversible
 
 
+def key_of(problem: object) -> Callable[..., Hashable] | None:
+    """Beside snapshots, a `key` that takes no state is something else, as in a puzzle of doors."""
+    key: Callable[..., Hashable] | None = getattr(problem, "key", None)
+    if not callable(key) or is_reversible(problem):
+        return key if callable(key) else None
+    try:
+        inspect.signature(key).bind(None)
+    except TypeError:
+        return None
+    except ValueError:  # A built-in such as frozenset has no signature.
+        pass
+    return key
+
+
 def snapshot_space(problem: Any, limits: Limits) -> Space:
     cost, estimate = _checked_prices(problem)
     moves = limits.timed(problem.moves)
@@ -132,7 +145,8 @@ def reversible_cursor(problem: Any, limits: Limits) -> Cursor:
     return Cursor(
         lambda: tuple(moves()),  # A copy, since the moves may change what they came from.
         *(problem.do, problem.undo, problem.is_goal, *_checked_prices(problem)),
-        *(getattr(problem, "key", None), problem.snapshot, lambda: partial(replay, problem)),
+        *(getattr(problem, "key", None), problem.snapshot),
+        path=list,  # The engine replays it when it is asked for.
         in_place=True,
         way_back=getattr(problem, "way_back", None),
     )

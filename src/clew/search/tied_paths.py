@@ -1,15 +1,14 @@
 """All the shortest paths."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from typing import Any
 
 from clew.search.best_first import BestFirst
 from clew.search.depth_first import EVERY, PythonWalker
 from clew.search.limits import Meter
-from clew.search.result import is_dearer
-from clew.search.rules import Solution, Space, cursor_over
+from clew.search.result import is_dearer, loosened
+from clew.search.rules import NO_MOVE, Solution, Space, cursor_over
 from clew.search.tracer import Tracer
 
 
@@ -18,25 +17,31 @@ def tied_paths(space: Space, meter: Meter, tracer: Tracer | None) -> Iterator[So
     only the moves that keep to those costs, which lists each path once, circles of cost 0 or not.
     """
     search = BestFirst(space, meter, tracer, guided=True)
-    best = math.inf
-    useful = set()
+    best, best_depth = math.inf, 0
+    depths: dict[Hashable, int] = {}  # Of the states that a shortest path could use.
+    goals = []
     for least, state, is_goal in search.expansions():
-        if is_dearer(least, best):
+        if least > loosened(best):
             break
+        parent, move = search.parents[state]
+        depths[state] = 0 if move is NO_MOVE else depths[parent] + 1
         if is_goal:
-            if is_dearer(search.costs[state], best):  # A float estimate may have made it look tied.
-                continue
-            best = min(best, search.costs[state])
-        useful.add(state)
-    if best == math.inf:
+            goals.append(state)
+            best, best_depth = min((best, best_depth), (search.costs[state], depths[state]))
+    if not goals:
         return
+    for goal in goals:
+        if goal in depths and is_dearer(search.costs[goal], best, depths[goal] + best_depth):
+            del depths[goal]
 
-    def tight_moves(state: Any) -> Iterator[Any]:
+    def tight_moves(state: Hashable) -> Iterator[object]:
         for move in space.moves(state):
             cost = search.costs[state] + space.price(state, move)
             child = space.apply(state, move)
-            if child in useful and not is_dearer(cost, search.costs[child]):
-                yield move
+            if child in depths:
+                steps = depths[state] + 1 + depths[child]
+                if not is_dearer(cost, search.costs[child], steps):
+                    yield move
 
     cursor = cursor_over(replace(space, moves=tight_moves))
     yield from PythonWalker(EVERY, meter, cursor, tracer).solutions()

@@ -15,12 +15,13 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from clew.draw.web import html, parcel
-from clew.errors import InputError, Stopped, is_library, users_frames
+from clew.errors import InputError, Stopped
 from clew.studio import maps, opening, puzzles, runs, sudokus
 from clew.studio.desk import Desk, Gone
 from clew.studio.guard import HEADERS, Guard
 from clew.studio.jobs import Job
 from clew.studio.request import Request
+from clew.user_code import is_library, users_frames
 
 MOST_REQUEST_BYTES = 160 * 2**20  # The largest map fits, with a cost for each cell.
 MOST_JOBS = 8

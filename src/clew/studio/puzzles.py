@@ -5,6 +5,7 @@ The page knows a position only as the moves `played`, each by its place among th
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -17,6 +18,7 @@ from clew.native.rules.compiled import Compiled
 from clew.puzzles.catalog import BUILT_IN, Puzzle, built_in
 from clew.search.engine import METHODS, Engine, is_optimal
 from clew.search.limits import Meter
+from clew.search.neighbors import NeighborProblem
 from clew.search.rules import Cursor, explaining_misuse, is_reversible
 from clew.search.tracer import label_of, scene_of
 from clew.studio import runs
@@ -73,7 +75,9 @@ class Game:
         """The problem whose start is this position."""
         if is_reversible(self.rules) or not self.played:
             return self.puzzle.problem
-        return _Resumed(self.rules, self.cursor.snapshot())
+        resumed = copy(self.rules) if type(self.rules) is NeighborProblem else _Resumed(self.rules)
+        resumed.start = self.cursor.snapshot()
+        return resumed
 
     def rewind(self) -> None:
         while self.played:
@@ -81,8 +85,10 @@ class Game:
 
 
 class _Resumed:
-    def __init__(self, rules: Any, start: Any) -> None:
-        self._rules, self.start = rules, start
+    start: object
+
+    def __init__(self, rules: Any) -> None:
+        self._rules = rules
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._rules, name)

@@ -2,12 +2,11 @@
 
 import hashlib
 import inspect
-import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from enum import Enum
-from functools import cached_property, partial
+from functools import partial
 from numbers import Number
 from re import Pattern
 from types import CodeType
@@ -15,45 +14,22 @@ from typing import Any
 
 import numpy as np
 
-from clew.errors import is_library
+from clew.user_code import IsFollowed, attributes_of, function_in, is_users
 
 # Checkpoints depend on these, and on how values are spelled below.
 DEEPEST, DEEPEST_IN_MOVE = 12, 3  # Objects within objects.
 
 
-def digest_of(value: Any) -> str:
-    return hashlib.sha256(_bytes(_Speller(attributes_of).spell(value, DEEPEST))).hexdigest()[:16]
+def digest_of(value: object, has_code: IsFollowed = is_users) -> str:
+    """A function's code counts if it `has_code`."""
+    spelled = _Speller(attributes_of, has_code).spell(value, DEEPEST)
+    return hashlib.sha256(_bytes(spelled)).hexdigest()[:16]
 
 
 def marks_of(levels: Iterable[Iterable[Any]]) -> tuple[int, ...]:
     """A checksum for each list of moves."""
-    spell = partial(_Speller(_public_attributes_of).spell, depth=DEEPEST_IN_MOVE)
+    spell = partial(_Speller(_public_attributes_of, is_users).spell, depth=DEEPEST_IN_MOVE)
     return tuple(zlib.crc32(_bytes(",".join(map(spell, moves)))) for moves in levels)
-
-
-def attributes_of(value: Any) -> dict[str, Any]:
-    """Without those that a `cached_property` has filled in."""
-    members = {name: each for kind in type(value).__mro__ for name, each in vars(kind).items()}
-    slots = [name for name, member in members.items() if inspect.ismemberdescriptor(member)]
-    held = {name: getattr(value, name, None) for name in slots} | getattr(value, "__dict__", {})
-    return {name: held[name] for name in held if not isinstance(members.get(name), cached_property)}
-
-
-def function_in(value: Any) -> Any:
-    """The function in Python that a method, a property or a decorator wraps, if there is one."""
-    if not (callable(value) or isinstance(value, property | cached_property | classmethod)):
-        return None
-    for name in ("fget", "__func__", "__wrapped__", "func"):
-        value = getattr(value, name, value)
-    return value if inspect.isfunction(value) else None
-
-
-def is_users(thing: Any) -> bool:
-    """The code of a library, and of clew, may be upgraded without changing the problem."""
-    module = inspect.getmodule(thing)
-    if module and module.__name__.partition(".")[0] in sys.builtin_module_names:
-        return False
-    return not is_library(getattr(module, "__file__", None) or "")
 
 
 def _public_attributes_of(value: Any) -> dict[str, Any]:
@@ -66,8 +42,8 @@ def _bytes(text: str) -> bytes:
 
 
 class _Speller:
-    def __init__(self, attributes: Callable[[Any], dict[str, Any]]) -> None:
-        self._attributes = attributes
+    def __init__(self, attributes: Callable[[Any], dict[str, Any]], has_code: IsFollowed) -> None:
+        self._attributes, self._has_code = attributes, has_code
         self._spelled: dict[tuple[int, int], tuple[Any, str]] = {}
 
     def spell(self, value: Any, depth: int) -> str:
@@ -99,7 +75,7 @@ class _Speller:
         elif function := function_in(value):
             bound = [getattr(value, name, None) for name in ("__self__", "args", "keywords")]
             code = function.__code__, function.__defaults__, function.__kwdefaults__
-            yield from map(spell, [*bound, *(code if is_users(function) else ())])
+            yield from map(spell, [*bound, *(code if self._has_code(function) else ())])
         elif inspect.ismodule(value) or inspect.isclass(value):
             yield value.__name__
         elif inspect.isroutine(value):
