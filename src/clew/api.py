@@ -16,6 +16,7 @@ from clew.search.trace import Trace, trace_for
 def load(path: FilePath, **options: Any) -> Any:
     """The `Grid`, `Maze`, scenario set or Sudokus in a file, whose format is told by its content.
 
+    A list that was saved as .json comes back as a list.
     The options are those of `clew solve` for that format, such as `diagonal=`, `wall=` or `box=`.
     """
     from clew.formats import readers
@@ -35,13 +36,18 @@ def save(
 ) -> None:
     """Write a grid, maze, Sudoku, problem, scene or trace as .txt, .svg, .png, .pdf, .gif or .html.
 
+    A .json file holds a grid, a maze, a Sudoku or a list of them whole, for `load`. As .txt they
+    are refused unless they would read back the same.
+
     A `result` is drawn on it, and a GIF or a page plays that result's trace. A list in a PDF makes
     a book, on "a4" or "letter" `paper`, with `per_page` puzzles a page and the answers at the back.
     The file is replaced only once it is complete.
     """
     from clew.draw.saving import Target
+    from clew.saving import FORMATS
 
-    Target(path, {"title": title, "paper": paper, "per_page": per_page}).save(subject, result)
+    options = {"title": title, "paper": paper, "per_page": per_page}
+    Target(path, options, formats=FORMATS).save(subject, result)
 
 
 def compile(problem: Any) -> Any:

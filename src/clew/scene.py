@@ -31,6 +31,8 @@ class PngNote(StrEnum):
     """What a PNG file of a scene tells the reader of pictures."""
 
     GRID = "grid"  # Every cell shows as plain wall or floor.
+    DIAGONAL = "diagonal"  # The map's rule of movement, as is the next.
+    CUT_CORNERS = "cut-corners"
     INEXACT = "inexact"  # Some walls are hidden, costs or cells are lost, or it shows several.
 
 

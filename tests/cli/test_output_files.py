@@ -197,6 +197,12 @@ def test_save_keeps_the_results_of_an_iterator_that_is_stopped(write):
     assert words_of("all.draft.svg").count("Q") == 6 * stop.value.count > 0
 
 
+def test_save_keeps_the_puzzles_of_an_iterator_that_fails():
+    with pytest.raises(clew.InputError, match="made only 14"):
+        clew.save(clew.maze.generate_many(2, 3, 15, seed=1), "mazes.json")
+    assert (names(), len(clew.load("mazes.draft.json"))) == (["mazes.draft.json"], 14)
+
+
 WRITERS = [
     *(("solve", "queens:4", "--out", f"kept{suffix}") for suffix in SUFFIXES),
     ("solve", "queens:4", "--trace", "kept.json"),

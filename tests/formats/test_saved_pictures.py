@@ -81,15 +81,31 @@ def test_one_that_would_read_back_as_another_map_is_refused(tmp_path):
     room = clew.Grid(np.indices((60, 60))[1] == 30)
     room.start, room.goals = (2, 29), [(2, 31)]  # Their discs hide the wall between them.
     blocks = clew.maze.generate(70, 70, seed=1).to_grid()
+    half_marked, arrived = clew.maze.generate(4, 4, seed=1), clew.Grid(np.eye(3))
+    half_marked.start, half_marked.goals = (1, 1), None
+    arrived.start = arrived.goals = (0, 1)
     for grid, route in [
         (room, None),
         ([clew.maze.generate(3, 3, seed=seed) for seed in (1, 2)], None),
         (blocks, blocks.shortest_path()),
         (clew.Grid(costs=[[1, 9], [1, 1]]), None),
         (clew.Grid(np.eye(3, 70_000)), None),
+        (clew.Grid(costs=[[5, 5], [5, 5]]), None),
+        (clew.sudoku.Sudoku("1.../..2./.3../...4"), None),
+        (clew.Maze(np.eye(4, 3), np.eye(3, 4)), None),  # It has no outer wall.
+        (half_marked, None),
+        (arrived, None),
     ]:
         clew.save(grid, tmp_path / "grid.png", result=route)
-        with pytest.raises(clew.InputError, match="for the eye"):
+        with pytest.raises(clew.InputError, match=r"for the eye.*\.json"):
             clew.load(tmp_path / "grid.png")
     clew.save(room, tmp_path / "grid.png")
     assert clew.load(tmp_path / "grid.png", wall="dark").walls.any()
+
+
+@pytest.mark.parametrize("rule", [(False, False), (True, False), (True, True)])
+def test_a_saved_grid_keeps_its_moves_unless_told_otherwise(tmp_path, rule):
+    clew.save(clew.Grid(np.eye(3), diagonal=rule[0], cut_corners=rule[1]), tmp_path / "grid.png")
+    picture = clew.load(tmp_path / "grid.png")
+    assert (picture.diagonal, picture.cut_corners) == rule
+    assert not clew.load(tmp_path / "grid.png", diagonal=False).diagonal

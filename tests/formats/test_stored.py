@@ -211,7 +211,8 @@ def test_the_printed_solution_of_a_sudoku():
     assert (digits(board.puzzle), board.box) == (SOLUTIONS[0], (3, 3))
 
 
-@pytest.mark.parametrize(("name", "box"), [("sudokus-3x2.txt", None), ("sudokus-3x2.json", (3, 2))])
+@pytest.mark.parametrize("box", [None, (3, 2)])
+@pytest.mark.parametrize("name", ["sudokus-3x2.txt", "sudokus-3x2.json"])
 def test_sudokus_with_tall_boxes(name, box):
     boards = clew.load(STORED / name, box=box)
     assert [digits(board.puzzle) for board in boards] == TALL_BOXES

@@ -12,6 +12,7 @@ from command import clew as run
 from fuzzing import mutated, picture, png, result_or_refusal
 
 import clew
+from clew.formats.json_forms.documents import dumps
 
 LINE = "000900045008400000004000018040030000080100007600000020000000706056007003700008001"
 ROWS = [LINE[first : first + 9] for first in range(0, 81, 9)]
@@ -37,6 +38,9 @@ TEXTS = {
     "Sudoku fields": "".join(f",{','.join(row).replace('0', '')},\n" for row in ROWS),
     "Sudoku spaces": "\n".join(ROWS).replace("0", " "),
     "Sudokus abreast": "".join(f"{row}   {row}\n" for row in ROWS),
+    "stored map": dumps(clew.Grid(costs=[[1, 2.5], [clew.WALL, 1]], diagonal=True)).decode(),
+    "stored maze": dumps(clew.Maze([[1, 1], [1, 0]], [[1, 0, 1]])).decode(),
+    "f-puzzles": dumps(clew.sudoku.Sudoku("1" + "." * 15, regions=[[(0, 1), (1, 2)]])).decode(),
     "generated Sudoku": json.dumps({"puzzle": [[*map(int, row)] for row in ROWS]}),
 }
 OPTIONS = [{}] * 6 + [{"wall": "#"}, {"separator": "space"}, {"header": True}, {"box": (3, 3)}]

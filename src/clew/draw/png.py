@@ -12,10 +12,10 @@ from PIL.PngImagePlugin import PngInfo
 from clew.draw import font, layout
 from clew.draw.drawing import Drawing
 from clew.draw.figures import figures_of
-from clew.draw.lattice import firm_walls_in
 from clew.draw.marks import Bitmap, Boxes, Disc, Mark, Page, Strokes, Text
 from clew.draw.palette import PAPER, rgb
-from clew.scene import PNG_KEYWORD, PngNote, Scene
+from clew.draw.png_notes import notes_on
+from clew.scene import PNG_KEYWORD, PngNote
 
 # Pillow's shapes have hard edges, so a curved one is drawn this much larger and then reduced.
 SMOOTHING = 3
@@ -29,30 +29,21 @@ def write(drawing: Drawing, file: BinaryIO) -> None:
     figures = figures_of(drawing)
     page = layout.picture(figures, drawing.title)
     scenes = [panel.scene for figure in figures for panel in figure.panels]
-    store(page, file, _note_on(scenes[0], page) if len(scenes) == 1 else PngNote.INEXACT)
+    notes = notes_on(drawing.entries[0], scenes[0], page) if len(scenes) == 1 else [PngNote.INEXACT]
+    store(page, file, notes)
 
 
-def store(page: Page, file: BinaryIO, note: PngNote | None = None) -> None:
+def store(page: Page, file: BinaryIO, notes: Iterable[PngNote] = ()) -> None:
     """A note tells clew's reader how to take the picture, or that it cannot be trusted."""
     marks = [*page.marks]
     setting = [*takewhile(lambda mark: not isinstance(mark, Disc | Strokes), marks)]
     canvas, texts = paint(page._replace(marks=setting)), PngInfo()
     dark = _dark_pixels(canvas)
     _paint_on(canvas, marks[len(setting) :])
-    if note := PngNote.INEXACT if _dark_pixels(canvas) < dark else note:
+    for note in [PngNote.INEXACT] if _dark_pixels(canvas) < dark else notes:
         texts.add_text(PNG_KEYWORD, note)
     is_large = page.width * page.height > MOST_SMOOTHED_PIXELS
     canvas.save(file, "PNG", compress_level=3 if is_large else 6, pnginfo=texts)
-
-
-def _note_on(scene: Scene, page: Page) -> PngNote | None:
-    if scene.rows > page.height or scene.cols > page.width:
-        return PngNote.INEXACT
-    if scene._shades is None or scene._backdrop is not None:
-        return None
-    if any(Image.fromarray(scene._shades).histogram()[1:-1]):  # It has costs.
-        return PngNote.INEXACT
-    return None if firm_walls_in(scene) else PngNote.GRID
 
 
 def _dark_pixels(canvas: Image.Image) -> int:

@@ -1,8 +1,7 @@
 """The formats that can be written, and the checks that come before writing one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
@@ -43,12 +42,16 @@ class Target:
     """
 
     def __init__(
-        self, path: FilePath, options: dict[str, Any], spell: Callable[[str], str] = str
+        self,
+        path: FilePath,
+        options: dict[str, Any],
+        spell: Callable[[str], str] = str,
+        formats: Mapping[str, Format] = FORMATS,
     ) -> None:
         self.path, self.suffix = path, path_of(path).suffix.lower()
-        if self.suffix not in FORMATS:
-            raise InputError(f"cannot tell what {path} is to be; end it in {', '.join(FORMATS)}")
-        self.format = FORMATS[self.suffix]
+        if self.suffix not in formats:
+            raise InputError(f"cannot tell what {path} is to be; end it in {', '.join(formats)}")
+        self.format = formats[self.suffix]
         self._options = {name: value for name, value in options.items() if value is not None}
         for name, value in self._options.items():
             if name not in self.format.options:
@@ -69,22 +72,26 @@ class Target:
             )
 
     def save(self, subject: object, result: object = None) -> None:
-        """If an iterator of results fails, those that it gave are kept in a draft."""
         if isinstance(result, Iterator):
-            results, result = islice(result, self.format.most + 1), []
-            with unwinding():
-                try:
-                    result.extend(results)
-                except BaseException as error:
-                    self._keep(subject, result, error)
-                    raise
+            result = self._gathered(result, lambda path, some: self.write(path, subject, some))
+        elif isinstance(subject, Iterator) and not is_subject(subject) and result is None:
+            subject = self._gathered(subject, self.write)
         self.write(self.path, subject, result)
 
-    def _keep(self, subject: object, results: list[object], error: BaseException) -> None:
-        with suppress(InputError):  # The first failure is the one to tell.
-            if results:
-                write = partial(self.write, subject=subject, result=results)
-                error.add_note(keep_partial(self.path, write))
+    def _gathered(
+        self, items: Iterator[object], write: Callable[[FilePath, list[object]], None]
+    ) -> list[object]:
+        """If the iterator fails, what it gave is kept in a draft."""
+        some: list[object] = []
+        with unwinding():
+            try:
+                some.extend(islice(items, self.format.most + 1))
+            except BaseException as error:
+                with suppress(InputError):  # The first failure is the one to tell.
+                    if some:
+                        error.add_note(keep_partial(self.path, lambda draft: write(draft, some)))
+                raise
+        return some
 
     def write(
         self, path: FilePath, subject: object, result: object = None, trace: Trace | None = None

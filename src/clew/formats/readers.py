@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from clew.errors import InputError
 from clew.formats import generated, images, moving_ai, ros, scenarios, sudokus, unreadable
+from clew.formats.json_forms import documents
 from clew.formats.picture import reader as picture
 from clew.formats.source import Source
 from clew.formats.tables import npy
@@ -28,11 +29,13 @@ SUDOKU = Reader("a Sudoku file", sudokus.recognizes, sudokus.read, sudokus.Sudok
 TABLE = Reader("a table", table.recognizes, table.read)
 # A table of digits may be either, and any of these options says that it is a map.
 OF_MAPS = {"start", "goal", "start_xy", "goal_xy", *TABLE.options}
+JSON = Reader("a map or Sudoku in JSON", documents.recognizes, documents.read, documents.stream)
 UNREADABLE = Reader("no source", unreadable.recognizes, unreadable.read)
 
 READERS = (
     Reader("a picture", images.recognizes, picture.read),
     Reader("a NumPy array", npy.recognizes, npy.read),
+    JSON,
     Reader("a ROS map's YAML file", ros.recognizes, ros.read),
     Reader("a maze in JSON", generated.recognizes, generated.read),
     UNREADABLE,
@@ -45,7 +48,7 @@ READERS = (
 
 
 def reader_for(source: Source, options: Set[str] = frozenset()) -> Reader:
-    if "box" in options:
+    if "box" in options and not JSON.recognizes(source):
         return SUDOKU
     readers = (each for each in READERS if each is not SUDOKU or not options & OF_MAPS)
     return next(reader for reader in readers if reader.recognizes(source))

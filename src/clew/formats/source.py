@@ -76,7 +76,9 @@ class Source:
 
     @cached_property
     def data(self) -> bytes:
-        return joined(self.chunks, self.name, self.length)
+        data = joined(self.chunks, self.name, self.length)
+        self.chunks = chunks_in(BytesIO(data))  # One reader may look, and another then stream it.
+        return data
 
     @cached_property
     def head(self) -> str:

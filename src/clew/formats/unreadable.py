@@ -17,7 +17,10 @@ _REASONS = {
     _JSON + rb'.*"clew-checkpoint"': "a checkpoint; solve its problem again with --checkpoint",
     _JSON + rb'"status"': "a list of answers, which holds no puzzle",
 }
-_OTHER_JSON = "JSON, but not an object on each line with a 'maze' or a 'puzzle', as clew writes it"
+_OTHER_JSON = (
+    "JSON, but neither a whole map or Sudoku as clew.save writes it, nor an object on each line "
+    "with a 'maze' or a 'puzzle'"
+)
 
 
 def recognizes(source: Source) -> bool:

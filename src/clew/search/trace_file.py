@@ -1,9 +1,6 @@
 """The stored form of a trace: one JSON object, described in docs/formats.md."""
 
-import base64
 import json
-import math
-import zlib
 from typing import Any
 
 import numpy as np
@@ -11,6 +8,7 @@ from numpy.typing import NDArray
 
 from clew.errors import InputError
 from clew.files import FilePath, read_bytes, replacing
+from clew.packing import pack, unpack
 from clew.scene import MAX_CELLS, Scene
 from clew.search.events import BACK, EVENT, GOAL, KINDS, NOTHING, Events, Log
 
@@ -54,7 +52,7 @@ def parse(data: bytes, path: FilePath) -> Log:
             return _unpack_log(document)
     except KeyError as error:
         raise InputError(f"{path} is not a whole clew trace: it has no {error}") from None
-    except (ValueError, TypeError, OverflowError, RecursionError, zlib.error) as error:
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise InputError(f"{path} is not a whole clew trace: {error}") from None
     raise InputError(
         f"{path} is a trace of version {version!r:.20}, and this clew reads version {VERSION}; "
@@ -146,13 +144,8 @@ def _unpack_scene(packed: dict[str, Any] | None) -> Scene | None:
 
 
 def _pack_layer(layer: NDArray[np.uint8] | None) -> str | None:
-    return None if layer is None else base64.b64encode(zlib.compress(layer.tobytes())).decode()
+    return None if layer is None else pack(layer)
 
 
 def _unpack_layer(packed: str | None, *shape: int) -> NDArray[np.uint8] | None:
-    if not packed:
-        return None
-    unpacker, size = zlib.decompressobj(), math.prod(shape)
-    data = unpacker.decompress(base64.b64decode(packed), size + 1)
-    _require(unpacker.eof and len(data) == size, "a scene's layer does not fit it")
-    return np.frombuffer(data, np.uint8).reshape(shape)
+    return unpack(packed, np.uint8, *shape) if packed else None

@@ -23,6 +23,8 @@ OFFER = {"choices": runs.offered(CHOICES), "levels": [*LEVELS]}
 
 
 def packed(board: Sudoku) -> dict[str, Any]:
+    if board._layout.further or not board.box:
+        raise InputError("the studio shows only Sudokus with plain boxes; use clew solve")
     written = board._symbols[: board.side + 1]
     return {"side": board.side, "box": board.box, "symbols": written, "clues": board._clues}
 

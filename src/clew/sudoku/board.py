@@ -109,7 +109,7 @@ class Sudoku:
         return int(tally.found), digits
 
     def _identity(self) -> tuple[Any, ...]:
-        return self._clues.tobytes(), self.box, self._layout.further
+        return self._clues.tobytes(), self._layout.rules
 
     def _square(self, digits: Array) -> Array:
         square = digits.reshape(self.side, self.side)

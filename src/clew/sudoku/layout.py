@@ -10,6 +10,7 @@ import numpy as np
 
 from clew.errors import InputError
 from clew.native.records import Array
+from clew.words import counted
 
 SMALLEST, LARGEST = 4, 25
 MAX_REGIONS = 1000
@@ -25,9 +26,7 @@ class Layout:
         self.side, self.box, self.further = side, box, further
         self.is_classic = box == (3, 3) and not further
         cells = np.arange(side * side).reshape(side, side)
-        boxes = cells[:0]
-        if box:
-            boxes = cells.reshape(box[1], box[0], box[0], box[1]).swapaxes(1, 2).reshape(side, side)
+        boxes = boxes_of(side, box) if box else cells[:0]
         # In the order in which a person looks at them.
         kinds = {"box": boxes.tolist(), "row": cells.tolist(), "column": cells.T.tolist()}
         kinds["region"] = [list(region) for region in further]
@@ -36,6 +35,7 @@ class Layout:
             for kind, regions in kinds.items()
             for number, region in enumerate(regions, 1)
         }
+        self.rules = frozenset(map(frozenset, self.regions.values()))  # However they were listed.
         self.house_names = [name for name, region in self.regions.items() if len(region) == side]
         self.houses = np.array([self.regions[name] for name in self.house_names], np.int16)
         self.sees = np.zeros((cells.size, cells.size), np.bool_)
@@ -50,7 +50,8 @@ class Layout:
 
     def __str__(self) -> str:
         boxes = " with boxes of {}x{}".format(*self.box) if self.box else ""
-        return f"{self.side}x{self.side}{boxes}"
+        regions = f" {'and' if boxes else 'with'} {counted(len(self.further), 'region')}"
+        return f"{self.side}x{self.side}{boxes}{regions * bool(self.further)}"
 
     def clashing(self, digits: Array) -> Array:
         """True for each cell whose digit one of its peers holds too."""
@@ -69,6 +70,12 @@ class Layout:
         return None
 
 
+def boxes_of(side: int, box: Box) -> Array:
+    """The cells of each box, in reading order."""
+    cells = np.arange(side * side).reshape(box[1], box[0], box[0], box[1])
+    return cells.swapaxes(1, 2).reshape(side, side)
+
+
 @lru_cache(maxsize=64)
 def _shared(side: int, box: Box | None, further: tuple[Region, ...]) -> Layout:
     return Layout(side, box, further)
@@ -79,12 +86,16 @@ CLASSIC = _shared(9, (3, 3), ())
 
 def layout_of(side: int, box: Any = None, regions: Any = None) -> Layout:
     """The layout that a user's arguments describe."""
-    if not SMALLEST <= side <= LARGEST:
-        raise InputError(f"a Sudoku's side is from {SMALLEST} to {LARGEST} cells, not {side}")
+    check_side(side)
     if box is None and regions is None and (box := usual_box(side)) is None:
         raise InputError(f"a side of {side} cells cannot be divided into boxes; give its regions")
     further = () if regions is None else _checked_regions(side, regions)
     return _shared(side, None if box is None else _checked_box(side, box), further)
+
+
+def check_side(side: int) -> None:
+    if not SMALLEST <= side <= LARGEST:
+        raise InputError(f"a Sudoku's side is from {SMALLEST} to {LARGEST} cells, not {side}")
 
 
 def usual_box(side: int) -> Box | None:

@@ -6,6 +6,7 @@ from clew.native.records import Array
 from clew.scene import Scene
 from clew.sudoku.layout import Layout
 from clew.sudoku.symbols import Symbols
+from clew.sudoku.text.reading import OWN_REGIONS
 
 
 def scene(
@@ -52,4 +53,6 @@ def text(layout: Layout, symbols: Symbols, digits: Array) -> str:
     across = side // width
     rows = [" | ".join(triads[first : first + across]) for first in range(0, len(triads), across)]
     rule = "-+-".join(["-" * len(triads[0])] * across)
-    return f"\n{rule}\n".join("\n".join(rows[top : top + height]) for top in range(0, side, height))
+    bands = ("\n".join(rows[top : top + height]) for top in range(0, side, height))
+    is_plain = layout.box and not layout.further
+    return f"\n{rule}\n".join(bands) + ("" if is_plain else f"\n{OWN_REGIONS}")

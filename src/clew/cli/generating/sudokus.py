@@ -10,6 +10,7 @@ from clew.cli.overwriting import protect
 from clew.cli.workers import Workers
 from clew.errors import whole_number
 from clew.sudoku.generation import Maker
+from clew.sudoku.layout import usual_box
 
 
 def run(values: dict[str, Any]) -> int:
@@ -28,4 +29,5 @@ def run(values: dict[str, Any]) -> int:
 
 def _as_json(board: Any) -> str:
     fields = {"puzzle": board.puzzle.tolist(), "solution": board.solution.tolist()}
-    return compact(fields | {"level": board.level})
+    box = {} if board.box == usual_box(board.side) else {"box": board.box}
+    return compact(fields | {"level": board.level} | box)

@@ -77,8 +77,8 @@ def read(
     start_mark: str | None = None,
     goal_mark: str | None = None,
     allow_outside: bool = False,
-    diagonal: bool = False,
-    cut_corners: bool = False,
+    diagonal: bool | None = None,
+    cut_corners: bool | None = None,
 ) -> Picture:
     tone = None if wall is None else one_of("a picture's wall", wall, ("dark", "light"))
     level = None if threshold is None else 2.55 * amounts.percentage("threshold", threshold)
@@ -95,6 +95,10 @@ def read(
     if outline and not allow_outside:
         _open_porches(floor, walls, outline)
 
+    if diagonal is None:
+        diagonal = images.has_note(source, PngNote.DIAGONAL)
+    if cut_corners is None:
+        cut_corners = diagonal and images.has_note(source, PngNote.CUT_CORNERS)
     grid = Picture(walls if allow_outside else ~floor, diagonal=diagonal, cut_corners=cut_corners)
     grid._pixels, grid._ink = pixels, np.packbits(walls, axis=1)
     grid._corridor = outline.corridor if outline else 1
@@ -110,8 +114,8 @@ def _reading(source: Source, pixels: Array, tone: str | None, level: float | Non
     if is_unaided and images.has_note(source, PngNote.INEXACT):
         raise source.fault(
             "clew drew it for the eye: its route or ends hide some walls, or it is not one map "
-            "with every cell plain; solve the file that it was drawn from, or say --wall dark "
-            "(wall=) to read it as it looks"
+            "with every cell plain; solve the file that it was drawn from, or one saved as .json, "
+            "or say --wall dark (wall=) to read it as it looks"
         )
     if is_unaided and images.has_note(source, PngNote.GRID):
         return own_reading(pixels)

@@ -10,6 +10,7 @@ from clew.sudoku.layout import LARGEST, Layout, usual_box
 from clew.sudoku.symbols import BLANKS, FALSE_BLANKS, NUMBERS, decode, digits_in
 from clew.sudoku.text import rows
 from clew.sudoku.text.entries import Entry, Fault, Line, Puzzle, Run, in_runs
+from clew.sudoku.text.generated import layout_in
 
 LENGTHS = {side * side for side in range(LARGEST + 1) if usual_box(side)}
 
@@ -60,7 +61,8 @@ def _is_mostly_cells(cells: Sequence[str]) -> bool:
 class Lines:
     """Each line after the first puzzle is answered, so that answers match puzzles."""
 
-    def __init__(self, layout: Layout, opening: list[Line]) -> None:
+    def __init__(self, layout: Layout, opening: list[Line], is_assumed: bool) -> None:
+        self._is_assumed = is_assumed  # Then a line may have a layout of its own.
         self._layout, self._length = layout, layout.side**2
         counts = Counter(len(candidates(text, self._length)) for _, text in opening)
         self._usual_count = max(counts.keys() - {0}, key=counts.__getitem__, default=1)
@@ -90,9 +92,10 @@ class Lines:
         self._has_begun = True
         try:
             digits, symbols = decode(self._puzzle_among(found, text), self._layout.side)
+            layout = layout_in(text, self._layout) if self._is_assumed else self._layout
         except InputError as error:
             return Fault(number, str(error))
-        return Puzzle(number, digits, self._layout, symbols)
+        return Puzzle(number, digits, layout, symbols)
 
     def _puzzle_among(self, found: list[Sequence[str]], text: str) -> Sequence[str]:
         """The first with a blank, since a full one beside it is its solution."""

@@ -18,6 +18,12 @@ OPENING = 200  # Lines that are no remarks.
 _MAP_ROW = re.compile("[.#SG•]+")
 SLACK = 0.15  # The share of clues that may be bad, or repeat in their row, in a mistyped Sudoku.
 NONE = "there is no Sudoku here: expected 81 cells on a line, or 9 rows of 9"
+# A board's text ends with this if it needs to, so that it is not solved by other rules.
+OWN_REGIONS = "# Its own regions are not shown."
+REGIONS_LOST = (
+    "this Sudoku has regions of its own, which text does not hold; save it as .json, or in Python "
+    "give regions="
+)
 
 
 class Form(NamedTuple):
@@ -37,6 +43,9 @@ def read_text(
         opening = _opening(chain(*early))
         if len(opening) == OPENING or len(early) == 8:
             break
+    if regions is None and (lost := _lost_regions([*chain(*early)])):
+        yield lost
+        return
     form = _form(opening, box)
     if form is None:
         yield Fault(opening[0][0] if opening else 1, NONE)
@@ -45,13 +54,17 @@ def read_text(
         yield Fault(opening[0][0], "this may be one 16x16 puzzle or sixteen 4x4; give the box")
         return
     reader: Grids | one_line.Lines = (
-        one_line.Lines(layout_of(form.side, box, regions), opening)
+        one_line.Lines(layout_of(form.side, box, regions), opening, box is regions is None)
         if form.is_one_line
         else Grids(form.style or Plain(form.side), box, regions)
     )
     entries = _entries(reader, chain(early, batches))
     yield next(entries, Fault(opening[0][0], NONE))
     yield from entries
+
+
+def _lost_regions(lines: list[str]) -> Fault | None:
+    return Fault(lines.index(OWN_REGIONS) + 1, REGIONS_LOST) if OWN_REGIONS in lines else None
 
 
 def _entries(reader: Grids | one_line.Lines, batches: Iterable[list[str]]) -> Iterator[Entry]:
@@ -64,6 +77,8 @@ def _entries(reader: Grids | one_line.Lines, batches: Iterable[list[str]]) -> It
 
 def looks_like_sudoku(texts: list[str]) -> bool:
     """Unlike a maze or a table of costs, it has hardly any other symbols or repeats in a row."""
+    if OWN_REGIONS in texts:
+        return True
     form = None if _is_plain_map(texts) else _form(_opening(texts), None)
     if form is None or not (form.is_one_line or usual_box(form.side)):
         return False

@@ -1,0 +1,121 @@
+"""A Sudoku as a document of f-puzzles, the form that other solvers and players read.
+
+Each cell is in one *region*, which is its usual box unless the cell names another. Sets of cells
+that overlap those are *extra regions*.
+"""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from clew.errors import InputError
+from clew.formats.json_forms.fields import Document, Fields
+from clew.native.records import Array
+from clew.sudoku.board import Sudoku
+from clew.sudoku.layout import Layout, Region, boxes_of, check_side, layout_of, place, usual_box
+
+# Keys that state no rule. Any other may: setters draw rules of their own with lines and text.
+REMARKS = {"title", "author", "ruleset", "solution", "highlightConflicts"}
+REMARKS |= {"disabledlogic", "truecandidatesoptions"}
+_CELL = re.compile(r"R(\d{1,2})C(\d{1,2})", re.IGNORECASE)
+
+
+def document_of(board: Sudoku) -> Document:
+    side = board.side
+    tiles, extras = _tiling(board._layout)
+    cells: list[Document] = [
+        {"value": clue, "given": True} if clue else {} for clue in board._clues.tolist()
+    ]
+    for number, tile in enumerate(tiles):
+        for cell in tile:
+            if number != _usual_region(cell, side):
+                cells[cell]["region"] = number
+    rows = [cells[first : first + side] for first in range(0, len(cells), side)]
+    named = [[f"R{cell // side + 1}C{cell % side + 1}" for cell in extra] for extra in extras]
+    more = {"extraregion": [{"cells": names} for names in named]} if extras else {}
+    return {"size": side, "grid": rows, **more}
+
+
+def _usual_region(cell: int, side: int) -> int:
+    """Where a side has no boxes, f-puzzles takes each row for one."""
+    (row, col), (height, width) = divmod(cell, side), usual_box(side) or (1, side)
+    return row // height * height + col // width
+
+
+def _tiling(layout: Layout) -> tuple[list[Region], list[Region]]:
+    """Regions that share out the board, and the others. The rows will do, as they add no rule."""
+    side = layout.side
+    if layout.box:
+        return _boxes(side, layout.box), [*layout.further]
+    whole = [region for region in layout.further if len(region) == side]
+    for tiles in (whole[:side], whole[-side:]):
+        if len(set().union(*tiles)) == side * side:
+            return tiles, [region for region in layout.further if region not in tiles]
+    return _boxes(side, (1, side)), [*layout.further]
+
+
+def _boxes(side: int, box: tuple[int, int]) -> list[Region]:
+    return [*map(tuple, boxes_of(side, box).tolist())]
+
+
+def board_of(fields: Fields) -> Sudoku:
+    check_side(side := fields.take("size", int))
+    rows = fields.take("grid", list)
+    if len(rows) != side or any(type(row) is not list or len(row) != side for row in rows):
+        raise InputError(f"'grid' must be {side} rows of {side} cells")
+    cells = [Fields(cell, "a cell of 'grid'") for row in rows for cell in row]
+    clues, tiles, extras = _clues(cells, side), _tiles(cells, side), _extras(fields, side)
+    if rules := [key for key, value in fields.left.items() if value and key not in REMARKS]:
+        raise InputError(f"it has rules that clew cannot solve by: {', '.join(rules):.200}")
+    shapes = [(height, side // height) for height in range(1, side + 1) if side % height == 0]
+    box = next((shape for shape in shapes if sorted(tiles) == _boxes(side, shape)), None)
+    regions = [[divmod(cell, side) for cell in each] for each in tiles * (not box) + extras]
+    return Sudoku._of(layout_of(side, None if box and 1 in box else box, regions), clues)
+
+
+def _clues(cells: list[Fields], side: int) -> Array:
+    """A digit that is not `given` is a player's, and may be wrong."""
+    clues = np.zeros(len(cells), np.uint8)
+    for index, cell in enumerate(cells):
+        if cell.left.get("givenPencilMarks"):
+            raise InputError("it has rules that clew cannot solve by: givenPencilMarks")
+        if cell.has("given") and cell.take("given", bool) and cell.has("value"):
+            if not 0 <= (clue := cell.take("value", int)) <= side:
+                raise InputError(f"{place(index, side)} holds {clue}; a clue is from 1 to {side}")
+            clues[index] = clue
+    if not clues.any() and any(cell.left.get("value") for cell in cells):
+        raise InputError('none of its digits is a clue; mark each clue with "given": true')
+    return clues
+
+
+def _tiles(cells: list[Fields], side: int) -> list[Region]:
+    members = defaultdict[int, list[int]](list)
+    for index, cell in enumerate(cells):
+        if "region" not in cell.left:
+            members[_usual_region(index, side)].append(index)
+        elif cell.has("region"):  # With null, it is in none.
+            members[cell.take("region", int)].append(index)
+    for number, tile in members.items():
+        if len(tile) != side:
+            raise InputError(f"its region {number} has {len(tile)} cells, not {side}")
+    return [tuple(members[number]) for number in sorted(members)]
+
+
+def _extras(fields: Fields, side: int) -> list[Region]:
+    extras = []
+    for key, first, step in (("diagonal-", 0, side + 1), ("diagonal+", side - 1, side - 1)):
+        if fields.has(key) and fields.take(key, bool):
+            extras.append(tuple(range(first, first + side * step, step)))
+    for extra in fields.take("extraregion", list) if fields.has("extraregion") else ():
+        names = Fields(extra, "an extra region").take("cells", list)
+        extras.append(tuple(_cell_named(name, side) for name in names))
+    return [extra for extra in extras if len(extra) > 1]
+
+
+def _cell_named(name: object, side: int) -> int:
+    if isinstance(name, str) and (found := _CELL.fullmatch(name)):
+        row, col = int(found[1]) - 1, int(found[2]) - 1
+        if 0 <= row < side and 0 <= col < side:
+            return row * side + col
+    raise InputError(f"{name!r:.20} is no cell of the board, from R1C1 to R{side}C{side}")

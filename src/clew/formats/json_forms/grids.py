@@ -1,0 +1,190 @@
+"""A grid, a maze or a robot's map as a document.
+
+What a map lacks has no key, and a key that is not known is refused. So a new kind of map adds keys,
+and only a change to the meaning of an old key needs a new version.
+"""
+
+import numpy as np
+
+from clew.errors import InputError, one_of
+from clew.formats import amounts
+from clew.formats.json_forms.fields import Document, Fields, number_of
+from clew.formats.robot_map import (
+    FREE,
+    FREE_GREY,
+    OCCUPIED,
+    OCCUPIED_GREY,
+    UNKNOWN,
+    UNKNOWN_GREY,
+    RobotMap,
+)
+from clew.grid.frame import Frame, MetricFrame, PixelFrame
+from clew.grid.grid import WALL, Grid
+from clew.grid.ground import INSIDE, Ground, bands, check_size
+from clew.maze import Maze
+from clew.native.records import Array
+from clew.packing import pack
+
+FORMAT, VERSION = "clew-grid", 1
+COST_TYPES = {kind.__name__: kind for kind in (np.uint8, np.uint16, np.float32, np.float64)}
+
+Shape = tuple[int, int]
+
+
+def document_of(grid: Grid) -> Document:
+    with grid._reading():
+        ground = grid._bare if isinstance(grid, RobotMap) else grid._ground
+        document: Document = {
+            "format": FORMAT,
+            "version": VERSION,
+            "shape": grid.shape,
+            "diagonal": grid.diagonal,
+            "cut_corners": grid.cut_corners,
+            "start": grid.start,
+            "goals": [*np.reshape(grid.goals, (-1, 2)).tolist()],
+            "frame": _frame_document(grid.frame),
+            "legend": grid.legend,
+            "walls": _bits(ground.walls()),
+            "costs": _costs_document(ground),
+        }
+        if ground.water is not None:
+            document["water"] = _bits(ground.water[INSIDE])
+        if isinstance(grid, Maze):
+            walls = {"horizontal": _bits(grid.horizontal), "vertical": _bits(grid.vertical)}
+            document["maze"] = {**walls, "level": grid.level}
+        if isinstance(grid, RobotMap):
+            document["robot"] = {
+                "radius": grid._radius,
+                "threshold": grid._lethal,
+                "allow_unknown": bool(grid._allow_unknown),
+                "occupancy": pack(grid.occupancy),
+                "unexplored": None if grid._unexplored is None else _bits(grid._unexplored),
+            }
+        return document
+
+
+def _bits(mask: Array) -> str:
+    return pack(np.packbits(mask))
+
+
+def _frame_document(frame: Frame) -> Document:
+    if isinstance(frame, MetricFrame):
+        place = {"resolution": frame.resolution, "origin": frame.origin, "yaw": frame.yaw}
+        return {"unit": "metre", **place}
+    return {"unit": "pixel" if isinstance(frame, PixelFrame) else "cell"}
+
+
+def _costs_document(ground: Ground) -> float | Document:
+    """In the narrowest type that holds every cost exactly."""
+    if ground.costs is None:
+        return ground.cheapest
+    costs = np.where(ground.free[INSIDE], ground.costs[INSIDE], 0)
+    with np.errstate(invalid="ignore", over="ignore"):
+        name = next(
+            name
+            for name, kind in COST_TYPES.items()
+            if all((costs[band].astype(kind) == costs[band]).all() for band in bands(costs.shape))
+        )
+    return {"type": name, "cells": pack(costs.astype(COST_TYPES[name], copy=False))}
+
+
+def shape_in(fields: Fields) -> Shape:
+    """The head of a document, which is read before anything large is made."""
+    if (name := fields.raw("format")) != FORMAT:
+        raise InputError(f"its format is {name!r:.40}, not {FORMAT!r}")
+    if (version := fields.number("version")) != VERSION:
+        raise InputError(
+            f"it is a map of version {version:g}, and this clew reads version {VERSION}"
+            + "; upgrade clew to open it" * (version > VERSION)
+        )
+    match shape := fields.raw("shape"):
+        case [int(rows), int(cols)] if min(rows, cols) > 0 and bool not in map(type, (rows, cols)):
+            check_size(rows, cols)
+            return rows, cols
+    raise InputError(f"this clew reads a 'shape' of [rows, columns], not {shape!r:.40}")
+
+
+def grid_of(fields: Fields, shape: Shape, diagonal: bool | None, cut_corners: bool | None) -> Grid:
+    """The rest of it. A rule that is given overrides the document's."""
+    rule = {name: fields.take(name, bool) for name in ("diagonal", "cut_corners")}
+    if diagonal is not None:
+        rule = {"diagonal": diagonal, "cut_corners": diagonal and rule["cut_corners"]}
+    if cut_corners is not None:
+        rule["cut_corners"] = cut_corners
+    frame, walls = _frame(fields.part("frame"), shape), fields.mask("walls", *shape)
+    costs = _costs(fields, shape)
+    grid: Grid
+    if fields.has("maze"):
+        if any(rule.values()):
+            raise InputError("its walls lie between its cells, so it has no diagonal steps")
+        grid = _repriced(_maze(fields.part("maze"), *shape), np.False_, walls, costs)
+    elif fields.has("robot"):
+        room = _robot_map(fields.part("robot"), frame, rule)
+        grid = _repriced(room, room._blocked_in_file(), walls, costs)
+    else:
+        grid = Grid(walls, costs, **rule)
+        if fields.has("water"):
+            grid._add_water(fields.mask("water", *shape))
+    grid.frame, grid.start, grid.goals = frame, fields.raw("start"), fields.take("goals", list)
+    grid.legend = (fields.has("legend") and fields.take("legend", str)) or "a map that clew saved"
+    fields.finish()
+    return grid
+
+
+def _frame(fields: Fields, shape: Shape) -> Frame:
+    unit = one_of("the frame's unit", fields.raw("unit"), ("cell", "pixel", "metre"))
+    frame = PixelFrame(shape) if unit == "pixel" else Frame(shape)
+    if unit == "metre":
+        origin = [number_of("origin", each) for each in fields.take("origin", list)]
+        if (resolution := fields.number("resolution")) <= 0 or len(origin) != 2:
+            raise InputError("a frame in metres needs a resolution above 0, and an origin [x, y]")
+        frame = MetricFrame(shape, resolution, (origin[0], origin[1]), fields.number("yaw"))
+    fields.finish()
+    return frame
+
+
+def _costs(fields: Fields, shape: Shape) -> Array | None:
+    """None, if every cell costs 1."""
+    if not isinstance(fields.left.get("costs"), dict):
+        cost = fields.number("costs")
+        return None if cost == 1 else np.broadcast_to(cost, shape)
+    part = fields.part("costs")
+    kind = COST_TYPES[one_of("the type of the costs", part.raw("type"), COST_TYPES)]
+    costs: Array = part.layer("cells", kind, *shape)
+    part.finish()
+    return costs
+
+
+def _maze(fields: Fields, rows: int, cols: int) -> Maze:
+    maze = Maze(fields.mask("horizontal", rows + 1, cols), fields.mask("vertical", rows, cols + 1))
+    maze.level = fields.take("level", str) if fields.has("level") else None
+    fields.finish()
+    return maze
+
+
+def _robot_map(fields: Fields, frame: Frame, rule: dict[str, bool]) -> RobotMap:
+    """As its ROS files had it, before any edit."""
+    if not isinstance(frame, MetricFrame):
+        raise InputError("a robot's map needs a frame in metres")
+    occupancy = fields.layer("occupancy", np.int8, *frame._shape)
+    unexplored = fields.mask("unexplored", *frame._shape) if fields.has("unexplored") else None
+    radius = amounts.metres("radius", fields.number("radius"))
+    lethal = amounts.percentage("threshold", fields.number("threshold"))
+    allow_unknown = fields.take("allow_unknown", bool)
+    fields.finish()
+    shades = np.interp(np.arange(256), (FREE, OCCUPIED), (FREE_GREY, OCCUPIED_GREY))
+    shades[UNKNOWN] = UNKNOWN_GREY
+    greys = shades.astype(np.uint8)[occupancy]
+    if unexplored is not None:
+        greys[unexplored] = UNKNOWN_GREY
+    pixels = greys[..., None]
+    return RobotMap(occupancy, pixels, frame, radius, lethal, allow_unknown, unexplored, **rule)
+
+
+def _repriced(grid: Grid, blocked: Array | np.bool_, walls: Array, costs: Array | None) -> Grid:
+    """Give its edits to a new map, whose cells cost 1 unless they are `blocked`."""
+    if (added := walls & ~blocked).any():
+        grid[added] = WALL  # Given as one value, walls are never taken for a robot's margins.
+    if (changed := ~walls & (blocked if costs is None else blocked | (costs != 1))).any():
+        grid[changed] = 1 if costs is None else costs[changed]
+    return grid

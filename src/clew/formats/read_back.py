@@ -1,0 +1,66 @@
+"""Whether a text that is about to be saved holds its problem. The readers are the judges."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clew.errors import InputError
+from clew.formats import readers
+from clew.formats.source import Source
+from clew.grid.grid import Grid
+from clew.maze import Maze
+from clew.native.records import Array
+from clew.search.result import Result
+from clew.sudoku.board import Sudoku, Sudokus
+
+
+def lost_from(text: bytes, entries: Sequence[tuple[object, Result | None]]) -> str | None:
+    """In words, what the text of these subjects and their results does not hold, if anything."""
+    subject, result = entries[0]
+    if isinstance(subject, Grid) and len(entries) == 1:
+        return _beyond_text(subject) or _lost_from_map(subject, result, _read(text))
+    boards = [
+        Sudoku._of(board._layout, board._digits_in(answer))
+        for board, answer in entries
+        if isinstance(board, Sudoku)
+    ]
+    if len(boards) < len(entries):
+        return "several maps, or several kinds of puzzle"
+    if any(board._layout.further or not board.box for board in boards):
+        return "a Sudoku's own regions"
+    if len({board.side for board in boards}) > 1:
+        return "Sudokus of several sizes"
+    is_same = isinstance(loaded := _read(text), Sudokus) and [*loaded] == boards
+    return None if is_same else "these clues so that they read back"
+
+
+def _read(text: bytes) -> object:
+    try:
+        return readers.read(Source("the text", [text], length=len(text)))
+    except InputError:
+        return None
+
+
+def _beyond_text(grid: Grid) -> str | None:
+    ground = grid._ground
+    lost = {
+        "diagonal moves": grid.diagonal,
+        "a frame in metres": bool(grid.frame._unit),
+        "costs": not grid.frame._unit and (ground.costs is not None or ground.cheapest != 1),
+        "water": ground.water is not None and ground.water.any(),
+    }
+    return " or ".join(name for name in lost if lost[name]) or None
+
+
+def _lost_from_map(grid: Grid, result: Result | None, loaded: object) -> str | None:
+    if not isinstance(loaded, Grid) or not all(map(np.array_equal, _walls(grid), _walls(loaded))):
+        return "these walls so that they read back"
+    start, goals = grid._ends_shown(result)
+    # Where it has no end, a reader may offer a gap in the border.
+    is_same = start in (None, loaded.start) and (not goals or {*goals} == {*loaded.goals})
+    return None if is_same else "ends that share a cell, or lie on a wall"
+
+
+def _walls(grid: Grid) -> list[Array]:
+    """Thin walls come first, whose shapes tell a maze from a grid."""
+    return [grid.horizontal, grid.vertical, grid.walls] if isinstance(grid, Maze) else [grid.walls]
