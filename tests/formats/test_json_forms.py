@@ -107,6 +107,11 @@ def test_a_fault_is_named(write, document, words):
         clew.load(write(json.dumps(document), "it.json"))
 
 
+def test_a_map_copied_from_markdown_with_points_in_its_numbers(write):
+    text = json.dumps(MAP | {"shape": [2.0, 3.0], "start": [0.0, 0.0]})
+    assert clew.load(write(f"```json\n{text}\n```\n")).shortest_path().cost == 4
+
+
 def test_a_file_that_is_cut_short(write):
     with pytest.raises(clew.InputError, match="cut short"):
         clew.load(write(json.dumps(MAP)[:-9]))

@@ -67,8 +67,11 @@ def test_a_miss_is_drawn_with_the_ends_that_were_asked_for(ask, text, tmp_path):
 
 def test_an_end_does_not_hide_a_wall_in_a_saved_map(grid, tmp_path):
     grid.start, grid.goals = (0, 0), (0, 1)
-    clew.save(grid, tmp_path / "map.txt")
-    assert (tmp_path / "map.txt").read_text() == "S#.\n...\n"
+    with pytest.raises(clew.InputError, match="lie on a wall"):
+        clew.save(grid, tmp_path / "map.txt")
+    clew.save(grid, tmp_path / "map.json")
+    loaded = clew.load(tmp_path / "map.json")
+    assert (loaded.walls.tolist(), loaded.goals) == ([[0, 1, 0], [0, 0, 0]], [(0, 1)])
 
 
 def test_only_a_result_that_fits_the_map_is_drawn():

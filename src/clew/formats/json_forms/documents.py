@@ -10,7 +10,7 @@ from clew.errors import InputError
 from clew.files import MAX_FILE_BYTES
 from clew.formats.json_forms import fpuzzles, grids
 from clew.formats.json_forms.fields import Document, Fields
-from clew.formats.source import Source
+from clew.formats.source import Source, as_seen
 from clew.formats.sudokus import SudokuStream
 from clew.grid.grid import Grid
 from clew.scene import MAX_CELLS
@@ -19,7 +19,7 @@ from clew.sudoku.text import Entry, Run
 
 Board = Grid | Sudoku
 
-_OPENING = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\[?\s*+\{\s*+"')
+_OPENING = re.compile(r'(?:\s*+(?:#|//).*+)*+\s*+\[?\s*+\{\s*+"')  # A comment is JSON's to refuse.
 _JSON_LINES = re.compile(rb"\}\s*+\{")
 _SIGNATURE = re.compile(rb'"(?:%b"|grid"\s*+:\s*+\[\s*+\[\s*+\{)' % grids.FORMAT.encode())
 
@@ -54,7 +54,7 @@ def loads(data: bytes, name: str = "the JSON") -> Grid | Sudokus | list[Board]:
 
 def recognizes(source: Source) -> bool:
     """The keys may come in any order, so the opening alone may not tell."""
-    if not _OPENING.match(source.opening):
+    if not _OPENING.match(source.head):
         return False
     is_lines = _JSON_LINES.search(source.opening)  # Those may be too many to hold.
     return bool(_SIGNATURE.search(source.opening if is_lines else source.data))
@@ -89,12 +89,17 @@ def read(
 
 
 def _parsed(source: Source) -> Document | list[object]:
-    data = source.data
+    text = as_seen(source.data.decode(errors="replace"))
     try:
-        content: Document | list[object] = json.loads(data)
+        content: Document | list[object] = json.loads(text, parse_float=_number)
     except (ValueError, RecursionError) as error:
-        raise source.fault(f"its JSON is damaged or cut short ({error!s:.100})") from None
+        raise source.fault(f"its JSON is damaged or cut short ({error!s:.160})") from None
     return content
+
+
+def _number(text: str) -> float:
+    """Some programs write 4.0 for 4."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 @contextmanager
