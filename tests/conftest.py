@@ -30,6 +30,16 @@ def data():
     return folder
 
 
+@pytest.fixture(autouse=True)
+def compiled_rules_stay_compiled(request, caplog):
+    """Or their tests would pass on the Python engine's answers."""
+    yield
+    if not request.node.get_closest_marker("turns_to_python"):
+        assert [
+            each.getMessage() for each in caplog.get_records("call") if each.name == "clew"
+        ] == []
+
+
 @pytest.fixture
 def write(tmp_path):
     """Writes text or bytes to a new file, and gives its path."""

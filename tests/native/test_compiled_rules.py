@@ -1,12 +1,14 @@
 import math
 import pickle
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from numba.extending import overload
 
 import clew
-from clew.native.rules import compiled, fidelity, walker
+from clew.native.rules import compiled, engine, fidelity, walker
 from clew.puzzles import Queens
 
 LIMIT = 5000
@@ -258,12 +260,11 @@ def test_any_failure_of_the_compiler_points_at_the_method(monkeypatch):
 
 
 @pytest.mark.parametrize("method", ["dfs", "bfs"])
+@pytest.mark.turns_to_python
 def test_a_mask_with_bit_63(method):
     problem = Careless(2)
     problem.shift = 63
-    assert clew.find_path(problem, method=method).moves == [63]
-    with pytest.raises(clew.InputError, match="only bits 0 to 62"):
-        clew.find_path(clew.compile(problem), method=method)
+    assert clew.find_path(clew.compile(problem), method=method).moves == [63]
 
 
 def test_a_new_process_compiles_a_class_only_once(python):
@@ -274,3 +275,178 @@ clew.compile(clew.puzzles.Queens(4)), clew.compile(clew.puzzles.Queens(5))
 print(len(_programs))
 """
     assert python("-c", script).stdout == "1\n"
+
+
+WEIGHTS = np.zeros((2, 3), np.int64)
+
+
+class ReadsAnArray(Numbers):
+    def apply(self, number, move):
+        return number + len(WEIGHTS) + WEIGHTS[0, move % 2]
+
+
+def test_a_global_that_changes_after_compiling(monkeypatch):
+    monkeypatch.setitem(globals(), "WEIGHTS", np.zeros((2, 3), np.int64))
+    fast = clew.compile(ReadsAnArray(13))
+    assert clew.count_paths(fast) == 3**6
+    WEIGHTS[0] = 2
+    assert clew.count_paths(fast) == 3**3
+    monkeypatch.setitem(globals(), "WEIGHTS", WEIGHTS.reshape(1, 6))
+    assert clew.count_paths(fast) == 3**4
+
+
+@pytest.mark.turns_to_python
+def test_a_global_array_that_is_an_attribute_too(monkeypatch):
+    class Tolls(ReadsAnArray):
+        def is_goal(self, number):
+            self.weights[0, 0] = 10
+            return number == self.target
+
+    monkeypatch.setitem(globals(), "WEIGHTS", np.zeros((2, 3), np.int64))
+    problem = Tolls(13)
+    problem.weights = WEIGHTS
+    assert clew.count_paths(clew.compile(problem)) == 3
+
+
+def test_moves_that_yield_beside_a_long_list():
+    class Long(Numbers):
+        def __init__(self):
+            self.target, self.table, self.rows = 9, [1] * 19_881, np.ones((141, 141), np.int64)
+
+        def moves(self, number):
+            table, rows = self.table, self.rows
+            for move in range(2 * (number < 9)):
+                yield move * table[number] * rows[number, 0]
+
+    assert clew.count_paths(clew.compile(Long())) == clew.count_paths(Long()) == 10
+
+
+class Endless(Numbers):
+    def is_goal(self, number):
+        while number != 5:
+            number = self.step(number)
+        return False
+
+    def step(self, number):
+        return number + 1 if number < self.target else 6
+
+
+class Overflows(Endless):
+    """So that it goes on in Python."""
+
+    def step(self, number):
+        return 3 * number % 2**62 + 6
+
+
+@pytest.mark.parametrize("kind", [Endless, Overflows])
+@pytest.mark.turns_to_python
+def test_a_rule_that_never_returns(kind, ctrl_c_soon):
+    fast = clew.compile(kind())
+    assert clew.find_path(fast, timeout=0.1).status == "stopped"
+    with pytest.raises(clew.Stopped):
+        next(clew.all_paths(fast, timeout=0.1))
+    with ThreadPoolExecutor(2) as pool, pytest.raises(clew.Stopped):
+        clew.count_paths(fast, executor=pool, timeout=0.1)
+    with ctrl_c_soon():
+        clew.count_paths(fast)
+
+
+class Visits:
+    """Paths from 0 to 68 along `steps`, with a bit for each place that was visited."""
+
+    def __init__(self):
+        self.used, self.at, self.trail = 1, 0, [0] * 9
+        self.depth, self.steps = 0, [1, 2, 4, 66, 68]
+
+    def moves(self):
+        return [place for place in self.steps if not self.used & 1 << place]
+
+    def do(self, place):
+        self.trail[self.depth], self.at = self.at, place
+        self.used |= 1 << place
+        self.depth += 1
+
+    def undo(self, place):
+        self.depth -= 1
+        self.at = self.trail[self.depth]
+        self.used ^= 1 << place
+
+    def is_goal(self):
+        return self.at == 68
+
+    def snapshot(self):
+        return self.at
+
+
+@pytest.mark.turns_to_python
+def test_a_mask_of_more_than_64_bits(tmp_path, caplog):
+    engine.tell_once.cache_clear()
+    fast, paths = clew.compile(Visits()), [each.path for each in clew.all_paths(Visits())]
+    assert clew.count_paths(fast) == len(paths) == 65
+    assert "more than 64 bits" in caplog.text and "1 << place" in caplog.text
+    assert [each.path for each in clew.all_paths(fast)] == paths
+    assert clew.shortest_path(fast).path == [0, 68]
+    with ThreadPoolExecutor(2) as pool:
+        assert clew.count_paths(fast, executor=pool, checkpoint=tmp_path / "visits.json") == 65
+
+
+@pytest.mark.turns_to_python
+def test_a_listing_goes_on_in_python_where_it_left_off():
+    class Late(Numbers):
+        def moves(self, number):
+            return range(2 * (number < 9))
+
+        def cost(self, number, move):
+            return 2**62 if number == 1 and move else 1
+
+    for verb in (clew.all_paths, clew.all_shortest_paths):
+        slow, fast = ([(r.path, r.cost) for r in verb(p)] for p in (Late(9), clew.compile(Late(9))))
+        assert fast == slow != []
+
+
+@pytest.mark.parametrize("method", ["dfs", "bfs"])
+@pytest.mark.turns_to_python
+def test_each_solution_is_replayed_in_python(method):
+    """This helper is told apart by whether it is compiled."""
+
+    def is_compiled():
+        return False
+
+    overload(is_compiled)(lambda: lambda: True)
+    is_compiled.__module__ = "numba"
+
+    class TwoFaced(Numbers):
+        def is_goal(self, number):
+            return number == (2 if is_compiled() else 3)
+
+    assert clew.find_path(clew.compile(TwoFaced()), method=method).path == [1, 2, 3]
+
+
+class Forgetful(Queens):
+    """It leaves a column taken, after the moves `first` and `second`."""
+
+    first = second = 0
+
+    def undo(self, column):
+        self._row -= 1
+        self._toggle(column)
+        if self._row == 1 and self._placed[0] == self.first and column == self.second:
+            self._free_columns ^= 1 << column
+
+
+@pytest.mark.parametrize("moves", [(0, 2), (5, 2)])
+def test_an_undo_that_does_not_restore(moves):
+    problem = Forgetful(6)
+    problem.first, problem.second = moves
+    with pytest.raises(clew.InputError, match=r"undo\(\) does not restore"):
+        clew.count_paths(clew.compile(problem))
+
+
+def test_a_key_on_snapshots():
+    class Parity(Numbers):
+        def key(self, number):
+            return number % 7
+
+    for method in ("dfs", "bfs", "idastar"):
+        slow, fast = (clew.find_path(p, method=method) for p in (Parity(), clew.compile(Parity())))
+        assert (fast.status, fast.stats[:2]) == ("none", slow.stats[:2])

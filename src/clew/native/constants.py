@@ -15,7 +15,8 @@ BUILT_IN = frozenset({"numpy", "numba", "llvmlite", *sys.stdlib_module_names}) -
 
 
 def is_compiled_from_source(thing: object) -> bool:
-    return package_of(thing) not in BUILT_IN
+    # The public names never change, but appear in their module only on first use.
+    return package_of(thing) not in BUILT_IN and thing is not sys.modules["clew"]
 
 
 def constants_of(functions: Mapping[str, FunctionType]) -> dict[str, object]:

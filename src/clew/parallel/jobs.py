@@ -13,6 +13,7 @@ from clew.search.engine import Engine, engine_for
 from clew.search.limits import CLOCK, Limits, Meter, OverBudget
 from clew.search.result import Stats
 from clew.search.rules import Cursor, explaining_misuse
+from clew.search.watchdog import watching
 from clew.value_digest import marks_of
 
 FIRST_BUDGET = 16  # Nobody knows how slow the rules are, so jobs start short.
@@ -47,7 +48,8 @@ class Outcome(NamedTuple):
 
 def work(brief: Brief, job: Job) -> Outcome:
     engine = engine_for(brief.problem, Meter(job.limits.left(), None, brief.max_states), None)
-    with explaining_misuse():
+    engine.meter.enclosing = job.limits
+    with explaining_misuse(), watching(job.limits):
         behavior = brief.behavior  # Read once, as another thread may clear it.
         if behavior and behavior_of(engine.cursor) != behavior:
             raise InputError(f"the rules act otherwise on a worker; {UNSTEADY}")

@@ -120,7 +120,7 @@ class UndoCheck:
     def _stop(self) -> None:
         self.is_watching, self.cursor.do, self.cursor.undo = False, self._plain.do, self._plain.undo
 
-    def replay(self, cursor: Cursor | None = None, skip: str = "") -> None:
+    def replay(self, cursor: Cursor | None = None) -> None:
         """Back at the start, play the first moves again. A later slip leaves its mark on them."""
         cursor, made = cursor or self._plain, list[object]()
         try:
@@ -128,8 +128,7 @@ class UndoCheck:
                 if before is None:
                     cursor.undo(made.pop())
                     continue
-                asked = {name: answer for name, answer in before.items() if name != skip}
-                self._require(cursor, asked, "once every move is undone")
+                self._require(cursor, before, "once every move is undone")
                 cursor.do(move)
                 made.append(move)
         finally:
@@ -138,12 +137,15 @@ class UndoCheck:
 
     def _require(self, cursor: Cursor, before: Answers, when: str) -> None:
         for name, answer in before.items():
-            if _has_changed(cursor, name, answer):
+            if has_changed(cursor, name, answer):
                 self._stop()
-                raise InputError(
-                    f"undo() does not restore all that do() changes: {when}, "
-                    f"{name}() is not as it was"
-                )
+                raise not_restored(name, when)
+
+
+def not_restored(name: str, when: str) -> InputError:
+    return InputError(
+        f"undo() does not restore all that do() changes: {when}, {name}() is not as it was"
+    )
 
 
 def _answer(cursor: Cursor, name: str) -> object:
@@ -154,7 +156,7 @@ def _answer(cursor: Cursor, name: str) -> object:
     return image_of(getattr(cursor, name)())
 
 
-def _has_changed(cursor: Cursor, name: str, before: object) -> bool:
+def has_changed(cursor: Cursor, name: str, before: object) -> bool:
     """An answer that differs each time, as moves drawn at random do, proves nothing."""
     if _is_close(now := _answer(cursor, name), before):
         return False

@@ -1,7 +1,8 @@
 """One call of a verb on a problem: the choice of algorithm, and the making of results."""
 
+import math
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, TypeVar
@@ -36,6 +37,7 @@ from clew.search.rules import (
 from clew.search.tied_paths import tied_paths
 from clew.search.trace import Trace, restart
 from clew.search.tracer import Tracer
+from clew.search.watchdog import watching
 
 METHODS = ("dfs", "bfs", "dijkstra", "astar", "iddfs", "idastar", "branch-and-bound")
 GUIDED = ("astar", "idastar", "branch-and-bound")
@@ -172,7 +174,7 @@ class Engine:
             return "idastar" if guided else "iddfs"
         weighted = getattr(self.problem, "cost", None) is not None
         if self._neighbor_rules and not (guided or weighted):
-            with explaining_misuse():
+            with explaining_misuse(), self._watching():
                 weighted = self._neighbor_rules.starts_with_costs()
         return "astar" if guided else "dijkstra" if weighted else "bfs"
 
@@ -199,8 +201,12 @@ class Engine:
     def _results(
         self, method: str, solutions: Solutions, is_guided: bool = False
     ) -> Iterator[Result]:
-        with self._running(method), closing(solutions):
-            for number, solution in enumerate(solutions):
+        def next_solution() -> Solution | None:
+            with self._watching():  # Not while the caller has control.
+                return next(solutions, None)
+
+        with self._running(method, is_watched=False), closing(solutions):
+            for number, solution in enumerate(iter(next_solution, None)):
                 self.meter.solutions += 1
                 self._rest()
                 if not number:
@@ -245,14 +251,21 @@ class Engine:
         return Result(Status.FOUND, self.meter.stats(), cost, path, moves, trace=self.trace)
 
     @contextmanager
-    def _running(self, method: str) -> Iterator[None]:
+    def _running(self, method: str, is_watched: bool = True) -> Iterator[None]:
         if self.trace:
             self._tracer = Tracer(restart(self.trace, method), self.problem)
         try:
-            with Tallying(lambda: (self.meter.solutions, self.meter.stats())), explaining_misuse():
+            with (
+                Tallying(lambda: (self.meter.solutions, self.meter.stats())),
+                explaining_misuse(),
+                self._watching() if is_watched else nullcontext(),
+            ):
                 yield
         finally:
             self._rest()
+
+    def _watching(self) -> AbstractContextManager[None]:
+        return watching(self.meter) if self.meter.deadline < math.inf else nullcontext()
 
     def _rest(self) -> None:
         if "space" in self.__dict__:

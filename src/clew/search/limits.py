@@ -111,6 +111,7 @@ class Meter(Limits):
         "_scale",
         "backtracks",
         "budget",
+        "enclosing",
         "expanded",
         "generated",
         "has_default_cap",
@@ -133,6 +134,7 @@ class Meter(Limits):
         if max_states is not None:
             self.max_states = min(whole_number("max_states", max_states, 1), UNLIMITED)
         self.expanded = self.generated = self.backtracks = self.solutions = 0
+        self.enclosing: Limits | None = None  # Of the search that this is one job of.
         self.budget = UNLIMITED  # The count of expansions at which to raise OverBudget.
 
     def weigh(self, state: Any, stored: int) -> None:

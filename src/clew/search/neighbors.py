@@ -67,7 +67,7 @@ def problem(
     >>> import clew
     >>> clew.shortest_path(problem(1, lambda n: (n + 1, 2 * n), 10)).path
     [1, 2, 4, 5, 10]
-    >>> clew.shortest_path(problem(1, lambda n: {n + 1: 1, 2 * n: 9}, 10)).cost
+    >>> clew.shortest_path(problem(1, lambda n: {n + 1: 1, 3 * n: 9}, 10)).cost
     9
     """
     if not callable(neighbors):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from clew.errors import InputError
-from clew.search.checks import image_of
+from clew.search.checks import has_changed, image_of, not_restored
 from clew.search.result import Result
 from clew.search.rules import Cursor
 
@@ -16,6 +16,7 @@ SNAPSHOTS_CHECKED = 8
 def replay(cursor: Cursor, moves: Sequence[object]) -> list[object]:
     """The snapshots along some moves. A few are checked for changing along with the problem."""
     states, done, images = [cursor.snapshot()], [], {}
+    start = image_of(states[0])
     stride = len(moves) // SNAPSHOTS_CHECKED + 1
     try:
         for move in moves:
@@ -32,6 +33,8 @@ def replay(cursor: Cursor, moves: Sequence[object]) -> list[object]:
             "snapshot() gives something that later moves change; "
             "return a copy, such as tuple(self.items)"
         )
+    if has_changed(cursor, "snapshot", start):
+        raise not_restored("snapshot", "once a path is undone")
     return states
 
 

@@ -16,17 +16,20 @@ from numba.extending import intrinsic
 
 from clew.errors import InputError
 from clew.native.bits import lowest_bit, unsigned
+from clew.native.rules.layout import self_within
 from clew.native.rules.translation import MASK, Translation
+from clew.search.rules import key_of
 
 Rule = Callable[..., Any]
 INTEGER = types.int64
+MOST_COST = {np.int64: 2**61, np.float64: 2**52}  # Two of them add up exactly.
 
 # These call the user's code, which may allocate and raise, so they keep Numba's runtime.
 adapter: Callable[[Rule], Rule] = numba.njit(forceinline=True, no_cpython_wrapper=True, _nrt=True)
 
 
 class Rules(NamedTuple):
-    self_type: Any
+    as_self: Rule  # (the bytes of a record) -> problem
     number: Any  # The dtype of costs.
     key_words: int  # 0 without keys.
     masked: bool  # Its moves are the bits of a mask.
@@ -36,7 +39,7 @@ class Rules(NamedTuple):
     advance: Rule  # (problem, state, move) -> state
     retreat: Rule  # (problem, move)
     is_goal: Rule  # (problem, state)
-    cost: Rule  # (problem, state, move)
+    total: Rule  # (problem, state, move, the cost so far)
     estimate: Rule  # (problem, state)
     key: Rule  # (problem, state) -> a tuple of integers
 
@@ -62,14 +65,17 @@ def adapt(problem: Any, translation: Translation, reversible: bool) -> Rules:
         do, undo = method("do", moves=1)[0], method("undo", moves=1)[0]
         advance, retreat = _in_place(do), adapter(lambda problem, move: undo(problem, 0, move))
         key, key_words = adapter(lambda problem, state: (0,)), 0
-        if getattr(problem, "key", None) is not None:
-            key, key_words = _as_words(problem, *method("key"))
     else:
-        advance, _ = method("apply", types.Integer, "an integer", moves=1)
+        advance, state_type = method("apply", types.Integer, "an integer", moves=1)
+        translation.arithmetic.meet(state_type)
         retreat = adapter(lambda problem, move: None)
         key, key_words = adapter(lambda problem, state: (state,)), 1
+    if key_of(problem):
+        key, key_words = _as_words(problem, *method("key"))
     moves, moves_type = method("moves")
     gather, take = _listing(problem, moves, moves_type)
+    if moves_type != MASK:
+        translation.arithmetic.meet(moves_type.iterator_type.yield_type)
     spare = adapter(lambda problem, move, stack, first, stop: first)
     if reversible and getattr(problem, "way_back", None) is not None:
         way_back, _ = method("way_back", types.Integer, "an integer", moves=1)
@@ -79,7 +85,7 @@ def adapt(problem: Any, translation: Translation, reversible: bool) -> Rules:
     is_float = isinstance(cost_type, types.Float) or isinstance(estimate_type, types.Float)
     number = np.float64 if is_float else np.int64
     return Rules(
-        self_type=translation.self_type,
+        as_self=self_within(translation.self_type),
         number=number,
         key_words=key_words,
         masked=moves_type == MASK,
@@ -89,7 +95,7 @@ def adapt(problem: Any, translation: Translation, reversible: bool) -> Rules:
         advance=adapter(lambda *arguments: np.int64(advance(*arguments))),
         retreat=retreat,
         is_goal=is_goal,
-        cost=_checked(cost, number, finite=True),
+        total=_adding(cost, number, is_priced=getattr(problem, "cost", None) is not None),
         estimate=_checked(estimate, number, finite=False),
         key=key,
     )
@@ -109,13 +115,24 @@ def _in_place(do: Rule) -> Rule:
 
 
 def _checked(rule: Rule, number: Any, finite: bool) -> Rule:
+    """The Python rules will say what is wrong with one that is negative."""
+    limit = MOST_COST[number]
+
     def checked(*arguments: Any) -> Any:
         value = number(rule(*arguments))
-        if not value >= 0 or (finite and value == math.inf):
-            raise ValueError("a cost or an estimate is out of range")
+        if not 0 <= value < limit and (finite or value != math.inf):
+            raise ValueError("a cost or an estimate is too large to be added exactly")
         return value
 
     return adapter(checked)
+
+
+def _adding(cost: Rule, number: Any, is_priced: bool) -> Rule:
+    if not is_priced:
+        return adapter(lambda problem, state, move, so_far: so_far + 1)
+    price = _checked(cost, number, finite=True)
+    add = adapter(lambda problem, state, move, so_far: so_far + price(problem, state, move))
+    return _checked(add, number, finite=True)
 
 
 def _as_words(problem: Any, key: Rule, result: Any) -> tuple[Rule, int]:

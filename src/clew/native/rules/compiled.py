@@ -1,36 +1,29 @@
-"""A compiled problem, and the engine that runs one."""
+"""A compiled problem, and the machine code that is kept for it."""
 
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Iterator, Mapping
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
 import numpy as np
 
 from clew.errors import InputError
+from clew.native.constants import constants_of, spelled
 from clew.native.records import Array
-from clew.native.rules import depth_first, frontier
-from clew.native.rules.adapters import Rules, adapt
-from clew.native.rules.layout import packed
-from clew.native.rules.translation import Translation, constants_of, methods_of
-from clew.native.rules.walker import NativeWalker
-from clew.search.depth_first import Walker
+from clew.native.rules.adapters import adapt
+from clew.native.rules.engine import NativeEngine, Program, tell_once
+from clew.native.rules.layout import Packed, mutable_parts, packed
+from clew.native.rules.number_types import EXACT, INT64, Arithmetic
+from clew.native.rules.translation import Translation, methods_of
 from clew.search.engine import Engine
 from clew.search.limits import Meter, compile_hooks
-from clew.search.result import Result
-from clew.search.rules import OPTIONAL_METHODS, Solution, is_reversible
+from clew.search.rules import OPTIONAL_METHODS, REVERSIBLE_METHODS, SNAPSHOT_METHODS, is_reversible
 from clew.search.trace import Trace
+from clew.user_code import names_in, package_of
 
-_programs: dict[object, "Program"] = {}
+NOT_COMPILED = {"scene", "snapshot"}
 
-
-class Program:
-    """The machine code for one class and layout. Each loop is compiled when first needed."""
-
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self.depth_first = cache(partial(depth_first.build, rules))
-        self.frontier = cache(partial(frontier.build, rules))
+_programs: dict[object, Program] = {}
 
 
 class Compiled:
@@ -38,9 +31,8 @@ class Compiled:
 
     def __init__(self, problem: Any) -> None:
         is_reversible(problem)
-        self.__dict__.update(_problem=problem, _constants=constants_of(type(problem)))
-        if not numba.config.DISABLE_JIT:
-            self._prepare()
+        self.__dict__.update(_problem=problem)
+        self._clew_engine(Meter(), None)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._problem, name)
@@ -55,32 +47,106 @@ class Compiled:
         return f"clew.compile({self._problem!r})"
 
     def _clew_engine(self, meter: Meter, trace: Trace | None) -> Engine:
+        """For the problem, and the globals that it reads, as they now stand."""
+        problem = self._problem
         # A trace is made of Python's labels and scenes, so nothing would be gained.
         if trace or numba.config.DISABLE_JIT:
-            return Engine(self._problem, meter, trace)
-        return NativeEngine(self._problem, meter, *self._prepare())
-
-    def _prepare(self) -> tuple[Program, Array, int]:
-        """The program, the record and the start state, for the problem as it now stands."""
-        problem = self._problem
-        reversible = is_reversible(problem)
-        start = 0 if reversible else _integer_start(problem)
+            return Engine(problem, meter, trace)
+        start = 0 if is_reversible(problem) else _integer_start(problem)
         _refuse_replaced_methods(problem)
-        record, lists = packed(problem)
-        offered = tuple(getattr(problem, name, None) is None for name in OPTIONAL_METHODS)
-        identity = (type(problem), record.dtype, lists, offered, self._constants)
-        if identity not in _programs:
-            for hook in compile_hooks:
-                hook("")
-            translation = Translation(problem, record.dtype, lists)
-            _programs[identity] = Program(adapt(problem, translation, reversible))
-        return _programs[identity], record, start
+        fields, methods = packed(problem), _rules_of(type(problem))
+        constants = constants_of(methods)
+        program = _program_for(problem, fields, constants)
+        named = {name for each in methods.values() for name in names_in(each.__code__).attributes}
+        for name in sorted(named & fields.values.keys()):
+            if reason := _lost_in_copy(fields.values[name], fields.record[name], constants):
+                tell_once(f"self.{name} {reason}")
+                return Engine(problem, meter, None)
+        return NativeEngine(problem, meter, program, fields, start)
+
+
+def _rules_of(kind: type) -> dict[str, FunctionType]:
+    """The methods that a search calls, and those that they name."""
+    methods = methods_of(kind)
+    names = sorted({*SNAPSHOT_METHODS, *REVERSIBLE_METHODS, *OPTIONAL_METHODS} - NOT_COMPILED)
+    for name in names:
+        if name in methods:
+            names += [
+                each for each in names_in(methods[name].__code__).attributes if each not in names
+            ]
+    return {name: methods[name] for name in names if name in methods}
+
+
+def _program_for(problem: object, fields: Packed, constants: Mapping[str, object]) -> Program:
+    start = None if is_reversible(problem) else getattr(problem, "start", None)
+    identity = (
+        *(type(problem), type(start), fields.record.dtype, *fields.lists.items()),
+        *(callable(getattr(problem, name, None)) for name in OPTIONAL_METHODS),
+        *((name, *spelled(value), _code_in(value)) for name, value in constants.items()),
+        uses_numpy := any(map(_is_numpys, [start, *fields.values.values(), *constants.values()])),
+    )
+    if identity not in _programs:
+        for hook in compile_hooks:
+            hook("")
+        arithmetic, checked_for = Arithmetic(uses_numpy), None
+        arithmetic.meet(numba.typeof(start))
+        while checked_for != arithmetic.integers:  # Compiling may narrow them.
+            checked_for = arithmetic.integers
+            rules = adapt(problem, Translation(problem, fields, arithmetic), is_reversible(problem))
+        _programs[identity] = Program(rules)
+    return _programs[identity]
+
+
+def _code_in(value: object) -> object:
+    return value.__code__ if isinstance(value, FunctionType) else None
+
+
+def _is_numpys(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(_is_numpys, _item_types(value)))
+    return (
+        package_of(value if callable(value) or isinstance(value, ModuleType) else type(value))
+        == "numpy"
+    )
+
+
+def _lost_in_copy(value: object, copy: Array, constants: Mapping[str, object]) -> str | None:
+    """Why the record's copy of an attribute would not act as the attribute does."""
+    shared = [each for constant in constants.values() for each in _arrays_in(constant)]
+    for _, part in mutable_parts("", value):
+        if isinstance(part, np.ndarray) and any(np.shares_memory(part, each) for each in shared):
+            return "is also read as a global; read it in one way"
+    if isinstance(value, np.ndarray | np.generic):
+        return "is a subclass of NumPy's array" * (type(value).__module__ != "numpy")
+    kinds = _item_types(value)
+    if len(kinds) > 1 and not kinds <= {bool, int, float, np.bool_, np.int64, np.float64}:
+        return "mixes NumPy's narrow numbers with others"
+    if int in kinds and copy.dtype != np.int64 and (np.abs(copy[np.isfinite(copy)]) >= EXACT).any():
+        return "has a number too large to hold exactly"
+    return None
+
+
+def _item_types(value: object) -> set[type]:
+    if isinstance(value, np.ndarray):
+        return {value.dtype.type}
+    if not isinstance(value, list | tuple | bytearray):
+        return {int if isinstance(value, int) else type(value)}
+    samples = {type(item): item for item in value}
+    are_rows = any(isinstance(item, list | tuple | np.ndarray) for item in samples.values())
+    return set[type]().union(*map(_item_types, value if are_rows else samples.values()))
+
+
+def _arrays_in(constant: object) -> Iterator[Array]:
+    if isinstance(constant, np.ndarray):
+        yield constant
+    for item in constant if isinstance(constant, tuple) else ():
+        yield from _arrays_in(item)
 
 
 def _refuse_replaced_methods(problem: Any) -> None:
     """It is the class's methods that are compiled."""
     own = {name for name, value in getattr(problem, "__dict__", {}).items() if callable(value)}
-    for name in sorted(own & methods_of(type(problem)).keys() - {"scene", "snapshot"}):
+    for name in sorted(own & methods_of(type(problem)).keys() - NOT_COMPILED):
         raise InputError(
             f"cannot compile {type(problem).__name__}.{name}: it is replaced on this object; "
             "override it in a subclass instead"
@@ -89,44 +155,9 @@ def _refuse_replaced_methods(problem: Any) -> None:
 
 def _integer_start(problem: Any) -> int:
     start = problem.start
-    if not isinstance(start, int | np.integer) or not -(2**63) <= int(start) < 2**63:
+    if not isinstance(start, int | np.integer) or int(start) not in INT64:
         raise InputError(
             f"cannot compile {type(problem).__name__}: its start is {start!r:.40}, but a compiled "
             "state is an integer of 64 bits; pack it into one, or use do() and undo() on a list"
         )
     return int(start)
-
-
-class NativeEngine(Engine):
-    def __init__(
-        self, problem: Any, meter: Meter, program: Program, record: Array, start: int
-    ) -> None:
-        super().__init__(problem, meter, None)
-        self._program, self._record, self._start = program, record, start
-
-    def walker(self, task: int, guided: bool = False) -> Walker:
-        def loop_for(bounded: bool, remembers: bool) -> Callable[..., int]:
-            return self._program.depth_first(bounded, guided, remembers)
-
-        rules, record, start = self._program.rules, self._record, self._start
-        path = self.cursor.path() if self.reversible else partial(_replayed, self.problem, start)
-        return NativeWalker(task, self.meter, rules, loop_for, record, start, self.cursor, path)
-
-    def breadth_first(self) -> Solution | None:
-        return super().breadth_first() if self.reversible else self._search(False, False)
-
-    def best_first(self, guided: bool) -> Solution | None:
-        return super().best_first(guided) if self.reversible else self._search(True, guided)
-
-    def _search(self, by_cost: bool, guided: bool) -> Solution | None:
-        search = frontier.FrontierSearch(self._program.rules, self.meter)
-        loop = self._program.frontier(by_cost, guided)
-        way = search.run(loop, self._record, self._start, self.cursor)
-        return way and self.space.solution(*way)
-
-
-def _replayed(problem: Any, start: int, result: Result) -> list[int]:
-    states = [start]
-    for move in result.moves or ():
-        states.append(problem.apply(states[-1], move))
-    return states

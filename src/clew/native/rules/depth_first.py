@@ -51,11 +51,11 @@ def frame_type(number: Any) -> np.dtype[Any]:
 def build(rules: Rules, bounded: bool, guided: bool, remembers: bool) -> Callable[..., int]:
     """The flags are constants of the compiled loop, so what they switch off costs nothing."""
     gather, take, advance, retreat = rules.gather, rules.take, rules.advance, rules.retreat
-    is_goal, cost_of, estimate, key_of = rules.is_goal, rules.cost, rules.estimate, rules.key
-    spare = rules.spare
+    is_goal, total_of, estimate, key_of = rules.is_goal, rules.total, rules.estimate, rules.key
+    spare, as_self = rules.spare, rules.as_self
 
     def walk(
-        problems: Array,
+        memory: Array,
         frames: Array,
         stack: Array,
         table: Table,
@@ -65,7 +65,7 @@ def build(rules: Rules, bounded: bool, guided: bool, remembers: bool) -> Callabl
         stop_at: int,
     ) -> int:
         """`frames[: depth + 1]` is the path, and the problem is in the state at its end."""
-        problem = problems[0]
+        problem = as_self(memory)
         depth, stored = unsigned(progress[CURRENT]), progress[STORED]
         expanded, generated = progress[EXPANDED], progress[GENERATED]
         bound, ceiling, least_cut = bounds[0], bounds[1], bounds[2]
@@ -123,7 +123,7 @@ def build(rules: Rules, bounded: bool, guided: bool, remembers: bool) -> Callabl
 
             if next_move != stop:  # Try its next move, and go there unless that is pruned.
                 move, next_move = take(stack, next_move)
-                total = cost + cost_of(problem, state, move)
+                total = total_of(problem, state, move, cost)
                 child = advance(problem, state, move)
                 generated += 1
                 arrived = True
@@ -174,4 +174,4 @@ def build(rules: Rules, bounded: bool, guided: bool, remembers: bool) -> Callabl
         progress[EXPANDED], progress[GENERATED] = expanded, generated
         return outcome
 
-    return specialized(rules, walk)
+    return specialized(walk)

@@ -1,16 +1,15 @@
 """What the compiled loops share: how they are compiled, and how Python paces them."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numba
 import numpy as np
-from numba import types
 
 from clew.errors import InputError, Stopped
 from clew.native.kernel import FOUND, FULL, PAUSED
 from clew.native.records import Array, doubled
-from clew.native.rules.adapters import Rules
+from clew.native.rules import polling
+from clew.native.rules.number_types import NeedsPython
 from clew.search.limits import CLOCK, MAX_STATES, Meter
 from clew.search.rules import Cursor
 
@@ -27,17 +26,16 @@ SLOTS = 12
 SHORT_CALL = 0.01  # Seconds.
 
 
-def specialized(rules: Rules, loop: Callable[..., int]) -> Callable[..., int]:
-    """A loop as a kernel of fixed types, whose first argument is the problem's record."""
+def specialized(loop: Callable[..., int]) -> Callable[..., int]:
+    """A loop as a kernel of fixed types, whose first argument is the bytes of the problem."""
     compiled = numba.njit(nogil=True, _nrt=False, error_model="numpy")(loop)
     entry = None
 
-    def call(problem: Array, *arguments: Any) -> int:
+    def call(*arguments: object) -> int:
         nonlocal entry
         if entry is None:
-            problem_type = types.Array(rules.self_type, 1, "C")
-            entry = compiled.compile((problem_type, *map(numba.typeof, arguments)))
-        outcome: int = entry(problem, *arguments)
+            entry = compiled.compile(tuple(map(numba.typeof, arguments)))
+        outcome: int = entry(*arguments)
         return outcome
 
     return call
@@ -50,10 +48,12 @@ class Driver:
         self.progress = np.zeros(SLOTS, np.int64)
         self._meter = meter
         self._nodes = 16
+        polling.obey(meter)
 
     def run(self, loop: Callable[[int], int], grow: Callable[[], None]) -> bool:
         """Call `loop(stop_at)` until it finds a goal or has nothing left, and say which."""
         meter, progress = self._meter, self.progress
+        polling.obey(meter)
         while True:
             meter.check_time()
             began = CLOCK.now()
@@ -79,13 +79,10 @@ def longer_stack(stack: Array, top: int) -> Array:
 
 def explained(error: Exception, cursor: Cursor, moves: list[int]) -> Exception:
     """What to raise for an exception in compiled rules, if the Python rules raise none."""
-    if isinstance(error, InputError | MemoryError):
+    if isinstance(error, InputError | MemoryError | NeedsPython | Stopped):
         return error
     _try_in_python(cursor, moves)
-    return InputError(
-        f"the rules fail only when compiled, after {len(moves)} moves: {error}. "
-        "Compiled integers have 64 bits, and wrap round from 2**63"
-    )
+    return NeedsPython(f"after {len(moves)} moves: {error}")
 
 
 def _try_in_python(cursor: Cursor, moves: list[int]) -> None:

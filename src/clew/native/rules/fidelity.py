@@ -1,4 +1,4 @@
-"""Compiler passes that refuse what Numba would quietly do otherwise than Python."""
+"""A compiler pass that refuses what Numba would quietly do otherwise than Python."""
 
 import linecache
 import operator
@@ -7,8 +7,7 @@ from typing import Any
 from numba import types
 from numba.core import ir
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.ir_utils import build_definitions, get_definition, guard
-from numba.extending import overload
+from numba.core.ir_utils import get_definition, guard
 
 from clew.errors import InputError
 from clew.native.rules.layout import ListType, SelfType
@@ -18,15 +17,19 @@ ITEM_BY_ITEM = (
     "write a loop, or make it a NumPy array"
 )
 REPLACED = "a list or an array of self cannot be replaced; store its items instead"
-NEGATIVE_POWER = "an integer is raised to a negative power; make the base a float"
+
 
 # What passes a list along, or goes through its items.
 HARMLESS = ("build_list", "build_tuple", "cast", "exhaust_iter", "getiter")
 
 
 def pointing_at(file: str, line: int, reason: str) -> str:
+    return f"cannot compile {line_with(file, line, reason)}"
+
+
+def line_with(file: str, line: int, reason: str) -> str:
     source = linecache.getline(file, line).strip()
-    return f"cannot compile {file}, line {line}: {reason}" + (f"\n    {source}" if source else "")
+    return f"{file}, line {line}: {reason}" + (f"\n    {source}" if source else "")
 
 
 @register_pass(mutates_CFG=False, analysis_only=True)
@@ -108,61 +111,3 @@ def _is_update(store: Any, code: Any) -> bool:
     if getattr(value, "op", None) != "inplace_binop":
         return False
     return bool(getattr(guard(get_definition, code, value.lhs), "attr", None) == store.attr)
-
-
-@register_pass(mutates_CFG=False, analysis_only=False)
-class GuardPowers(FunctionPass):  # type: ignore[misc]
-    """Numba makes 0 of `2 ** -1`. The exponent's sign is known only as the rules run."""
-
-    _name = "clew_guard_powers"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
-            body = []
-            for step in block.body:
-                if operands := _operands_of_power(step, state.func_ir):
-                    place = step.loc
-                    check, words, nothing = (block.scope.make_temp(place) for _ in range(3))
-                    message = pointing_at(place.filename, place.line, NEGATIVE_POWER)
-                    body += [
-                        ir.Assign(ir.Global("check_power", _check_power, place), check, place),
-                        ir.Assign(ir.Const(message, place), words, place),
-                        ir.Assign(
-                            ir.Expr.call(check, [*operands, words], (), place), nothing, place
-                        ),
-                    ]
-                body.append(step)
-            block.body = body
-        state.func_ir._definitions = build_definitions(state.func_ir.blocks)
-        return True
-
-
-def _operands_of_power(step: Any, code: Any) -> list[Any]:
-    value: Any = step.value if isinstance(step, ir.Assign) else None
-    kind = getattr(value, "op", None)
-    if kind in ("binop", "inplace_binop") and value.fn in (operator.pow, operator.ipow):
-        return [value.lhs, value.rhs]
-    if kind == "call" and len(value.args) == 2:
-        called = guard(get_definition, code, value.func)
-        return [*value.args] if getattr(called, "value", None) is pow else []
-    return []
-
-
-def _check_power(base: Any, exponent: Any, message: str) -> None:
-    """Only compiled rules call this."""
-
-
-@overload(_check_power, prefer_literal=True, strict=False)  # type: ignore[untyped-decorator]
-def _power_check_for(base: Any, exponent: Any, message: Any) -> Any:
-    if not all(isinstance(each, types.Integer | types.Boolean) for each in (base, exponent)):
-        return lambda base, exponent, message: None
-    text = message.literal_value
-
-    def check(base: Any, exponent: Any, message: Any) -> None:
-        if exponent < 0:
-            raise InputError(text)
-
-    return check

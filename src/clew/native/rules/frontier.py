@@ -34,10 +34,10 @@ START = 1  # The start's entry.
 def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
     """Breadth-first, the table's own order is the queue; by cost, a binary heap is."""
     gather, take, advance = rules.gather, rules.take, rules.advance
-    is_goal, cost_of, estimate = rules.is_goal, rules.cost, rules.estimate
+    is_goal, total_of, estimate, as_self = rules.is_goal, rules.total, rules.estimate, rules.as_self
 
     def search(
-        problems: Array,
+        memory: Array,
         table: Table,
         heap: Array,
         stack: Array,
@@ -46,7 +46,7 @@ def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
         max_states: int,
         stop_at: int,
     ) -> int:
-        problem, notes = problems[0], table.entries
+        problem, notes = as_self(memory), table.entries
         if progress[STORED] == 0:
             add(table, START, (start,))
             heap[0].entry = progress[STORED] = progress[WAITING] = START
@@ -74,7 +74,7 @@ def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
 
             while next_move != stop:
                 move, next_move = take(stack, next_move)
-                total = cost + cost_of(problem, state, move) if by_cost else cost
+                total = total_of(problem, state, move, cost) if by_cost else cost
                 child = advance(problem, state, move)
                 progress[GENERATED] += 1
                 found = find(table, (child,))
@@ -92,7 +92,7 @@ def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
                     push(heap, progress, least, total, found)
         return EXHAUSTED
 
-    return specialized(rules, search)
+    return specialized(search)
 
 
 @helper

@@ -1,15 +1,19 @@
 """A problem's attributes as one record, which stands in for `self` in its compiled methods."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
+from llvmlite import ir as llvm
 from numba import types
+from numba.core.base import BaseContext
+from numba.core.datamodel import DataModelManager
 from numba.core.errors import TypingError
-from numba.extending import models, overload_classmethod, register_model
+from numba.core.typing import Signature
+from numba.extending import intrinsic, models, overload_classmethod, register_model
 
 from clew.errors import InputError
 from clew.native.records import Array
@@ -20,9 +24,9 @@ LISTS = (list, tuple, bytearray)
 class SelfType(types.Record):  # type: ignore[misc]
     """The type of `self`. Each compiled class has a subclass, to which its methods belong."""
 
-    def __init__(self, dtype: np.dtype[Any], lists: frozenset[str]) -> None:
+    def __init__(self, dtype: np.dtype[Any], lists: Mapping[str, bool]) -> None:
         fields = [
-            (name, {"type": _field_type(field, name in lists), "offset": offset})
+            (name, {"type": _field_type(field, lists.get(name)), "offset": offset})
             for name, (field, offset, *_) in (dtype.fields or {}).items()
         ]
         super().__init__(fields, dtype.itemsize, aligned=True)
@@ -34,12 +38,32 @@ class SelfType(types.Record):  # type: ignore[misc]
         return super().typeof(key)
 
 
+class SelfModel(models.PrimitiveModel):  # type: ignore[misc]
+    """Always a pointer. A generator would keep a copy of a plain record, however large."""
+
+    def __init__(self, manager: DataModelManager, kind: SelfType) -> None:
+        super().__init__(manager, kind, llvm.ArrayType(llvm.IntType(8), kind.size).as_pointer())
+
+
+def self_within(kind: SelfType) -> Callable[[Array], object]:
+    """A compiled function from the bytes of a record to `self`."""
+
+    def lower(
+        context: BaseContext, builder: llvm.IRBuilder, call: Signature, values: list[llvm.Value]
+    ) -> llvm.Value:
+        array = context.make_array(call.args[0])(context, builder, values[0])
+        return builder.bitcast(array.data, context.get_value_type(kind))
+
+    function: Callable[[Array], object] = intrinsic(lambda _, memory: (kind(memory), lower))
+    return function
+
+
 class FieldType(types.NestedArray):  # type: ignore[misc]
     """An array within a record. Numba's own type cannot tell how wide a boolean is."""
 
-    def __init__(self, item: Any, shape: tuple[int, ...]) -> None:
+    def __init__(self, item: Any, shape: tuple[int, ...], container: str = "array") -> None:
         self._shape = shape
-        name = f"{'list' if isinstance(self, ListType) else 'array'}({item}, {shape})"
+        name = f"{container}({item}, {shape})"
         types.Array.__init__(self, item, len(shape), "C", name=name)
 
     @property
@@ -55,23 +79,39 @@ class ListType(types.Array):  # type: ignore[misc]
     """An array that is a list or a tuple in Python, or a row of one. The mark goes wherever the
     value does, so that uses in which the two differ can be refused."""
 
+    @property
+    def is_bytes(self) -> bool:
+        return bool(self.name.startswith("bytearray"))
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return (*super().key, self.is_bytes)
+
     def copy(self, *arguments: Any, **changes: Any) -> "ListType":
-        return _marked(super().copy(*arguments, **changes))
+        return _marked(super().copy(*arguments, **changes), self.is_bytes)
 
     def unify(self, context: Any, other: Any) -> "ListType | None":
         array = super().unify(context, other)
-        return array and _marked(array.copy(layout="A"))  # Numba casts only to this layout.
+        is_bytes = self.is_bytes or getattr(other, "is_bytes", False)
+        return array and _marked(
+            array.copy(layout="A"), is_bytes
+        )  # Numba casts only to this layout.
 
     def can_convert_to(self, context: Any, other: Any) -> Any:
-        return super().can_convert_to(context, other) if isinstance(other, ListType) else None
+        keeps_marks = isinstance(other, ListType) and other.is_bytes >= self.is_bytes
+        return super().can_convert_to(context, other) if keeps_marks else None
 
 
 class ListFieldType(ListType, FieldType):
     """A whole list, within a record."""
 
 
-def _marked(array: Any) -> ListType:
-    name = f"list({array.dtype}, {array.ndim}d, {array.layout})"
+def _container(is_bytes: bool) -> str:
+    return "bytearray" if is_bytes else "list"
+
+
+def _marked(array: Any, is_bytes: bool) -> ListType:
+    name = f"{_container(is_bytes)}({array.dtype}, {array.ndim}d, {array.layout})"
     return ListType(array.dtype, array.ndim, array.layout, not array.mutable, name)
 
 
@@ -86,9 +126,9 @@ def _allocator(cls: Any, size: Any, align: Any) -> Any:
     return lambda cls, size, align: types.Array._allocate(size, align)
 
 
-def _field_type(field: np.dtype[Any], is_list: bool) -> Any:
-    if is_list:
-        return ListFieldType(numba.from_dtype(field.base), field.shape)
+def _field_type(field: np.dtype[Any], is_bytes: bool | None) -> Any:
+    if is_bytes is not None:
+        return ListFieldType(numba.from_dtype(field.base), field.shape, _container(is_bytes))
     if field.shape and field.base == np.bool_:
         return FieldType(types.boolean, field.shape)
     return numba.from_dtype(field)
@@ -122,24 +162,45 @@ def attributes_of(problem: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if not callable(value)}
 
 
-def packed(problem: Any) -> tuple[Array, frozenset[str]]:
-    """A copy of the problem as it stands, as an array of one record, and which fields are lists."""
+class Packed(NamedTuple):
+    record: Array  # Of one item.
+    values: dict[str, object]  # The attributes that it is a copy of.
+    lists: dict[str, bool]  # Those that are lists, and whether each is or holds a bytearray.
+
+    def unpacked(self, memory: Array) -> dict[str, object]:
+        """The attributes as they are in another such record."""
+        fields = {name: memory.view(self.record.dtype)[name][0] for name in self.values}
+        return {
+            name: field
+            if isinstance(self.values[name], np.ndarray | np.generic)
+            else field.tolist()
+            for name, field in fields.items()
+        }
+
+
+def packed(problem: Any) -> Packed:
+    """A copy of the problem as it stands."""
     values = attributes_of(problem)
     arrays = {name: as_array(value) for name, value in values.items()}
     fields = {name: array for name, array in arrays.items() if array is not None}
-    _refuse_sharing(type(problem).__name__, {name: values[name] for name in fields})
-    lists = frozenset(name for name in fields if isinstance(values[name], LISTS))
+    values = {name: values[name] for name in fields}
+    _refuse_sharing(type(problem).__name__, values)
+    lists = {
+        name: any(isinstance(part, bytearray) for _, part in mutable_parts(name, value))
+        for name, value in values.items()
+        if isinstance(value, LISTS)
+    }
     fields = fields or {"(nothing)": np.array(0)}
     layout = [(name, array.dtype.newbyteorder("="), array.shape) for name, array in fields.items()]
     record = np.zeros(1, np.dtype(layout, align=True))
     for name, array in fields.items():
         record[name][0] = array
-    return record, lists
+    return Packed(record, values, lists)
 
 
 def _refuse_sharing(owner: str, values: dict[str, Any]) -> None:
     """In a record each would be a copy, and a change to one would no longer show in the other."""
-    parts = [part for name, value in values.items() for part in _mutable_parts(name, value)]
+    parts = [part for name, value in values.items() for part in mutable_parts(name, value)]
     first_names = {id(part): name for name, part in reversed(parts)}
     shared = [
         (first_names[id(part)], name) for name, part in parts if first_names[id(part)] != name
@@ -157,9 +218,9 @@ def _refuse_sharing(owner: str, values: dict[str, Any]) -> None:
         )
 
 
-def _mutable_parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+def mutable_parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     if isinstance(value, list | bytearray | np.ndarray):
         yield name, value
     if isinstance(value, list | tuple) and isinstance(value[0], (*LISTS, np.ndarray)):
         for index, row in enumerate(value):
-            yield from _mutable_parts(f"{name}[{index}]", row)
+            yield from mutable_parts(f"{name}[{index}]", row)

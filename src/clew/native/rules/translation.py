@@ -1,15 +1,12 @@
 """Compiling the user's methods, and saying in a few lines why when that cannot be done."""
 
-import dis
 import inspect
 import re
-import sys
-from collections.abc import Callable, Hashable, Iterator
-from types import CellType, CodeType, FunctionType
+from collections.abc import Callable
+from types import CellType, FunctionType
 from typing import Any
 
 import numba
-import numpy as np
 from numba import types
 from numba.extending import (
     lower_builtin,
@@ -20,10 +17,13 @@ from numba.extending import (
 )
 
 from clew.errors import InputError
+from clew.native.constants import is_compiled_from_source
 from clew.native.rules.fidelity import pointing_at
-from clew.native.rules.layout import SelfType, attributes_of
-from clew.native.rules.pipeline import Compiler
+from clew.native.rules.layout import Packed, SelfModel, SelfType, attributes_of
+from clew.native.rules.number_types import Arithmetic
+from clew.native.rules.pipeline import compiler_for
 from clew.search.rules import bits
+from clew.user_code import names_in
 
 
 class MaskType(types.Type):  # type: ignore[misc]
@@ -45,21 +45,21 @@ lower_builtin(bits, types.Integer)(
 class Translation:
     """One class's methods, over one layout of its attributes."""
 
-    def __init__(self, problem: Any, dtype: np.dtype[Any], lists: frozenset[str]) -> None:
-        self._class = type(problem)
+    def __init__(self, problem: Any, packed: Packed, arithmetic: Arithmetic) -> None:
+        self._class, self.arithmetic = type(problem), arithmetic
         self._left_out = {
             name: type(value).__name__
             for name, value in attributes_of(problem).items()
-            if name not in (dtype.names or ())
+            if name not in packed.values
         }
         self._options = {
             "boundscheck": True,
             "forceinline": True,
             "_nrt": True,
-            "pipeline_class": Compiler,
+            "pipeline_class": compiler_for(arithmetic, self._jitted),
         }
         self._compiled: dict[FunctionType, Any] = {}
-        self.self_type = self._record_type(dtype, lists)
+        self.self_type = self._record_type(packed)
 
     def method(self, name: str, *arguments: Any) -> tuple[Any, Any]:
         """A compiled method, and the type that it returns."""
@@ -78,15 +78,15 @@ class Translation:
             raise self._complaint(function, error) from None
         return compiled, compiled.overloads[signature].signature.return_type
 
-    def _record_type(self, dtype: np.dtype[Any], lists: frozenset[str]) -> Any:
+    def _record_type(self, packed: Packed) -> Any:
         """A kind of record that has this class's methods."""
         kind: Any = type(self._class.__name__, (SelfType,), {})
-        register_model(kind)(models.RecordModel)
+        register_model(kind)(SelfModel)
         for name, function in methods_of(self._class).items():
             overload_method(kind, name, strict=False, jit_options=self._options)(
                 self._chooser(function)
             )
-        return kind(dtype, lists)
+        return kind(packed.record.dtype, packed.lists)
 
     def _chooser(self, function: FunctionType) -> Callable[..., Any]:
         def choose(*arguments: Any, **named: Any) -> Any:
@@ -106,7 +106,7 @@ class Translation:
             self._compiled[function] = numba.njit(**options)(copy)
             for cell, original in zip(cells, function.__closure__ or (), strict=True):
                 cell.cell_contents = self._usable(original.cell_contents)
-            for name in _globals_in(function.__code__) & names.keys():
+            for name in names.keys() & names_in(function.__code__).globals:
                 names[name] = self._usable(names[name])
         return self._compiled[function]
 
@@ -144,44 +144,5 @@ def methods_of(cls: type) -> dict[str, FunctionType]:
     return {name: value for name, value in found.items() if isinstance(value, FunctionType)}
 
 
-def constants_of(cls: type) -> Hashable:
-    """All that compiling a class would freeze. While it is the same, the machine code is too."""
-    seen: set[FunctionType] = set()
-
-    def within(function: FunctionType) -> Iterator[Hashable]:
-        seen.add(function)
-        yield function.__code__
-        used = sorted(_globals_in(function.__code__) & function.__globals__.keys())
-        values = [function.__globals__[name] for name in used]
-        names = sorted({name for code in _nested(function.__code__) for name in code.co_names})
-        # The names of clew itself never change, but appear only on first use.
-        for module in [
-            each for each in values if inspect.ismodule(each) and each.__name__ != "clew"
-        ]:
-            values += [vars(module)[name] for name in names if name in vars(module)]
-        for value in values + [cell.cell_contents for cell in function.__closure__ or ()]:
-            if _is_users_function(value) and value not in seen:
-                yield from within(value)
-            yield value.tobytes() if isinstance(value, np.ndarray) else repr(value)
-
-    return tuple(part for function in methods_of(cls).values() for part in within(function))
-
-
-def _is_users_function(value: Any) -> bool:
-    """Numba has its own versions of the functions of NumPy and the standard library."""
-    if not isinstance(value, FunctionType) or value is bits:
-        return False
-    package = (value.__module__ or "").partition(".")[0]
-    return package not in ("numpy", "numba", *sys.stdlib_module_names) or package == "__main__"
-
-
-def _globals_in(code: CodeType) -> set[str]:
-    steps = (step for each in _nested(code) for step in dis.get_instructions(each))
-    return {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for each in code.co_consts:
-        if isinstance(each, CodeType):
-            yield from _nested(each)
+def _is_users_function(value: object) -> bool:
+    return isinstance(value, FunctionType) and value is not bits and is_compiled_from_source(value)

@@ -24,7 +24,7 @@ from clew.native.rules.driving import (
 )
 from clew.search.depth_first import Walker
 from clew.search.limits import MAX_BYTES, MAX_STATES, UNLIMITED, Meter
-from clew.search.rules import Cursor, Solution, States, bits
+from clew.search.rules import Cursor, Solution, bits
 
 
 class NativeWalker(Walker):
@@ -37,15 +37,20 @@ class NativeWalker(Walker):
         problem: Array,
         start: int,
         cursor: Cursor,
-        path: States,
+        solution: Callable[[list[int], float], Solution],
+        exhausted: Callable[[Array], None],
     ) -> None:
-        """`loop_for(bounded, remembers)` gives a loop. `cursor` and `path` use the Python rules."""
+        """`loop_for(bounded, remembers)` gives a loop, and `cursor` has the rules in Python.
+
+        `solution(moves, cost)` makes each solution. `exhausted` is given the problem after a pass.
+        """
         notes = [("number", np.uint32), ("cost", rules.number)]
         self._table = state_table.new_table(rules.key_words, notes)
         if meter.has_default_cap:  # While the table grows, each entry is held twice.
             meter.max_states = min(MAX_STATES, MAX_BYTES // (2 * self._table.entries.itemsize))
         super().__init__(task, meter, rules.key_words > 0)
-        self._loop_for, self._problem, self._cursor, self._path = loop_for, problem, cursor, path
+        self._loop_for, self._problem, self._cursor = loop_for, problem, cursor
+        self._solution, self._exhausted = solution, exhausted
         self._number, self._masked = rules.number, rules.masked
         self._choices: Sequence[Sequence[int]] = ()
         self._driver = Driver(meter)
@@ -56,7 +61,7 @@ class NativeWalker(Walker):
 
     def solutions(self, bound: Any = None) -> Generator[Solution, None, None]:
         for depth in self._goals(bound, counting=False):
-            yield Solution(self._moves(depth), self._frames["cost"].item(depth), self._path)
+            yield self._solution(self._moves(depth), self._frames["cost"].item(depth))
 
     def count(self) -> None:
         try:
@@ -121,6 +126,7 @@ class NativeWalker(Walker):
                 yield progress.item(CURRENT)
         finally:
             self.fruitful = progress.item(FRUITFUL)
+        self._exhausted(problem)
         self.least_cut = math.inf if bounds[2] == endless else bounds.item(2)
 
     def _descend(self, call: Callable[[int], int]) -> None:

@@ -1,0 +1,73 @@
+"""Checking what a compiled search found against the same rules in Python.
+
+The checks run on copies, so the user's object stays as it is whatever the rules do.
+"""
+
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from copy import deepcopy
+
+from clew.errors import InputError, Stopped
+from clew.native.rules.number_types import NeedsPython
+from clew.native.rules.translation import methods_of
+from clew.search.checks import FIRST_MOVES, UndoCheck
+from clew.search.depth_first import EVERY, PythonWalker
+from clew.search.engine import Engine
+from clew.search.limits import Limits, Meter
+from clew.search.rules import OPTIONAL_METHODS, Cursor, is_reversible, reversible_cursor
+
+
+def cursor_on_copy(problem: object, values: Mapping[str, object]) -> Cursor:
+    """The problem's methods over a copy of these attributes, which is all that is compiled."""
+    methods = methods_of(type(problem)) | {"snapshot": lambda self: None}
+    absent = dict.fromkeys(
+        name for name in OPTIONAL_METHODS if getattr(problem, name, None) is None
+    )
+    copy = type(type(problem).__name__, (), methods | absent)()
+    vars(copy).update(deepcopy(values))
+    if is_reversible(problem):
+        return reversible_cursor(copy, Limits())
+    vars(copy).setdefault("start", getattr(problem, "start", None))
+    return Engine(copy, Meter(), None).cursor
+
+
+class Verifier:
+    """Replays solutions, each from where it parts with the last."""
+
+    def __init__(self, cursor: Cursor) -> None:
+        self._cursor = cursor
+        self._moves: list[int] = []
+        self._costs: list[float] = [0]
+
+    def cost_of(self, moves: list[int]) -> float:
+        cursor, made, costs = self._cursor, self._moves, self._costs
+        pairs = enumerate(zip(made, moves, strict=False))
+        shared = next((at for at, (old, new) in pairs if old != new), min(len(made), len(moves)))
+        while len(made) > shared:
+            cursor.undo(made.pop())
+            costs.pop()
+        for move in moves[shared:]:
+            if cursor.is_goal() or move not in cursor.moves():
+                raise NeedsPython(f"in Python, move {len(made) + 1} of a solution is not legal")
+            costs.append(costs[-1] + (cursor.cost(move) if cursor.cost else 1))
+            cursor.do(move)
+            made.append(move)
+        if not cursor.is_goal():
+            raise NeedsPython("in Python, a solution does not reach a goal")
+        return costs[-1]
+
+
+def rehearsed(cursor: Cursor, nodes: int) -> UndoCheck | None:
+    """The check of `undo`, after a search of the first nodes in Python."""
+    check = UndoCheck(cursor)
+    walker = PythonWalker(EVERY, Meter(None, min(nodes, FIRST_MOVES // 2)), check.cursor, None)
+    try:
+        with suppress(Stopped), closing(walker.goals()) as goals:
+            for _ in goals:
+                pass
+    except InputError:
+        raise
+    except Exception:  # It went deeper than the real search did, where the rules need not work.
+        return None
+    check.replay()
+    return check
