@@ -59,6 +59,13 @@ def test_a_path_once_found_is_given_again(file):
     assert clew.find_path(Queens(10), checkpoint=file, max_nodes=0).moves == found.moves
 
 
+@pytest.mark.parametrize("verb", [clew.count_paths, clew.find_path])
+def test_a_finished_one_may_be_read_only(file, verb):
+    first = verb(Queens(6), checkpoint=file)
+    file.chmod(0o444)
+    assert repr(verb(Queens(6), checkpoint=file, max_nodes=0)) == repr(first)
+
+
 def test_ctrl_c_saves_it(file, ctrl_c_soon):
     with ctrl_c_soon():
         clew.count_paths(Queens(20), checkpoint=file)

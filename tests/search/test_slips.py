@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict, deque
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 
 import networkx as nx
@@ -346,6 +347,33 @@ def test_only_rounding_makes_a_tie(one, other, ties):
         for node, onward, cost in zip(nodes, nodes[1:], costs, strict=False):
             graph[node][onward] = cost
     assert len([*clew.all_shortest_paths(clew.graph_problem(graph, "S", "G"))]) == ties
+
+
+def test_a_rule_that_never_returns():
+    def neighbors(number):
+        while number == 3:
+            with suppress(Exception):
+                number = int("3")
+        return [number + 1]
+
+    assert clew.shortest_path(clew.problem(0, neighbors, 9), timeout=0.01).status == "stopped"
+
+
+def test_an_undo_that_shows_only_in_the_path():
+    class Untidy(Queens):
+        def __init__(self):
+            super().__init__()
+            self.trail, self.key = [], lambda: tuple(self.columns)
+
+        def do(self, column):
+            super().do(column)
+            self.trail.append(column)
+
+        def snapshot(self):
+            return tuple(self.trail)
+
+    with pytest.raises(clew.InputError, match=r"undo\(\) does not restore.*snapshot"):
+        _ = clew.find_path(Untidy()).path
 
 
 def test_an_estimate_that_is_seen_to_be_high():

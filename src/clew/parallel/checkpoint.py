@@ -21,12 +21,15 @@ class Checkpoint:
     def __init__(self, path: FilePath, aim: str, problem: object) -> None:
         self._path, self._aim, self._problem = path_of(path), aim, problem
         self._identity: Identity = {}
+        self._finished: Ledger | None = None
         self._due = 0.0
 
     def is_due(self) -> bool:
         return monotonic() >= self._due
 
     def save(self, ledger: Ledger) -> None:
+        if ledger == self._finished:  # It may be read-only by now.
+            return
         began = monotonic()
         content = {
             "aim": self._aim,
@@ -53,6 +56,8 @@ class Checkpoint:
             raise self._refusal(
                 f"belongs to another problem, differing in {', '.join(differing[:6])}"
             )
+        if not any(entry.span for entry in ledger.entries):
+            self._finished = ledger
         return ledger
 
     def forget_changes(self) -> None:

@@ -1,10 +1,11 @@
 """The engine for a depth-first search that is split among workers, or saved as it goes, or both."""
 
+import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, Protocol
 
-from clew.errors import InputError
+from clew.errors import InputError, Stopped
 from clew.files import FilePath
 from clew.parallel.checkpoint import Checkpoint
 from clew.parallel.crew import Crew
@@ -122,7 +123,9 @@ class SplitEngine(Engine):
             finally:
                 foreman.dismiss()
                 self._save()
-                if self._checkpoint and aim != "all":  # Between paths, the user may change things.
+                # Between paths the user may change things, and an exception may come mid-move.
+                is_at_rest = aim != "all" and isinstance(sys.exception(), Stopped | None)
+                if self._checkpoint and is_at_rest:
                     self._checkpoint.forget_changes()
                     self._save()
 
