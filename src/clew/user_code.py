@@ -109,7 +109,6 @@ class Names(NamedTuple):
     globals: tuple[str, ...]
     attributes: tuple[str, ...]  # Strings count too, for the sake of `getattr`.
     imports: tuple[str, ...]
-    operations: frozenset[str]
 
 
 @lru_cache(4096)
@@ -129,9 +128,7 @@ def names_in(code: CodeType) -> Names:
                 is_global = step.opname in ("LOAD_GLOBAL", "LOAD_NAME")
                 is_attribute = step.opcode in dis.hasname or step.opcode in dis.hasconst
                 found["globals" if is_global else "attributes" * is_attribute][step.argval] = None
-            found["operations"][step.opname] = None
-    listed = (tuple(found[kind]) for kind in Names._fields[:3])
-    return Names(next(listed), next(listed), next(listed), frozenset(found["operations"]))
+    return Names._make(tuple(found[kind]) for kind in Names._fields)
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

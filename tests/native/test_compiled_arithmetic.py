@@ -121,7 +121,7 @@ ONLY_IN_PYTHON = [
     "return round(self.tenth * 26.75, 2)",
     "return self.big / (self.big - 2 * self.one) * 1e15",
     "return self.big == float(self.big)",
-    "return (self.big if self.one else 0.5) % 10",
+    "return [self.big, 0.5][0] % 10",
     "return int(self.mixed[0] ** 35) % 10",
     "return self.big in [9007199254740992.0]",
     "self.bytes[0] -= 2; return self.bytes[0]",
@@ -135,6 +135,8 @@ ONLY_IN_PYTHON = [
     "return np.argsort(self.u8)[0] == 2",
     "return power(2, 70 * self.one) % 1000",
     "if not self.one:\n    late = 1\nreturn late",
+    "try:\n    if self.one: raise ValueError\nexcept Exception:\n    return 3\nreturn 4",
+    "try:\n    return self.mixed[5 * self.one]\nexcept Exception:\n    return 3",
     "try:\n    return self.huge * 2 // 3\nexcept Exception:\n    return 0",
 ]
 

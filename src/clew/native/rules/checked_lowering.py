@@ -142,6 +142,9 @@ class CheckedLower(Lower):  # type: ignore[misc]
         with self._reading(is_store or isinstance(step, ir.Branch | ir.Print)):
             super().lower_inst(step)
 
+    def set_exception(self, *_: object, **__: object) -> None:
+        self.refuse_if(True, "an exception is raised within try")
+
     def _check_store(self, store: ir.Stmt) -> None:
         target, kind = self.typeof(store.target.name), self.typeof(store.value.name)
         if _is_numpys(target):

@@ -16,6 +16,7 @@ from numba.core.ir_utils import (
     guard,
 )
 from numba.core.typed_passes import NativeLowering, NopythonRewrites, NopythonTypeInference
+from numba.core.unsafe import eh
 from numba.core.untyped_passes import IRProcessing, LiteralUnroll, RewriteDynamicRaises
 
 from clew.native.rules.checked_lowering import CheckedLower
@@ -23,7 +24,6 @@ from clew.native.rules.fidelity import RefuseDifferences, line_with
 from clew.native.rules.known_calls import IS_COMPENSATED, compensated_sum, plain_sum
 from clew.native.rules.number_types import Arithmetic, NeedsPython
 from clew.native.rules.polling import count_turn
-from clew.user_code import names_in
 
 Jit = Callable[[FunctionType], object]
 
@@ -144,6 +144,30 @@ def _require(condition: bool, reason: str) -> None:
         raise NeedsPython(reason)
 
 
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _CatchNothing(_Rewrite):
+    """A handler would hide a failed check, so any exception is left to the Python rules.
+
+    From Python 3.12, each comprehension has a handler too.
+    """
+
+    _name = "clew_catch_nothing"
+
+    def rewrite(self, code: ir.FunctionIR, state: StateDict) -> None:
+        for block, each in _assignments(code):
+            if getattr(each.value, "op", None) == "call":
+                called = _constant_in(code, each.value.func)
+                if any(called is own for own in (eh.mark_try_block, eh.end_try_block)):
+                    each.value = ir.Const(None, each.loc)
+                elif called is eh.exception_check:
+                    each.value = _calling(block, _never, [], each)
+
+
+@numba.njit  # type: ignore[untyped-decorator]
+def _never() -> bool:
+    return False
+
+
 def _live_at_entry(code: ir.FunctionIR) -> set[str]:
     """The variables that some path reads before it sets them. Numba's own analysis omits these."""
     uses, definitions = compute_use_defs(code.blocks)
@@ -157,18 +181,14 @@ def _live_at_entry(code: ir.FunctionIR) -> set[str]:
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
-class _CheckControlFlow(_Rewrite):
-    """Numba reads 0 from a variable that has no value yet, and `except` could hide any check."""
+class _CheckBound(_Rewrite):
+    """Numba reads 0 from a variable that has no value yet."""
 
-    _name = "clew_check_control_flow"
+    _name = "clew_check_bound"
 
     def rewrite(self, code: ir.FunctionIR, state: StateDict) -> None:
         for name in sorted(_live_at_entry(code)):
             self._check_bound(code, name)
-        if "PUSH_EXC_INFO" in names_in(code.func_id.code).operations:
-            entry = code.blocks[min(code.blocks)]
-            never = _new_variable(code, "never", False)
-            self._check(entry, never, "try and with are not compiled", entry.terminator)
 
     def _check_bound(self, code: ir.FunctionIR, name: str) -> None:
         is_bound = _new_variable(code, "is_bound", False)
@@ -176,14 +196,11 @@ class _CheckControlFlow(_Rewrite):
             for step in [*block.body]:
                 is_target = isinstance(step, ir.Assign) and step.target.name == name
                 if sum(each.name == name for each in step.list_vars()) > is_target:
-                    self._check(block, is_bound, "a variable has no value yet", step)
+                    reason = line_with(step.loc.filename, step.loc.line, "a variable has no value")
+                    arguments = [is_bound, _held(block, ir.Const(reason, step.loc), step)]
+                    _held(block, _calling(block, _require, arguments, step), step)
                 if is_target:
                     _insert(block, ir.Assign(ir.Const(True, step.loc), is_bound, step.loc), step)
-
-    def _check(self, block: ir.Block, condition: ir.Var, reason: str, before: ir.Stmt) -> None:
-        words = ir.Const(line_with(before.loc.filename, before.loc.line, reason), before.loc)
-        arguments = [condition, _held(block, words, before)]
-        _held(block, _calling(block, _require, arguments, before), before)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -199,8 +216,9 @@ def compiler_for(arithmetic: Arithmetic, jit: Jit) -> type[CompilerBase]:
             passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
             passes.add_pass_after(_TypeEmptyLists, IRProcessing)
             passes.add_pass_after(_ReplaceCalls, RewriteDynamicRaises)
-            passes.add_pass_after(_CheckControlFlow, LiteralUnroll)
-            passes.add_pass_after(_CountTurns, _CheckControlFlow)
+            passes.add_pass_after(_CatchNothing, LiteralUnroll)
+            passes.add_pass_after(_CheckBound, _CatchNothing)
+            passes.add_pass_after(_CountTurns, _CheckBound)
             passes.add_pass_after(RefuseDifferences, NopythonTypeInference)
             passes.passes = [
                 (_CheckedLowering if each is NativeLowering else each, description)
