@@ -25,7 +25,8 @@ def test_pages(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("file", with_examples(PACKAGE.rglob("*.py")), ids=lambda file: file.name)
-def test_docstrings(file):
+def test_docstrings(file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     name = ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts)
     assert doctest.testmod(importlib.import_module(name.removesuffix(".__init__"))).failed == 0
 

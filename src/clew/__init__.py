@@ -7,6 +7,8 @@ first use, so that `import clew` stays quick.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from clew import display
+
 if TYPE_CHECKING:
     from clew import maze, puzzles, sudoku
     from clew.api import (
@@ -85,6 +87,8 @@ _HOMES = {  # Any other name is in `api`.
     "graph_problem": "search.graphs",
     "problem": "search.neighbors",
 }
+
+display.renderers.append(lambda value: import_module("clew.notebook").render(value))
 
 if not TYPE_CHECKING:  # Hidden, so that a type checker still reports a misspelt name.
 

@@ -1,10 +1,11 @@
 """The public verbs that are no method of a class."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from clew.errors import InputError
 from clew.files import FilePath
+from clew.protocols import Problem, State, StateT
 from clew.search.engine import Engine, engine_for
 from clew.search.graphs import Graph
 from clew.search.limits import Meter
@@ -12,12 +13,27 @@ from clew.search.neighbors import NeighborProblem
 from clew.search.result import Result
 from clew.search.trace import Trace, trace_for
 
+ProblemT = TypeVar("ProblemT")
 
-def load(path: FilePath, **options: Any) -> Any:
+
+def load(path: FilePath, **options: object) -> Any:
     """The `Grid`, `Maze`, scenario set or Sudokus in a file, whose format is told by its content.
 
     A list that was saved as .json comes back as a list.
-    The options are those of `clew solve` for that format, such as `diagonal=`, `wall=` or `box=`.
+
+    Args:
+        path: The file.
+        **options: Those of `clew solve` for that format, such as `diagonal=` or `wall=`.
+
+    Raises:
+        InputError: The file cannot be read, or can be read in two ways.
+
+    Example:
+        >>> import clew
+        >>> from pathlib import Path
+        >>> _ = Path("maze.txt").write_text("S.#\\n#..\\n##G\\n")
+        >>> clew.load("maze.txt").shortest_path().moves
+        ['E', 'S', 'E', 'S']
     """
     from clew.formats import readers
     from clew.formats.source import Source
@@ -26,7 +42,7 @@ def load(path: FilePath, **options: Any) -> Any:
 
 
 def save(
-    subject: Any,
+    subject: object,
     path: FilePath,
     *,
     result: Result | Iterable[Result] | None = None,
@@ -34,14 +50,26 @@ def save(
     paper: str | None = None,
     per_page: int | None = None,
 ) -> None:
-    """Write a grid, maze, Sudoku, problem, scene or trace as .txt, .svg, .png, .pdf, .gif or .html.
+    """Write a problem or a picture of it. The file is replaced only once it is complete.
 
-    A .json file holds a grid, a maze, a Sudoku or a list of them whole, for `load`. As .txt they
-    are refused unless they would read back the same.
+    Args:
+        subject: A grid, maze, Sudoku, problem, scene or trace, or a list of them. A list in a
+            PDF makes a book, with the answers at the back.
+        path: A .json file, which holds a grid, a maze or a Sudoku whole; a .txt file; or a
+            .svg, .png, .pdf, .gif or .html picture.
+        result: A result to draw, or several. A GIF or a page plays its trace.
+        title: A line above a picture.
+        paper: "a4" or "letter", for a PDF.
+        per_page: The puzzles on each page of a book.
 
-    A `result` is drawn on it, and a GIF or a page plays that result's trace. A list in a PDF makes
-    a book, on "a4" or "letter" `paper`, with `per_page` puzzles a page and the answers at the back.
-    The file is replaced only once it is complete.
+    Raises:
+        InputError: The file cannot be written, or its format cannot hold the subject.
+
+    Example:
+        >>> import clew
+        >>> clew.save(clew.Grid(costs=[[1, 5, 1]]), "hill.json")
+        >>> clew.load("hill.json").shortest_path((0, 0), (0, 2)).cost
+        6.0
     """
     from clew.draw.saving import Target
     from clew.saving import FORMATS
@@ -50,11 +78,22 @@ def save(
     Target(path, options, formats=FORMATS).save(subject, result)
 
 
-def compile(problem: Any) -> Any:
+def compile(problem: ProblemT) -> ProblemT:
     """The same problem, searched at native speed.
 
     Its methods must keep to Numba's subset of Python, and its moves be integers. Its states are
     integers too, or else it is reversible, with its state in numbers and lists of numbers.
+
+    Args:
+        problem: An instance of a class, in either style.
+
+    Raises:
+        InputError: A method cannot be compiled. The message shows the line.
+
+    Example:
+        >>> import clew
+        >>> clew.count_paths(clew.compile(clew.puzzles.Queens(10)))
+        724
     """
     from clew.native.rules.compiled import Compiled
 
@@ -63,30 +102,48 @@ def compile(problem: Any) -> Any:
             "only a class's methods are compiled; write this problem as a class with start, "
             "moves(state), apply(state, move) and is_goal(state)"
         )
-    return problem if isinstance(problem, Compiled) else Compiled(problem)
+    return cast(ProblemT, problem if isinstance(problem, Compiled) else Compiled(problem))
 
 
 def find_path(
-    problem: Any,
+    problem: Problem[StateT],
     *,
     method: str | None = None,
     timeout: float | None = None,
     max_nodes: int | None = None,
     max_states: int | None = None,
     trace: bool | Trace = False,
-    executor: Any = None,
+    executor: object = None,
     checkpoint: FilePath | None = None,
 ) -> Result:
-    """Some path to a goal: the first that backtracking meets, unless a `method` is named.
+    """Some path to a goal. If a limit is reached first, its status is "stopped".
 
-    With an `executor`, it is the first that any worker meets.
+    Args:
+        problem: A snapshot or a reversible problem, or one from `problem` or `graph_problem`.
+        method: "dfs", the default, or any of `shortest_path`'s. With an executor, the path is
+            the first that any worker meets.
+        timeout: The most seconds to search.
+        max_nodes: The most states to expand.
+        max_states: The most states to store. By default 5,000,000, or about 2 GB.
+        trace: True, or a `Trace` to fill, to record every step.
+        executor: A `concurrent.futures.Executor` or a Dask client, to share the search among.
+        checkpoint: A file in which the search is saved as it goes, and from which it resumes.
+
+    Raises:
+        InputError: The problem or an argument is unfit.
+
+    Example:
+        >>> import clew
+        >>> numbers = clew.problem(1, lambda n: [n + 1, 2 * n] if n < 6 else [], goal=6)
+        >>> clew.find_path(numbers).path
+        [1, 2, 3, 4, 5, 6]
     """
     engine = engine_of(problem, timeout, max_nodes, max_states, trace, executor, checkpoint)
     return engine.one("dfs" if method is None else method, shortest=False)
 
 
 def shortest_path(
-    problem: Any,
+    problem: Problem[StateT],
     *,
     method: str | None = None,
     timeout: float | None = None,
@@ -94,15 +151,31 @@ def shortest_path(
     max_states: int | None = None,
     trace: bool | Trace = False,
 ) -> Result:
-    """A cheapest path to a goal, by the best method that the problem allows.
+    """A cheapest path to a goal. If a limit is reached first, its status is "stopped".
 
-    `method` is "bfs", "dijkstra", "astar", "iddfs", "idastar" or "branch-and-bound".
+    Args:
+        problem: A snapshot or a reversible problem, or one from `problem` or `graph_problem`.
+        method: "bfs", "dijkstra", "astar", "iddfs", "idastar" or "branch-and-bound". By
+            default, the best that the problem allows.
+        timeout: The most seconds to search.
+        max_nodes: The most states to expand.
+        max_states: The most states to store. By default 5,000,000, or about 2 GB.
+        trace: True, or a `Trace` to fill, to record every step.
+
+    Raises:
+        InputError: The problem is unfit, or the method need not find its cheapest path.
+
+    Example:
+        >>> import clew
+        >>> numbers = clew.problem(1, lambda n: [n + 1, 2 * n] if n < 6 else [], goal=6)
+        >>> clew.shortest_path(numbers).path
+        [1, 2, 3, 6]
     """
     return engine_of(problem, timeout, max_nodes, max_states, trace).one(method, shortest=True)
 
 
 def all_paths(
-    problem: Any,
+    problem: Problem[StateT],
     *,
     method: str | None = None,
     cheapest_first: bool = False,
@@ -110,67 +183,135 @@ def all_paths(
     max_nodes: int | None = None,
     max_states: int | None = None,
     trace: bool | Trace = False,
-    executor: Any = None,
+    executor: object = None,
     checkpoint: FilePath | None = None,
 ) -> Iterator[Result]:
-    """Every path to a goal, lazily: depth-first, by fewest moves ("bfs") or cheapest first.
+    """Every path to a goal, lazily. With a checkpoint, those after the last that was given.
 
-    An `executor` keeps the depth-first order. With a `checkpoint`, it goes on from the last path
-    that an earlier call gave.
+    Args:
+        problem: A snapshot or a reversible problem, or one from `problem` or `graph_problem`.
+        method: "dfs" for depth-first order, the default, or "bfs" for the fewest moves first.
+        cheapest_first: List them in order of cost.
+        timeout: The most seconds to search.
+        max_nodes: The most states to expand.
+        max_states: The most states to store. By default 5,000,000, or about 2 GB.
+        trace: True, or a `Trace` to fill, to record every step.
+        executor: A `concurrent.futures.Executor` or a Dask client, to share the search among.
+        checkpoint: A file in which the search is saved as it goes, and from which it resumes.
+
+    Raises:
+        InputError: The problem or an argument is unfit.
+        Stopped: A limit was reached.
+
+    Example:
+        >>> import clew
+        >>> numbers = clew.problem(1, lambda n: [n + 1, 2 * n] if n < 6 else [], goal=6)
+        >>> [each.cost for each in clew.all_paths(numbers, cheapest_first=True)]
+        [3, 4, 5]
     """
     engine = engine_of(problem, timeout, max_nodes, max_states, trace, executor, checkpoint)
     return engine.all(method, cheapest_first)
 
 
 def all_shortest_paths(
-    problem: Any,
+    problem: Problem[StateT],
     *,
     timeout: float | None = None,
     max_nodes: int | None = None,
     max_states: int | None = None,
     trace: bool | Trace = False,
 ) -> Iterator[Result]:
-    """Every cheapest path to a goal, lazily."""
+    """Every cheapest path to a goal, lazily.
+
+    Args:
+        problem: A snapshot or a reversible problem, or one from `problem` or `graph_problem`.
+        timeout: The most seconds to search.
+        max_nodes: The most states to expand.
+        max_states: The most states to store. By default 5,000,000, or about 2 GB.
+        trace: True, or a `Trace` to fill, to record every step.
+
+    Raises:
+        InputError: The problem or an argument is unfit.
+        Stopped: A limit was reached.
+
+    Example:
+        >>> import clew
+        >>> roads = clew.graph_problem({"S": {"G": 5, "a": 2}, "a": {"G": 3}}, "S", "G")
+        >>> [each.path for each in clew.all_shortest_paths(roads)]
+        [['S', 'G'], ['S', 'a', 'G']]
+    """
     return engine_of(problem, timeout, max_nodes, max_states, trace).all_shortest()
 
 
 def count_paths(
-    problem: Any,
+    problem: Problem[StateT],
     *,
     timeout: float | None = None,
     max_nodes: int | None = None,
     max_states: int | None = None,
     trace: bool | Trace = False,
-    executor: Any = None,
+    executor: object = None,
     checkpoint: FilePath | None = None,
 ) -> int:
     """The exact number of paths to a goal.
 
-    `executor`, a `concurrent.futures.Executor` or a Dask client, shares the search among its
-    workers. `checkpoint` is a file in which it is saved as it goes, and from which it resumes.
+    Args:
+        problem: A snapshot or a reversible problem, or one from `problem` or `graph_problem`.
+        timeout: The most seconds to search.
+        max_nodes: The most states to expand.
+        max_states: The most states to store. By default 5,000,000, or about 2 GB.
+        trace: True, or a `Trace` to fill, to record every step.
+        executor: A `concurrent.futures.Executor` or a Dask client, to share the search among.
+        checkpoint: A file in which the search is saved as it goes, and from which it resumes.
+
+    Raises:
+        InputError: The problem or an argument is unfit.
+        Stopped: A limit was reached.
+
+    Example:
+        >>> import clew
+        >>> clew.count_paths(clew.puzzles.Queens(6))
+        4
     """
     return engine_of(problem, timeout, max_nodes, max_states, trace, executor, checkpoint).count()
 
 
 def state_graph(
-    problem: Any,
+    problem: Problem[StateT],
     *,
-    states: Iterable[Any] | None = None,
+    states: Iterable[State] | None = None,
     timeout: float | None = None,
     max_nodes: int | None = None,
     max_states: int | None = None,
 ) -> Graph:
-    """The states within reach, or those given, as `{state: {next state: cost}}`."""
+    """A problem's states and moves, as `{state: {next state: cost}}`.
+
+    Args:
+        problem: A snapshot or a reversible problem, or one from `problem` or `graph_problem`.
+        states: The states to include. By default, all within reach.
+        timeout: The most seconds to search.
+        max_nodes: The most states to expand.
+        max_states: The most states to store. By default 5,000,000, or about 2 GB.
+
+    Raises:
+        InputError: The problem or an argument is unfit.
+        Stopped: A limit was reached.
+
+    Example:
+        >>> import clew
+        >>> clew.state_graph(clew.problem(0, lambda n: [(n + 1) % 3], goal=2))
+        {0: {1: 1}, 1: {2: 1}, 2: {0: 1}}
+    """
     return engine_of(problem, timeout, max_nodes, max_states, False).graph(states)
 
 
 def engine_of(
-    problem: Any,
+    problem: object,
     timeout: float | None,
     max_nodes: int | None,
     max_states: int | None,
-    trace: Any,
-    executor: Any = None,
+    trace: bool | Trace,
+    executor: object = None,
     checkpoint: FilePath | None = None,
 ) -> Engine:
     plain = engine_for(problem, Meter(timeout, max_nodes, max_states), trace_for(trace))

@@ -4,18 +4,39 @@ from collections.abc import Callable, Collection
 from operator import index
 from typing import Any
 
+from clew.stats import Stats
+
+_NO_WORK = Stats()
+
 
 class InputError(ValueError):
-    """Bad input. The message names the cause, the place and the remedy."""
+    """Bad input. The message names the cause, the place and the remedy.
+
+    Example:
+        >>> import clew
+        >>> try:
+        ...     clew.puzzles.Queens(0)
+        ... except clew.InputError as error:
+        ...     print(error)
+        the board's size is from 1 to 32, not 0
+    """
 
 
 class Stopped(Exception):
     """A limit cut short a job that has no `Result` to say so in.
 
     `count` is the number of solutions met so far, and `stats` the work done.
+
+    Example:
+        >>> import clew
+        >>> try:
+        ...     clew.count_paths(clew.puzzles.Queens(6), max_nodes=100)
+        ... except clew.Stopped as stop:
+        ...     print(stop.count, stop.stats.expanded)
+        2 100
     """
 
-    def __init__(self, reason: str, count: int = 0, stats: Any = None) -> None:
+    def __init__(self, reason: str, count: int = 0, stats: Stats = _NO_WORK) -> None:
         super().__init__(reason)
         self.count = count
         self.stats = stats
@@ -30,7 +51,7 @@ class Tallying:
 
     _KIND = Stopped
 
-    def __init__(self, progress: Callable[[], tuple[int, Any]]) -> None:
+    def __init__(self, progress: Callable[[], tuple[int, Stats]]) -> None:
         self._progress = progress
 
     def __enter__(self) -> None:
@@ -58,7 +79,7 @@ def whole_number(name: str, value: Any, least: int) -> int:
     raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
 
 
-def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+def one_of(name: str, value: object, choices: Collection[str]) -> str:
     """The argument `name`, which must be among `choices`."""
     if isinstance(value, str) and value in choices:
         return value

@@ -7,13 +7,14 @@ point `(r, c)`, so its top-left corner is `(r - 0.5, c - 0.5)`.
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from importlib import import_module
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clew.display import mime_bundle
 from clew.errors import InputError, one_of, whole_number
+from clew.words import counted
 
 Point = tuple[float, float]
 
@@ -48,8 +49,16 @@ class Scene:
 
     A role is "plain", "muted", "wall", "start", "goal", "path", "first", "second" or "alert".
 
-    >>> Scene(1, 3).cell(0, 1, "muted").disc(0, 2, "Q", "first")
-    <Scene 1x3 with 2 shapes>
+    Args:
+        rows: Its height, in cells.
+        cols: Its width.
+
+    Raises:
+        InputError: A side is no whole number above 0.
+
+    Example:
+        >>> Scene(1, 3).cell(0, 1, "muted").disc(0, 2, "Q", "first")
+        <Scene 1x3 with 2 shapes>
     """
 
     def __init__(self, rows: int, cols: int) -> None:
@@ -61,23 +70,89 @@ class Scene:
         self._shapes: list[Shape] = []
 
     def cell(self, row: float, col: float, role: str = "plain") -> Self:
-        """Fill a cell."""
+        """Fill a cell.
+
+        Args:
+            row: From the top.
+            col: From the left.
+            role: What it means, which decides its colour.
+
+        Raises:
+            InputError: A position is no pair of numbers, or the role is unknown.
+
+        Example:
+            >>> Scene(1, 3).cell(0, 1, "goal")
+            <Scene 1x3 with 1 shape>
+        """
         return self._add("cell", [(row, col)], role)
 
     def disc(self, row: float, col: float, text: object = "", role: str = "plain") -> Self:
-        """Put a round piece on a cell, perhaps with a letter on it."""
+        """Put a round piece on a cell, perhaps with a letter on it.
+
+        Args:
+            row: From the top.
+            col: From the left.
+            text: What it says.
+            role: What it means, which decides its colour.
+
+        Raises:
+            InputError: A position is no pair of numbers, or the role is unknown.
+
+        Example:
+            >>> Scene(1, 3).disc(0, 1, "Q")
+            <Scene 1x3 with 1 shape>
+        """
         return self._add("disc", [(row, col)], role, text)
 
     def label(self, row: float, col: float, text: object, role: str = "plain") -> Self:
-        """Write in a cell."""
+        """Write in a cell.
+
+        Args:
+            row: From the top.
+            col: From the left.
+            text: What it says.
+            role: What it means, which decides its colour.
+
+        Raises:
+            InputError: A position is no pair of numbers, or the role is unknown.
+
+        Example:
+            >>> Scene(1, 3).label(0, 1, 42)
+            <Scene 1x3 with 1 shape>
+        """
         return self._add("label", [(row, col)], role, text)
 
     def line(self, points: Iterable[Sequence[float]], role: str = "path") -> Self:
-        """Join points with straight strokes."""
+        """Join points with straight strokes.
+
+        Args:
+            points: Each as `(row, col)`.
+            role: What it means, which decides its colour.
+
+        Raises:
+            InputError: A position is no pair of numbers, or the role is unknown.
+
+        Example:
+            >>> Scene(1, 3).line([(0, 0), (0, 2)])
+            <Scene 1x3 with 1 shape>
+        """
         return self._add("line", [*points] if isinstance(points, Iterator) else points, role)
 
     def wall(self, first: Point, second: Point, role: str = "wall") -> Self:
-        """Draw a thin wall from one point to another."""
+        """Draw a thin wall from one point to another.
+
+        Args:
+            first: One end. A cell's corners are 0.5 from its centre.
+            second: The other.
+            role: What it means, which decides its colour.
+
+        Raises:
+            InputError: A position is no pair of numbers, or the role is unknown.
+
+        Example:
+            >>> Scene(1, 3).wall((-0.5, 0.5), (0.5, 0.5))
+            <Scene 1x3 with 1 shape>
+        """
         return self._add("wall", [first, second], role)
 
     def _add_walls(self, ends: NDArray[np.float64], role: str = "wall") -> Self:
@@ -102,8 +177,7 @@ class Scene:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         """Jupyter's hook. Whatever has a scene can return that of its scene as its own."""
-        bundle: dict[str, str] = import_module("clew.draw.notebook").bundle(self)
-        return bundle
+        return mime_bundle(self)
 
     def __repr__(self) -> str:
-        return f"<Scene {self.rows}x{self.cols} with {len(self._shapes)} shapes>"
+        return f"<Scene {self.rows}x{self.cols} with {counted(len(self._shapes), 'shape')}>"

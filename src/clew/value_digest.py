@@ -10,7 +10,6 @@ from functools import partial
 from numbers import Number
 from re import Pattern
 from types import CodeType
-from typing import Any
 
 import numpy as np
 
@@ -26,13 +25,13 @@ def digest_of(value: object, has_code: IsFollowed = is_users) -> str:
     return hashlib.sha256(_bytes(spelled)).hexdigest()[:16]
 
 
-def marks_of(levels: Iterable[Iterable[Any]]) -> tuple[int, ...]:
+def marks_of(levels: Iterable[Iterable[object]]) -> tuple[int, ...]:
     """A checksum for each list of moves."""
     spell = partial(_Speller(_public_attributes_of, is_users).spell, depth=DEEPEST_IN_MOVE)
     return tuple(zlib.crc32(_bytes(",".join(map(spell, moves)))) for moves in levels)
 
 
-def _public_attributes_of(value: Any) -> dict[str, Any]:
+def _public_attributes_of(value: object) -> dict[str, object]:
     """A move may keep its hash, or some other cache, in a private one."""
     return {name: held for name, held in attributes_of(value).items() if name[0] != "_"}
 
@@ -42,11 +41,13 @@ def _bytes(text: str) -> bytes:
 
 
 class _Speller:
-    def __init__(self, attributes: Callable[[Any], dict[str, Any]], has_code: IsFollowed) -> None:
+    def __init__(
+        self, attributes: Callable[[object], dict[str, object]], has_code: IsFollowed
+    ) -> None:
         self._attributes, self._has_code = attributes, has_code
-        self._spelled: dict[tuple[int, int], tuple[Any, str]] = {}
+        self._spelled: dict[tuple[int, int], tuple[object, str]] = {}
 
-    def spell(self, value: Any, depth: int) -> str:
+    def spell(self, value: object, depth: int) -> str:
         if isinstance(value, int | np.integer):  # Compiled rules make all of these plain.
             return hex(value)
         if value is None or isinstance(value, str | bytes | bytearray | range | Enum | Number):
@@ -58,7 +59,7 @@ class _Speller:
             self._spelled[key] = value, hashlib.sha256(_bytes(words)).hexdigest()
         return self._spelled[key][1]
 
-    def _words(self, value: Any, spell: Any) -> Iterator[str]:
+    def _words(self, value: object, spell: Callable[[object], str]) -> Iterator[str]:
         if isinstance(value, list | tuple):
             yield from map(spell, value)
         elif isinstance(value, np.ndarray | np.generic):
@@ -84,11 +85,11 @@ class _Speller:
             yield from (type(value).__name__, spell(_recipe(value) or self._attributes(value)))
 
 
-def _recipe(value: Any) -> list[Any]:
+def _recipe(value: object) -> list[object]:
     """What a deque, a date or the like is made from, which its attributes do not show."""
-    kind: Any = type(value)
+    kind = type(value)
     if (kind.__reduce__, kind.__reduce_ex__) != (object.__reduce__, object.__reduce_ex__):
         with suppress(Exception):  # A file, for one, refuses.
-            _, *parts = value.__reduce_ex__(2)
+            parts = value.__reduce_ex__(2)[1:]
             return [[*part] if isinstance(part, Iterator) else part for part in parts]
     return []

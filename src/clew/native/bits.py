@@ -1,28 +1,40 @@
 """Operations that are one machine instruction in a kernel, and plain Python outside one."""
 
 import struct
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.typing import Signature
 from numba.extending import lower_builtin, type_callable
 
 from clew.native.kernel import Function
+from clew.native.records import Array
+
+Integer = int | np.integer | np.bool_
 
 _ZERO_IS_RULED_OUT = ir.Constant(ir.IntType(1), 1)
 
 
 def _instruction(
-    emit: Callable[[Any, Any], Any], operand: Any = types.int64, needs: str = ""
+    emit: Callable[[ir.IRBuilder, ir.Value], ir.Value],
+    operand: types.Type = types.int64,
+    needs: str = "",
 ) -> Callable[[Function], Function]:
     """Have kernels run `emit(builder, value)` in place of the decorated function.
 
     The value `needs` to compare so with 0. Like an index, it is tested only in a checked run.
     """
 
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def lower(
+        context: BaseContext,
+        builder: ir.IRBuilder,
+        signature: Signature,
+        values: Sequence[ir.Value],
+    ) -> ir.Value:
         value = context.cast(builder, values[0], signature.args[0], operand)
         if needs and context.enable_boundscheck:
             with builder.if_then(builder.not_(builder.icmp_signed(needs, value, value.type(0)))):
@@ -38,13 +50,13 @@ def _instruction(
     return register
 
 
-def _promise_not_negative(builder: Any, value: Any) -> Any:
+def _promise_not_negative(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
     builder.assume(builder.icmp_signed(">=", value, value.type(0)))
     return value
 
 
 @_instruction(_promise_not_negative, needs=">=")
-def unsigned(value: Any) -> int:
+def unsigned(value: Integer) -> int:
     """A number that is never negative, so that indexing with it skips the test for wrapping."""
     if value < 0:
         raise ValueError(f"{value} is negative")
@@ -52,13 +64,13 @@ def unsigned(value: Any) -> int:
 
 
 @_instruction(lambda builder, value: value)
-def wide(value: Any) -> int:
+def wide(value: Integer) -> int:
     """An array's small integer as a full one, which does not overflow when run uncompiled."""
     return int(value)
 
 
 @_instruction(lambda builder, value: builder.cttz(value, _ZERO_IS_RULED_OUT), needs="!=")
-def lowest_bit(value: Any) -> int:
+def lowest_bit(value: Integer) -> int:
     """The position of the lowest set bit of a number other than 0."""
     return (int(value) & -int(value)).bit_length() - 1
 
@@ -67,13 +79,13 @@ def lowest_bit(value: Any) -> int:
     lambda builder, value: builder.xor(builder.ctlz(value, _ZERO_IS_RULED_OUT), value.type(63)),
     needs=">",
 )
-def highest_bit(value: Any) -> int:
+def highest_bit(value: Integer) -> int:
     """The position of the highest set bit of a positive number."""
     return int(value).bit_length() - 1
 
 
 @_instruction(lambda builder, value: builder.ctpop(value), needs=">=")
-def bit_count(value: Any) -> int:
+def bit_count(value: Integer) -> int:
     """The set bits of a number that is not negative."""
     return int(value).bit_count()
 
@@ -84,14 +96,16 @@ def float_bits(value: float) -> int:
     return int.from_bytes(struct.pack("<d", value), "little", signed=True)
 
 
-def prefetch(array: Any, index: int) -> None:
+def prefetch(array: Array, index: int) -> None:
     """Ask the processor to fetch an item of a flat array early. Any index is harmless."""
 
 
 type_callable(prefetch)(lambda context: lambda array, index: types.none)
 
 
-def _lower_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _lower_prefetch(
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
+) -> ir.Value:
     array = context.make_array(signature.args[0])(context, builder, values[0])
     address = builder.bitcast(builder.gep(array.data, [values[1]]), cgutils.voidptr_t)
     kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])

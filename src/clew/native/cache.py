@@ -13,12 +13,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
-from typing import Any
 
 import numba
+from numba.core.base import BaseContext
 from numba.core.caching import FunctionCache, NullCache
+from numba.core.codegen import Codegen
+from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
+from numba.core.typing import Signature
 
 from clew.errors import InputError
 from clew.files import replacing
@@ -27,7 +30,7 @@ from clew.search.limits import compile_hooks
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(self, signature: Signature, context: BaseContext) -> CompileResult | None:
         # Numba would now load its whole compiler, which finished machine code does not need.
         rtsys.initialize(context)
         # The file may be missing, and a damaged one can raise anything.
@@ -39,7 +42,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
             hook("")
         return None
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
+    def save_overload(self, signature: Signature, compiled: CompileResult) -> None:
         if not self._impl.check_cachable(compiled):
             return
         # A full disk costs the next process a compilation, and no more.
@@ -48,7 +51,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
             with replacing(self._file(signature, compiled.codegen)) as file:
                 file.write(fingerprint(self._py_func) + b"\n" + dumps(self._impl.reduce(compiled)))
 
-    def _file(self, signature: Any, codegen: Any) -> Path:
+    def _file(self, signature: Signature, codegen: Codegen) -> Path:
         """Code with bounds checks lies beside that without, and neither is taken for the other."""
         tools = sys.implementation.cache_tag, numba.__version__, codegen.magic_tuple()
         variant = repr((signature, tools, numba.config.BOUNDSCHECK))
@@ -57,12 +60,12 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
 
 
 class NoCache(NullCache):  # type: ignore[misc]
-    def load_overload(self, signature: Any, context: Any) -> None:
+    def load_overload(self, signature: Signature, context: BaseContext) -> None:
         for hook in compile_hooks:
             hook("No folder is writable, so every run does this; name one in NUMBA_CACHE_DIR.")
 
 
-def cache_for(function: Callable[..., Any]) -> Any:
+def cache_for(function: Callable[..., object]) -> FunctionCache | NullCache:
     try:
         return KernelCache(function)
     except RuntimeError:  # It found no folder to write to.

@@ -7,10 +7,11 @@ whatever is full. A *helper* is called only from kernels, and is inlined into th
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.dispatcher import Dispatcher
 
 from clew.native.cache import cache_for
 from clew.search.limits import CLOCK
@@ -22,7 +23,7 @@ FULL = 3  # A buffer has no room for another step: grow or empty it, and call ag
 
 SLICE = 16_384  # Nodes in one call: a millisecond's worth, or some tens on memory never touched.
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., object])
 
 # Without Numba's runtime, passing an array to a helper counts no references.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -42,13 +43,15 @@ def undispatched(compiled: Function) -> Function:
     """
     if numba.config.DISABLE_JIT:
         return compiled
-    entries: list[Any] = [None, None]
+    entries: list[Callable[..., object] | None] = [None, None]
 
-    def call(*arguments: Any) -> Any:
+    def call(*arguments: object) -> object:
         variant = arguments[-1] is None
-        if entries[variant] is None:
-            entries[variant] = cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
-        return entries[variant](*arguments)
+        if (entry := entries[variant]) is None:
+            entry = entries[variant] = cast(Dispatcher, compiled).compile(
+                tuple(map(numba.typeof, arguments))
+            )
+        return entry(*arguments)
 
     return cast(Function, call)
 

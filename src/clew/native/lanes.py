@@ -5,22 +5,24 @@ NumPy arrays. An integer beside a vector stands in every lane, and must not be n
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.typing import Signature
 from numba.extending import lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
 
 from clew.native.kernel import Function
 from clew.native.records import Array
 
 LANES = 16
 EVERY_LANE = (1 << LANES) - 1
-Vector = Any
+Vector = NDArray[np.integer]
 
 _CACHE_LINE = 64
 _WORDS = ir.VectorType(ir.IntType(32), LANES)
@@ -50,13 +52,20 @@ def vectors(count: int) -> Array:
     return words[skipped : skipped + count * LANES].reshape(count, LANES)
 
 
-def _native(typer: Any, emit: Callable[..., Any]) -> Callable[[Function], Function]:
+def _native(
+    typer: Callable[..., types.Type], emit: Callable[..., ir.Value]
+) -> Callable[[Function], Function]:
     """Have kernels run `emit(builder, *operands)` in place of the decorated function.
 
     An array and the index that follows it are one operand: the address of that row.
     """
 
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def lower(
+        context: BaseContext,
+        builder: ir.IRBuilder,
+        signature: Signature,
+        values: Sequence[ir.Value],
+    ) -> ir.Value:
         operands = [*map(partial(_operand, context, builder), signature.args, values)]
         if isinstance(signature.args[0], types.Array):
             operands[:2] = [_address_of_row(context, builder, *operands[:2])]
@@ -72,19 +81,23 @@ def _native(typer: Any, emit: Callable[..., Any]) -> Callable[[Function], Functi
     return register
 
 
-def _operand(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+def _operand(
+    context: BaseContext, builder: ir.IRBuilder, kind: types.Type, value: ir.Value
+) -> ir.Value:
     if isinstance(kind, types.Array):
         return context.make_array(kind)(context, builder, value)
     return value if kind == _VECTOR else context.cast(builder, value, kind, types.int64)
 
 
-def _address_of_row(context: Any, builder: Any, rows: Any, row: Any) -> Any:
+def _address_of_row(
+    context: BaseContext, builder: ir.IRBuilder, rows: ir.Value, row: ir.Value
+) -> ir.Value:
     if context.enable_boundscheck:
         cgutils.do_boundscheck(context, builder, row, builder.extract_value(rows.shape, 0))
     return builder.gep(builder.bitcast(rows.data, _WORDS.as_pointer()), [row])
 
 
-def _broadcast(builder: Any, value: Any) -> Any:
+def _broadcast(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
     if value.type == _WORDS:
         return value
     word = builder.trunc(value, _WORDS.element)
@@ -92,12 +105,18 @@ def _broadcast(builder: Any, value: Any) -> Any:
     return builder.shuffle_vector(first, first, _WORDS(None))
 
 
-def _lane_by_lane(instruction: str, context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _lane_by_lane(
+    instruction: str,
+    context: BaseContext,
+    builder: ir.IRBuilder,
+    signature: Signature,
+    values: Sequence[ir.Value],
+) -> ir.Value:
     operands = map(partial(_operand, context, builder), signature.args, values)
     return getattr(builder, instruction)(*(_broadcast(builder, each) for each in operands))
 
 
-def _result_of(left: Any, right: Any) -> Any:
+def _result_of(left: types.Type, right: types.Type) -> types.Type | None:
     return _VECTOR if left == _VECTOR and isinstance(right, _VectorType | types.Integer) else None
 
 
@@ -125,7 +144,7 @@ def store(rows: Array, row: int, vector: Vector) -> None:
     rows[row] = vector
 
 
-def _emit_nonzero(builder: Any, vector: Any) -> Any:
+def _emit_nonzero(builder: ir.IRBuilder, vector: ir.Value) -> ir.Value:
     flags = builder.icmp_unsigned("!=", vector, _WORDS(None))
     return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
 

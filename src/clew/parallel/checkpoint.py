@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Iterable, Mapping
 from time import monotonic
 from typing import Any
 
@@ -100,18 +101,18 @@ class Checkpoint:
         )
 
 
-def _digest(content: dict[str, Any]) -> str:
+def _digest(content: Mapping[str, object]) -> str:
     text = json.dumps(content, separators=(",", ":"), sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _entry(found: list[Any], span: dict[str, Any] | None) -> Entry:
+def _entry(found: list[list[int]], span: dict[str, Any] | None) -> Entry:
     if not found and span is None:
         raise ValueError
     return Entry(tuple(map(_numbers, found)), None if span is None else _span(**span))
 
 
-def _span(way: Any, floor: Any, widths: Any, marks: Any, fruitful: Any) -> Span:
+def _span(way: list[int], floor: int, widths: list[int], marks: list[int], fruitful: int) -> Span:
     span = Span(_numbers(way), floor, _numbers(widths), _numbers(marks), fruitful)
     is_inside = all(untried < width for untried, width in zip(span.way, span.widths, strict=True))
     if not is_inside or max(_numbers([floor + 1, fruitful])) > len(way) + 1 or floor < 0:
@@ -119,7 +120,7 @@ def _span(way: Any, floor: Any, widths: Any, marks: Any, fruitful: Any) -> Span:
     return span
 
 
-def _numbers(values: Any) -> tuple[int, ...]:
+def _numbers(values: Iterable[int]) -> tuple[int, ...]:
     if not all(type(value) is int and value >= 0 for value in values):
         raise ValueError
     return tuple(values)

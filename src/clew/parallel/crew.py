@@ -9,7 +9,7 @@ from time import monotonic
 from typing import Any, Self, TypeVar
 
 from clew.errors import InputError, whole_number
-from clew.parallel.errands import Errand, Failure, Missing, Parcel, perform
+from clew.parallel.errands import Call, Errand, Failure, Missing, Parcel, perform
 from clew.search.limits import CLOCK, Limits
 
 Value = TypeVar("Value")
@@ -26,9 +26,9 @@ GONE = "the scheduler no longer answers"
 class Task:
     __slots__ = ("call", "future", "is_done", "losses", "value")
 
-    def __init__(self, call: tuple[Any, ...]) -> None:
+    def __init__(self, call: Call) -> None:
         self.call = call
-        self.future: Future[Any] = Future()
+        self.future: Future[object] = Future()
         self.is_done, self.losses = False, 0
         self.value: Any = None
 
@@ -36,7 +36,7 @@ class Task:
 class Crew:
     """With no executor, a task is done as it is started."""
 
-    def __init__(self, executor: Any, subject: Any, is_shared: bool = True) -> None:
+    def __init__(self, executor: Any, subject: object, is_shared: bool = True) -> None:
         """Threads each get a copy of the subject, unless it `is_shared`."""
         if isinstance(executor, type):
             raise InputError(f"executor is a class; give one such as {executor.__name__}(2)")
@@ -77,9 +77,9 @@ class Crew:
         size = min(count // (2 * self.room) + 1, largest)
         return [slice(first, first + size) for first in range(0, count, size)]
 
-    def start(self, function: Callable[..., Any], *arguments: Any) -> Task:
+    def start(self, function: Callable[..., object], *arguments: object) -> Task:
         """Begin `function(subject, *arguments)`. A worker must be able to import the function."""
-        task = Task((function, *arguments))
+        task = Task((function, arguments))
         if self._parcel:
             self._send(task, with_subject=False)
             self._running.add(task)
@@ -97,7 +97,7 @@ class Crew:
     def in_order(
         self,
         function: Callable[..., Value],
-        items: Iterable[Any],
+        items: Iterable[object],
         limits: Limits | None = None,
         finish: bool = False,
     ) -> Iterator[Value]:
@@ -126,7 +126,7 @@ class Crew:
                 yield oldest()
 
     def _do(self, task: Task) -> None:
-        function, *arguments = task.call
+        function, arguments = task.call
         task.value, task.is_done = function(self._subject, *arguments), True
 
     def _dismiss(self) -> None:
@@ -176,7 +176,7 @@ class Crew:
             self._running.remove(task)
 
 
-def thread_count(threads: Any, executor: Any) -> int:
+def thread_count(threads: int, executor: Any) -> int:
     if whole_number("threads", threads, 1) > 1 and executor is not None:
         raise InputError("give threads or an executor, not both")
     return min(int(threads), MOST_THREADS)

@@ -30,7 +30,9 @@ class Journal(Protocol):
 class SplitEngine(Engine):
     """Another thread may watch its `ledger`."""
 
-    def __init__(self, plain: Engine, problem: Any, executor: Any, file: FilePath | None) -> None:
+    def __init__(
+        self, plain: Engine, problem: object, executor: Any, file: FilePath | None
+    ) -> None:
         if plain.trace is not None:
             raise InputError("a search that is split or checkpointed cannot be traced")
         super().__init__(plain.problem, plain.meter, None)

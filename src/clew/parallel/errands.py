@@ -4,9 +4,10 @@ import os
 import pickle
 import threading
 import traceback
+from collections.abc import Callable
 from copy import deepcopy
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import NoReturn, TypeVar
 
 from clew.errors import InputError, OnWorker
 from clew.user_code import users_frames
@@ -16,15 +17,18 @@ SUBJECTS_KEPT = 4  # By each thread of a worker.
 _at_home: dict[bytes, "Parcel"] = {}  # A worker in the caller's own process needs no pickle.
 _kept = threading.local()
 
+Call = tuple[Callable[..., object], tuple[object, ...]]  # A function, and all but the subject.
+Value = TypeVar("Value")
+
 
 class Parcel:
-    def __init__(self, subject: Any, is_shared: bool) -> None:
+    def __init__(self, subject: object, is_shared: bool) -> None:
         self.key = os.urandom(16)
         self._is_shared = is_shared
         self._subject = subject if is_shared else _sendable(deepcopy, subject)
         _at_home[self.key] = self
 
-    def opened(self) -> Any:
+    def opened(self) -> object:
         return self._subject if self._is_shared else deepcopy(self._subject)
 
     @cached_property
@@ -37,14 +41,14 @@ class Parcel:
         _at_home.pop(self.key, None)
 
 
-def _sendable(copy: Any, subject: Any) -> Any:
+def _sendable(copy: Callable[[object], Value], subject: object) -> Value:
     try:
         return copy(subject)
     except (TypeError, pickle.PicklingError, RecursionError) as error:
         raise InputError(f"the problem cannot be copied to a worker: {error}") from error
 
 
-def _unpacked(packed: bytes) -> Any:
+def _unpacked(packed: bytes) -> object:
     try:
         return pickle.loads(packed)
     except ImportError as error:
@@ -56,7 +60,7 @@ def _unpacked(packed: bytes) -> Any:
 class Errand:
     """No tuple, as Dask would look inside one for tasks of its own."""
 
-    def __init__(self, key: bytes, packed: bytes | None, call: tuple[Any, ...]) -> None:
+    def __init__(self, key: bytes, packed: bytes | None, call: Call) -> None:
         self.key, self.packed, self.call = key, packed, call
 
 
@@ -72,7 +76,7 @@ class Failure:
         self._words = "".join(traceback.format_exception_only(error)).strip()
         self._frames = traceback.format_list(users_frames(error))
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         from clew.parallel.packing import pack
 
         try:
@@ -90,9 +94,9 @@ class Failure:
         raise error from OnWorker("".join(self._frames))
 
 
-def perform(errand: Errand) -> Any:
+def perform(errand: Errand) -> object:
     """On a worker."""
-    kept: dict[bytes, Any] = vars(_kept).setdefault("subjects", {})
+    kept: dict[bytes, object] = vars(_kept).setdefault("subjects", {})
     try:
         if errand.key in kept:
             subject = kept.pop(errand.key)  # An exception may leave it in any state.
@@ -102,7 +106,7 @@ def perform(errand: Errand) -> Any:
             subject = _unpacked(errand.packed)
         else:
             return Missing()
-        function, *arguments = errand.call
+        function, arguments = errand.call
         value = function(subject, *arguments)
     except Exception as error:
         return Failure(error)

@@ -3,11 +3,12 @@
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from clew.errors import InputError
 from clew.parallel.identity import behavior_of
 from clew.parallel.spans import UNSTEADY, Span, Way, levels_of, listed
+from clew.protocols import Move
 from clew.search.depth_first import EVERY, ONE
 from clew.search.engine import Engine, engine_for
 from clew.search.limits import CLOCK, Limits, Meter, OverBudget
@@ -25,7 +26,7 @@ BATCH_STEPS = 32_768  # A job gives back its solutions once they have this many 
 class Brief:
     """What all the jobs of a search have in common."""
 
-    problem: Any
+    problem: object
     aim: str  # "any", "all" or "count".
     max_states: int | None
     behavior: str | None  # That of the original, until this copy has been checked against it.
@@ -102,7 +103,7 @@ def _search(engine: Engine, cursor: Cursor, brief: Brief, job: Job) -> Outcome:
     return Outcome(count, tuple(ways), rest, budget, stats)
 
 
-def _are_alike(ours: list[tuple[Any, ...]], theirs: list[tuple[Any, ...]]) -> bool:
+def _are_alike(ours: list[tuple[Move, ...]], theirs: list[tuple[Move, ...]]) -> bool:
     with suppress(ValueError):  # Arrays cannot say.
         if ours == theirs:
             return True

@@ -2,6 +2,7 @@
 
 import marshal
 import sys
+from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from io import BytesIO
 from types import CodeType, ModuleType
@@ -15,21 +16,21 @@ CACHED = type(cache(id))
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def reducer_override(self, value: Any) -> Any:
+    def reducer_override(self, value: Any) -> object:
         if isinstance(value, CodeType):  # Cloudpickle would drop the file that tracebacks name.
             return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, cached_property):  # Before Python 3.12 it holds a lock.
             return cached_property, (value.func,), {"attrname": value.attrname}
         if type(value) is CACHED and is_users(value):  # It would go by its name alone.
-            return _cached, (value.__wrapped__, value.cache_parameters())
+            return _cached, (value.__wrapped__, *value.cache_parameters().values())
         return super().reducer_override(value)
 
 
-def _cached(function: Any, parameters: dict[str, Any]) -> Any:
-    return lru_cache(**parameters)(function)
+def _cached(function: Callable[..., object], maxsize: int | None, typed: bool) -> object:
+    return lru_cache(maxsize, typed)(function)
 
 
-def pack(value: Any) -> bytes:
+def pack(value: object) -> bytes:
     known = cloudpickle.list_registry_pickle_by_value()
     modules = [*sys.modules.items()]
     scripts = [module for name, module in modules if name not in known and _is_script(name, module)]
@@ -43,7 +44,7 @@ def pack(value: Any) -> bytes:
     return packed.getvalue()
 
 
-def _is_script(name: str, module: Any) -> bool:
+def _is_script(name: str, module: ModuleType) -> bool:
     """A loose file of Python, in no package."""
     file = str(vars(module).get("__file__")) if isinstance(module, ModuleType) else ""
     is_loose = file.lower().endswith(".py") and not is_library(file)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from clew.errors import InputError
+from clew.protocols import Cost, Move
 from clew.search.rules import Cursor, Solution
 
 Way = tuple[int, ...]
@@ -46,7 +47,7 @@ class Span(NamedTuple):
             share += untried * each * (level >= self.floor)
         return share + each
 
-    def choices(self, levels: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    def choices(self, levels: list[tuple[Move, ...]]) -> list[tuple[Move, ...]]:
         """Of all the moves at each level, those that are this span's to try."""
         return [
             moves[-1 - untried :][: 1 if level < self.floor else None]
@@ -54,7 +55,7 @@ class Span(NamedTuple):
         ]
 
 
-def listed(cursor: Cursor) -> tuple[Any, ...]:
+def listed(cursor: Cursor) -> tuple[Move, ...]:
     moves = tuple(islice(cursor.moves(), MOST_MOVES + 1))
     if len(moves) > MOST_MOVES:
         raise InputError(f"in a split or saved search, a state has at most {MOST_MOVES:,} moves")
@@ -67,9 +68,9 @@ class Tracker:
     def __init__(self, cursor: Cursor) -> None:
         self._cursor = cursor
         self._way: list[int] = []
-        self._moves: list[Any] = []
-        self._costs: list[Any] = [0]
-        self.levels: list[tuple[Any, ...]] = []  # All the moves at each level of the way.
+        self._moves: list[Move] = []
+        self._costs: list[Cost] = [0]
+        self.levels: list[tuple[Move, ...]] = []  # All the moves at each level of the way.
 
     def go(self, way: Way) -> None:
         shared = min(len(way), len(self._way))
@@ -110,7 +111,7 @@ def tracking(cursor: Cursor) -> Iterator[Tracker]:
         tracker.go(())
 
 
-def levels_of(cursor: Cursor, way: Way) -> list[tuple[Any, ...]]:
+def levels_of(cursor: Cursor, way: Way) -> list[tuple[Move, ...]]:
     with tracking(cursor) as tracker:
         tracker.go(way)
         return tracker.levels.copy()

@@ -14,8 +14,16 @@ class Frogs:
     A frog goes only forwards, by a step onto the empty pad or a jump over one frog. A move is the
     number of the pad that it leaves, from 0.
 
-    >>> clew.shortest_path(Frogs(1)).path
-    ['L_R', '_LR', 'RL_', 'R_L']
+    Args:
+        left: The frogs on the left.
+        right: Those on the right; by default as many.
+
+    Raises:
+        InputError: A side has more than 10,000.
+
+    Example:
+        >>> clew.shortest_path(Frogs(1)).path
+        ['L_R', '_LR', 'RL_', 'R_L']
     """
 
     def __init__(self, left: int = 3, right: int | None = None) -> None:

@@ -28,8 +28,16 @@ class Pour(NamedTuple):
 class Jugs:
     """Measure an amount of water with jugs that have no marks. A state is what each jug holds.
 
-    >>> [str(move) for move in clew.shortest_path(Jugs((3, 5), 2)).moves]
-    ['fill 1', 'pour 1 into 0']
+    Args:
+        sizes: What each jug can hold.
+        amount: What one of them must come to hold.
+
+    Raises:
+        InputError: A number is not whole, or is too small.
+
+    Example:
+        >>> [str(move) for move in clew.shortest_path(Jugs((3, 5), 2)).moves]
+        ['fill 1', 'pour 1 into 0']
     """
 
     def __init__(self, sizes: Iterable[int] = (3, 5), amount: int = 4) -> None:

@@ -12,8 +12,16 @@ MOST_CHECKERED = 50 * 50  # Squares. More would only blur the tour.
 class Knight:
     """Visit every square once, from the top left. A move is the square to leap to.
 
-    >>> len(clew.find_path(Knight(8)).moves)
-    63
+    Args:
+        rows: The height of the board.
+        cols: Its width; by default the same.
+
+    Raises:
+        InputError: A side is not from 1 to 1,000.
+
+    Example:
+        >>> len(clew.find_path(Knight(8)).moves)
+        63
     """
 
     def __init__(self, rows: int = 8, cols: int | None = None) -> None:

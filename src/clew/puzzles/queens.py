@@ -8,8 +8,15 @@ import clew
 class Queens:
     """Place a queen on each row so that none attacks another. A move is the next one's column.
 
-    >>> clew.count_paths(Queens(6))
-    4
+    Args:
+        size: The side of the board.
+
+    Raises:
+        InputError: It is not from 1 to 32.
+
+    Example:
+        >>> clew.count_paths(Queens(6))
+        4
     """
 
     def __init__(self, size: int = 8) -> None:

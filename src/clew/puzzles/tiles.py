@@ -16,8 +16,15 @@ class Tiles:
     A move takes the blank up (0), left (1), right (2) or down (3). A board that cannot be solved
     offers no moves, so every search answers it at once, and its state graph is that board alone.
 
-    >>> clew.shortest_path(Tiles([1, 2, 0, 3, 4, 5, 6, 7, 8])).moves
-    [1, 1]
+    Args:
+        tiles: Row by row, on a board of 2 to 5 a side.
+
+    Raises:
+        InputError: They are not each number once.
+
+    Example:
+        >>> clew.shortest_path(Tiles([1, 2, 0, 3, 4, 5, 6, 7, 8])).moves
+        [1, 1]
     """
 
     def __init__(self, tiles: Iterable[int]) -> None:

@@ -1,10 +1,14 @@
-"""Dijkstra's algorithm and A*: one loop, which its caller steps through."""
+"""Dijkstra's algorithm and A*: one loop, which its caller steps through.
+
+Dijkstra, "A note on two problems in connexion with graphs", 1959. Hart, Nilsson and Raphael, "A
+formal basis for the heuristic determination of minimum cost paths", 1968.
+"""
 
 import math
 from collections.abc import Iterator
 from heapq import heappop, heappush
-from typing import Any
 
+from clew.protocols import Cost, Move, State
 from clew.search.limits import Meter
 from clew.search.rules import NO_MOVE, Solution, Space, way_to
 from clew.search.tracer import ARRIVES, EXPANDS, IMPROVES, REACHES, STARTS, Tracer
@@ -19,8 +23,8 @@ class BestFirst:
     def __init__(self, space: Space, meter: Meter, tracer: Tracer | None, guided: bool) -> None:
         self._space, self._meter, self._tracer = space, meter, tracer
         self._estimate = space.estimate if guided else None
-        self.costs: dict[Any, Any] = {}
-        self.parents: dict[Any, tuple[Any, Any]] = {}
+        self.costs: dict[State, Cost] = {}
+        self.parents: dict[State, tuple[State, Move]] = {}
 
     def solution(self) -> Solution | None:
         for _, state, is_goal in self.expansions():
@@ -28,7 +32,9 @@ class BestFirst:
                 return self._space.solution(*way_to(state, self.parents))
         return None
 
-    def expansions(self, cost: Any = 0, origin: Any = None) -> Iterator[tuple[Any, Any, bool]]:
+    def expansions(
+        self, cost: Cost = 0, origin: tuple[State, Move] | None = None
+    ) -> Iterator[tuple[Cost, State, bool]]:
         """For each state taken: the least that a solution can now cost, it, and if it is a goal.
 
         A search that goes on from an earlier path has that path's cost, and its last step as
@@ -63,7 +69,9 @@ class BestFirst:
                         story = IMPROVES if known < math.inf else REACHES
                         tracer.tell_of(space, story, child, state, move, total)
 
-    def _tell_entry(self, tracer: Tracer, state: Any, is_goal: bool, origin: Any) -> None:
+    def _tell_entry(
+        self, tracer: Tracer, state: State, is_goal: bool, origin: tuple[State, Move] | None
+    ) -> None:
         step = self.parents[state]
         if step[1] is NO_MOVE and origin:
             step = origin

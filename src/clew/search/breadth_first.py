@@ -1,8 +1,11 @@
-"""Breadth-first search: the fewest moves. Its loop is flat, as it is often the whole program."""
+"""Breadth-first search: the fewest moves. Its loop is flat, as it is often the whole program.
+
+Moore, "The shortest path through a maze", 1959.
+"""
 
 import math
-from typing import Any
 
+from clew.protocols import Cost, State
 from clew.search.limits import Meter
 from clew.search.rules import NO_MOVE, Solution, Space
 from clew.search.tracer import ARRIVES, EXPANDS, REACHES, STARTS, Tracer
@@ -13,7 +16,7 @@ def breadth_first(space: Space, meter: Meter, tracer: Tracer | None) -> Solution
     queue = [space.start]  # It only grows: a state is taken by moving past it.
     parents = [0]  # The place in the queue of each state's parent.
     came_by = {space.start: NO_MOVE}
-    costs: list[Any] = [0]  # Kept only for a trace.
+    costs: list[Cost] = [0]  # Kept only for a trace.
     expanded = generated = stop_at = 0
     room, is_timed = 0, meter.deadline < math.inf
     try:
@@ -49,7 +52,7 @@ def breadth_first(space: Space, meter: Meter, tracer: Tracer | None) -> Solution
     return None
 
 
-def _ancestors(queue: list[Any], parents: list[int], place: int) -> list[Any]:
+def _ancestors(queue: list[State], parents: list[int], place: int) -> list[State]:
     states = [queue[place]]
     while place:
         place = parents[place]

@@ -1,9 +1,12 @@
-"""Shortest paths in little memory: iterative deepening, IDA*, and branch and bound."""
+"""Shortest paths in little memory: iterative deepening, IDA*, and branch and bound.
+
+Korf, "Depth-first iterative-deepening: an optimal admissible tree search", 1985.
+"""
 
 import math
 from contextlib import closing
-from typing import Any
 
+from clew.protocols import Cost
 from clew.search.depth_first import Walker
 from clew.search.events import NOTHING
 from clew.search.limits import UNLIMITED, OverBudget
@@ -14,7 +17,7 @@ TEXTBOOK_PASSES = 100  # After so many, the bound may leap.
 LEAP_BUDGET = 8  # A leap is given up once it takes this many times the nodes of the last pass.
 
 
-def branch_and_bound(walker: Walker, bound: Any = math.inf, floor: Any = 0) -> Solution | None:
+def branch_and_bound(walker: Walker, bound: Cost = math.inf, floor: Cost = 0) -> Solution | None:
     """The cheapest solution within a bound. None is known to cost less than the floor."""
     best = None
     walker.ceiling = math.inf
@@ -26,7 +29,7 @@ def branch_and_bound(walker: Walker, bound: Any = math.inf, floor: Any = 0) -> S
     return best
 
 
-def deepen(walker: Walker, floor: Any, tracer: Tracer | None) -> Solution | None:
+def deepen(walker: Walker, floor: Cost, tracer: Tracer | None) -> Solution | None:
     """Search within a bound, and raise it each time to the least cost that it cut off.
 
     In a corridor, or with costs that all differ, that gains one state a pass, and the work would be
@@ -34,7 +37,8 @@ def deepen(walker: Walker, floor: Any, tracer: Tracer | None) -> Solution | None
     leap that lands in a much larger tree is given up, and halved.
     """
     meter = walker.meter
-    leap = passes = last_nodes = 0
+    leap: Cost = 0
+    passes = last_nodes = 0
     while floor < math.inf:
         passes += 1
         bound, before = floor + leap, meter.expanded

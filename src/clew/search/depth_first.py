@@ -10,6 +10,9 @@ CHEAPEST  A state is entered again only by a cheaper path, or as cheaply in a la
 
 The last two can do without their memory, so when it is full they free states on backing out,
 unless they are told to keep all.
+
+Golomb and Baumert, "Backtrack programming", 1965. The closing of dead ends is after Johnson,
+"Finding all the elementary circuits of a directed graph", 1975.
 """
 
 import math
@@ -19,8 +22,8 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import pairwise
 from operator import length_hint
-from typing import Any
 
+from clew.protocols import Cost, Move, State
 from clew.search import tracer as stories
 from clew.search.events import BACK, NOTHING
 from clew.search.limits import Meter
@@ -41,13 +44,13 @@ class Walker(ABC):
         self.remembers = keyed
         self.capacity = meter.max_states  # Of its memory.
         self.keeps_all = task == ONE  # Then it stops at the cap on states, and never forgets.
-        self.ceiling: Any = math.inf  # A path that must cost this much is dropped.
-        self.least_cut: Any = math.inf  # The least cost of a path that the last bound cut off.
+        self.ceiling: Cost = math.inf  # A path that must cost this much is dropped.
+        self.least_cut: Cost = math.inf  # The least cost of a path that the last bound cut off.
         self.fruitful = 0  # This many steps, from the first, have had a goal beneath them.
         self.may_forget = False  # Set where the bound is sure to end every circle.
 
     @abstractmethod
-    def solutions(self, bound: Any = None) -> Generator[Solution, None, None]:
+    def solutions(self, bound: Cost | None = None) -> Generator[Solution, None, None]:
         """One pass, cut off where cost plus estimate is over the bound, if one is given."""
 
     @abstractmethod
@@ -55,11 +58,11 @@ class Walker(ABC):
         """One pass that only adds to `meter.solutions`."""
 
     @abstractmethod
-    def goals(self) -> Generator[Any, None, None]:
+    def goals(self) -> Generator[object, None, None]:
         """One pass that only pauses at each goal."""
 
     @abstractmethod
-    def follow(self, choices: Sequence[Sequence[Any]], fruitful: int) -> None:
+    def follow(self, choices: Sequence[Sequence[Move]], fruitful: int) -> None:
         """Begin the next pass part way: its first states offer just these moves, and are not
         counted as expanded."""
 
@@ -68,17 +71,17 @@ class Walker(ABC):
         """At a goal, or once over budget: the moves left to try at each step of the path."""
 
     @abstractmethod
-    def ahead(self) -> list[list[Any]]:
+    def ahead(self) -> list[list[Move]]:
         """Once over budget, as the last call: at each step, the move taken and those left."""
 
 
 class _Step:
     __slots__ = ("cost", "move", "node", "remembered", "untried")
 
-    def __init__(self, move: Any, cost: Any, remembered: int) -> None:
+    def __init__(self, move: Move, cost: Cost, remembered: int) -> None:
         self.move, self.cost = move, cost
         self.remembered = remembered  # The size of the memory before this state was met.
-        self.untried: Iterator[Any] = iter(())
+        self.untried: Iterator[Move] = iter(())
         self.node = NOTHING
 
 
@@ -89,12 +92,14 @@ class PythonWalker(Walker):
         super().__init__(task, meter, cursor.key is not None)
         self._cursor, self._tracer = cursor, tracer
         self._estimate = cursor.estimate if guided else None
-        self._memory: dict[Any, Any] = {}  # Key -> the least (cost, -pass) that it was met with.
+        self._memory: dict[
+            State, tuple[Cost, ...]
+        ] = {}  # Key -> the least (cost, -pass) that it was met with.
         self._pass = self._repeats = 0
         self._steps: list[_Step] = []
         self._depth = 0  # The moves of `_steps` that the cursor has made.
 
-    def solutions(self, bound: Any = None) -> Generator[Solution, None, None]:
+    def solutions(self, bound: Cost | None = None) -> Generator[Solution, None, None]:
         try:
             for _ in self._goals(bound):
                 steps = self._steps
@@ -119,7 +124,7 @@ class PythonWalker(Walker):
         finally:
             self._go_to(0)
 
-    def follow(self, choices: Sequence[Sequence[Any]], fruitful: int) -> None:
+    def follow(self, choices: Sequence[Sequence[Move]], fruitful: int) -> None:
         given, moves = iter(choices), self._cursor.moves
         self._cursor = replace(self._cursor, moves=lambda: next(given, None) or moves())
         self.meter.expanded -= len(choices)
@@ -128,10 +133,10 @@ class PythonWalker(Walker):
     def untried(self) -> list[int]:
         return [length_hint(step.untried) for step in self._steps[:-1]]
 
-    def ahead(self) -> list[list[Any]]:
+    def ahead(self) -> list[list[Move]]:
         return [[after.move, *step.untried] for step, after in pairwise(self._steps)]
 
-    def _goals(self, bound: Any) -> Iterator[None]:
+    def _goals(self, bound: Cost | None) -> Iterator[None]:
         """Walk the tree, pausing at each goal."""
         cursor, meter = self._cursor, self.meter
         if self._pass:
@@ -164,7 +169,7 @@ class PythonWalker(Walker):
                     return
                 self._back_up(led_to_goal)
 
-    def _advance(self, bound: Any) -> bool:
+    def _advance(self, bound: Cost | None) -> bool:
         """Take the next move that leads somewhere worth going, if one is left."""
         cursor, here = self._cursor, self._steps[-1]
         for move in here.untried:
@@ -184,13 +189,13 @@ class PythonWalker(Walker):
                 self._tracer.tell(refusal, NOTHING, here.node, move, cost)
         return False
 
-    def _is_affordable(self, cost: Any, bound: Any) -> bool:
+    def _is_affordable(self, cost: Cost, bound: Cost) -> bool:
         least = cost + self._estimate() if self._estimate else cost
         if least > bound:
             self.least_cut = min(self.least_cut, least)
         return bool(least <= bound and least < self.ceiling)
 
-    def _is_new(self, cost: Any) -> bool:
+    def _is_new(self, cost: Cost) -> bool:
         """Whether to enter the cursor's state, which is then remembered."""
         if not (self.remembers and self._cursor.key):
             return True

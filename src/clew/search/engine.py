@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from clew.errors import InputError, Stopped, Tallying
+from clew.protocols import State
 from clew.search import deepening, graphs
 from clew.search.best_first import BestFirst
 from clew.search.breadth_first import breadth_first
@@ -46,7 +47,7 @@ Value = TypeVar("Value")
 DEEPENING_MEMORY = 2**20  # States that IDA* keeps, unless the user sets a cap. More are slower.
 
 
-def is_optimal(problem: Any, method: str | None) -> bool:
+def is_optimal(problem: object, method: str | None) -> bool:
     if method is None:
         return True
     method = method_named(method, METHODS)
@@ -158,7 +159,7 @@ class Engine:
             self._conclude(self.meter.solutions > 0)
         return self.meter.solutions
 
-    def graph(self, states: Iterable[Any] | None) -> graphs.Graph:
+    def graph(self, states: Iterable[State] | None) -> graphs.Graph:
         if states is not None and self.reversible:
             raise InputError("a reversible problem cannot be put in given states; leave states out")
         with self._running("bfs"):
@@ -272,7 +273,7 @@ class Engine:
             self.space.rest()
 
 
-def has_own_engine(problem: Any) -> bool:
+def has_own_engine(problem: object) -> bool:
     """What is not plain Python brings an engine of its own, or else a refusal."""
     return hasattr(type(problem), "_clew_engine")
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import partial
-from typing import Any
 
 from clew.errors import InputError
 from clew.search import goals
@@ -12,7 +11,7 @@ from clew.search.limits import Meter
 from clew.search.neighbors import Estimate, NeighborProblem
 from clew.search.rules import Space, explaining_misuse
 
-Graph = dict[Any, dict[Any, Any]]
+Graph = dict[Hashable, Edges]
 
 
 def graph_problem(
@@ -23,11 +22,24 @@ def graph_problem(
     weight: str | None = "weight",
     estimate: Estimate | None = None,
 ) -> NeighborProblem:
-    """A problem from a networkx graph, `{node: {neighbor: cost}}` or `{node: [neighbors]}`.
+    """A problem from an explicit graph. Each of a multigraph's parallel edges is a move.
 
-    `goal` is a node, a collection of nodes or a test. `weight` names the attribute that holds an
-    edge's cost; an edge without it costs 1, and with `None` they all do. A name that no edge has is
-    refused. Each of a multigraph's parallel edges is a move.
+    Args:
+        graph: A networkx graph, `{node: {neighbor: cost}}` or `{node: [neighbors]}`.
+        start: A node.
+        goal: A node, a collection of nodes, or a test of a node.
+        weight: The attribute that holds an edge's cost. An edge without it costs 1, and with
+            `None` they all do.
+        estimate: The heuristic: from a node, gives no more than the cost to a goal.
+
+    Raises:
+        InputError: The start or a goal is no node, a cost is negative, or no edge has `weight`.
+
+    Example:
+        >>> import clew
+        >>> roads = {"S": {"G": 9, "a": 2}, "a": {"G": 3}}
+        >>> clew.shortest_path(clew.graph_problem(roads, "S", "G")).cost
+        5
     """
     if callable(weight):
         raise InputError(
@@ -85,7 +97,9 @@ def _edges(graph: object, weight: str | None) -> dict[Hashable, Edges]:
     return {target_of(move): {} for onward in edges.values() for move in onward} | edges
 
 
-def _refuse_pairs(node: Any, neighbors: Iterable[Any], nodes: Mapping[Any, Any]) -> None:
+def _refuse_pairs(
+    node: Hashable, neighbors: Iterable[Hashable], nodes: Mapping[Hashable, object]
+) -> None:
     """A list of (neighbor, cost) would be read as a list of nodes that lead nowhere."""
     for each in neighbors:
         if isinstance(each, tuple) and each and each not in nodes and each[0] in nodes:
@@ -95,12 +109,12 @@ def _refuse_pairs(node: Any, neighbors: Iterable[Any], nodes: Mapping[Any, Any])
             )
 
 
-def graph_of(space: Space, meter: Meter, states: Iterable[Any] | None) -> Graph:
+def graph_of(space: Space, meter: Meter, states: Iterable[Hashable] | None) -> Graph:
     """The states within reach, or else the given ones, with the cheapest move between each two."""
     queue = [space.start] if states is None else [*dict.fromkeys(states)]
     graph: Graph = {space.snapshot(state): {} for state in queue}
     # Of the states that share a key, the first stands for all.
-    first = {state: state for state in queue if isinstance(state, Keyed)}
+    first: dict[Hashable, Hashable] = {state: state for state in queue if isinstance(state, Keyed)}
     for state in queue:
         node = space.snapshot(state)
         if len(graph) >= meter.weigh_at:

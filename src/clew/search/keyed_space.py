@@ -1,18 +1,18 @@
 """Snapshots with a `key(state)`: states that have the same key count as one."""
 
-from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from collections.abc import Callable
+from typing import TypeVar
 
+from clew.protocols import Move, State
 from clew.search.rules import Space
 
-State = TypeVar("State")
 Answer = TypeVar("Answer")
 
 
-class Keyed(Generic[State]):
+class Keyed:
     __slots__ = ("key", "state")
 
-    def __init__(self, state: State, key: Callable[[State], Hashable]) -> None:
+    def __init__(self, state: State, key: Callable[[State], State]) -> None:
         self.state, self.key = state, key(state)
 
     def __hash__(self) -> int:
@@ -22,17 +22,21 @@ class Keyed(Generic[State]):
         return isinstance(other, Keyed) and bool(self.key == other.key)
 
 
-def keyed(space: Space, key: Callable[[State], Hashable]) -> Space:
+def keyed(space: Space, key: Callable[[State], State]) -> Space:
     def unwrapping(rule: Callable[..., Answer]) -> Callable[..., Answer]:
-        return lambda each, *move: rule(each.state, *move)
+        def unwrapped(each: Keyed, *move: Move) -> Answer:
+            return rule(each.state, *move)
 
+        return unwrapped
+
+    snapshot = unwrapping(space.snapshot)
     return Space(
         start=Keyed(space.start, key),
         moves=unwrapping(space.moves),
-        apply=lambda each, move: Keyed(space.apply(each.state, move), key),
+        apply=unwrapping(lambda state, move: Keyed(space.apply(state, move), key)),
         is_goal=unwrapping(space.is_goal),
         cost=space.cost and unwrapping(space.cost),
         estimate=space.estimate and unwrapping(space.estimate),
-        snapshot=lambda each: each.state,
-        path=lambda path: [each.state for each in path],
+        snapshot=snapshot,
+        path=lambda path: [*map(snapshot, path)],
     )

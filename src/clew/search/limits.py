@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Real
 from time import perf_counter, time
-from typing import Any
 
 from clew.errors import InputError, Stopped, whole_number
 from clew.search.result import Stats
@@ -61,7 +60,7 @@ class Limits:
         if max_nodes is not None:
             self.max_nodes = min(whole_number("max_nodes", max_nodes, 0), UNLIMITED)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         """Another machine shares only the time of day."""
         return _until, (time() + self.left(), self.max_nodes)
 
@@ -81,15 +80,15 @@ class Limits:
             raise Stopped(f"the limit of {self.max_nodes} nodes was reached")
         self.check_time()
 
-    def timed(self, moves: Callable[..., Iterable[Any]]) -> Callable[..., Iterable[Any]]:
+    def timed(self, moves: Callable[..., Iterable[object]]) -> Callable[..., Iterable[object]]:
         """A rule that lists moves, made to keep the time limit even if its list has no end."""
 
-        def checking(items: Iterable[Any]) -> Iterator[Any]:
+        def checking(items: Iterable[object]) -> Iterator[object]:
             for item in items:
                 self.check_time()
                 yield item
 
-        def timed_moves(*state: Any) -> Iterable[Any]:
+        def timed_moves(*state: object) -> Iterable[object]:
             items = moves(*state)
             return items if isinstance(items, list | tuple | Mapping) else checking(items)
 
@@ -137,7 +136,7 @@ class Meter(Limits):
         self.enclosing: Limits | None = None  # Of the search that this is one job of.
         self.budget = UNLIMITED  # The count of expansions at which to raise OverBudget.
 
-    def weigh(self, state: Any, stored: int) -> None:
+    def weigh(self, state: object, stored: int) -> None:
         """Fit the default cap to a recent state. As states may grow, a search calls this each
         time that it holds `weigh_at` of them."""
         self.max_states = min(MAX_STATES, MAX_BYTES // max(self._scale.bytes_in(state), 1))

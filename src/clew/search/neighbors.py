@@ -61,14 +61,23 @@ def problem(
 ) -> NeighborProblem:
     """A problem from a function that gives a state's neighbours.
 
-    `neighbors(state)` gives states, `(state, cost)` pairs or a mapping `{state: cost}`. `goal` is
-    a state, a collection of states or a test.
+    Args:
+        start: The first state. States must be hashable.
+        neighbors: From a state, gives states, `(state, cost)` pairs or a mapping `{state:
+            cost}`.
+        goal: A state, a collection of states, or a test of a state.
+        cost: From a state and the next, gives the cost of that move. By default it is 1.
+        estimate: The heuristic: from a state, gives no more than the cost to a goal.
 
-    >>> import clew
-    >>> clew.shortest_path(problem(1, lambda n: (n + 1, 2 * n), 10)).path
-    [1, 2, 4, 5, 10]
-    >>> clew.shortest_path(problem(1, lambda n: {n + 1: 1, 3 * n: 9}, 10)).cost
-    9
+    Raises:
+        InputError: `neighbors` is no function, or `goal` is an empty collection.
+
+    Example:
+        >>> import clew
+        >>> clew.shortest_path(clew.problem(1, lambda n: (n + 1, 2 * n), 10)).path
+        [1, 2, 4, 5, 10]
+        >>> clew.shortest_path(clew.problem(1, lambda n: {n + 1: 1, 3 * n: 9}, 10)).cost
+        9
     """
     if not callable(neighbors):
         raise InputError("neighbors must be a function; for a dict, use clew.graph_problem")

@@ -4,14 +4,18 @@ The paths not yet given are split into *branches*: those that follow an earlier 
 and there take none of the moves taken before. Giving a branch's best path splits the rest of that
 branch at each later fork. A branch is searched only when it might hold the next path, and only for
 so many nodes at a time, so that one without end does not hold up the others.
+
+Yen, "Finding the k shortest loopless paths in a network", 1971. Lawler, "A procedure for computing
+the k best solutions to discrete optimization problems", 1972.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
 from heapq import heappop, heappush
 from itertools import accumulate, count
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
+from clew.protocols import Cost, Move, State
 from clew.search.best_first import BestFirst
 from clew.search.limits import Meter
 from clew.search.rules import NO_MOVE, Solution, Space, way_to
@@ -24,28 +28,28 @@ class Choice(NamedTuple):
     """A move. Moves need not compare, so it is named by where it leads, and its turn among those
     that lead there."""
 
-    name: tuple[Any, int]
-    move: Any
-    child: Any
+    name: tuple[State, int]
+    move: Move
+    child: State
 
     def __str__(self) -> str:
         return str(self.move)
 
 
 class Way(NamedTuple):
-    states: list[Any]
+    states: list[State]
     choices: list[Choice]
-    costs: list[Any]  # Up to each state.
-    places: dict[Any, int]  # The index of each state.
+    costs: list[Cost]  # Up to each state.
+    places: dict[State, int]  # The index of each state.
 
 
 class Branch(NamedTuple):
     way: Way
     fork: int
-    taken: frozenset[tuple[Any, int]]
+    taken: frozenset[tuple[State, int]]
     effort: int = FIRST_EFFORT
     # Its best path from the fork on, once that is known.
-    rest: tuple[list[Any], list[Choice]] | None = None
+    rest: tuple[list[State], list[Choice]] | None = None
 
 
 def ranked_paths(
@@ -55,7 +59,7 @@ def ranked_paths(
     root = Branch(Way([space.start], [], [0], {space.start: 0}), 0, frozenset())
     serial = count()
     # By the least that a path may cost; a known path goes before a branch that could only tie.
-    waiting: list[tuple[Any, bool, int, Branch]] = [(0, True, next(serial), root)]
+    waiting: list[tuple[Cost, bool, int, Branch]] = [(0, True, next(serial), root)]
     while waiting:
         meter.check_time()
         least, _, _, branch = heappop(waiting)
@@ -73,13 +77,13 @@ def ranked_paths(
 
 def _search(
     space: Space, meter: Meter, tracer: Tracer | None, branch: Branch, stored: int
-) -> tuple[Any, Branch] | None:
+) -> tuple[Cost, Branch] | None:
     """The least that a branch's paths cost, and the branch as now known; None if it is empty."""
     way, fork = branch.way, branch.fork
     meter.allowance(stored)
 
-    def choices(state: Any) -> Iterator[Choice]:
-        twins: dict[Any, int] = {}
+    def choices(state: State) -> Iterator[Choice]:
+        twins: dict[State, int] = {}
         for move in space.moves(state):
             child = space.apply(state, move)
             end = child if space.keyed else None
@@ -92,8 +96,8 @@ def _search(
         space,
         start=way.states[fork],
         moves=choices,
-        apply=lambda state, choice: choice.child,
-        cost=lambda state, choice: space.price(state, choice.move),
+        apply=lambda state, choice: cast(Choice, choice).child,
+        cost=lambda state, choice: space.price(state, cast(Choice, choice).move),
     )
     for index in range(fork if tracer and not tracer.is_full else 0):
         assert tracer
@@ -103,17 +107,18 @@ def _search(
     expansions = search.expansions(way.costs[fork], _step(way, fork))
     for nodes, (least, state, is_goal) in enumerate(expansions):
         if is_goal:
-            return search.costs[state], branch._replace(rest=way_to(state, search.parents))
+            states, moves = way_to(state, search.parents)
+            return search.costs[state], branch._replace(rest=(states, cast(list[Choice], moves)))
         if nodes >= branch.effort:
             return least, branch._replace(effort=4 * branch.effort)
     return None
 
 
-def _step(way: Way, index: int) -> tuple[Any, Any]:
+def _step(way: Way, index: int) -> tuple[State, Move]:
     return (way.states[index - 1], way.choices[index - 1]) if index else (None, NO_MOVE)
 
 
-def _whole_way(space: Space, branch: Branch, states: list[Any], choices: list[Choice]) -> Way:
+def _whole_way(space: Space, branch: Branch, states: list[State], choices: list[Choice]) -> Way:
     way, fork = branch.way, branch.fork
     prices = [space.price(state, each.move) for state, each in zip(states, choices, strict=False)]
     states = way.states[:fork] + states

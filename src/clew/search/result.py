@@ -6,9 +6,10 @@ import math
 import sys
 from collections.abc import Callable
 from enum import StrEnum
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from clew.display import mime_bundle
+from clew.stats import Stats as Stats
 from clew.words import counted
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 TIE = 1e-12  # Float costs further apart than this, relative to their size, never tie.
 
 
-def loosened(cost: Any) -> Any:
+def loosened(cost: float) -> float:
     """The highest float that may tie with this cost, or the cost itself if that is higher."""
     return max(cost, float(min(cost, sys.float_info.max / 2)) * (1 + TIE))
 
@@ -37,21 +38,18 @@ def is_dearer(cost: float, other: float, steps: int) -> bool:
 
 
 class Status(StrEnum):
-    """How a search ended."""
+    """How a search ended.
+
+    Example:
+        >>> import clew
+        >>> clew.find_path(clew.puzzles.Queens(3)).status == "none"
+        True
+    """
 
     FOUND = "found"
     NONE = "none"  # Proved: there is no path.
     STOPPED = "stopped"  # A limit ended the search, so nothing is proved.
     PARTIAL = "partial"  # The path ends as near to the goal as one can get.
-
-
-class Stats(NamedTuple):
-    """The work that a search did. Time spent compiling is left out."""
-
-    expanded: int = 0
-    generated: int = 0
-    backtracks: int = 0
-    seconds: float = 0.0
 
 
 class Result:
@@ -60,6 +58,12 @@ class Result:
     `path` holds the states from start to goal, both included; `moves` the moves between them;
     `cost` their total. On a grid, `waypoints` holds the ends and the turning points, and `walk`
     every position that the robot stood on. What is absent is `None`.
+
+    Example:
+        >>> import clew
+        >>> result = clew.shortest_path(clew.problem(1, lambda n: [2 * n], goal=4))
+        >>> bool(result), result.path, result.moves, result.cost
+        (True, [1, 2, 4], [2, 4], 2)
     """
 
     __slots__ = ("_moves", "_path", "_waypoints", "cost", "stats", "status", "trace", "walk")
@@ -116,8 +120,7 @@ class Result:
         return {}
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        bundle: dict[str, str] = import_module("clew.draw.notebook").facts(self)
-        return bundle
+        return mime_bundle(self)
 
     def __repr__(self) -> str:
         if self.moves is None:

@@ -4,9 +4,13 @@ A state is a place in the tree of moves. To look at one, the cursor backs up to 
 meets that place's, and goes down again. No copy of the problem's state is made.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import TypeVar, cast
 
+from clew.protocols import Move, State
 from clew.search.rules import Cursor, Space
+
+Answer = TypeVar("Answer")
 
 
 class Place:
@@ -14,11 +18,11 @@ class Place:
 
     __slots__ = ("depth", "key", "move", "parent")
 
-    def __init__(self, parent: "Place | None", move: Any) -> None:
-        self.parent: Any = parent
+    def __init__(self, parent: "Place | None", move: Move) -> None:
+        self.parent: Place = parent or self
         self.move = move
         self.depth: int = parent.depth + 1 if parent else 0
-        self.key: Any = object()
+        self.key: State = object()
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -46,7 +50,7 @@ class _Rover:
             self.here = place
         return self._cursor
 
-    def apply(self, place: Place, move: Any) -> Place:
+    def apply(self, place: Place, move: Move) -> Place:
         self.at(child := Place(place, move))
         return self._keyed(child)
 
@@ -62,20 +66,20 @@ class _Rover:
 def roaming(cursor: Cursor) -> Space:
     rover = _Rover(cursor)
 
-    def ask(rule: Any) -> Any:
-        def there(place: Place, *move: Any) -> Any:
+    def ask(rule: Callable[..., Answer]) -> Callable[..., Answer]:
+        def there(place: Place, *move: Move) -> Answer:
             rover.at(place)
             return rule(*move)
 
-        return rule and there
+        return there
 
     return Space(
         start=rover.start,
         moves=ask(cursor.moves),
-        apply=rover.apply,
+        apply=cast(Callable[[State, Move], State], rover.apply),
         is_goal=ask(cursor.is_goal),
-        cost=ask(cursor.cost),
-        estimate=ask(cursor.estimate),
+        cost=cursor.cost and ask(cursor.cost),
+        estimate=cursor.estimate and ask(cursor.estimate),
         snapshot=ask(cursor.snapshot),
         path=lambda places: cursor.path(),
         rest=rover.rest,

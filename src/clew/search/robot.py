@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -25,7 +24,7 @@ MARKED = Story(PRUNE, "{move} is marked")
 Square = tuple[int, int]
 
 
-def directions_in(order: Any, *allowed: Sequence[str]) -> list[str]:
+def directions_in(order: str | Sequence[str], *allowed: Sequence[str]) -> list[str]:
     """The names in an order such as "NESW" or "N,NE,E", which must be one of the allowed sets."""
     text = order if isinstance(order, str) else ",".join(map(str, np.ravel(order)))
     names = re.findall(r"\w+", text.upper())
@@ -39,9 +38,9 @@ def directions_in(order: Any, *allowed: Sequence[str]) -> list[str]:
 
 
 def explore(
-    sense: Callable[[str], Any],
-    move: Callable[[str], Any],
-    at_goal: Callable[[], Any],
+    sense: Callable[[str], object],
+    move: Callable[[str], object],
+    at_goal: Callable[[], object],
     *,
     order: str = "NESW",
     timeout: float | None = None,
@@ -51,17 +50,35 @@ def explore(
 ) -> Result:
     """Lead a robot to a goal through a maze of unknown size, by backtracking.
 
-    `sense(direction)` says whether the way from its square is open, `move(direction)` takes it one
-    square, and `at_goal()` says whether it has arrived. A direction is "N", "E", "S" or "W". The
-    robot is left at the goal, or back at its start if there is none to reach. Positions in the
+    The robot is left at the goal, or back at its start if there is none to reach. Positions in the
     result are `(row, col)`, with the start at `(0, 0)`.
+
+    Args:
+        sense: From "N", "E", "S" or "W", says whether that way is open.
+        move: Takes the robot one square in such a direction.
+        at_goal: Says whether it has arrived.
+        order: The order in which to try the directions.
+        timeout: The most seconds to search.
+        max_nodes: The most states to expand.
+        max_states: The most states to store. By default 5,000,000, or about 2 GB.
+        trace: True, or a `Trace` to fill, to record every step.
+
+    Raises:
+        InputError: An argument is unfit.
+
+    Example:
+        >>> import clew
+        >>> walked = []
+        >>> clew.explore("E".__eq__, walked.append, lambda: len(walked) == 2).moves
+        ['E', 'E']
     """
     for name, callback in (("sense", sense), ("move", move), ("at_goal", at_goal)):
         if not callable(callback):
             raise InputError(f"{name} must be a function, not {callback!r:.40}")
     meter, filled = Meter(timeout, max_nodes, max_states), trace_for(trace)
     directions = directions_in(order, [*STEPS])
-    robot = _Robot(sense, move, directions, meter, filled and Tracer(restart(filled, "backtrack")))
+    log = Tracer(restart(filled, "backtrack")) if filled else None
+    robot = _Robot(sense, move, directions, meter, log)
     try:
         status = Status.FOUND if robot.search(at_goal) else Status.NONE
     except Stopped:
@@ -80,11 +97,11 @@ class _Robot:
 
     def __init__(
         self,
-        sense: Callable[[str], Any],
-        move: Callable[[str], Any],
+        sense: Callable[[str], object],
+        move: Callable[[str], object],
         order: list[str],
         meter: Meter,
-        tracer: Any,
+        tracer: Tracer | None,
     ) -> None:
         self._sense, self._move, self._order = sense, move, order
         self._meter, self._tracer = meter, tracer
@@ -93,7 +110,7 @@ class _Robot:
         self.walk = self.path.copy()
         self._marked = {*self.path}
 
-    def search(self, at_goal: Callable[[], Any]) -> bool:
+    def search(self, at_goal: Callable[[], object]) -> bool:
         untried: list[Iterator[str]] = []
         self._tell(tracer.STARTS)
         while True:
@@ -146,4 +163,6 @@ class _Robot:
                 self._tracer.tell(story, NOTHING, here, WORDS[refused], len(self.moves))
             else:
                 word = WORDS[self.moves[-1]] if self.moves else NO_MOVE
-                self._tracer.tell(story, here, *(before or [NOTHING]), word, len(self.moves))
+                self._tracer.tell(
+                    story, here, before[0] if before else NOTHING, word, len(self.moves)
+                )

@@ -2,13 +2,14 @@
 
 import inspect
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
+from clew.protocols import Cost, Move, State
 from clew.search.limits import Limits
 from clew.search.result import Result
 
@@ -17,14 +18,14 @@ REVERSIBLE_METHODS = ("moves", "do", "undo", "is_goal", "snapshot")
 OPTIONAL_IN_EITHER = ("cost", "estimate", "scene")
 OPTIONAL_METHODS = (*OPTIONAL_IN_EITHER, "key", "way_back")
 
-NO_MOVE: Any = object()  # The move that leads to the start. None may be a user's move.
+NO_MOVE: Move = object()  # The move that leads to the start. None may be a user's move.
 
-States = list[Any] | Callable[[Result], list[Any]]  # A path, or the way to work it out.
+States = Sequence[State] | Callable[[Result], Sequence[State]]  # A path, or the way to work it out.
 
 
 class Solution(NamedTuple):
-    moves: list[Any]
-    cost: Any
+    moves: list[Move]
+    cost: Cost
     path: States
 
 
@@ -32,22 +33,22 @@ class Solution(NamedTuple):
 class Space:
     """Costs and estimates are checked. `rest` must be called before the user regains control."""
 
-    start: Any
-    moves: Callable[[Any], Iterable[Any]]
-    apply: Callable[[Any, Any], Any]
-    is_goal: Callable[[Any], Any]
-    cost: Callable[[Any, Any], Any] | None
-    estimate: Callable[[Any], Any] | None
-    snapshot: Callable[[Any], Any] = lambda state: state
-    path: Callable[[list[Any]], States] = lambda states: states
+    start: State
+    moves: Callable[[State], Iterable[Move]]
+    apply: Callable[[State, Move], State]
+    is_goal: Callable[[State], object]
+    cost: Callable[[State, Move], Cost] | None
+    estimate: Callable[[State], Cost] | None
+    snapshot: Callable[[State], State] = lambda state: state
+    path: Callable[[list[State]], States] = lambda states: states
     rest: Callable[[], None] = lambda: None
     keyed: bool = True  # Whether the same move, made twice, gives equal states.
 
-    def price(self, state: Any, move: Any) -> Any:
+    def price(self, state: State, move: Move) -> Cost:
         return self.cost(state, move) if self.cost else 1
 
-    def solution(self, states: list[Any], moves: list[Any]) -> Solution:
-        cost = 0
+    def solution(self, states: list[State], moves: list[Move]) -> Solution:
+        cost: Cost = 0
         for state, move in zip(states, moves, strict=False):
             cost += self.price(state, move)
         return Solution(moves, cost, self.path(states))
@@ -57,20 +58,22 @@ class Space:
 class Cursor:
     """The same holds here, and whoever moves a cursor must move it back."""
 
-    moves: Callable[[], Iterable[Any]]
-    do: Callable[[Any], Any]
-    undo: Callable[[Any], Any]
-    is_goal: Callable[[], Any]
-    cost: Callable[[Any], Any] | None
-    estimate: Callable[[], Any] | None
-    key: Callable[[], Any] | None
-    snapshot: Callable[[], Any]
+    moves: Callable[[], Iterable[Move]]
+    do: Callable[[Move], object]
+    undo: Callable[[Move], object]
+    is_goal: Callable[[], object]
+    cost: Callable[[Move], Cost] | None
+    estimate: Callable[[], Cost] | None
+    key: Callable[[], State] | None
+    snapshot: Callable[[], State]
     path: Callable[[], States]
     in_place: bool  # Moving it changes the user's object.
-    way_back: Callable[[Any], Any] | None = None  # The move that would take back a given one.
+    way_back: Callable[[Move], Move] | None = None  # The move that would take back a given one.
 
 
-def way_to(state: Any, parents: dict[Any, tuple[Any, Any]]) -> tuple[list[Any], list[Any]]:
+def way_to(
+    state: State, parents: dict[State, tuple[State, Move]]
+) -> tuple[list[State], list[Move]]:
     """The states and the moves from the start, given each state's parent and move."""
     states, moves = [state], []
     while parents[state][1] is not NO_MOVE:
@@ -85,8 +88,15 @@ def bits(mask: int) -> Iterator[int]:
 
     Compiled rules are fastest when `moves` returns this.
 
-    >>> list(bits(0b10110))
-    [1, 2, 4]
+    Args:
+        mask: An integer, 0 or more.
+
+    Raises:
+        InputError: The mask is negative.
+
+    Example:
+        >>> list(bits(0b10110))
+        [1, 2, 4]
     """
     mask = int(mask)
     if mask < 0:
@@ -96,7 +106,7 @@ def bits(mask: int) -> Iterator[int]:
         mask &= mask - 1
 
 
-def is_reversible(problem: Any) -> bool:
+def is_reversible(problem: object) -> bool:
     """Which style a problem has. It must have all that the style needs."""
     if isinstance(problem, type):
         name = problem.__name__
@@ -115,7 +125,7 @@ def is_reversible(problem: Any) -> bool:
     for name in OPTIONAL_METHODS if reversible else OPTIONAL_IN_EITHER:
         if (value := getattr(problem, name, None)) is not None and not callable(value):
             raise InputError(f"{type(problem).__name__}.{name} must be a method, not {value!r:.40}")
-    if not reversible and getattr(problem.start, "__self__", None) is problem:
+    if not reversible and getattr(getattr(problem, "start", None), "__self__", None) is problem:
         raise InputError(f"{type(problem).__name__}.start must be the first state, not a method")
     return reversible
 
@@ -171,7 +181,7 @@ def cursor_over(space: Space) -> Cursor:
     )
 
 
-def check_cost(cost: Any, what: Callable[[], str]) -> Any:
+def check_cost(cost: Any, what: Callable[[], str]) -> Cost:
     """`what` names the move, and is called only if there is something to say."""
     try:
         if 0 <= cost < math.inf:
@@ -181,21 +191,21 @@ def check_cost(cost: Any, what: Callable[[], str]) -> Any:
     raise InputError(f"{what()} costs {cost!r:.40}; a cost must be a finite number, 0 or more")
 
 
-def _widened(number: Any) -> Any:
+def _widened(number: Cost) -> Cost:
     """NumPy's small numbers would overflow or round as they are added up."""
     return number.item() if hasattr(number, "item") else number
 
 
-def _checked_prices(problem: Any) -> tuple[Any, Any]:
+def _checked_prices(problem: Any) -> tuple[Callable[..., Cost] | None, Callable[..., Cost] | None]:
     cost, estimate = getattr(problem, "cost", None), getattr(problem, "estimate", None)
 
-    def checked_cost(*arguments: Any) -> Any:
+    def checked_cost(*arguments: object) -> Cost:
         return check_cost(
             problem.cost(*arguments),
             lambda: "the move " + " from ".join(f"{each!r:.60}" for each in reversed(arguments)),
         )
 
-    def checked_estimate(*state: Any) -> Any:
+    def checked_estimate(*state: State) -> Cost:
         value = problem.estimate(*state)
         try:
             if value >= 0:

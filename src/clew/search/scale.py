@@ -3,7 +3,6 @@
 import gc
 import sys
 from types import FunctionType, ModuleType
-from typing import Any
 
 LEVELS = 4  # Of nesting. A state may link to all those before it, which are not its own weight.
 
@@ -12,9 +11,9 @@ class Scale:
     """What a state shares with those weighed before it weighs nothing."""
 
     def __init__(self) -> None:
-        self._weighed: dict[int, Any] = {}  # Kept alive, so that no id is used again.
+        self._weighed: dict[int, object] = {}  # Kept alive, so that no id is used again.
 
-    def bytes_in(self, state: Any) -> int:
+    def bytes_in(self, state: object) -> int:
         total, level = 0, [state]
         for _ in range(LEVELS):
             parts = {

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from importlib import import_module
 from operator import index as as_index
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clew.display import mime_bundle
 from clew.errors import InputError, whole_number
 from clew.files import FilePath, path_of
 from clew.scene import Scene
@@ -46,6 +46,19 @@ class Trace:
 
     `trace[i]` is an event, and `trace.at(i)` the whole search just after it. Events past
     `max_events` are dropped, and `truncated` says so; the search itself goes on.
+
+    Args:
+        max_events: The most events to keep.
+
+    Raises:
+        InputError: `max_events` is no whole number.
+
+    Example:
+        >>> import clew
+        >>> trace = clew.Trace(max_events=2)
+        >>> _ = clew.find_path(clew.puzzles.Queens(4), trace=trace)
+        >>> [event.kind for event in trace], trace.truncated
+        (['enter', 'enter'], True)
     """
 
     def __init__(self, max_events: int = 1_000_000) -> None:
@@ -83,7 +96,14 @@ class Trace:
         return Event(KINDS[kind], facts["state"], facts["parent"], facts["move"], cost, text)
 
     def steps(self) -> Iterator[str]:
-        """The search in words, a sentence for each thing done and all that was ruled out first."""
+        """The search in words, a sentence for each thing done and all that was ruled out first.
+
+        Example:
+            >>> import clew
+            >>> trace = clew.find_path(clew.problem(1, lambda n: [2 * n], 2), trace=True).trace
+            >>> list(trace.steps())
+            ['starts at 1', 'plays 2, giving 2', '2 is a goal, at cost 1']
+        """
         clauses = []
         for event in self:
             clauses.append(event.text)
@@ -94,7 +114,20 @@ class Trace:
             yield "; ".join(clauses)
 
     def at(self, index: int) -> Moment:
-        """The state of the search just after event `index`."""
+        """The state of the search just after event `index`.
+
+        Args:
+            index: Counted from 0, or from the end if it is negative.
+
+        Raises:
+            IndexError: There is no such event.
+
+        Example:
+            >>> import clew
+            >>> trace = clew.find_path(clew.problem(1, lambda n: [2 * n], 2), trace=True).trace
+            >>> trace.at(-1).path
+            ['1', '2']
+        """
         index = range(len(self))[index]
         log = self._log
         events = log.events[index::-1]
@@ -130,19 +163,43 @@ class Trace:
             yield events["node"][entries]
 
     def save(self, path: FilePath) -> None:
-        """Write the trace as versioned JSON, which opens without the code that made it."""
+        """Write the trace as versioned JSON, which opens without the code that made it.
+
+        Args:
+            path: The file.
+
+        Raises:
+            InputError: It cannot be written, or has the name of a picture.
+
+        Example:
+            >>> import clew
+            >>> clew.Trace().save("empty.json")
+        """
         trace_file.write(self._log, json_path(path))
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        """Read a saved trace."""
+        """Read a saved trace.
+
+        Args:
+            path: The file.
+
+        Raises:
+            InputError: It is no whole trace, or one of a later version.
+
+        Example:
+            >>> import clew
+            >>> clew.find_path(clew.puzzles.Queens(4), trace=True).trace.save("queens.json")
+            >>> clew.Trace.load("queens.json")[-1].text
+            '(1, 3, 0, 2) is a goal, at cost 4'
+        """
         trace = cls()
         trace._log = trace_file.read(path)
         return trace
 
     def _repr_html_(self) -> str:
         """Jupyter's hook: the studio's player."""
-        return str(import_module("clew.draw.web.html").framed(self))
+        return mime_bundle(self)["text/html"]
 
     def __repr__(self) -> str:
         return f"<Trace of {len(self)} events{', truncated' if self.truncated else ''}>"

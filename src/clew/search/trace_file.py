@@ -93,13 +93,14 @@ def _unpack_log(document: dict[str, Any]) -> Log:
     return log
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     _require(type(value) is str, "a name or phrase is no text")
     return str(value)
 
 
-def _texts(values: Any) -> list[str]:
-    _require(type(values) is list, "a list of names or phrases is no list")
+def _texts(values: object) -> list[str]:
+    if type(values) is not list:
+        raise ValueError("a list of names or phrases is no list")
     return [*map(_text, values)]
 
 

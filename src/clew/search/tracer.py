@@ -1,9 +1,10 @@
 """Recording a search whose rules are in Python."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from clew.errors import InputError
+from clew.protocols import Cost, Move, State
 from clew.scene import Scene
 from clew.search.events import BACK, DEDUCE, ENTER, GOAL, NOTHING, PRUNE, REACH, Log
 from clew.search.rules import NO_MOVE, Space
@@ -30,15 +31,15 @@ DEEPENS = Story(DEDUCE, "looks for a path that costs at most {cost}")
 ARRIVES = Story(GOAL, "{state} is a goal, at cost {cost}")
 
 
-def label_of(value: Any) -> str:
+def label_of(value: object) -> str:
     return str(value.tolist() if hasattr(value, "tolist") else value)
 
 
-def scene_of(problem: Any, state: Any) -> Scene | None:
+def scene_of(problem: object, state: State) -> Scene | None:
     """The picture that a problem draws of a state, if it draws any."""
-    if getattr(problem, "scene", None) is None:
+    if (draw := getattr(problem, "scene", None)) is None:
         return None
-    if not isinstance(scene := problem.scene(state), Scene):
+    if not isinstance(scene := draw(state), Scene):
         raise InputError(f"scene() must return a clew.Scene, not {scene!r:.40}")
     return scene
 
@@ -46,17 +47,17 @@ def scene_of(problem: Any, state: Any) -> Scene | None:
 class Tracer:
     """Once its log is full it stops looking at states, and the search runs on at full speed."""
 
-    def __init__(self, log: Log, problem: Any = None) -> None:
+    def __init__(self, log: Log, problem: object = None) -> None:
         self._log = log
-        self._nodes: dict[Any, int] = {}
-        self._snapshots: list[Any] = []
+        self._nodes: dict[State, int] = {}
+        self._snapshots: list[State] = []
         log.scene_of = lambda node: scene_of(problem, self._snapshots[node])
 
     @property
     def is_full(self) -> bool:
         return self._log.truncated
 
-    def node(self, key: Any, snapshot: Callable[[], Any]) -> int:
+    def node(self, key: State, snapshot: Callable[[], State]) -> int:
         """The number of the state with this key."""
         if self.is_full:
             return NOTHING
@@ -67,7 +68,7 @@ class Tracer:
         return self._nodes[key]
 
     def tell(
-        self, story: Story, node: int, parent: int = NOTHING, move: Any = NO_MOVE, cost: Any = 0
+        self, story: Story, node: int, parent: int = NOTHING, move: Move = NO_MOVE, cost: Cost = 0
     ) -> None:
         if not self.is_full:
             log = self._log
@@ -75,7 +76,7 @@ class Tracer:
             log.add(story.kind, node, parent, word, log.word(story.phrase), float(cost))
 
     def tell_of(
-        self, space: Space, story: Story, state: Any, parent: Any, move: Any, cost: Any
+        self, space: Space, story: Story, state: State, parent: State, move: Move, cost: Cost
     ) -> None:
         """The same, for the states of a space. With NO_MOVE there is no parent."""
         above = NOTHING if move is NO_MOVE else self.node(parent, lambda: space.snapshot(parent))

@@ -37,7 +37,7 @@ def walk_along(subject: Any, result: Result | None) -> Trace:
     for (before, parent), (step, node) in pairwise(zip(steps, nodes, strict=True)):
         teller.tell(story if step == before + 1 else SKIPS, node, parent, moves[step - 1], step)
     if result:
-        teller.tell(tracer.ARRIVES, nodes[-1], cost=result.cost)
+        teller.tell(tracer.ARRIVES, nodes[-1], cost=result.cost or 0)
     return trace
 
 

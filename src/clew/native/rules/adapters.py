@@ -7,16 +7,20 @@ left when the two are equal: either a range in a stack of moves, or a bit mask a
 
 import math
 from collections.abc import Callable
+from types import UnionType
 from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 from numba import types
+from numba.core.typing import Signature
 from numba.extending import intrinsic
 
 from clew.errors import InputError
 from clew.native.bits import lowest_bit, unsigned
+from clew.native.records import Array
 from clew.native.rules.layout import self_within
+from clew.native.rules.number_types import CostType
 from clew.native.rules.translation import MASK, Translation
 from clew.search.rules import key_of
 
@@ -30,7 +34,7 @@ adapter: Callable[[Rule], Rule] = numba.njit(forceinline=True, no_cpython_wrappe
 
 class Rules(NamedTuple):
     as_self: Rule  # (the bytes of a record) -> problem
-    number: Any  # The dtype of costs.
+    number: CostType  # The dtype of costs.
     key_words: int  # 0 without keys.
     masked: bool  # Its moves are the bits of a mask.
     gather: Rule  # (problem, state, stack, top) -> (next, stop, top); it may pass the stack's end.
@@ -44,10 +48,10 @@ class Rules(NamedTuple):
     key: Rule  # (problem, state) -> a tuple of integers
 
 
-def adapt(problem: Any, translation: Translation, reversible: bool) -> Rules:
+def adapt(problem: object, translation: Translation, reversible: bool) -> Rules:
     def method(
-        name: str, kinds: Any = object, wanted: str = "", moves: int = 0
-    ) -> tuple[Rule, Any]:
+        name: str, kinds: type | UnionType = object, wanted: str = "", moves: int = 0
+    ) -> tuple[Rule, types.Type]:
         """The user's method, taking a state whether it needs one or not."""
         rule, result = translation.method(name, *[INTEGER] * (moves + (not reversible)))
         if not isinstance(result, kinds):
@@ -56,7 +60,7 @@ def adapt(problem: Any, translation: Translation, reversible: bool) -> Rules:
             return adapter(lambda problem, state, *move: rule(problem, *move)), result
         return rule, result
 
-    def optional(name: str, default: int, moves: int = 0) -> tuple[Rule, Any]:
+    def optional(name: str, default: int, moves: int = 0) -> tuple[Rule, types.Type]:
         if getattr(problem, name, None) is None:
             return adapter(lambda problem, state, *move: default), INTEGER
         return method(name, types.Integer | types.Float, "a number", moves)
@@ -101,24 +105,24 @@ def adapt(problem: Any, translation: Translation, reversible: bool) -> Rules:
     )
 
 
-def _wrong_result(problem: Any, name: str, wanted: str, result: Any) -> InputError:
+def _wrong_result(problem: object, name: str, wanted: str, result: types.Type) -> InputError:
     where = f"{type(problem).__name__}.{name}"
     return InputError(f"cannot compile {where}: it must always return {wanted}, not {result}")
 
 
 def _in_place(do: Rule) -> Rule:
-    def advance(problem: Any, state: int, move: int) -> int:
+    def advance(problem: object, state: int, move: int) -> int:
         do(problem, state, move)
         return 0
 
     return adapter(advance)
 
 
-def _checked(rule: Rule, number: Any, finite: bool) -> Rule:
+def _checked(rule: Rule, number: CostType, finite: bool) -> Rule:
     """The Python rules will say what is wrong with one that is negative."""
     limit = MOST_COST[number]
 
-    def checked(*arguments: Any) -> Any:
+    def checked(*arguments: object) -> np.int64 | np.float64:
         value = number(rule(*arguments))
         if not 0 <= value < limit and (finite or value != math.inf):
             raise ValueError("a cost or an estimate is too large to be added exactly")
@@ -127,7 +131,7 @@ def _checked(rule: Rule, number: Any, finite: bool) -> Rule:
     return adapter(checked)
 
 
-def _adding(cost: Rule, number: Any, is_priced: bool) -> Rule:
+def _adding(cost: Rule, number: CostType, is_priced: bool) -> Rule:
     if not is_priced:
         return adapter(lambda problem, state, move, so_far: so_far + 1)
     price = _checked(cost, number, finite=True)
@@ -135,7 +139,7 @@ def _adding(cost: Rule, number: Any, is_priced: bool) -> Rule:
     return _checked(add, number, finite=True)
 
 
-def _as_words(problem: Any, key: Rule, result: Any) -> tuple[Rule, int]:
+def _as_words(problem: object, key: Rule, result: types.Type) -> tuple[Rule, int]:
     if isinstance(result, types.Integer):
         return adapter(lambda problem, state: (np.int64(key(problem, state)),)), 1
     if isinstance(result, types.UniTuple) and types.unliteral(result.dtype) == INTEGER:
@@ -143,14 +147,14 @@ def _as_words(problem: Any, key: Rule, result: Any) -> tuple[Rule, int]:
     raise _wrong_result(problem, "key", "an integer or a tuple of integers", result)
 
 
-def _listing(problem: Any, moves: Rule, result: Any) -> tuple[Rule, Rule]:
-    def gather_mask(problem: Any, state: int, stack: Any, top: int) -> tuple[int, int, int]:
+def _listing(problem: object, moves: Rule, result: types.Type) -> tuple[Rule, Rule]:
+    def gather_mask(problem: object, state: int, stack: Array, top: int) -> tuple[int, int, int]:
         mask = _mask_of(moves(problem, state))
         if mask < 0:
             raise ValueError("clew.bits() takes only bits 0 to 62")
         return mask, 0, top
 
-    def gather_items(problem: Any, state: int, stack: Any, top: int) -> tuple[int, int, int]:
+    def gather_items(problem: object, state: int, stack: Array, top: int) -> tuple[int, int, int]:
         stop = top
         for move in moves(problem, state):
             if stop >= len(stack):
@@ -168,11 +172,11 @@ def _listing(problem: Any, moves: Rule, result: Any) -> tuple[Rule, Rule]:
 
 
 def _sparing(way_back: Rule, masked: bool) -> Rule:
-    def from_mask(problem: Any, move: int, stack: Any, mask: int, stop: int) -> int:
+    def from_mask(problem: object, move: int, stack: Array, mask: int, stop: int) -> int:
         back: int = way_back(problem, 0, move)
         return mask & ~(1 << back) if 0 <= back < 63 else mask
 
-    def from_items(problem: Any, move: int, stack: Any, first: int, stop: int) -> int:
+    def from_items(problem: object, move: int, stack: Array, first: int, stop: int) -> int:
         back, kept = way_back(problem, 0, move), stop
         for at in range(stop - 1, first - 1, -1):  # The rest close up towards the end.
             if stack[unsigned(at)] != back:
@@ -183,7 +187,7 @@ def _sparing(way_back: Rule, masked: bool) -> Rule:
     return adapter(from_mask if masked else from_items)
 
 
-def _unwrap(typing_context: Any, mask: Any) -> Any:
+def _unwrap(typing_context: object, mask: types.Type) -> tuple[Signature, Rule]:
     return INTEGER(mask), lambda context, builder, signature, values: values[0]
 
 

@@ -1,7 +1,7 @@
 """The depth-first loop, compiled. `clew.search.depth_first` explains its tasks and its memory."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from clew.native.rules.driving import (
     STORED,
     specialized,
 )
+from clew.native.rules.number_types import CostType
 from clew.native.rules.state_table import ABSENT, Table, add, find, remove
 from clew.search.depth_first import CHEAPEST, EVERY, TRIAL, WORTH_REMEMBERING
 
@@ -42,7 +43,7 @@ class Pass(NamedTuple):
     may_forget: bool
 
 
-def frame_type(number: Any) -> np.dtype[Any]:
+def frame_type(number: CostType) -> np.dtype[np.void]:
     """One step of the path: how it was reached, its untried moves, and the stacks' heights."""
     names = ("move", "state", "next", "stop", "top", "remembered")
     return np.dtype([*((name, np.int64) for name in names), ("cost", number)])
@@ -71,7 +72,7 @@ def build(rules: Rules, bounded: bool, guided: bool, remembers: bool) -> Callabl
         bound, ceiling, least_cut = bounds[0], bounds[1], bounds[2]
         backtracks = progress[BACKTRACKS]
 
-        def is_new(state: int, cost: Any, stored: int) -> tuple[bool, int]:
+        def is_new(state: int, cost: float, stored: int) -> tuple[bool, int]:
             key = key_of(problem, state)
             entry = find(table, key)
             if entry == ABSENT:

@@ -1,6 +1,6 @@
 """What the compiled loops share: how they are compiled, and how Python paces them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numba
 import numpy as np
@@ -10,6 +10,7 @@ from clew.native.kernel import FOUND, FULL, PAUSED
 from clew.native.records import Array, doubled
 from clew.native.rules import polling
 from clew.native.rules.number_types import NeedsPython
+from clew.protocols import Move
 from clew.search.limits import CLOCK, MAX_STATES, Meter
 from clew.search.rules import Cursor
 
@@ -85,7 +86,7 @@ def explained(error: Exception, cursor: Cursor, moves: list[int]) -> Exception:
     return NeedsPython(f"after {len(moves)} moves: {error}")
 
 
-def _try_in_python(cursor: Cursor, moves: list[int]) -> None:
+def _try_in_python(cursor: Cursor, moves: Sequence[Move]) -> None:
     """Go where compiled rules raised an exception, and raise it again with a traceback."""
     made = []
     try:

@@ -114,7 +114,7 @@ class NativeEngine(Engine):
             raise NeedsPython(f"in Python, a solution costs {cost}, not {compiled_cost}")
         problem = self.problem
         path = partial(_replayed, lambda state, move: problem.apply(state, move), self._start)
-        return Solution(moves, cost, path)
+        return Solution([*moves], cost, path)
 
     @cached_property
     def _verifier(self) -> Verifier:

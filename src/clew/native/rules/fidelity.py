@@ -2,15 +2,18 @@
 
 import linecache
 import operator
-from typing import Any
+from collections.abc import Mapping
 
 from numba import types
 from numba.core import ir
+from numba.core.compiler import StateDict
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import get_definition, guard
 
 from clew.errors import InputError
 from clew.native.rules.layout import ListType, SelfType
+
+TypeMap = Mapping[str, types.Type]
 
 ITEM_BY_ITEM = (
     "a list or tuple of self can only be used an item at a time; "
@@ -39,7 +42,7 @@ class RefuseDifferences(FunctionPass):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
 
-    def run_pass(self, state: Any) -> bool:
+    def run_pass(self, state: StateDict) -> bool:
         for block in state.func_ir.blocks.values():
             for step in block.body:
                 if reason := _fault_in(step, state.typemap, state.func_ir):
@@ -47,10 +50,10 @@ class RefuseDifferences(FunctionPass):  # type: ignore[misc]
         return False
 
 
-def _fault_in(step: Any, kinds: Any, code: Any) -> str | None:
+def _fault_in(step: ir.Stmt, kinds: TypeMap, code: ir.FunctionIR) -> str | None:
     if isinstance(step, ir.SetAttr | ir.SetItem | ir.StaticSetItem):
         return _fault_in_store(step, kinds, code)
-    value: Any = step.value if isinstance(step, ir.Assign) else None
+    value: ir.Expr = step.value if isinstance(step, ir.Assign) else None
     if not isinstance(value, ir.Expr):
         return None
     is_inverted = value.op == "unary" and value.fn is operator.invert
@@ -62,7 +65,9 @@ def _fault_in(step: Any, kinds: Any, code: Any) -> str | None:
     return None
 
 
-def _acts_as_on_lists(value: Any, result: Any, lists: list[Any], kinds: Any) -> bool:
+def _acts_as_on_lists(
+    value: ir.Expr, result: types.Type, lists: list[ListType], kinds: TypeMap
+) -> bool:
     is_flat = all(each.ndim == 1 for each in lists)
     if value.op in ("getitem", "static_getitem"):
         return _is_one_item(value, kinds)
@@ -80,13 +85,13 @@ def _acts_as_on_lists(value: Any, result: Any, lists: list[Any], kinds: Any) -> 
     return value.op in HARMLESS
 
 
-def _is_one_item(access: Any, kinds: Any) -> bool:
+def _is_one_item(access: ir.Expr, kinds: TypeMap) -> bool:
     if isinstance(access.index, ir.Var):
         return isinstance(kinds[access.index.name], types.Integer)
     return isinstance(access.index, int)
 
 
-def _fault_in_store(store: Any, kinds: Any, code: Any) -> str | None:
+def _fault_in_store(store: ir.Stmt, kinds: TypeMap, code: ir.FunctionIR) -> str | None:
     target, value = kinds[store.target.name], kinds[store.value.name]
     if isinstance(store, ir.SetAttr):
         target = target.typeof(store.attr)
@@ -106,7 +111,7 @@ def _fault_in_store(store: Any, kinds: Any, code: Any) -> str | None:
     return None
 
 
-def _is_update(store: Any, code: Any) -> bool:
+def _is_update(store: ir.Stmt, code: ir.FunctionIR) -> bool:
     value = guard(get_definition, code, store.value)
     if getattr(value, "op", None) != "inplace_binop":
         return False

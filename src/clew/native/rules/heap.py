@@ -4,7 +4,7 @@ A user's estimate may make priorities fall, which a radix heap would not allow. 
 in the Python engine: the dearer path first, and then the older.
 """
 
-from typing import Any
+from typing import Protocol
 
 import numpy as np
 
@@ -12,22 +12,29 @@ from clew.native.bits import unsigned
 from clew.native.kernel import helper
 from clew.native.records import Array
 from clew.native.rules.driving import GENERATED, WAITING
+from clew.native.rules.number_types import CostType
 
 
-def new_heap(number: Any) -> Array:
+class _Item(Protocol):
+    least: float
+    cost: float
+    serial: int
+
+
+def new_heap(number: CostType) -> Array:
     """An item's `least` is its cost plus its estimate, and its `entry` is in the state table."""
     fields = [("least", number), ("cost", number), ("serial", np.int64), ("entry", np.int64)]
     return np.zeros(1024, fields)
 
 
 @helper
-def _precedes(one: Any, other: Any) -> bool:
+def _precedes(one: _Item, other: _Item) -> bool:
     is_first: bool = (one.least, -one.cost, one.serial) < (other.least, -other.cost, other.serial)
     return is_first
 
 
 @helper
-def push(heap: Array, progress: Array, least: Any, cost: Any, entry: int) -> None:
+def push(heap: Array, progress: Array, least: float, cost: float, entry: int) -> None:
     """The heap's last place is spare, and holds the new item while its own place is found."""
     item = heap[len(heap) - 1]
     item.least, item.cost, item.serial, item.entry = least, cost, progress[GENERATED], entry

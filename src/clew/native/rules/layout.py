@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -12,6 +12,7 @@ from numba import types
 from numba.core.base import BaseContext
 from numba.core.datamodel import DataModelManager
 from numba.core.errors import TypingError
+from numba.core.typeconv import Conversion
 from numba.core.typing import Signature
 from numba.extending import intrinsic, models, overload_classmethod, register_model
 
@@ -24,7 +25,7 @@ LISTS = (list, tuple, bytearray)
 class SelfType(types.Record):  # type: ignore[misc]
     """The type of `self`. Each compiled class has a subclass, to which its methods belong."""
 
-    def __init__(self, dtype: np.dtype[Any], lists: Mapping[str, bool]) -> None:
+    def __init__(self, dtype: np.dtype[np.void], lists: Mapping[str, bool]) -> None:
         fields = [
             (name, {"type": _field_type(field, lists.get(name)), "offset": offset})
             for name, (field, offset, *_) in (dtype.fields or {}).items()
@@ -32,7 +33,7 @@ class SelfType(types.Record):  # type: ignore[misc]
         super().__init__(fields, dtype.itemsize, aligned=True)
         self.name = f"{type(self).__name__}.{id(type(self)):x}"
 
-    def typeof(self, key: str) -> Any:
+    def typeof(self, key: str) -> types.Type:
         if key not in self.fields:  # As a typing error, it is given the line that it came from.
             raise TypingError(f"self has no '{key}' that compiled rules can use")
         return super().typeof(key)
@@ -61,7 +62,7 @@ def self_within(kind: SelfType) -> Callable[[Array], object]:
 class FieldType(types.NestedArray):  # type: ignore[misc]
     """An array within a record. Numba's own type cannot tell how wide a boolean is."""
 
-    def __init__(self, item: Any, shape: tuple[int, ...], container: str = "array") -> None:
+    def __init__(self, item: types.Type, shape: tuple[int, ...], container: str = "array") -> None:
         self._shape = shape
         name = f"{container}({item}, {shape})"
         types.Array.__init__(self, item, len(shape), "C", name=name)
@@ -87,17 +88,17 @@ class ListType(types.Array):  # type: ignore[misc]
     def key(self) -> tuple[object, ...]:
         return (*super().key, self.is_bytes)
 
-    def copy(self, *arguments: Any, **changes: Any) -> "ListType":
+    def copy(self, *arguments: object, **changes: object) -> "ListType":
         return _marked(super().copy(*arguments, **changes), self.is_bytes)
 
-    def unify(self, context: Any, other: Any) -> "ListType | None":
+    def unify(self, context: object, other: types.Type) -> "ListType | None":
         array = super().unify(context, other)
         is_bytes = self.is_bytes or getattr(other, "is_bytes", False)
         return array and _marked(
             array.copy(layout="A"), is_bytes
         )  # Numba casts only to this layout.
 
-    def can_convert_to(self, context: Any, other: Any) -> Any:
+    def can_convert_to(self, context: object, other: types.Type) -> Conversion | None:
         keeps_marks = isinstance(other, ListType) and other.is_bytes >= self.is_bytes
         return super().can_convert_to(context, other) if keeps_marks else None
 
@@ -110,7 +111,7 @@ def _container(is_bytes: bool) -> str:
     return "bytearray" if is_bytes else "list"
 
 
-def _marked(array: Any, is_bytes: bool) -> ListType:
+def _marked(array: types.Type, is_bytes: bool) -> ListType:
     name = f"{_container(is_bytes)}({array.dtype}, {array.ndim}d, {array.layout})"
     return ListType(array.dtype, array.ndim, array.layout, not array.mutable, name)
 
@@ -121,12 +122,12 @@ register_model(ListType)(models.ArrayModel)
 
 
 @overload_classmethod(ListType, "_allocate", strict=False)  # type: ignore[untyped-decorator]
-def _allocator(cls: Any, size: Any, align: Any) -> Any:
+def _allocator(cls: object, size: object, align: object) -> Callable[..., object]:
     """Numba asks this of any kind of array that it copies."""
     return lambda cls, size, align: types.Array._allocate(size, align)
 
 
-def _field_type(field: np.dtype[Any], is_bytes: bool | None) -> Any:
+def _field_type(field: np.dtype[np.void], is_bytes: bool | None) -> types.Type:
     if is_bytes is not None:
         return ListFieldType(numba.from_dtype(field.base), field.shape, _container(is_bytes))
     if field.shape and field.base == np.bool_:
@@ -134,7 +135,7 @@ def _field_type(field: np.dtype[Any], is_bytes: bool | None) -> Any:
     return numba.from_dtype(field)
 
 
-def as_array(value: Any) -> Array | None:
+def as_array(value: object) -> Array | None:
     """A number, or a list, tuple or array of numbers. Nothing else can be part of a record."""
     if not isinstance(value, int | float | np.generic | np.ndarray | list | tuple | bytearray):
         return None
@@ -145,14 +146,14 @@ def as_array(value: Any) -> Array | None:
     return array if array.dtype.kind in "biuf" and array.size else None
 
 
-def _widened(value: Any) -> Any:
+def _widened(value: object) -> object:
     """The items of a bytearray are integers, which do not wrap round as NumPy's bytes do."""
     if isinstance(value, list | tuple) and value and isinstance(value[0], LISTS):
         return [_widened(row) for row in value]
     return list(value) if isinstance(value, bytearray) else value
 
 
-def attributes_of(problem: Any) -> dict[str, Any]:
+def attributes_of(problem: object) -> dict[str, object]:
     """Its data, whether that is the instance's or the class's. Properties are not read."""
     values = {}
     for name in dir(problem):
@@ -178,7 +179,7 @@ class Packed(NamedTuple):
         }
 
 
-def packed(problem: Any) -> Packed:
+def packed(problem: object) -> Packed:
     """A copy of the problem as it stands."""
     values = attributes_of(problem)
     arrays = {name: as_array(value) for name, value in values.items()}
@@ -198,7 +199,7 @@ def packed(problem: Any) -> Packed:
     return Packed(record, values, lists)
 
 
-def _refuse_sharing(owner: str, values: dict[str, Any]) -> None:
+def _refuse_sharing(owner: str, values: dict[str, object]) -> None:
     """In a record each would be a copy, and a change to one would no longer show in the other."""
     parts = [part for name, value in values.items() for part in mutable_parts(name, value)]
     first_names = {id(part): name for name, part in reversed(parts)}
@@ -218,7 +219,7 @@ def _refuse_sharing(owner: str, values: dict[str, Any]) -> None:
         )
 
 
-def mutable_parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+def mutable_parts(name: str, value: object) -> Iterator[tuple[str, object]]:
     if isinstance(value, list | bytearray | np.ndarray):
         yield name, value
     if isinstance(value, list | tuple) and isinstance(value[0], (*LISTS, np.ndarray)):

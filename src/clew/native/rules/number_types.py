@@ -8,6 +8,8 @@ from numba import types
 EXACT = 2**53  # A float holds every integer up to this.
 INT64 = range(-(2**63), 2**63)
 
+CostType = type[np.int64] | type[np.float64]
+
 
 class NeedsPython(Exception):
     """Compiled rules may be about to differ from Python's, so the search must begin again there."""

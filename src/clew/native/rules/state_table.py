@@ -1,9 +1,12 @@
 """A hash table of states for compiled searches. Entries are numbered in the order that they came,
+from collections.abc import Iterable
+from clew.native.rules.number_types import CostType
 from 1, and only the newest can be removed. So it is also a breadth-first search's queue, and a
 depth-first search's memory.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,12 +27,12 @@ class Table(NamedTuple):
     entries: Array  # Each has a `key`, a `link` to the next older of its hash, and notes.
 
 
-def new_table(words: int, notes: list[tuple[str, Any]]) -> Table:
+def new_table(words: int, notes: Sequence[tuple[str, type]]) -> Table:
     fields = [("key", np.int64, (max(words, 1),)), ("link", np.uint32), *notes]
     return _empty(np.dtype(fields, align=True), FIRST_ROOM)
 
 
-def _empty(entry: np.dtype[Any], room: int) -> Table:
+def _empty(entry: np.dtype[np.void], room: int) -> Table:
     return Table(np.zeros(2 * room, np.uint32), np.zeros(room, entry))
 
 
@@ -59,7 +62,7 @@ def _relink(heads: Array, links: Array, keys: Array, first: int, stop: int) -> N
 
 
 @helper
-def _bucket(heads: Array, key: Any) -> int:
+def _bucket(heads: Array, key: Iterable[int]) -> int:
     mixed = 0
     for word in key:
         mixed = (mixed ^ word ^ word >> 32) * GOLDEN

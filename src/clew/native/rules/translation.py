@@ -4,10 +4,11 @@ import inspect
 import re
 from collections.abc import Callable
 from types import CellType, FunctionType
-from typing import Any
+from typing import TypeGuard
 
 import numba
 from numba import types
+from numba.core.dispatcher import Dispatcher
 from numba.extending import (
     lower_builtin,
     models,
@@ -45,7 +46,7 @@ lower_builtin(bits, types.Integer)(
 class Translation:
     """One class's methods, over one layout of its attributes."""
 
-    def __init__(self, problem: Any, packed: Packed, arithmetic: Arithmetic) -> None:
+    def __init__(self, problem: object, packed: Packed, arithmetic: Arithmetic) -> None:
         self._class, self.arithmetic = type(problem), arithmetic
         self._left_out = {
             name: type(value).__name__
@@ -58,10 +59,10 @@ class Translation:
             "_nrt": True,
             "pipeline_class": compiler_for(arithmetic, self._jitted),
         }
-        self._compiled: dict[FunctionType, Any] = {}
+        self._compiled: dict[FunctionType, Dispatcher] = {}
         self.self_type = self._record_type(packed)
 
-    def method(self, name: str, *arguments: Any) -> tuple[Any, Any]:
+    def method(self, name: str, *arguments: types.Type) -> tuple[Dispatcher, types.Type]:
         """A compiled method, and the type that it returns."""
         function = inspect.getattr_static(self._class, name, None)
         if not isinstance(function, FunctionType):
@@ -78,9 +79,9 @@ class Translation:
             raise self._complaint(function, error) from None
         return compiled, compiled.overloads[signature].signature.return_type
 
-    def _record_type(self, packed: Packed) -> Any:
+    def _record_type(self, packed: Packed) -> SelfType:
         """A kind of record that has this class's methods."""
-        kind: Any = type(self._class.__name__, (SelfType,), {})
+        kind: type[SelfType] = type(self._class.__name__, (SelfType,), {})
         register_model(kind)(SelfModel)
         for name, function in methods_of(self._class).items():
             overload_method(kind, name, strict=False, jit_options=self._options)(
@@ -88,14 +89,14 @@ class Translation:
             )
         return kind(packed.record.dtype, packed.lists)
 
-    def _chooser(self, function: FunctionType) -> Callable[..., Any]:
-        def choose(*arguments: Any, **named: Any) -> Any:
+    def _chooser(self, function: FunctionType) -> Callable[..., object]:
+        def choose(*arguments: types.Type, **named: types.Type) -> object:
             return self._jitted(function).py_func
 
         choose.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
         return choose
 
-    def _jitted(self, function: FunctionType) -> Any:
+    def _jitted(self, function: FunctionType) -> Dispatcher:
         """A compiled copy of a function, which calls compiled copies of the functions it uses."""
         if function not in self._compiled:
             cells = tuple(CellType() for _ in function.__closure__ or ())
@@ -110,7 +111,7 @@ class Translation:
                 names[name] = self._usable(names[name])
         return self._compiled[function]
 
-    def _usable(self, value: Any) -> Any:
+    def _usable(self, value: object) -> object:
         return self._jitted(value) if _is_users_function(value) else value
 
     def _complaint(self, function: FunctionType, error: Exception) -> InputError:
@@ -144,5 +145,5 @@ def methods_of(cls: type) -> dict[str, FunctionType]:
     return {name: value for name, value in found.items() if isinstance(value, FunctionType)}
 
 
-def _is_users_function(value: object) -> bool:
+def _is_users_function(value: object) -> TypeGuard[FunctionType]:
     return isinstance(value, FunctionType) and value is not bits and is_compiled_from_source(value)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Generator, Sequence
-from typing import Any
+from typing import cast
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from clew.native.rules.driving import (
     explained,
     longer_stack,
 )
+from clew.protocols import Move
 from clew.search.depth_first import Walker
 from clew.search.limits import MAX_BYTES, MAX_STATES, UNLIMITED, Meter
 from clew.search.rules import Cursor, Solution, bits
@@ -59,7 +60,7 @@ class NativeWalker(Walker):
         self._stack = np.zeros(1024, np.int64)
         self._passes = 0
 
-    def solutions(self, bound: Any = None) -> Generator[Solution, None, None]:
+    def solutions(self, bound: float | None = None) -> Generator[Solution, None, None]:
         for depth in self._goals(bound, counting=False):
             yield self._solution(self._moves(depth), self._frames["cost"].item(depth))
 
@@ -72,15 +73,15 @@ class NativeWalker(Walker):
     def goals(self) -> Generator[int, None, None]:
         return self._goals(None, counting=False)
 
-    def follow(self, choices: Sequence[Sequence[int]], fruitful: int) -> None:
-        self._choices, self.fruitful = choices, fruitful
+    def follow(self, choices: Sequence[Sequence[Move]], fruitful: int) -> None:
+        self._choices, self.fruitful = cast(Sequence[Sequence[int]], choices), fruitful
 
     def untried(self) -> list[int]:
         path = self._frames[: self._driver.progress[CURRENT]]
         left = np.bitwise_count(path["next"]) if self._masked else path["stop"] - path["next"]
         return [*left.tolist()]
 
-    def ahead(self) -> list[list[int]]:
+    def ahead(self) -> list[list[Move]]:
         depth = self._driver.progress.item(CURRENT)
         return [
             [move, *(bits(first) if self._masked else self._stack[first:stop])]
@@ -89,7 +90,7 @@ class NativeWalker(Walker):
             )
         ]
 
-    def _goals(self, bound: Any, counting: bool) -> Generator[int, None, None]:
+    def _goals(self, bound: float | None, counting: bool) -> Generator[int, None, None]:
         self._passes += 1
         this = Pass(
             number=self._passes,
