@@ -33,7 +33,7 @@ class Stopped(Exception):
         ...     clew.count_paths(clew.puzzles.Queens(6), max_nodes=100)
         ... except clew.Stopped as stop:
         ...     print(stop.count, stop.stats.expanded)
-        2 100
+        3 100
     """
 
     def __init__(self, reason: str, count: int = 0, stats: Stats = _NO_WORK) -> None:
