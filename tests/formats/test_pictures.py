@@ -3,6 +3,7 @@ import math
 import random
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -133,6 +134,108 @@ def test_a_photograph_is_turned_upright_and_its_shadows_are_lifted(load):
     exif[0x0112] = 6  # The orientation.
     sideways = photographed(drawn.image).transpose(Image.Transpose.ROTATE_90)
     assert_solved(load(sideways, "JPEG", {"exif": exif}), drawn)
+
+
+@pytest.mark.parametrize(
+    ("kind", "white"),
+    [("f4", 1), ("f4", 255), ("u2", 255), ("u2", 4095), (">u2", 65535), ("i4", 2**30)],
+)
+def test_a_deep_tiff_reads_like_its_plain_twin(load, kind, white):
+    plain = Drawn(plan(squares(5, 8), 2), wall="#444").image.convert("L")
+    deep = Image.fromarray((np.asarray(plain) / 255 * white).astype(kind))
+    assert np.array_equal(load(deep, "TIFF").walls, load(plain).walls)
+
+
+@pytest.mark.parametrize("kind", ["TIFF", "PNG", "JPEG"])
+@pytest.mark.parametrize(
+    ("orientation", "stored"),
+    [
+        *enumerate(
+            [
+                "FLIP_LEFT_RIGHT",
+                "ROTATE_180",
+                "FLIP_TOP_BOTTOM",
+                "TRANSPOSE",
+                "ROTATE_90",
+                "TRANSVERSE",
+                "ROTATE_270",
+            ],
+            2,
+        )
+    ],
+)
+def test_every_orientation_reads_like_its_plain_twin(load, kind, orientation, stored):
+    plain, exif = blocks(scale=8).convert("L"), Image.Exif()
+    exif[0x0112] = orientation
+    grid = load(plain.transpose(Image.Transpose[stored]), kind, {"exif": exif})
+    assert np.array_equal(grid.walls, load(plain).walls)
+
+
+@pytest.mark.parametrize(
+    ("name", "cost"),
+    [
+        ("bar-marks", 476),
+        ("borderless-one-wall", 272),
+        ("borderless-tiles", 304),
+        ("pencil-in-gaps", 1384),
+        ("photo-with-desk", 1150),
+        ("tiles-with-seams", 180),
+    ],
+)
+def test_stored_pictures(name, cost):
+    grid = clew.load(Path(__file__).with_name("drawn") / f"{name}.png")
+    assert grid.shortest_path().cost == pytest.approx(cost, 0.02)
+
+
+def assert_refused(grid, cause):
+    assert (grid.start, grid.goals) == (None, []) and cause in grid.legend
+    with pytest.raises(clew.InputError, match=cause):
+        grid.shortest_path()
+
+
+def test_a_sheet_of_mazes_is_refused_until_it_is_cropped(load):
+    first, second = (Drawn(plan(squares(8), seed)) for seed in (1, 2))
+    sheet = Image.fromarray(np.hstack([first.image, second.image]))
+    assert_refused(load(sheet), "several mazes")
+    assert_solved(load(sheet.crop((0, 0, *first.image.size))), first)
+
+
+def test_what_is_painted_over_walls_opens_no_way(load):
+    layout = plan(squares(9), 6)
+    crossed = Drawn(layout, 30).stroke(layout.centres[0], layout.centres[-1], 4, "red")
+    assert_refused(load(crossed.image), "through a crack")
+    covered = load(Drawn(layout, 30).disc(4.5 + 4.5j, "orange", 1.1).image)
+    assert_refused(covered, "hides walls")
+    assert covered.walls[181, 181]
+
+
+def test_the_centre_is_no_goal_if_an_arrow_may_shut_the_other_gap(load):
+    layout = plan(squares(9), 6)
+    gap, inward = layout.route[-1], layout.centres[-1] - layout.route[-1]
+    drawn = Drawn(layout, 24, margin=3).stroke(gap - inward * 1j, gap + inward * 1j, 2, "black")
+    assert "goal the centre" in load(drawn.image).legend
+    assert_refused(load(drawn.stroke(gap, gap - 3 * inward, 2, "black").image), "one gap")
+
+
+def test_a_dark_margin_may_be_an_outer_wall(load):
+    rows = "########### #.........# #.S##G#.#.# #.#.#.#.#.# #.#...###.# #.........# ###########"
+    image = blocks(rows, 6)
+    assert_refused(load(image), "dark or light")
+    assert load(image, wall="dark").walls[0, 0]
+    assert load(image, wall="light").walls[9, 9]
+
+
+def test_corridors_between_great_blocks_are_no_seams(load):
+    cells = np.full((24, 32), "#")
+    cells[2:7, 2:9] = cells[14:21, 4:12] = cells[17:22, 22:28] = cells[5:12, 20:29] = "."
+    cells[4, 9:22] = cells[7:15, 6] = cells[18, 12:23] = "."
+    cells[3, 3], cells[19, 25] = "SG"
+    assert load(blocks(" ".join(map("".join, cells)), 10)).shortest_path().cost == 380
+
+
+def test_a_small_blurred_picture_is_refused(load):
+    image = Drawn(plan(squares(12), 3), cell=12, line=6, margin=1).image
+    assert_refused(load(image.resize((45, 45))), "small and blurred")
 
 
 def test_a_large_picture_is_outlined_at_a_coarser_scale(load):

@@ -64,16 +64,22 @@ def decode(source: Source, upright: bool = True, grey: bool = False) -> tuple[Ar
     except (InputError, MemoryError):
         raise
     except Exception:  # Each of Pillow's decoders fails in ways of its own.
-        raise source.fault("the picture is damaged or cut short; save or copy it again") from None
+        raise source.fault(
+            "the picture is damaged, cut short or of a rare kind; save it again"
+        ) from None
 
 
 def _arrays(image: "Image", grey: bool) -> tuple[Array, Array | None]:
-    if image.mode.startswith("I"):  # Pillow would clip 16 bits to 8, not scale them.
-        deep, clear = np.asarray(image), image.info.get("transparency")
+    if image.mode.startswith(("I", "F")):  # Pillow would clip these to 8 bits, not scale them.
+        deep, clear = np.nan_to_num(np.asarray(image)), image.info.get("transparency")
         opacity = None if clear is None else (deep != clear) * np.uint8(255)
-        return (deep >> 8).astype(np.uint8)[..., None], opacity
+        # A TIFF file does not say which number is white.
+        whites = (1, 255, 4095, 65535, deep.max()) if image.format == "TIFF" else (65535,)
+        white = next(each for each in whites if deep.max() <= 1.1 * each)
+        levels = deep >> 8 if white == 65535 and image.mode != "F" else deep * (255 / white) + 0.5
+        return levels.clip(0, 255).astype(np.uint8)[..., None], opacity
     opacity = None
-    grey = grey or image.mode in _GREY_MODES or _has_grey_palette(image)
+    grey = grey or image.mode in _GREY_MODES or (image.mode == "P" and _has_grey_palette(image))
     if image.has_transparency_data:
         image = image.convert("RGBA")
         opacity = np.asarray(image.getchannel("A"))
@@ -82,8 +88,5 @@ def _arrays(image: "Image", grey: bool) -> tuple[Array, Array | None]:
 
 
 def _has_grey_palette(image: "Image") -> bool:
-    if image.mode != "P":
-        return False
-    palette = image.getpalette() or []
-    used = (palette[3 * index : 3 * index + 3] for index in np.flatnonzero(image.histogram()))
-    return all(len(set(color)) == 1 for color in used)
+    palette = np.reshape(image.getpalette() or [], (-1, 3))
+    return not np.ptp(palette, axis=1).dot(image.histogram()[: len(palette)])

@@ -7,5 +7,7 @@ corridor  The usual width of the floor between two walls, by which all other siz
 mark      A spot in another colour than the walls', which shows an end.
 outside   The floor that a ball, wider than any gap, touches as it rolls round the maze.
 gap       A place where the maze's own floor meets the outside.
+desk      What lies round the page in a photograph.
 reading   One way to take the picture: its walls, marks, outside and gaps.
+flaw      A reason not to trust a reading, which is then given no ends.
 """

@@ -36,9 +36,14 @@ class Ends:
         placed = {end.at: end for end in map(self._placed, marks) if end}
         self._marks = sorted(placed.values(), key=self._color_order)
         self._gaps = [gap for gap in self._gaps if not any(self._near(gap, at) for at in placed)]
+        self._has_half_a_pair = len({mark.color for mark in marks}) == len(marks) == 2 * len(placed)
         self.seen = self._marks + self._gaps
-        self.start: End | None = None
-        self.goals: list[End] = []
+        self.choose(None, None)
+
+    @property
+    def chosen(self) -> list[End]:
+        """The start and the goals, or nothing if either is unknown."""
+        return [self.start, *self.goals] if self.start and self.goals else []
 
     def choose(self, start_color: str | None, goal_color: str | None) -> None:
         starts, goals = self._of_color(start_color), self._of_color(goal_color)
@@ -58,6 +63,8 @@ class Ends:
     def _unaided(self) -> tuple[list[End], list[End]]:
         marks, gaps = self._marks, self._gaps
         colors = Counter(mark.what for mark in marks)
+        if len(colors) == 1 and (self._has_half_a_pair or len(marks) == 2 == len(gaps)):
+            return [], []  # Either the marks or the gaps could be the ends.
         if len(marks) == 2 or (len(colors) == 2 and min(colors.values()) == 1):
             start = min(marks, key=lambda mark: colors[mark.what])
             return [start], [mark for mark in marks if mark != start]
@@ -89,14 +96,14 @@ class Ends:
 
     def _placed(self, mark: Mark) -> End | None:
         """A mark outside the maze, such as an arrow, stands for the gap beside it."""
-        if not (self._outline and self._outline.outside[round(mark.at[0]), round(mark.at[1])]):
+        if not (self._outline and self._outline.outside[mark.at]):
             at = self._on_floor(mark.at)
             return at and End(at, mark.color)
         gap = min(self._gaps, key=lambda gap: math.dist(gap.at, mark.at), default=None)
         is_near = gap and math.dist(gap.at, mark.at) <= POINTS_AT_GAP * self._corridor
         return End(gap.at, mark.color) if gap and is_near else None
 
-    def _on_floor(self, point: tuple[float, float]) -> Position | None:
+    def _on_floor(self, point: Position) -> Position | None:
         return nearest(self._floor, point, 1) or nearest(self._floor, point, self._corridor)
 
     def _near(self, end: End, at: Position) -> bool:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from clew.formats.picture.masks import Box, breadth, grown, opened, perimeter
+from clew.formats.picture.colors import name_of
+from clew.formats.picture.masks import Box, breadth, crossings, grown, opened, perimeter
 from clew.native.records import Array
 
 NOISE = 20  # The contrast, out of 255, below which nothing is taken for ink.
@@ -21,7 +22,6 @@ class Trial(NamedTuple):
 
     threshold: float
     wholeness: float = 0.2
-    mend: bool = False  # Close fine cracks, as between tiles.
     bold: int = 0  # Drop the lines, as of a grid, that are no thicker than twice this.
 
 
@@ -31,17 +31,17 @@ class Ink:
     def __init__(self, pixels: Array, is_light: bool) -> None:
         self.is_light = is_light
         self.pixels = ~pixels if is_light else pixels
-        self._heart = _heart(self.pixels)
-        self.paper, is_even = _paper(self.pixels[self._heart])
-        if not is_even:
+        self.heart = _heart(self.pixels)
+        self.paper, self.is_even = _paper(self.pixels[self.heart])
+        if not self.is_even:
             self.pixels = _evenly_lit(self.pixels, self.paper)
-            self.paper, _ = _paper(self.pixels[self._heart])
+            self.paper, _ = _paper(self.pixels[self.heart])
         losses = (
             level - np.minimum(self.pixels[..., channel], level)
             for channel, level in enumerate(self.paper)
         )
         self.contrast: Array = reduce(np.maximum, losses)
-        self.strength = _strength(self.contrast[self._heart]) or _strength(self.contrast)
+        self.strength = _strength(self.contrast[self.heart]) or _strength(self.contrast)
 
     def trials(self) -> Iterator[Trial]:
         """The likeliest first. Walls lost are worse than walls imagined, which only block."""
@@ -49,33 +49,40 @@ class Ink:
             usual = max(USUAL * self.strength, 0.75 * NOISE)
             yield from self._pale_walls(usual)
             yield Trial(usual)
-            yield Trial(usual, 0.5, mend=True)
-            yield from (Trial(usual, 0.5, bold=bold) for bold in (1, 2))
+            room = breadth(self.contrast[self.heart] < usual)
+            yield from (Trial(usual, 0.5, bold) for bold in (1, 2, 4) if 2 * bold < room)
             yield Trial(LENIENT * self.strength, 0.5)
 
-    def walls(self, trial: Trial) -> Array:
-        threshold = max(round(trial.threshold), 1)
+    def drawn(self, threshold: float) -> Array:
+        threshold = max(round(threshold), 1)
         walls: Array = self.contrast >= threshold
         if np.count_nonzero(self.contrast >= threshold / 2) > np.count_nonzero(walls):
             _add_hairlines(walls, self.contrast, threshold)
             _add_hairlines(walls.T, self.contrast.T, threshold)
-        if trial.mend and breadth(~walls[self._heart]) >= 3:
-            walls = ~grown(~grown(np.pad(walls, 2)))[2:-2, 2:-2]
-        return opened(walls, trial.bold)
+        return walls
 
-    def shown(self, color: Array) -> Array:
-        """A colour of `pixels` as the picture has it, in red, green and blue."""
-        return np.broadcast_to(255 - color if self.is_light else color, 3)
+    def is_blurred(self) -> bool:
+        """Whether the corridors are so fine that they and the walls run together."""
+        levels = sample(self.contrast[self.heart][..., None])
+        inked = levels[levels > 0.2 * self.strength]
+        shades = inked[inked < 0.8 * self.strength]
+        is_soft = len(shades) > 0.4 * len(inked) and len(np.unique(shades)) > 16
+        _, spaces = crossings(self.contrast[self.heart] >= USUAL * self.strength)
+        return is_soft and int(np.count_nonzero(spaces == 1)) > 0.2 * len(spaces)
+
+    def name_of(self, color: Array) -> str:
+        """That of a colour of `pixels`, as the picture has it."""
+        return name_of(np.broadcast_to(255 - color if self.is_light else color, 3))
 
     def _pale_walls(self, usual: float) -> Iterator[Trial]:
         """Faint ink away from the rest may be walls too. Unlike noise, it is not barely there."""
-        faint = (self.contrast >= NOISE) & (self.contrast < usual)
+        contrast = self.contrast[self.heart]
+        faint, strong = (contrast >= NOISE) & (contrast < usual), contrast >= usual
         if not faint.any():
             return
-        strong = self.contrast >= usual
         faint &= ~grown(strong, 2)
         share = perimeter(faint) / max(perimeter(strong), 1)
-        if share > 0.01 and (level := float(np.median(self.contrast[faint]))) > 1.5 * NOISE:
+        if share > 0.01 and (level := float(np.median(contrast[faint]))) > 1.5 * NOISE:
             yield Trial(max(level / 2, NOISE), 0.25 if share > 1 else 0.9)
 
 
@@ -108,11 +115,8 @@ def _heart(pixels: Array) -> tuple[slice, slice]:
     green = pixels[..., pixels.shape[2] // 2]
     corner = int(green[0, 0])
     # NumPy 2.0 crashes when it compares bytes with a number that is no byte.
-    drawn = Box.round((green < max(corner - NOISE, 0)) | (green > min(corner + NOISE, 255)))
-    down, across = (side // 5 if side > 15 else 0 for side in drawn.shape)
-    return Box(
-        drawn.top + down, drawn.left + across, drawn.bottom - down, drawn.right - across
-    ).slices
+    is_drawn = (green < max(corner - NOISE, 0)) | (green > min(corner + NOISE, 255))
+    return Box.round(is_drawn).heart.slices
 
 
 def _paper(pixels: Array) -> tuple[Array, bool]:
@@ -143,6 +147,25 @@ def _evenly_lit(pixels: Array, paper: Array) -> Array:
         spread = np.asarray(Image.fromarray(light).resize((cols, rows), Image.Resampling.BILINEAR))
         lit[..., channel] = np.minimum(plane * np.uint16(level) // spread, 255)
     return lit
+
+
+def tidied(walls: Array, bold: int) -> Array:
+    """Without fine lines, and without the cracks between tiles, which are all of a size."""
+    walls = opened(walls, bold)
+    lengths, spaces = crossings(walls)
+    tile = np.quantile(lengths, 0.4) if len(spaces) else 0
+    seams = spaces[spaces < tile / 3]
+    alike = np.count_nonzero(abs(lengths - tile) <= 1 + tile / 10)
+    if len(seams) <= 0.02 * len(spaces) or 3 * alike < len(lengths) or 6 * tile > max(walls.shape):
+        return walls
+    by, (rows, cols) = int(np.quantile(seams, 0.8)) + 1, walls.shape
+    padded, closed = np.pad(walls, by, "maximum", stat_length=by), walls.copy()
+    for row, col in ((by, 0), (0, by), (0, 0), (0, 2 * by)):  # Tiles also meet at their corners.
+        before, after = padded[row:, col:], padded[2 * by - row :, 2 * by - col :]
+        closed |= before[:rows, :cols] & after[:rows, :cols]
+    box = Box.round(walls).slices
+    keeps_floor = np.mean(~closed[box]) > 0.4 * np.mean(~walls[box])
+    return closed if keeps_floor and perimeter(closed) < 0.93 * perimeter(walls) else walls
 
 
 def _add_hairlines(walls: Array, contrast: Array, threshold: int) -> None:

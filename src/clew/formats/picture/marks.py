@@ -6,10 +6,20 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from clew.formats.picture.colors import commonest, name_of, off_blend
-from clew.formats.picture.ink import NOISE, Ink, sample
-from clew.formats.picture.masks import Box, breadth, grown, labelled, middle, perimeter
+from clew.formats.picture.colors import commonest, off_blend
+from clew.formats.picture.ink import NOISE, Ink, sample, tidied
+from clew.formats.picture.masks import (
+    Box,
+    border,
+    breadth,
+    grown,
+    labelled,
+    middle,
+    perimeter,
+    runs,
+)
 from clew.formats.picture.pieces import Pieces
+from clew.grid.ends import Position
 from clew.grid.grid import Grid
 from clew.grid.ground import bands
 from clew.native.records import Array
@@ -20,8 +30,9 @@ MOST_BLOTS = 300  # In a picture of confetti, only the largest are looked at.
 
 
 class Mark(NamedTuple):
-    at: tuple[float, float]
+    at: Position
     color: str
+    width: float = math.inf
 
 
 class Blot(NamedTuple):
@@ -31,68 +42,80 @@ class Blot(NamedTuple):
     mask: Array
     extent: int
     color: Array
-
-    @property
-    def girth(self) -> float:
-        """Its mean width, whatever letter is cut out of it."""
-        return breadth(scipy.ndimage.binary_fill_holes(self.mask))
+    girth: float  # Its mean width, whatever letter is cut out of it.
+    contact: float  # The share of its edge that lies against other ink.
 
 
 class Markings:
     """Finds the marks, and rubs them and any drawn route out of `walls`."""
 
     def __init__(self, ink: Ink, walls: Array) -> None:
-        self._ink, self._walls = ink, walls
-        self.wall_color = _wall_color(ink, walls)
+        self._ink, self._walls, self.wall_color = ink, walls, _wall_color(ink, walls)
         self.marks: list[Mark] = []
-        self.has_route = self.has_colored_walls = False
+        self.covers: list[Mark] = []  # Those that hide walls, and are left as walls.
+        self.has_route = self.is_motley = False
         if ink.pixels.shape[2] == 3 and (odd := self._unlike(self.wall_color)).any():
-            self._pieces = Pieces(walls)
-            self._longest = LONGEST * max(self._pieces.corridor, self._pieces.thickness)
-            self._sort_out(odd)
+            pieces = Pieces(walls)
+            self._corridor, self._thickness = pieces.corridor, pieces.thickness
+            self._longest = LONGEST * max(pieces.corridor, pieces.thickness)
+            self._sort_out(self._blots(tidied(odd, 0)), pieces.box)
 
-    def _sort_out(self, odd: Array) -> None:
-        box = self._pieces.box
-        blots = self._blots(odd)
-        spots = [blot for blot in blots if blot.extent <= self._longest]
-        strokes = [
-            blot
-            for blot in blots
-            if blot.extent > self._longest and _overlap(blot.box, box) and not self._lines(blot)
-        ]
-        is_motley = sum(_overlap(spot.box, box) for spot in spots) > MOST_MARKS
-        if len(strokes) == 1 and not is_motley and self._is_route(strokes[0]):
+    def _sort_out(self, blots: list[Blot], maze: Box) -> None:
+        spots, strokes = [], []
+        for blot in blots:
+            # A bar fills a straight stretch of corridor. A wall has floor at its sides.
+            is_bar = blot.contact > 0.3 and blot.mask.sum() < 1.4 * blot.extent * blot.girth
+            if blot.extent <= self._longest or (is_bar and blot.girth > self._corridor / 3):
+                spots.append(blot)
+            elif maze.meets(blot.box) and maze.grown(self._longest).holds(blot.box):
+                strokes += [] if self._lines(blot) else [blot]
+        is_crowded = sum(maze.meets(spot.box) for spot in spots) > MOST_MARKS
+        if len(strokes) == 1 and not is_crowded and self._is_route(strokes[0]):
             spots += self._lift(strokes.pop())
-        if strokes or is_motley:
-            self.has_colored_walls = bool(strokes)
-            spots = [spot for spot in spots if self._is_stout(spot)]
-        spots = [spot for spot in spots if not self._is_tint(spot)]
-        largest = max((spot.mask.sum() for spot in spots if _overlap(spot.box, box)), default=0)
+        self.is_motley = bool(strokes)
+        spots = [spot for spot in spots if not self._is_tint(spot, self.is_motley or is_crowded)]
+        largest = max((spot.mask.sum() for spot in spots if maze.meets(spot.box)), default=0)
         for spot in spots:
+            width = min(2.6 * spot.girth, *Box.round(spot.mask).shape)
+            mark = Mark(middle(spot.mask, spot.box[:2]), self._ink.name_of(spot.color), width)
+            room = self._corridor * (2.5 if self.has_route else 1.05)  # A route halves corridors.
+            is_wide = width > max(room + 2, 1.5 * self._thickness)
+            reaches = 1, round(self._corridor / 4)
+            if is_wide and maze.has(mark.at) and all(self._arms(spot, by) > 2 for by in reaches):
+                self.covers.append(mark)
+                continue
             self._rub_out(spot)
             self._rub_out_trimmings(spot)
-            if spot.mask.sum() >= largest / 6:
-                self.marks.append(Mark(middle(spot.mask, spot.box[:2]), self._name(spot.color)))
+            self.marks += [mark] if spot.mask.sum() >= largest / 6 else []
 
-    def _name(self, color: Array) -> str:
-        return name_of(self._ink.shown(color))
+    def _is_tint(self, spot: Blot, among_many: bool) -> bool:
+        """Whether it is only a bit of wall or floor, in a colour of its own or of JPEG's making."""
+        tint = off_blend(spot.color, self._ink.paper, self.wall_color, math.inf)
+        if among_many and spot.girth <= max(1.5 * self._thickness, self._corridor / 6):
+            return True
+        is_fine = spot.girth < self._corridor / 5 and self._corridor > 4
+        is_junction = is_fine and tint < 6 * NOISE and spot.girth < 4 and self._arms(spot, 1) > 1
+        is_pale = min(np.ptp(spot.color), tint) < 2.5 * NOISE
+        is_apart = spot.girth > max(self._corridor / 6, 1.5) and spot.contact < 0.8
+        return bool(is_junction or (is_pale and not is_apart) or self._lines(spot))
 
-    def _is_tint(self, spot: Blot) -> bool:
-        """Whether it is only a bit of wall or floor whose colour JPEG has changed."""
-        usual = {self._name(self.wall_color), self._name(self._ink.paper), "black", "grey"}
-        is_pale = np.ptp(spot.color) < 2.5 * NOISE or self._name(spot.color) in usual
-        corridor, walls = self._pieces.corridor, self._walls[spot.box.slices]
-        _, arms = scipy.ndimage.label(grown(spot.mask) & ~spot.mask & walls, np.ones((3, 3)))
-        is_junction = arms > 1 and corridor > 4 and spot.girth < corridor / 5
-        return is_junction or (is_pale and not self._is_stout(spot)) or self._lines(spot)
+    def _lines(self, blot: Blot) -> bool:
+        """Whether it is only a tint along walls of the usual colour, as JPEG leaves."""
+        is_thin = self._corridor > 4 and breadth(blot.mask) < min(2, blot.extent / 3)
+        return is_thin and blot.contact > 0.5
 
-    def _unlike(self, color: Array, box: Box | None = None) -> Array:
+    def _arms(self, spot: Blot, reach: int) -> int:
+        """How many walls come near it."""
+        return len(labelled(grown(spot.mask, reach) & ~spot.mask & self._walls[spot.box.slices])[1])
+
+    def _unlike(self, color: Array) -> Array:
         """The ink that is no shade of a colour."""
-        window = box.slices if box else np.s_[:, :]
-        pixels, contrast = self._ink.pixels[window], self._ink.contrast[window]
+        pixels, contrast, heart = self._ink.pixels, self._ink.contrast, self._ink.heart
         odd: Array = contrast > 2 * NOISE
         # JPEG smears colour, so that thin walls stray from their own.
-        typical = off_blend(sample(pixels[odd][None]), self._ink.paper, color, math.inf)
+        typical = off_blend(
+            sample(pixels[heart][odd[heart]][None]), self._ink.paper, color, math.inf
+        )
         leeway = max(1.5 * NOISE, min(4 * np.quantile(typical, 0.4) if len(typical) else 0, 70))
         for band in bands(odd.shape):
             inked = odd[band].copy()
@@ -100,94 +123,70 @@ class Markings:
             odd[band][inked] = distances > np.maximum(0.2 * contrast[band][inked], leeway)
         return odd
 
-    def _blots(self, odd: Array, corner: tuple[int, int] = (0, 0)) -> list[Blot]:
-        """Those that are more than specks. `odd` has its top-left pixel at `corner`."""
-        whole = np.zeros(self._walls.shape, np.bool_)
-        whole[corner[0] :, corner[1] :][: odd.shape[0], : odd.shape[1]] = odd
-        labels, boxes = labelled(whole)
-        areas, corridor = np.bincount(labels[whole]), self._pieces.corridor
-        blots = []
+    def _blots(self, odd: Array) -> list[Blot]:
+        """Those that are more than specks."""
+        labels, boxes = labelled(odd)
+        areas, blots = np.bincount(labels[odd]), []
         largest = np.sort(areas.argsort(kind="stable")[-MOST_BLOTS:])
-        for label in largest[areas[largest] >= max(min(corridor / 5, 4) ** 2, 1)].tolist():
-            box = boxes[label - 1].grown(corridor / 4 + 2)
+        for label in largest[areas[largest] >= max(min(self._corridor / 5, 4) ** 2, 1)].tolist():
+            box = boxes[label - 1].grown(self._corridor / 4 + 2)
             mask = labels[box.slices] == label
             color = commonest(self._ink.pixels[box.slices][mask])
-            blots.append(Blot(box, mask, max(boxes[label - 1].shape), color))
+            shore = self._walls[box.slices][grown(mask) & ~mask]
+            extent, contact = max(boxes[label - 1].shape), shore.sum() / max(len(shore), 1)
+            girth = breadth(
+                scipy.ndimage.binary_fill_holes(mask) if extent < self._longest else mask
+            )
+            blots.append(Blot(box, mask, extent, color, girth, contact))
         return blots
-
-    def _lines(self, blot: Blot) -> bool:
-        """Whether it is only a tint along walls of the usual colour, as JPEG leaves."""
-        is_thin = self._pieces.corridor > 4 and breadth(blot.mask) < min(2, blot.extent / 3)
-        return is_thin and self._contact(blot) > 0.5
-
-    def _contact(self, blot: Blot) -> float:
-        """The share of its edge that lies against other ink."""
-        shore = self._walls[blot.box.slices][grown(blot.mask) & ~blot.mask]
-        return float(shore.mean()) if len(shore) else 0.0
 
     def _is_route(self, stroke: Blot) -> bool:
         """A route runs among the walls. It fills its corridors, or else has no branches."""
-        corridor, others = self._pieces.corridor, self._walls.copy()
-        others[stroke.box.slices] &= ~grown(stroke.mask, int(corridor > 4))
-        if _between(others)[stroke.box.slices][stroke.mask].mean() < 0.7:
+        others = self._walls.copy()
+        others[stroke.box.slices] &= ~grown(stroke.mask, int(self._corridor > 4))
+        between = _flanked(others) | _flanked(others.T).T
+        if between[stroke.box.slices][stroke.mask].mean() < 0.7:
             return False
-        return self._contact(stroke) > 0.4 or _is_unbranched(stroke.mask, corridor)
+        return stroke.contact > 0.4 or _is_unbranched(stroke.mask, self._corridor)
 
     def _lift(self, route: Blot) -> list[Blot]:
         """Rub out a route, and give the marks that it joins."""
-        self.has_route = True
+        self.has_route, rest = True, np.zeros_like(self._walls)
         self._walls[route.box.slices] &= ~route.mask
         self._rub_out(route)
-        others = self._blots(route.mask & self._unlike(route.color, route.box), route.box[:2])
-        others = [each for each in others if each.extent <= self._longest]
-        return [each for each in others if self._name(each.color) != self._name(route.color)]
-
-    def _is_stout(self, spot: Blot) -> bool:
-        return spot.girth > max(1.5 * self._pieces.thickness, self._pieces.corridor / 6)
+        rest[route.box.slices] = route.mask & self._unlike(route.color)[route.box.slices]
+        name = self._ink.name_of
+        spots = (each for each in self._blots(rest) if each.extent <= self._longest)
+        return [spot for spot in spots if name(spot.color) != name(route.color)]
 
     def _rub_out(self, blot: Blot) -> None:
         """With its blurred edge, but not a wall that it merely tints."""
         near = grown(blot.mask, 2)
         colors, paper = self._ink.pixels[blot.box.slices][near], self._ink.paper
-        as_blot, as_wall = (
-            off_blend(colors, paper, each) for each in (blot.color, self.wall_color)
-        )
-        self._walls[blot.box.slices][near] &= as_wall <= as_blot
+        is_wall = off_blend(colors, paper, self.wall_color) <= off_blend(colors, paper, blot.color)
+        self._walls[blot.box.slices][near] &= is_wall
 
     def _rub_out_trimmings(self, spot: Blot) -> None:
         """A letter on a mark, or a ring round it."""
-        window = self._walls[spot.box.slices]
         if spot.extent > 4:
+            window = self._walls[spot.box.slices]
             window &= ~scipy.ndimage.binary_fill_holes(spot.mask) | spot.mask
-            edge = np.ones_like(window)
-            edge[1:-1, 1:-1] = False
-            window &= scipy.ndimage.binary_propagation(window & edge, np.ones((3, 3)), window)
+            window &= np.isin(labels := labelled(window)[0], border(labels))
 
 
 def _wall_color(ink: Ink, walls: Array) -> Array:
     """Lines count by their length, so that a large mark does not outweigh thin walls."""
+    window = ink.heart if perimeter(walls[ink.heart]) > 4 * sum(walls.shape) / 3 else np.s_[:, :]
     rows = slice(None, None, len(walls) // 300 | 1)
-    lines, pixels = walls[rows], ink.pixels[rows]
-    _, flips = np.nonzero(np.diff(lines, axis=1, prepend=False, append=False))
-    line_of_run = np.nonzero(np.diff(lines, axis=1, prepend=False) & lines)[0]
-    middles = pixels[line_of_run, (flips[::2] + flips[1::2] - 1) // 2]
+    line, first, length = runs(walls[window][rows])
+    middles = ink.pixels[window][rows][line, first + (length - 1) // 2]
     return commonest(middles if len(middles) else sample(ink.pixels))
 
 
-def _overlap(first: Box, second: Box) -> bool:
-    return all(first[at] < second[at + 2] and second[at] < first[at + 2] for at in (0, 1))
-
-
-def _between(walls: Array) -> Array:
-    """The pixels that have a wall to either side, in their row or in their column."""
-
-    def across(lines: Array) -> Array:
-        after, before = (np.logical_or.accumulate(each, 1) for each in (lines, lines[:, ::-1]))
-        flanked: Array = after & before[:, ::-1]
-        return flanked
-
-    between: Array = across(walls) | across(walls.T).T
-    return between
+def _flanked(walls: Array) -> Array:
+    """The pixels that have a wall to either side in their row."""
+    after, before = (np.logical_or.accumulate(each, 1) for each in (walls, walls[:, ::-1]))
+    return np.asarray(after & before[:, ::-1])
 
 
 def _is_unbranched(stroke: Array, corridor: float) -> bool:

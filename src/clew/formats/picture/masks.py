@@ -1,5 +1,6 @@
 """Boxes, and the measures of a mask that all the steps need."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,18 @@ class Box(NamedTuple):
         by = round(by)
         return Box(max(self.top - by, 0), max(self.left - by, 0), self.bottom + by, self.right + by)
 
+    @property
+    def heart(self) -> "Box":
+        """Its middle, which is clear of margins and titles."""
+        down, across = (side // 5 if side > 15 else 0 for side in self.shape)
+        return Box(self.top + down, self.left + across, self.bottom - down, self.right - across)
+
+    def has(self, pixel: Position) -> bool:
+        return self.holds(self.at(pixel))
+
+    def meets(self, other: "Box") -> bool:
+        return all(self[at] < other[at + 2] and other[at] < self[at + 2] for at in (0, 1))
+
     def holds(self, other: "Box") -> bool:
         return self == self.joined(other)
 
@@ -48,15 +61,20 @@ class Box(NamedTuple):
         return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
 
-def labelled(mask: Array, by_corners: bool = True) -> tuple[Array, list[Box]]:
+def labelled(mask: Array) -> tuple[Array, list[Box]]:
     """A number from 1 for each connected part of a mask, and the box of each in that order."""
-    labels, _ = scipy.ndimage.label(mask, np.ones((3, 3)) if by_corners else None)
+    labels, _ = scipy.ndimage.label(mask, np.ones((3, 3)))
     found = scipy.ndimage.find_objects(labels)
     return labels, [Box(rows.start, cols.start, rows.stop, cols.stop) for rows, cols in found]
 
 
 def grown(mask: Array, by: int = 1) -> Array:
-    wider: Array = scipy.ndimage.maximum_filter(mask, 2 * by + 1)
+    """Dilated by a square. Shifts that double are many times quicker than SciPy's filters."""
+    wider: Array = mask.copy()
+    for lines in (wider, wider.T):
+        for step in (min(2**power, by + 1 - 2**power) for power in range(by.bit_length())):
+            lines[step:] |= lines[:-step]
+            lines[:-step] |= lines[step:]
     return wider
 
 
@@ -65,9 +83,36 @@ def opened(mask: Array, by: int) -> Array:
     return grown(~grown(~mask, by), by) if by else mask
 
 
+def runs(mask: Array) -> tuple[Array, Array, Array]:
+    """The row, first column and length of each stretch of true values."""
+    rows, flips = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
+    return rows[::2], flips[::2], flips[1::2] - flips[::2]
+
+
+def crossings(mask: Array) -> tuple[Array, Array]:
+    """The lengths of the stretches on some lines across a mask, and of the spaces between."""
+    found = [runs(lines[:: len(lines) // 200 | 1]) for lines in (mask, mask.T)]
+    spaces = [(np.diff(first) - size[:-1])[np.diff(rows) == 0] for rows, first, size in found]
+    return np.concatenate([size for _, _, size in found]), np.concatenate(spaces)
+
+
+def border(picture: Array) -> Array:
+    """The pixels at its edge, in order round it."""
+    return np.concatenate([picture[0], picture[:, -1], picture[-1, ::-1], picture[::-1, 0]])
+
+
 def perimeter(mask: Array) -> int:
     across, down = mask[:, 1:] != mask[:, :-1], mask[1:] != mask[:-1]
     return int(np.count_nonzero(across) + np.count_nonzero(down))
+
+
+def euler_number(mask: Array) -> int:
+    """Its parts less its holes."""
+    across, down = mask[:, 1:] & mask[:, :-1], mask[1:] & mask[:-1]
+    counts = [
+        int(np.count_nonzero(each)) for each in (mask, across, down, across[1:] & across[:-1])
+    ]
+    return counts[0] - counts[1] - counts[2] + counts[3]
 
 
 def breadth(mask: Array) -> float:
@@ -75,9 +120,9 @@ def breadth(mask: Array) -> float:
     return min(max(2 * int(np.count_nonzero(mask)) / max(perimeter(mask), 1), 1), *mask.shape)
 
 
-def nearest(mask: Array, point: tuple[float, float], reach: float) -> Position | None:
+def nearest(mask: Array, point: Position, reach: float) -> Position | None:
     """The true pixel that is nearest to a point, and no farther along a row or column than this."""
-    box = Box.at((round(point[0]), round(point[1]))).grown(reach)
+    box = Box.at(point).grown(reach)
     found = np.argwhere(mask[box.slices]) + box[:2]
     if not len(found):
         return None
@@ -85,8 +130,8 @@ def nearest(mask: Array, point: tuple[float, float], reach: float) -> Position |
     return row, col
 
 
-def middle(mask: Array, corner: tuple[int, int] = (0, 0)) -> tuple[float, float]:
+def middle(mask: Array, corner: Position = (0, 0)) -> Position:
     """The centre of gravity of a mask whose top-left pixel is at `corner`."""
     rows, cols = (np.count_nonzero(mask, axis=axis) for axis in (1, 0))
     row, col = (np.average(np.arange(len(line)), weights=line) for line in (rows, cols))
-    return corner[0] + float(row), corner[1] + float(col)
+    return corner[0] + math.ceil(row - 0.5), corner[1] + math.ceil(col - 0.5)

@@ -1,50 +1,47 @@
-"""Which pieces make up the outer wall of a maze."""
+"""Which pieces make up the outer wall of a maze, if it has one."""
 
-from clew.formats.picture.masks import Box
+from clew.formats.picture.marks import Mark
+from clew.formats.picture.masks import border
 from clew.formats.picture.outline import Outline, any_shape, rectangle
 from clew.formats.picture.pieces import Pieces
 from clew.native.records import Array
 
-ARROW = 3.0  # The length of a long one, in corridors.
-PIECE_LENGTHS = (ARROW, 1.6, 0)  # Ever shorter pieces are tried, with ever more suspicion.
+PIECE_LENGTHS = (3.0, 1.6, 0)  # In corridors. The shorter a piece, the likelier it is an arrow.
 
 
-def outline_of(walls: Array, pieces: Pieces, marks: list[tuple[float, float]]) -> Outline:
+def outline_of(walls: Array, pieces: Pieces, marks: list[Mark]) -> Outline:
     outline = _tightest(pieces)
-    for inner in map(_tightest, () if outline.gaps else pieces.unframed()):
-        near = inner.box.grown(inner.corridor)
-        holds_marks = all(near.holds(Box.at((round(row), round(col)))) for row, col in marks)
-        if inner.encloses and len(inner.gaps) in (1, 2) and holds_marks:
+    if not outline.gaps and (frame := pieces.frame()).any():
+        inner = _tightest(Pieces(walls & ~frame))
+        held = [inner.box.grown(inner.corridor).has(mark.at) for mark in marks]
+        if inner.encloses and len(inner.gaps) < 3 and (all(held) if inner.gaps else any(held)):
             return inner
-    if not outline.encloses and Box.round(walls) != pieces.box:
-        return _outline(walls, pieces)  # Perhaps a room, whose main piece only stands in it.
+    if not outline.encloses:  # Perhaps a room, whose main piece only stands in it.
+        return rectangle(walls) or any_shape(walls, pieces.corridor)
     return outline
+
+
+def is_open(outline: Outline, walls: Array, pieces: Pieces, marks: list[Mark]) -> bool:
+    """Whether the picture is all maze, and the outline goes round only some of its walls."""
+    has_stray = any(outline.outside[mark.at] for mark in marks)
+    if not (outline.gaps or has_stray):
+        return False
+    walls = walls & ~pieces.desk()
+    is_ragged = len(outline.gaps) > 2 or min(outline.box.shape) < 5 * outline.corridor
+    runs_off = 0 < border(walls).mean() < 0.7
+    if runs_off and pieces.thickness > pieces.corridor / 3:  # Tiles have no titles or arrows.
+        is_ragged |= has_stray or (walls & outline.outside).sum() > 0.08 * walls.sum()
+        return is_ragged and (bool(marks) or len(outline.gaps) < 3)
+    return is_ragged and len(marks) == 2 and (has_stray or runs_off)
 
 
 def _tightest(pieces: Pieces) -> Outline:
-    """That of the large pieces, and of any others that close it better."""
-    outline = _outline(pieces.large(), pieces)
-    for length in PIECE_LENGTHS:
-        if length or outline.has_wide_gap or not outline.encloses:
-            places = [Box.at(gap.at).grown(gap.width + pieces.corridor) for gap in outline.gaps]
-            places = places if outline.encloses else [pieces.box]
-            for mask in pieces.with_those_in(places, length * pieces.corridor, outline.outside):
-                fuller = _outline(mask, pieces)
-                outline = fuller if _is_tighter(fuller, outline, length < ARROW) else outline
-    return outline
-
-
-def _outline(mask: Array, pieces: Pieces) -> Outline:
-    return rectangle(mask) or any_shape(mask, pieces.corridor)
-
-
-def _is_tighter(new: Outline, old: Outline, may_be_arrow: bool) -> bool:
-    """Whether what was added is the wall between two gaps. An arrow cuts a gap into halves."""
-    if not (new.encloses and old.encloses) or len(new.gaps) > max(len(old.gaps), 2):
-        return new.encloses and not old.encloses
-    saved = sum(gap.width for gap in old.gaps) - sum(gap.width for gap in new.gaps)
-    has_halves = may_be_arrow and any(gap.width < 0.8 * new.corridor for gap in new.gaps)
-    is_parted = len(new.gaps) > len(old.gaps) and not has_halves
-    if (is_parted or old.has_wide_gap) and not new.has_wide_gap:
-        return True
-    return saved > (0.5 if may_be_arrow else -0.5) * old.corridor
+    """That of the large pieces, and of as few others as close it."""
+    outlines = []
+    for mask in pieces.longer_than(PIECE_LENGTHS):
+        outlines.append(outline := rectangle(mask) or any_shape(mask, pieces.corridor))
+        if outline.encloses and not outline.has_wide_gap and len(outline.gaps) < 3:
+            break
+    return min(
+        outlines, key=lambda each: (not each.encloses, each.has_wide_gap, len(each.gaps) > 2)
+    )

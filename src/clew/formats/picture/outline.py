@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from clew.formats.picture.masks import Box, breadth, grown, labelled, middle, nearest
+from clew.formats.picture.masks import Box, breadth, grown, labelled, middle, nearest, runs
 from clew.grid.ends import Position
 from clew.native.records import Array
 
@@ -58,7 +58,7 @@ def rectangle(walls: Array) -> Outline | None:
             gaps.append(_gap_in(box, turns, first, stop))
     outside = np.ones(walls.shape, np.bool_)
     outside[box.slices] = False
-    return Outline(box, outside, gaps, corridor, not inside.all())
+    return Outline(box, outside, _unsplit(gaps, corridor), corridor, not inside.all())
 
 
 def cropped(walls: Array) -> Outline | None:
@@ -88,11 +88,10 @@ def with_capped_gaps(outline: Outline, walls: Array) -> Outline:
     return outline._replace(gaps=gaps) if len(gaps) == 2 and are_plain else outline
 
 
-def _runs(line: Array) -> list[list[int]]:
+def _runs(line: Array) -> list[tuple[int, int]]:
     """Where each stretch of true values begins and stops."""
-    flips = np.flatnonzero(np.diff(line, prepend=False, append=False))
-    runs: list[list[int]] = flips.reshape(-1, 2).tolist()
-    return runs
+    _, firsts, lengths = runs(line[None])
+    return [*zip(firsts.tolist(), (firsts + lengths).tolist(), strict=True)]
 
 
 def _gap_in(box: Box, turns: int, first: int, stop: int) -> Gap:
@@ -111,8 +110,13 @@ def any_shape(walls: Array, corridor: float) -> Outline:
     scale = int(max(min(math.sqrt(area / WORKING_PIXELS), corridor / 6), 1))
     radius = max(BALL * corridor / scale, 2)
     rim = math.ceil(radius) + 2
-    coarse = np.pad(_coarsened(walls[box.slices], scale), rim)
-    beyond = _rolled_round(coarse, radius)
+    coarse = walls[box.slices]
+    for axis in (0, 1) if scale > 1 else ():
+        coarse = np.logical_or.reduceat(coarse, range(0, coarse.shape[axis], scale), axis=axis)
+    coarse = np.pad(coarse, rim)
+    # What a ball covers that starts at the top left, and stays clear of the walls.
+    centres, _ = scipy.ndimage.label(scipy.ndimage.distance_transform_edt(~coarse) >= radius)
+    beyond = scipy.ndimage.distance_transform_edt(centres != centres[0, 0]) < radius
     if corridor >= 3:  # Or the ball's rough edge leaves a film of floor along the wall.
         beyond |= scipy.ndimage.binary_dilation(beyond) & ~coarse
     mouths, is_sound = _mouths(~(coarse | beyond), beyond, corridor / scale)
@@ -126,20 +130,17 @@ def any_shape(walls: Array, corridor: float) -> Outline:
     for (row, col), width in mouths:
         at = box.top + (row - rim) * scale, box.left + (col - rim) * scale
         gaps.append(Gap(at, width * scale))
-    return Outline(box, outside, gaps, corridor, is_sound)
+    return Outline(box, outside, _unsplit(gaps, corridor + breadth(walls)), corridor, is_sound)
 
 
-def _coarsened(walls: Array, scale: int) -> Array:
-    for axis in (0, 1) if scale > 1 else ():
-        walls = np.logical_or.reduceat(walls, range(0, walls.shape[axis], scale), axis=axis)
-    return walls
-
-
-def _rolled_round(walls: Array, radius: float) -> Array:
-    """What a ball covers that starts at the top left, and stays clear of the walls."""
-    centres, _ = scipy.ndimage.label(scipy.ndimage.distance_transform_edt(~walls) >= radius)
-    covered: Array = scipy.ndimage.distance_transform_edt(centres != centres[0, 0]) < radius
-    return covered
+def _unsplit(gaps: list[Gap], pitch: float) -> list[Gap]:
+    """A pencil stroke or an arrow splits a gap. Two whole ones are a corridor and a wall apart."""
+    gaps = sorted(gaps, key=lambda gap: -gap.width)
+    return [
+        gap
+        for number, gap in enumerate(gaps[: 2 * MOST_GAPS])
+        if all(math.dist(gap.at, wider.at) > 0.8 * pitch for wider in gaps[:number])
+    ]
 
 
 def _mouths(floor: Array, outside: Array, corridor: float) -> tuple[list[Gap], bool]:

@@ -8,7 +8,7 @@ import numpy as np
 from clew.formats.picture.marks import Mark
 from clew.formats.picture.masks import Box, breadth, labelled, middle
 from clew.formats.picture.outline import Outline, rectangle
-from clew.formats.picture.readings import Reading
+from clew.formats.picture.reading import Reading
 from clew.native.records import Array
 
 DARK, FRAME_GREYS = 64, (150, 200)
@@ -25,8 +25,10 @@ def own_reading(pixels: Array) -> Reading:
     outline = rectangle(walls)
     if not outline or outline.box != box:
         outline = Outline(box, outside, [], breadth(~walls[box.slices]), is_sound=True)
-    marks = _spots(_leads(green, red, blue), "green") + _spots(_leads(red, green, blue), "red")
-    return Reading(walls, marks, outline, 1, "walls black, floor white, as clew drew it", False)
+    marks = _spots("green", green, np.maximum(red, blue)) + _spots(
+        "red", red, np.maximum(green, blue)
+    )
+    return Reading(walls, marks, outline, "walls black, floor white, as clew drew it")
 
 
 def _within(frame: Array) -> Box:
@@ -38,14 +40,9 @@ def _within(frame: Array) -> Box:
     return Box(rows[0] + 1, cols[0] + 1, rows[-1], cols[-1])
 
 
-def _leads(channel: Array, *others: Array) -> Array:
-    leads: Array = np.maximum(channel, TINGE) - TINGE > np.maximum(*others)
-    return leads
-
-
-def _spots(mask: Array, color: str) -> list[Mark]:
-    """Without the specks that a letter cuts off."""
-    labels, boxes = labelled(mask)
+def _spots(color: str, channel: Array, others: Array) -> list[Mark]:
+    """Where a channel leads, without the specks that a letter cuts off."""
+    labels, boxes = labelled(np.maximum(channel, TINGE) - TINGE > others)
     spots = [(labels[box.slices] == label, box) for label, box in enumerate(boxes, 1)]
     largest = max((spot.sum() for spot, _ in spots), default=0)
     return [Mark(middle(spot, box[:2]), color) for spot, box in spots if spot.sum() > largest / 4]

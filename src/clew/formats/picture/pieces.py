@@ -1,13 +1,11 @@
 """Telling the pieces of a maze from the titles, arrows and frames round it."""
 
-from collections.abc import Iterator
-from copy import copy
+from collections.abc import Iterable, Iterator
 from functools import reduce
-from typing import Self
 
 import numpy as np
 
-from clew.formats.picture.masks import Box, breadth, labelled, perimeter
+from clew.formats.picture.masks import Box, border, breadth, crossings, labelled, perimeter
 from clew.native.records import Array
 
 LARGE = 0.4  # Of the main piece's extent.
@@ -20,47 +18,55 @@ class Pieces:
     def __init__(self, ink: Array) -> None:
         self.labels, boxes = labelled(ink)
         self.boxes = dict(enumerate(boxes, 1))
-        edges = self.labels[:, 1:][ink[:, 1:] > ink[:, :-1]], self.labels[1:][ink[1:] > ink[:-1]]
-        self._main = int(np.bincount(np.concatenate([*edges, [1]])).argmax())
-        self.box = self.boxes[self._main]
+        edges, heart = ink & ~(np.roll(ink, 1, 0) & np.roll(ink, 1, 1)), Box.round(ink).heart.slices
+        # The grain of a desk is long too, but it is not in the middle.
+        votes = np.concatenate([self.labels[heart][edges[heart]], self.labels[edges][::10], [1]])
+        self._main = int(np.bincount(votes).argmax())
+        self.box, self._large = self.boxes[self._main], {self._main}
         self.corridor = _corridor(ink[self.box.slices])
-        least = LARGE * max(self.box.shape)
-        self._large = {self._main}
-        self._left_out: set[int] = set()
+        self._desk = self._desk_pieces()
+        least, near = LARGE * max(self.box.shape), NEAR * self.corridor + 1
         others = {label for label, box in self.boxes.items() if max(box.shape) >= least}
-        while joining := self._among(
-            others - self._large, self.box.grown(NEAR * self.corridor + 1)
+        others -= self._desk
+        while (rest := others - self._large) and (
+            joining := rest & self._reaching(self.box.grown(near))
         ):
             self._large |= joining
-            for label in joining:
-                self.box = self.box.joined(self.boxes[label])
-        self.corridor = _corridor(ink[self.box.slices])
-        self.thickness = breadth(ink[self.box.slices])
+            self.box = reduce(Box.joined, map(self.boxes.__getitem__, joining), self.box)
+        self.corridor, self.thickness = (
+            _corridor(ink[self.box.slices]),
+            breadth(ink[self.box.slices]),
+        )
 
-    def large(self) -> Array:
-        return self._mask(self._large)
+    def desk(self) -> Array:
+        return self._mask(self._desk)
 
-    def with_those_in(
-        self, boxes: list[Box], longer_than: float, outside: Array
-    ) -> Iterator[Array]:
-        """With the smaller pieces too that reach into some boxes, if any lies in part outside."""
-        small = {label for label, box in self.boxes.items() if max(box.shape) > longer_than}
-        small -= self._large | self._left_out
-        more = set().union(*(self._among(small, box) for box in boxes))
-        if any(outside[self.boxes[label].slices].any() for label in more):
-            yield self._mask(self._large | more)
+    def alone(self, label: int) -> Array:
+        """A piece in its box, with a pixel of floor round it."""
+        return np.pad(self.labels[self.boxes[label].slices] == label, 1)
 
-    def unframed(self) -> Iterator[Self]:
-        """Without a bare piece that goes right round the others, if there is such a frame."""
-        for label in self._large if len(self._large) > 1 else ():
-            if self.boxes[label] == self.box:
-                frame = np.pad(self.labels[self.box.slices] == label, 1)
-                if perimeter(frame) < 4.3 * sum(self.box.shape):
-                    inner = copy(self)
-                    inner._large = self._large - {label}
-                    inner.box = reduce(Box.joined, map(self.boxes.__getitem__, inner._large))
-                    inner._left_out = {label}
-                    yield inner
+    def longer_than(self, lengths: Iterable[float]) -> Iterator[Array]:
+        """The large pieces, with those among them that are longer than ever fewer corridors."""
+        among, last = self._reaching(self.box) - self._desk, None
+        for length in lengths:
+            more = {each for each in among if max(self.boxes[each].shape) > length * self.corridor}
+            if last != (last := self._large | more):
+                yield self._mask(last)
+
+    def share_in(self, outside: Array) -> float:
+        """The share of the walls, by length, that lies outside. Letters and frames do not count."""
+        least = self.thickness if self.thickness > self.corridor / 2 else 1.5 * self.corridor
+        broad = {each for each, box in self.boxes.items() if min(box.shape) > least}
+        frames = {each for each in broad if self.boxes[each].holds(self.box.grown(2))}
+        walls = self._mask(broad - frames - self._desk | {self._main})
+        return perimeter(walls & outside) / max(perimeter(walls), 1)
+
+    def frame(self) -> Array:
+        """A bare piece that goes right round the others."""
+        mask = self._mask(
+            {each for each in self._large if self.boxes[each] == self.box} - {self._main}
+        )
+        return mask & (perimeter(mask) < 4.3 * sum(self.box.shape))
 
     def dots(self) -> list[int]:
         """The pieces in the maze that fit in a corridor, and are spots or letters, not walls."""
@@ -69,31 +75,31 @@ class Pieces:
             label
             for label, box in self.boxes.items()
             if least < min(box.shape) and max(box.shape) < most and self.box.holds(box)
-            if _is_solid_or_curly(np.pad(self.labels[box.slices] == label, 1))
+            if _is_solid_or_curly(self.alone(label))
         ]
 
-    def _among(self, labels: set[int], box: Box) -> set[int]:
-        if not labels:
-            return labels
+    def _desk_pieces(self) -> set[int]:
+        """Those that come in from the picture's edge, keep off the maze, and are unlike walls."""
+        at_edge = set(border(self.labels).tolist()) - {0}
+        if self._main in at_edge or not at_edge:
+            return set()
+        wall, apart = breadth(self.alone(self._main)), at_edge - self._reaching(self.box.heart)
+        near, is_clump = self.box.grown(3 * self.corridor), min(self.box.shape) < 8 * self.corridor
+        alike = {each for each in apart if 0.45 < breadth(self.alone(each)) / wall < 1.4}
+        return apart - {each for each in alike if is_clump or near.holds(self.boxes[each])}
+
+    def _reaching(self, box: Box) -> set[int]:
         is_there = np.zeros(len(self.boxes) + 1, np.bool_)
         is_there[self.labels[box.slices]] = True
-        return {label for label in labels if is_there[label]}
+        return set(np.flatnonzero(is_there).tolist()) - {0}
 
     def _mask(self, labels: set[int]) -> Array:
-        is_chosen = np.zeros(len(self.boxes) + 1, np.bool_)
-        is_chosen[[*labels]] = True
-        mask: Array = is_chosen[self.labels]
-        return mask
+        return np.isin(np.arange(len(self.boxes) + 1), [*labels])[self.labels]
 
 
 def _corridor(ink: Array) -> float:
     """Lines across a maze cross many corridors. The mean breadth would count its outside too."""
-    crossings = []
-    for lines in (ink, ink.T):
-        rows, cols = np.nonzero(lines[:: len(lines) // 200 | 1])
-        steps = np.diff(cols)[np.diff(rows) == 0] - 1
-        crossings.append(steps[steps > 0])
-    found = np.concatenate(crossings)
+    _, found = crossings(ink)
     return min(float(np.quantile(found, 0.45)) if len(found) else np.inf, breadth(~ink))
 
 

@@ -1,9 +1,5 @@
 """A picture as a grid, with its ends and a legend."""
 
-import math
-from itertools import combinations
-from typing import Any
-
 import numpy as np
 
 from clew.errors import InputError, one_of
@@ -15,7 +11,8 @@ from clew.formats.picture.masks import Box
 from clew.formats.picture.midline import midline
 from clew.formats.picture.outline import Outline
 from clew.formats.picture.own import own_reading
-from clew.formats.picture.readings import Reading, best_reading
+from clew.formats.picture.reading import Reading
+from clew.formats.picture.trials import best_reading
 from clew.formats.pictured import Pictured
 from clew.formats.source import Source
 from clew.grid.ends import Position
@@ -24,13 +21,18 @@ from clew.native.records import Array
 from clew.scene import WALL_SHADE, PngNote, Scene
 from clew.search.result import Result
 
+NO_ENDS_ADVICE = (
+    "give --start-xy=X,Y and --goal-xy=X,Y in pixels from the top left, or name the colours of "
+    "marks with --start-mark and --goal-mark. If the walls were misread, see --wall and --threshold"
+)
+
 
 class Picture(Pictured):
     """A maze whose cells are pixels. The floor outside it is blocked, like its walls."""
 
     _ink: Array  # The walls as drawn, eight to a byte.
     _corridor: float
-    _seen: str
+    _why_no_ends: str
 
     def scene(self, result: Result | None = None) -> Scene:
         """The original, with the route down the middle of its corridors."""
@@ -62,12 +64,7 @@ class Picture(Pictured):
         return "is outside the maze; choose a point inside it, or say --allow-outside"
 
     def _no_end(self, role: str) -> str:
-        return (
-            f"the {role} cannot be told from the picture, which shows {self._seen}; give "
-            "--start-xy=X,Y and --goal-xy=X,Y in pixels from the top left, or name the colours of "
-            "marks with --start-mark and --goal-mark. If the walls were misread, see --wall and "
-            f"--threshold ({self.legend})"
-        )
+        return f"the {role} cannot be told from the picture{self._why_no_ends} ({self.legend})"
 
 
 def read(
@@ -87,13 +84,12 @@ def read(
         raise InputError("the start and the goal each need a colour of their own")
     pixels = on_paper(*images.decode(source))
     reading = _reading(source, pixels, tone, level)
-    walls, outline = reading.walls, reading.outline
-    floor = ~(walls | outline.outside) if outline else ~walls
-    ends = Ends(floor, outline, reading.marks)
+    walls, floor, outline, ends = reading.walls, reading.floor, reading.outline, reading.ends
     with source.blamed():
         ends.choose(*colors)
-    if outline and not allow_outside:
-        _open_porches(floor, walls, outline)
+    is_judged = tone is None and not images.has_note(source, PngNote.GRID)
+    if flaw := reading.flaw() if is_judged else None:
+        ends.start, ends.goals = None, []
 
     if diagonal is None:
         diagonal = images.has_note(source, PngNote.DIAGONAL)
@@ -101,11 +97,13 @@ def read(
         cut_corners = diagonal and images.has_note(source, PngNote.CUT_CORNERS)
     grid = Picture(walls if allow_outside else ~floor, diagonal=diagonal, cut_corners=cut_corners)
     grid._pixels, grid._ink = pixels, np.packbits(walls, axis=1)
-    grid._corridor = outline.corridor if outline else 1
-    grid._seen = ", ".join(map(str, ends.seen[:8])) or "no gap in an outer wall and no marks"
+    grid._corridor = reading.corridor
+    seen = ", ".join(map(str, ends.seen[:8])) or "no gap in an outer wall and no marks"
+    grid._why_no_ends = f": {flaw}" if flaw else f", which shows {seen}; {NO_ENDS_ADVICE}"
     grid.start = ends.start.at if ends.start else None
     grid.goals = [goal.at for goal in ends.goals]
     grid.legend = ", ".join([f"picture: {reading.legend}", *_notes(walls, outline, ends)])
+    grid.legend += f", but {flaw.partition(';')[0]}" if flaw else ""
     return grid
 
 
@@ -125,7 +123,7 @@ def _reading(source: Source, pixels: Array, tone: str | None, level: float | Non
     raise source.fault(f"the picture shows no walls{advice}")
 
 
-def _color_named(option: str, color: Any) -> str | None:
+def _color_named(option: str, color: str | None) -> str | None:
     from PIL import ImageColor
 
     try:
@@ -134,16 +132,6 @@ def _color_named(option: str, color: Any) -> str | None:
         raise InputError(
             f"a picture's {option} must be a colour, such as green or #ff8000, not {color!r:.40}"
         ) from None
-
-
-def _open_porches(floor: Array, walls: Array, outline: Outline) -> None:
-    """People point a little before a gap. No two porches meet, so none is a way round."""
-    places = [gap.at for gap in outline.gaps]
-    apart = [np.abs(np.subtract(*pair)).max() for pair in combinations(places, 2)]
-    reach = math.floor(min([outline.corridor, *(distance / 2 - 1.5 for distance in apart)]))
-    for place in places if reach > 0 else ():
-        porch = Box.at(place).grown(reach).slices
-        floor[porch] = ~walls[porch]
 
 
 def _notes(walls: Array, outline: Outline | None, ends: Ends) -> list[str]:

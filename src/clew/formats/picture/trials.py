@@ -1,0 +1,118 @@
+"""Trying the ways to take a picture, until one of them shows a maze."""
+
+import numpy as np
+
+from clew.formats.picture.ink import Ink, Trial, tidied
+from clew.formats.picture.marks import Mark, Markings
+from clew.formats.picture.masks import border, middle, perimeter
+from clew.formats.picture.outer_wall import is_open, outline_of
+from clew.formats.picture.outline import cropped, rectangle, with_capped_gaps
+from clew.formats.picture.pieces import Pieces
+from clew.formats.picture.reading import AS_IT_LOOKS, FOR_DARK_WALLS, SHUT, Reading
+from clew.native.records import Array
+
+CLOSE = 0.15  # Two tones whose doubts differ by less than this cannot be told apart.
+MOST_DOUBT = 0.65
+GIVE_POINTS = "--start-xy=X,Y and --goal-xy=X,Y"
+
+
+def best_reading(pixels: Array, tone: str | None, threshold: float | None) -> Reading | None:
+    """`tone` says whether the walls are dark or light. None if the picture is blank."""
+    found: list[tuple[float, float, float, Reading]] = []
+    for is_light in _tones(pixels) if tone is None else [tone == "light"]:
+        if reading := _first_maze(ink := Ink(pixels, is_light), threshold):
+            if ink.is_blurred():
+                reading.flaws.insert(
+                    0, f"it is small and blurred; use a larger copy, {AS_IT_LOOKS}"
+                )
+            found.append((*reading.doubts(is_light), ink.strength, reading))
+            sure = FOR_DARK_WALLS * is_light - 0.3 * (not reading.has_two_gaps)
+            if ink.strength > 100 and found[-1][0] < sure:
+                break
+    if not found:
+        return None
+    # The halo that JPEG leaves round walls is a faint maze of the other tone.
+    found = [each for each in found if each[2] >= max(found[0][2], found[-1][2]) / 2.5]
+    (doubt, looks, _, best), *others = sorted(found, key=lambda each: each[0])
+    is_unsure = best.is_joined and doubt > MOST_DOUBT
+    for its_doubt, its_looks, _, other in others:  # The better one may only have missed an end.
+        is_unsure |= other.is_joined and its_doubt < doubt + CLOSE
+        leeway = 0.2 if other.outline and not (other.outline.gaps or best.outline) else 0
+        is_unsure |= its_looks < min(looks + leeway, MOST_DOUBT) and not best.has_two_gaps
+    if is_unsure and best.ends.chosen:
+        best.flaws.append("its walls may be dark or light; say --wall dark or --wall light (wall=)")
+    return best
+
+
+def _tones(pixels: Array) -> list[bool]:
+    """Dark walls are tried first, unless the picture's own edge looks like a light outer wall."""
+    edge = border(pixels).sum(axis=1)
+    is_dark = edge < (int(edge.min()) + int(edge.max())) / 2
+    has_gaps = 0 < is_dark.mean() < 0.2 and np.count_nonzero(np.diff(is_dark)) <= 4
+    return [True, False] if has_gaps and np.ptp(edge) > 60 * pixels.shape[2] else [False, True]
+
+
+def _first_maze(ink: Ink, threshold: float | None) -> Reading | None:
+    """Failing a maze with a way through, the reading at the usual threshold."""
+    usual, tried, whole_length = None, {0}, 0
+    for trial in ink.trials() if threshold is None else [Trial(threshold)]:
+        drawn = ink.drawn(trial.threshold)
+        walls = tidied(drawn, trial.bold)
+        inked, length = int(np.count_nonzero(walls)), perimeter(walls)
+        # Once the floor is whole, little may be dropped: a pencil stroke, or the blur of a wall.
+        if inked in tried or length < 0.8 * whole_length:
+            continue
+        if trial.bold and usual and not whole_length and length > 0.8 * perimeter(usual.walls):
+            continue  # No graph paper shattered the floor.
+        tried.add(inked)
+        reading = _reading(ink, drawn, walls, trial.bold)
+        is_whole = reading.wholeness >= trial.wholeness and (reading.outline or reading.ends.chosen)
+        if is_whole and reading.is_joined and not reading.is_guess:
+            is_shut = usual and whole_length and not usual.is_guess and usual.wholeness > 0.85
+            if not (usual and is_shut) or inked < 0.6 * usual.walls.sum():  # So much is a shadow.
+                return reading
+            usual.flaws.append(f"only a fine or faint line shuts the way; {SHUT}, {AS_IT_LOOKS}")
+            break
+        if trial == Trial(trial.threshold) or (is_whole and usual and not whole_length):
+            usual, whole_length = reading, length * bool(is_whole)
+            if is_whole and not reading.ends.chosen:
+                break
+    return usual
+
+
+def _reading(ink: Ink, drawn: Array, walls: Array, bold: int) -> Reading:
+    markings = Markings(ink, walls)
+    marks, flaws = markings.marks, []
+    for (row, col), color, _ in markings.covers:
+        flaws.append(f"the {color} patch at x={col} y={row} hides walls; give {GIVE_POINTS} off it")
+    if marks:  # Again, for the lines and cracks that lay against a mark.
+        walls = tidied(drawn & walls, bold)
+    outline = rectangle(walls) or cropped(walls)
+    # What fills a photograph to its edge may be the desk.
+    if not (outline and outline.gaps and (ink.is_even or outline.corridor < 3)) and walls.any():
+        pieces = Pieces(walls)
+        outline = outline_of(walls, pieces, marks)
+        if not marks and len(dots := pieces.dots()) + len(outline.gaps) == 2:
+            marks = [_lifted(walls, pieces, dot, ink) for dot in dots]
+        if not (marks or outline.gaps):
+            outline = with_capped_gaps(outline, walls)
+        if is_open(outline, walls, pieces, marks):
+            outline = None
+        elif outline.gaps and outline.encloses and pieces.share_in(outline.outside) > 0.3:
+            flaws.append("it shows several mazes, or no outer wall; crop it to one maze")
+    wall = "of many colours" if markings.is_motley else ink.name_of(markings.wall_color)
+    legend = f"walls {wall}, floor {ink.name_of(ink.paper)}"
+    legend += ", a drawn route taken as floor" * markings.has_route
+    reading = Reading(walls, marks, outline if outline and outline.encloses else None, legend)
+    if outline and reading.is_guess and not (ink.is_even and reading.has_bare_rim(outline.outside)):
+        flaws.append(f"it shows one gap, but another or a mark may be hidden; give {GIVE_POINTS}")
+    reading.flaws += flaws
+    return reading
+
+
+def _lifted(walls: Array, pieces: Pieces, label: int, ink: Ink) -> Mark:
+    """Rub out a dot or a letter in the walls' own colour, and give it as a mark."""
+    box = pieces.boxes[label]
+    dot = pieces.labels[box.slices] == label
+    walls[box.slices] &= ~dot
+    return Mark(middle(dot, box[:2]), ink.name_of(np.median(ink.pixels[box.slices][dot], 0)))
