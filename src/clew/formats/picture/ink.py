@@ -142,7 +142,8 @@ def _evenly_lit(pixels: Array, paper: Array) -> Array:
     for channel, level in enumerate(paper):
         plane = pixels[..., channel]
         light = np.maximum.reduceat(np.maximum.reduceat(plane, starts[0]), starts[1], axis=1)
-        light = scipy.ndimage.grey_closing(light, 11)
+        light = np.pad(light, 5, "maximum", stat_length=11)  # An outer wall is no shadow.
+        light = scipy.ndimage.grey_closing(light, 11)[5:-5, 5:-5]
         light = np.maximum(light, level // 2 + 1)  # What is darker than any shadow is ink.
         spread = np.asarray(Image.fromarray(light).resize((cols, rows), Image.Resampling.BILINEAR))
         lit[..., channel] = np.minimum(plane * np.uint16(level) // spread, 255)

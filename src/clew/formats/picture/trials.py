@@ -37,7 +37,8 @@ def best_reading(pixels: Array, tone: str | None, threshold: float | None) -> Re
     is_unsure = best.is_joined and doubt > MOST_DOUBT
     for its_doubt, its_looks, _, other in others:  # The better one may only have missed an end.
         is_unsure |= other.is_joined and its_doubt < doubt + CLOSE
-        leeway = 0.2 if other.outline and not (other.outline.gaps or best.outline) else 0
+        is_closed = other.outline and not other.outline.gaps
+        leeway = 0.2 if is_closed and not (best.outline and other.ends.chosen) else 0
         is_unsure |= its_looks < min(looks + leeway, MOST_DOUBT) and not best.has_two_gaps
     if is_unsure and best.ends.chosen:
         best.flaws.append("its walls may be dark or light; say --wall dark or --wall light (wall=)")
@@ -62,8 +63,9 @@ def _first_maze(ink: Ink, threshold: float | None) -> Reading | None:
         # Once the floor is whole, little may be dropped: a pencil stroke, or the blur of a wall.
         if inked in tried or length < 0.8 * whole_length:
             continue
-        if trial.bold and usual and not whole_length and length > 0.8 * perimeter(usual.walls):
-            continue  # No graph paper shattered the floor.
+        is_graph_paper = usual and usual.wholeness < 0.5 and length < 0.8 * perimeter(usual.walls)
+        if trial.bold and not (whole_length or is_graph_paper):
+            continue
         tried.add(inked)
         reading = _reading(ink, drawn, walls, trial.bold)
         is_whole = reading.wholeness >= trial.wholeness and (reading.outline or reading.ends.chosen)
