@@ -34,7 +34,7 @@ def best_reading(pixels: Array, tone: str | None, threshold: float | None) -> Re
     # The halo that JPEG leaves round walls is a faint maze of the other tone.
     found = [each for each in found if each[2] >= max(found[0][2], found[-1][2]) / 2.5]
     (doubt, looks, _, best), *others = sorted(found, key=lambda each: each[0])
-    is_unsure = best.is_joined and doubt > MOST_DOUBT
+    is_unsure = doubt > MOST_DOUBT
     for its_doubt, its_looks, _, other in others:  # The better one may only have missed an end.
         is_unsure |= other.is_joined and its_doubt < doubt + CLOSE
         is_closed = other.outline and not other.outline.gaps
@@ -55,7 +55,8 @@ def _tones(pixels: Array) -> list[bool]:
 
 def _first_maze(ink: Ink, threshold: float | None) -> Reading | None:
     """Failing a maze with a way through, the reading at the usual threshold."""
-    usual, tried, whole_length = None, {0}, 0
+    usual: Reading | None = None
+    tried, whole_length = {0}, 0
     for trial in ink.trials() if threshold is None else [Trial(threshold)]:
         drawn = ink.drawn(trial.threshold)
         walls = tidied(drawn, trial.bold)
@@ -108,6 +109,12 @@ def _reading(ink: Ink, drawn: Array, walls: Array, bold: int) -> Reading:
     reading = Reading(walls, marks, outline if outline and outline.encloses else None, legend)
     if outline and reading.is_guess and not (ink.is_even and reading.has_bare_rim(outline.outside)):
         flaws.append(f"it shows one gap, but another or a mark may be hidden; give {GIVE_POINTS}")
+    if not (reading.outline or ink.is_even) and {mark.color for mark in marks} & {"grey", "black"}:
+        flaws.append("its grey marks may be specks, with no outer wall round them; crop it")
+    if markings.has_route and not reading.outline:
+        flaws.append(f"a coloured stroke may be a wall or a route; rub out a route, {AS_IT_LOOKS}")
+    if reading.ends.chosen and not (reading.is_joined or ink.is_even):
+        flaws.append(f"no way shows in its uneven light; {SHUT}, {AS_IT_LOOKS}")
     reading.flaws += flaws
     return reading
 
