@@ -127,6 +127,10 @@ class Drawn:
         self.pen.line([self._xy(first), self._xy(last)], color)  # A thin polygon has cracks.
         return self
 
+    def polygon(self, points, color):
+        self.pen.polygon([*map(self._xy, points)], color)
+        return self
+
     def disc(self, at, color, radius=0.3, **style):
         self.pen.circle(self._xy(at), radius * self.cell * self._smooth, color, **style)
         return self
@@ -154,7 +158,7 @@ class Drawn:
             tip = gap + inward * depth
             self.stroke(tip - inward, tip - 0.2 * inward, max(self.cell / 10, 1), color)
             head = (tip, tip - inward * (0.4 + 0.2j), tip - inward * (0.4 - 0.2j))
-            self.pen.polygon([*map(self._xy, head)], color)
+            self.polygon(head, color)
         return self
 
     def solved(self, color="red"):
