@@ -131,6 +131,15 @@ def names_in(code: CodeType) -> Names:
     return Names._make(tuple(found[kind]) for kind in Names._fields)
 
 
+def attributes_named_by(kind: type, methods: Iterable[str]) -> set[str]:
+    """These methods' names, and the attributes named by them or by the methods that they name."""
+    names = [*methods]
+    for name in names:
+        if function := function_in(inspect.getattr_static(kind, name, None)):
+            names += [each for each in names_in(function.__code__).attributes if each not in names]
+    return {*names}
+
+
 def _nested(code: CodeType) -> Iterator[CodeType]:
     yield code
     for each in code.co_consts:

@@ -164,6 +164,10 @@ class Lattice:
 HOLES = "HOLES = {holes}\n"
 BOARD = "class Board:\n    def __contains__(self, at): return at in HOLES\n"
 COUNTING = "class Board:\n    pass\nboard = Board(); board.holes, board.looks = {holes}, 0"
+READ = """
+import level, pathlib
+READ = lambda: pathlib.Path(*level.__path__, "data.py").read_text()[8:]
+"""
 KEPT = {
     "in a list": (HOLES + "TESTS = [lambda at: at in HOLES]", "", "TESTS[0](at)"),
     "in a default": (HOLES + "def f(at, t=lambda at: at in HOLES): return t(at)", "", "f(at)"),
@@ -180,6 +184,12 @@ KEPT = {
     "special method": (HOLES + BOARD + "board = Board()", "", "at in board"),
     "beside a counter": (COUNTING, "board.looks += 1", "at in board.holes"),
     "in settings": ("S = dict(holes={holes}, looks=0)", "S['looks'] += 1", "at in S['holes']"),
+    "loaded once": (
+        "import functools\n@functools.cache\ndef holes(): return eval(READ())\n" + READ,
+        "",
+        "at in holes()",
+    ),
+    "loaded if missing": (READ + "H = None", "global H; H = H or [0, *eval(READ())]", "at in H"),
     "library function": ("f = statistics.mean if {holes} else statistics.mode", "f", "False"),
 }
 
@@ -236,8 +246,14 @@ def test_a_method_that_is_added_is_seen(file, monkeypatch):
     assert "its methods" in refusal(Mine(8), file)
 
 
-def test_a_global_that_is_named_as_an_attribute_is_no_part(file, lattice):
-    rules = "import time; start = time.perf_counter()", "self.start", "False"
+def test_a_global_that_is_named_as_an_attribute_is_no_part_nor_a_time_beside_a_counter(
+    file, lattice
+):
+    rules = (
+        "import time; start = time.perf_counter(); STATS = dict(nodes=0, began=time.time())",
+        "self.start; STATS['nodes'] += 1",
+        "False",
+    )
     for _ in range(2):
         with pytest.raises(clew.Stopped):
             clew.count_paths(lattice([], *rules), checkpoint=file, max_nodes=50)

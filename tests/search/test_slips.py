@@ -84,6 +84,32 @@ def test_pairs_in_a_world_without_end():
     assert clew.shortest_path(cells).cost == 5
 
 
+@pytest.mark.parametrize(
+    ("start", "neighbors", "goal", "cost"),
+    [
+        ((0, 0), lambda at: [((at[0], at[1] + 1), 4)], lambda at: at[1] == 4, 16),
+        ("S", PAIRS.__getitem__, lambda node: node[0] == "G", 5),
+        ("S", PAIRS.__getitem__, lambda node: not PAIRS[node], 5),
+        ((), lambda row: [((*row, 1), 5)], lambda row: len(row) == 2, 10),
+        ((), lambda row: [((*row, bit), 2) for bit in (0, 1)], (1, 0), 4),
+        (None, lambda at: {None: [(1, 2), (2, 7)], 1: [("T", 3)]}.get(at, []), "T", 5),
+    ],
+)
+def test_pairs_are_told_by_the_states(start, neighbors, goal, cost):
+    assert clew.shortest_path(clew.problem(start, neighbors, goal), max_nodes=999).cost == cost
+
+
+def test_two_pairs_for_one_neighbour_are_two_moves():
+    edges = {"a": [("b", 8), ("b", 5), ("b", 5)]}
+    assert routes(clew.all_paths(clew.problem("a", edges.get, "b"))) == [("ab", 8), ("ab", 5)]
+
+
+@dataclass(frozen=True)
+class Edge:
+    to: str
+    cost: int
+
+
 def test_tuples_that_are_states_stay_states():
     layers = {"S": [("a", 1), ("b", 1)], ("a", 1): [("a", 2)], ("a", 2): ["a"], ("b", 1): []}
     assert clew.shortest_path(clew.problem("S", layers.get, "a")).cost == 3
@@ -107,6 +133,10 @@ def test_a_mapping_may_name_its_moves_or_leave_the_cost_to_a_function():
         ("S", {"S": [("G", "north", 1)]}, "G", "must give states, "),
         (0, {0: [(1, 5), (1, 6)]}, 5, "must give states, "),
         (0, {0: {"north": 5}}, 5, "gives {'north': 5}"),
+        ("S", {"S": {"north": "G"}}, "G", "gives {'north': 'G'}"),
+        ("S", {"S": [Edge("G", 1)]}, "G", "gives Edge"),
+        (0, {0: [(9.5, 3)]}, 3, "must give states, "),
+        ((0, 0), {(0, 0): [(0, 1, 5)]}, (0, 1), r"the form \(0, 1, 5\)"),
         ("S", {"S": {"G": "9"}}, "G", "costs '9'"),
         ("S", {"S": [("a", 2)], "a": ["G"]}, "G", "pairs, but 'G' for 'a'"),
         (0, {0: [5]}, "5", "no state can equal the goal '5'"),
@@ -242,6 +272,41 @@ def test_one_that_slips_only_late_in_the_search(tmp_path):
     for options in ({}, {"checkpoint": tmp_path / "queens.json"}):
         with pytest.raises(clew.InputError, match=r"undo\(\) does not restore"):
             clew.count_paths(Queens(lambda columns: columns == [5, 2]), **options)
+
+
+class Subsets:
+    def __init__(self, forgets):
+        self.chosen, self.count, self.total, self.forgets = [0] * 10, 0, 0, forgets
+        self.sizes, self.nodes = [3, 34, 4, 12, 5, 2, 7, 8, 9, 11], 0
+
+    def moves(self):
+        return range(2 * (self.count < 10 and self.nodes >= 0))
+
+    def do(self, move):
+        self.total += move * self.sizes[self.count]
+        self.chosen[self.count] = move
+        self.count += 1
+        self.nodes += 1
+
+    def undo(self, move):
+        self.count -= 1
+        self.total -= 0 if self.forgets else move * self.sizes[self.count]
+
+    def is_goal(self):
+        return self.count == 10 and self.total == 50
+
+    def snapshot(self):
+        return tuple(self.chosen)
+
+
+@pytest.mark.parametrize("engine", [lambda problem: problem, clew.compile])
+@pytest.mark.turns_to_python
+def test_a_forgotten_total_is_a_slip_but_a_counter_and_a_stale_slot_are_not(engine):
+    assert clew.count_paths(engine(Subsets(False))) == 14
+    assert clew.find_path(engine(Subsets(False))).path[-1] == (0, 0, 1, 1, 1, 1, 1, 0, 1, 1)
+    for verb in (clew.count_paths, clew.find_path):
+        with pytest.raises(clew.InputError, match=r"undo\(\) does not restore.*self.total"):
+            verb(engine(Subsets(True)))
 
 
 def test_random_moves_and_rounded_sums_are_no_slip():

@@ -4,6 +4,7 @@ Indices into `moves()` mean nothing to another problem, and a count made with th
 without a sign. So a problem is known by how it acts, and by its code and data.
 """
 
+import gc
 import inspect
 import sys
 import sysconfig
@@ -11,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
+from datetime import date
 from time import perf_counter
 
 from clew.errors import InputError
@@ -35,6 +37,7 @@ from clew.value_digest import digest_of, marks_of
 WALKS, WALK_STEPS, ALL_STEPS, MOVES_SEEN = 8, 100, 200, 100  # Checkpoints depend on these.
 FIRST_STATES, FIRST_SECONDS = 2000, 0.25
 MOST_SETTINGS = 32  # A dict with so few names as its keys is known entry by entry, too.
+MOST_LOADED = 4  # A cached function with so few results is taken to load data.
 STATES, METHODS = "its first states", "its methods"
 
 Identity = dict[str, str]
@@ -49,7 +52,11 @@ def identify(problem: object, aim: str, stored: Identity | None) -> tuple[Identi
     before = digests_of(problem, is_from_0_1)
     cursor = (engine := Engine(problem, Meter(), None)).cursor
     count = states_in(stored or {})
-    acts = {"moves": behavior_of(cursor), STATES: _first_states(cursor, aim, count)}
+    acts = {"moves": behavior_of(cursor)}
+    # What has no value until the rules first run is loaded then, and is known as it is after.
+    unset = digest_of(None)
+    before = digests_of(problem, is_from_0_1) | {k: v for k, v in before.items() if v != unset}
+    acts[STATES] = _first_states(cursor, aim, count)
     engine.check_restored()
     steady = dict(sorted(before.items() & digests_of(problem, is_from_0_1).items()))
     identity = {"class": type(problem).__name__} | acts | steady
@@ -147,6 +154,7 @@ def digests_of(problem: object, as_in_0_1: bool = False) -> Identity:
 
     members = members_of(type(problem), is_rules)
     roots = {f"self.{name}": value for name, value in (members | attributes_of(problem)).items()}
+    roots |= {f"self.{name}()": value for name, value in _cached_properties(problem).items()}
     parts = {METHODS: sorted(name for name in members if function_in(members[name]))} | {
         name: value
         for each in reachable(roots, is_rules).items()
@@ -162,13 +170,24 @@ def _with_details(name: str, value: object, is_rules: IsFollowed, depth: int = 2
     if isinstance(value, defaultdict) and value.default_factory:  # A look-up adds a default.
         blank = digest_of(value.default_factory())
         yield f"{name}.items()", {k: v for k, v in value.items() if digest_of(v) != blank}
+    elif hasattr(value, "cache_info") and 0 < value.cache_info().currsize <= MOST_LOADED:
+        held = [each for each in gc.get_referents(value) if not callable(each)]
+        yield f"{name}()", [each for each in held if each is not vars(value)]
     elif (function := function_in(value)) and not is_rules(function):
         yield f"{name}.__name__", function.__name__ * (package_of(function) != "clew")
     elif depth and not callable(value) and not inspect.ismodule(value):
-        inner = attributes_of(value) if is_rules(type(value)) else value
+        inner = attributes_of(value) | _cached_properties(value) if is_rules(type(value)) else value
         if isinstance(inner, dict) and len(inner) <= MOST_SETTINGS:
-            for key in filter(lambda key: isinstance(key, str), inner):
-                yield from _with_details(f"{name}[{key!r}]", inner[key], is_rules, depth - 1)
+            for key, item in inner.items():
+                if isinstance(key, str) and not isinstance(item, float | date):  # As a time is.
+                    yield from _with_details(f"{name}[{key!r}]", item, is_rules, depth - 1)
+
+
+def _cached_properties(value: object) -> dict[str, object]:
+    plain = attributes_of(value)
+    return {
+        name: held for name, held in getattr(value, "__dict__", {}).items() if name not in plain
+    }
 
 
 def _was_users_in_0_1(thing: object) -> bool:

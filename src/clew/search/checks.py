@@ -1,16 +1,12 @@
 """Cheap checks that a problem's methods do what the engine relies on.
 
-Each of these slips would give a wrong answer with no other sign. The first moves of a search are
-watched, and are played again at its end.
+Each of these slips would give a wrong answer with no other sign.
 """
 
-import math
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
-from time import perf_counter
 from typing import TypeVar
 
 from clew.errors import InputError
@@ -19,11 +15,9 @@ from clew.search.state_types import has_equality, is_immutable
 from clew.value_digest import marks_of
 
 State = TypeVar("State")
-Answers = dict[str, object]  # What each method says of the present state.
 
 FIRST_MOVES = 64
-CHECKING_SECONDS = 0.05  # Large states, and slow rules, get fewer checks,
-LEAST_MOVES = 4  # but always these.
+LEAST_MOVES = 4
 ESTIMATE_ROUNDING = 1e-6  # Of a path's cost. A 32-bit float is no finer.
 
 
@@ -84,99 +78,6 @@ def unchanged_by(
     before = image_of(state)
     given = neighbors(state)
     return given if isinstance(given, Mapping) and [*checked(given)] else checked(given)
-
-
-class UndoCheck:
-    """`cursor` is the given one, which sees that `undo` restores all that the rules can tell."""
-
-    def __init__(self, cursor: Cursor) -> None:
-        self._plain = cursor
-        self.cursor = replace(cursor, do=self._do, undo=self._undo)
-        self.is_watching = True
-        self._log: list[tuple[object, Answers | None]] = []  # A move and its state, or an undoing.
-        self._open: list[Answers] = []  # The state before each move that is made.
-        self._moves, self._seconds = 0, 0.0
-
-    def _do(self, move: object) -> None:
-        if self._moves >= (FIRST_MOVES if self._seconds < CHECKING_SECONDS else LEAST_MOVES):
-            self._stop()
-        if not self.is_watching:
-            self._plain.do(move)
-            return
-        began, plain = perf_counter(), self._plain
-        names = "moves", "is_goal", "key" if plain.key else "snapshot"
-        before: Answers = {name: _answer(plain, name) for name in names}
-        self._moves, self._seconds = self._moves + 1, self._seconds + perf_counter() - began
-        plain.do(move)
-        self._log.append((move, before))
-        self._open.append(before)
-
-    def _undo(self, move: object) -> None:
-        self._plain.undo(move)
-        if self.is_watching and self._open:
-            self._log.append((move, None))
-            self._require(self._plain, self._open.pop(), f"after do and undo of {move!r:.40}")
-
-    def _stop(self) -> None:
-        self.is_watching, self.cursor.do, self.cursor.undo = False, self._plain.do, self._plain.undo
-
-    def replay(self, cursor: Cursor | None = None) -> None:
-        """Back at the start, play the first moves again. A later slip leaves its mark on them."""
-        cursor, made = cursor or self._plain, list[object]()
-        try:
-            for move, before in self._log:
-                if before is None:
-                    cursor.undo(made.pop())
-                    continue
-                self._require(cursor, before, "once every move is undone")
-                cursor.do(move)
-                made.append(move)
-        finally:
-            for move in reversed(made):
-                cursor.undo(move)
-
-    def _require(self, cursor: Cursor, before: Answers, when: str) -> None:
-        for name, answer in before.items():
-            if has_changed(cursor, name, answer):
-                self._stop()
-                raise not_restored(name, when)
-
-
-def not_restored(name: str, when: str) -> InputError:
-    return InputError(
-        f"undo() does not restore all that do() changes: {when}, {name}() is not as it was"
-    )
-
-
-def _answer(cursor: Cursor, name: str) -> object:
-    if name == "moves":  # Their order may change, and `do` may note things on a move.
-        return Counter(move if is_immutable(move) else type(move) for move in cursor.moves())
-    if name == "is_goal":
-        return bool(cursor.is_goal())
-    return image_of(getattr(cursor, name)())
-
-
-def has_changed(cursor: Cursor, name: str, before: object) -> bool:
-    """An answer that differs each time, as moves drawn at random do, proves nothing."""
-    if _is_close(now := _answer(cursor, name), before):
-        return False
-    return all(_answer(cursor, name) == now for _ in range(FIRST_MOVES))
-
-
-def _is_close(one: object, other: object) -> bool:
-    """Adding a float and taking it away again need not give quite the same."""
-    if one == other:
-        return True
-    if isinstance(one, int | float) and isinstance(other, int | float):
-        is_rounded = isinstance(one, float) or isinstance(other, float)
-        return is_rounded and math.isclose(one, other, abs_tol=1e-9)
-    if isinstance(one, tuple | list) and isinstance(other, tuple | list):
-        return len(one) == len(other) and all(map(_is_close, one, other))
-    return (
-        isinstance(one, dict)
-        and isinstance(other, dict)
-        and _is_close([*one.items()], [*other.items()])
-    )
 
 
 def check_estimates(cursor: Cursor, solution: Solution) -> None:

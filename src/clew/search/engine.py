@@ -11,7 +11,7 @@ from clew.errors import InputError, Stopped, Tallying
 from clew.search import deepening, graphs
 from clew.search.best_first import BestFirst
 from clew.search.breadth_first import breadth_first
-from clew.search.checks import LEAST_MOVES, UndoCheck, check_estimates, checking_apply
+from clew.search.checks import LEAST_MOVES, check_estimates, checking_apply
 from clew.search.depth_first import CHEAPEST, EVERY, ONE, PythonWalker, Walker
 from clew.search.edges import target_of
 from clew.search.keyed_space import Keyed, keyed
@@ -37,6 +37,7 @@ from clew.search.rules import (
 from clew.search.tied_paths import tied_paths
 from clew.search.trace import Trace, restart
 from clew.search.tracer import Tracer
+from clew.search.undo_check import UndoCheck
 from clew.search.watchdog import watching
 
 METHODS = ("dfs", "bfs", "dijkstra", "astar", "iddfs", "idastar", "branch-and-bound")
@@ -84,7 +85,7 @@ class Engine:
 
     @cached_property
     def undo_check(self) -> UndoCheck:
-        return UndoCheck(reversible_cursor(self.problem, self.meter))
+        return UndoCheck(reversible_cursor(self.problem, self.meter), self.problem)
 
     @cached_property
     def space(self) -> Space:

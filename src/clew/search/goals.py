@@ -59,10 +59,10 @@ def members_meant(
 
 
 def refuse_near_miss(
-    goal: Hashable, start: Hashable, sample: Callable[[], Collection[Hashable]]
+    goal: Hashable, start: Hashable, near: list[Hashable], sample: Callable[[], list[Hashable]]
 ) -> None:
     """After a search that found nothing: refuse a goal that is a state in the wrong form."""
-    is_same_length = not isinstance(goal, tuple) or _length(start) == len(goal)
+    is_same_length = all(_length(state) == _length(goal) for state in [start, *near])
     if is_like(goal, start) and is_same_length and _is_comparable(goal):
         return
     states = sample()
@@ -74,8 +74,10 @@ def refuse_near_miss(
                 "__eq__ and __hash__, as @dataclass(frozen=True) does"
             )
         return
+    if _length(start) == _length(goal):  # Those after it may have another.
+        states = states[1:]
     lengths = {*map(_length, states)}
-    is_misfit = len(states) > 1 and len(lengths) == 1 and lengths.isdisjoint({None, _length(goal)})
+    is_misfit = bool(near) and len(lengths) == 1 and lengths.isdisjoint({None, _length(goal)})
     for state in states:
         if (is_misfit and _length(goal)) or _spelling(state) == _spelling(goal):
             raise InputError(

@@ -1,7 +1,9 @@
 """`clew.problem`: a problem made from a function that gives a state's neighbours."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from functools import cached_property
 from itertools import islice
 from numbers import Real
@@ -14,6 +16,7 @@ from clew.search.edges import Edges, edges_from, target_of
 from clew.search.goals import GoalTest
 from clew.search.limits import Limits
 from clew.search.state_types import is_immutable, is_like
+from clew.user_code import attributes_of
 
 # A state is of the user's own type, and so are the parameters of their functions.
 Neighbors = Callable[[Any], Iterable[Any]]
@@ -120,7 +123,7 @@ class NeighborRules:
             self._pairs = self._are_pairs(given)
         if not (self._pairs or hasattr(given, "items")) or self._problem.is_graph:
             return dict.fromkeys(given, 1)  # A neighbour given twice is one move.
-        onward = given if isinstance(given, Mapping) else _cheapest_of(state, given)
+        onward = given if isinstance(given, Mapping) else _as_multigraph(state, given)
         if self._problem.cost:
             return dict.fromkeys(onward, 1)
         edges = edges_from(state, {each: _as_edge(value) for each, value in onward.items()})
@@ -151,50 +154,62 @@ class NeighborRules:
 
     def _are_pairs(self, given: list[Hashable] | Mapping[Hashable, object]) -> bool | None:
         """Judged by the first neighbours that are not a mapping. None if these cannot tell."""
-        items, start = [*islice(given, SAMPLE_MOVES)], self.start
-        if isinstance(given, Mapping):
-            values = [given[key] for key in items]
-            if all(is_like(value, start) for value in values) and self._are_no_states(items):
-                raise self._misfit(dict(zip(items, values, strict=True)))
+        if isinstance(given, Mapping) or not given:
             return None
-        if not items:
-            return None
-        rows = [item for item in items if isinstance(item, tuple | list) and len(item) > 1]
+        items, start = given[:SAMPLE_MOVES], self.start
+        pairs = [item for item in items if isinstance(item, tuple | list) and _is_pair(item)]
+        firsts = [pair[0] for pair in pairs]
         # A state that links to its parent holds the start, too.
-        holds_states = len(rows) == len(items) and any(
-            is_like(part, start) and part != start for row in rows for part in row
+        if len(pairs) < len(items) or all(first == start for first in firsts):
+            return False
+        # An empty start shows nothing of what states hold.
+        model = firsts[0] if start == () and isinstance(firsts[0], tuple) else start
+        if any(is_like(pair, model) for pair in pairs):
+            return False
+        self._may_be_pairs = all(is_like(first, model) for first in firsts) or (
+            not isinstance(start, tuple) and any(map(self._leads_on, firsts))
         )
-        if not holds_states or any(is_like(row, start) for row in rows):
+        if not self._may_be_pairs or any(self._is_state(pair, model) for pair in pairs):
             return False
-        self._may_be_pairs = all(_is_pair(row) and is_like(row[0], start) for row in rows)
-        if not self._are_no_states(items):
-            return False
-        if not self._may_be_pairs:
+        if isinstance(start, int) and {*map(type, firsts)} == {float}:  # The cost comes first.
             raise self._misfit(items[0])
-        is_one_state = len({row[0] for row in rows}) == 1 < len({row[1] for row in rows})
-        self._maybe_costs_first = rows * (is_one_state and isinstance(start, Real))
+        is_one_state = len({*firsts}) == 1 < len({pair[1] for pair in pairs})
+        self._maybe_costs_first = pairs * (is_one_state and isinstance(start, Real))
         return True
 
-    def _are_no_states(self, items: list[Hashable]) -> bool:
-        """Whether these are unlike the start, and taken as states would lead nowhere."""
-        for item in items:
-            if is_like(item, self.start):
-                return False
-            with suppress(Exception):  # The rules may raise anything on what is no state.
-                hash(item)
-                if self._problem.is_goal(item):
-                    return False
-            with suppress(Exception):
-                hash(item)
-                onward = islice(self._neighbors(item), SAMPLE_MOVES)
-                if not all(self._is_garbled(each) for each in onward):
-                    return False
-        return bool(items)
+    def _is_state(self, pair: Sequence[Hashable], model: Hashable) -> bool:
+        """Whether the rules make sense of a pair as it is. A goal's test may pass it by chance."""
+        with suppress(Exception):  # The rules may raise anything on what is no state.
+            if pair in self._problem.goal_states:
+                return True
+            return not all(_is_garbled(each, model) for each in self._first_neighbors(pair))
+        return False
 
-    def _is_garbled(self, item: object) -> bool:
-        """What rules such as `(2 * n, 1)` make of a pair: one that holds no state."""
-        is_nested = isinstance(item, tuple) and _is_pair(item) and isinstance(item[0], tuple)
-        return isinstance(item, tuple) and is_nested and not is_like(item[0], self.start)
+    def _first_neighbors(self, state: object) -> list[Hashable]:
+        return [*islice(self._neighbors(state), SAMPLE_MOVES)]
+
+    def _leads_on(self, value: Hashable) -> bool:
+        with suppress(Exception):
+            return value in self._problem.goal_states or bool(self._first_neighbors(value))
+        return False
+
+    def _refuse_wrapped_states(self) -> None:
+        """Refuse neighbours of the start that all lead nowhere, but hold something that does."""
+        given = self._neighbors(self.start)
+        items = [*islice(given, SAMPLE_MOVES)]
+        if any(map(self._leads_on, items)):
+            return
+        for item in items:
+            parts = [] if is_like(item, self.start) else _parts_of(item)
+            if isinstance(given, Mapping) and not (
+                isinstance(given[item], Real) and is_like(item, self.start)
+            ):
+                parts, item = [given[item]], {item: given[item]}
+            if any(
+                is_like(part, self.start) and part != self.start and self._leads_on(part)
+                for part in parts
+            ):
+                raise self._misfit(item)
 
     def _misfit(self, given: object) -> InputError:
         return InputError(
@@ -225,11 +240,14 @@ class NeighborRules:
         problem = self._problem
         if problem.is_graph:
             return
+        if not self._pairs:
+            self._refuse_wrapped_states()
         if self._maybe_costs_first:
             raise self._misfit(self._maybe_costs_first)
         if self.is_goal is problem.is_goal:
+            near = [*map(target_of, islice(self.moves(self.start), SAMPLE_MOVES))]
             for goal in islice(problem.goal_states, SAMPLE_MOVES):
-                goals.refuse_near_miss(goal, self.start, lambda: self._sample)
+                goals.refuse_near_miss(goal, self.start, near, lambda: self._sample)
         for state in self._sample if self._may_be_pairs and not self._pairs else ():
             if isinstance(state, tuple) and _is_pair(state) and state[0] in problem.goal_states:
                 raise InputError(
@@ -238,15 +256,30 @@ class NeighborRules:
                 )
 
 
-def _is_pair(item: tuple[object, ...] | list[object]) -> bool:
-    return len(item) == 2 and isinstance(item[1], Real) and not isinstance(item[1], bool)
+def _is_pair(item: Sequence[object]) -> bool:
+    return len(item) == 2 and isinstance(item[1], Real | Decimal) and not isinstance(item[1], bool)
 
 
-def _cheapest_of(state: Hashable, pairs: Iterable[object]) -> dict[Hashable, object]:
-    costs: dict[Hashable, float] = {}
-    for pair in _checked_pairs(state, pairs):
-        costs[pair[0]] = min(pair[1], costs.get(pair[0], pair[1]))
-    return dict(costs)
+def _is_garbled(item: object, model: Hashable) -> bool:
+    """What rules such as `(2 * n, 1)` make of a pair: one that holds no state."""
+    if not isinstance(item, tuple) or not _is_pair(item):
+        return False
+    return isinstance(item[0], tuple) and not is_like(item[0], model)
+
+
+def _parts_of(item: object) -> list[object]:
+    return [*item] if isinstance(item, tuple) else [*attributes_of(item).values()]
+
+
+def _as_multigraph(state: Hashable, pairs: Iterable[object]) -> dict[Hashable, object]:
+    """Two costs for one neighbour are two edges."""
+    costs: dict[Hashable, dict[float, None]] = defaultdict(dict)
+    for neighbor, cost in _checked_pairs(state, pairs):
+        costs[neighbor][cost] = None
+    return {
+        neighbor: {key: {"weight": cost} for key, cost in enumerate(each)}
+        for neighbor, each in costs.items()
+    }
 
 
 def _checked_pairs(state: Hashable, pairs: Iterable[object]) -> Iterator[tuple[Hashable, float]]:

@@ -6,14 +6,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from clew.errors import InputError
-from clew.search.checks import has_changed, image_of, not_restored
+from clew.search.checks import image_of
 from clew.search.result import Result
 from clew.search.rules import Cursor
+from clew.search.undo_check import has_changed, is_close, not_restored
 
 SNAPSHOTS_CHECKED = 8
 
 
-def replay(cursor: Cursor, moves: Sequence[object]) -> list[object]:
+def replay(cursor: Cursor, moves: Sequence[object], is_second: bool = False) -> list[object]:
     """The snapshots along some moves. A few are checked for changing along with the problem."""
     states, done, images = [cursor.snapshot()], [], {}
     start = image_of(states[0])
@@ -33,8 +34,11 @@ def replay(cursor: Cursor, moves: Sequence[object]) -> list[object]:
             "snapshot() gives something that later moves change; "
             "return a copy, such as tuple(self.items)"
         )
-    if has_changed(cursor, "snapshot", start):
-        raise not_restored("snapshot", "once a path is undone")
+    # A stale slot is written over on the way, but what piles up gives another end each time.
+    if not is_second and has_changed(cursor, "snapshot", start):
+        ends = (image_of(each[-1]) for each in (states, replay(cursor, moves, is_second=True)))
+        if not is_close(*ends):
+            raise not_restored("snapshot()", "once a path is undone")
     return states
 
 

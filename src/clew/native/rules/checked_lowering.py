@@ -21,19 +21,22 @@ from clew.native.rules import exact_math
 from clew.native.rules.exact_math import DOUBLE, WORD, is_below
 from clew.native.rules.fidelity import line_with, pointing_at
 from clew.native.rules.known_calls import MATH, is_known
-from clew.native.rules.layout import ListType
 from clew.native.rules.number_types import (
     EXACT,
     INT64,
     Arithmetic,
     NeedsPython,
     is_narrow,
+    is_numpys,
+    is_only_read,
     leaves_of,
+    overlap,
+    range_of,
 )
 
 OVERFLOW = "an integer needs more than 64 bits"
 INEXACT = "an integer beyond 2**53 may be held as a float"
-NARROW = "a number does not fit NumPy's narrow type; convert that with int() or float() first"
+NARROW = "this may be one of NumPy's narrow numbers, and does not fit; use int() or float() on each"
 UNKNOWN = "the compiled form of this may differ from Python's"
 NEGATIVE_POWER = "an integer is raised to a negative power; make the base a float"
 
@@ -63,7 +66,9 @@ class CheckedLower(Lower):  # type: ignore[misc]
         self._arithmetic: Arithmetic = self.metadata["arithmetic"]
         self._is_only_read = False  # A narrow number that is converted now goes no further.
         self._is_explicit = False  # The rules ask for this conversion.
-        self._stored_back = _stored_back(self.func_ir, self.typeof)
+        self._narrowed: dict[str, range] = {}  # Variables that may be of a narrow type in Python.
+        self._integers = INT64  # The limits of the operation that is being lowered,
+        self._target = ""  # and the variable that it goes to.
 
     def require(self, condition: llvm.Value, reason: str) -> None:
         with cgutils.if_unlikely(self.builder, self.builder.not_(condition)):
@@ -95,7 +100,7 @@ class CheckedLower(Lower):  # type: ignore[misc]
         if isinstance(old, types.Integer) and isinstance(new, types.Integer):
             self._require_within(self._word(value, old), new.minval, new.maxval, NARROW)
         elif isinstance(old, types.Integer) and not self._is_explicit:
-            self._require_within(self._word(value, old), -EXACT, EXACT, INEXACT)
+            self.require(exact_math.fits_float64(self.builder, self._word(value, old)), INEXACT)
         elif isinstance(old, types.Float) and isinstance(new, types.Integer):
             double = self._double(value, old)
             self.require(is_below(self.builder, double, 2**63), OVERFLOW)
@@ -126,7 +131,7 @@ class CheckedLower(Lower):  # type: ignore[misc]
                 self.require(self.builder.icmp_signed(relation, word, WORD(limit)), reason)
 
     def _require_fits(self, *words: llvm.Value) -> None:
-        integers = self._arithmetic.integers
+        integers = self._integers
         for word in words:
             self._require_within(word, integers.start, integers.stop - 1, NARROW)
 
@@ -134,6 +139,7 @@ class CheckedLower(Lower):  # type: ignore[misc]
 
     def lower_inst(self, step: ir.Stmt) -> None:
         self.builder.checked_by = self
+        self._target = step.target.name if isinstance(step, ir.Assign) else ""
         is_store = isinstance(step, ir.SetItem | ir.StaticSetItem)
         if is_store or isinstance(step, ir.SetAttr):
             self._check_store(step)
@@ -147,7 +153,7 @@ class CheckedLower(Lower):  # type: ignore[misc]
 
     def _check_store(self, store: ir.Stmt) -> None:
         target, kind = self.typeof(store.target.name), self.typeof(store.value.name)
-        if _is_numpys(target):
+        if is_numpys(target):
             return
         slot = (
             target.typeof(store.attr)
@@ -207,7 +213,9 @@ class CheckedLower(Lower):  # type: ignore[misc]
                 self._check_comparison(operation, values, kinds)
             elif not all(map(_is_number, kinds)):
                 is_array = any(isinstance(each, types.Array) for each in kinds)
-                is_odd = operation is operator.pow or any(map(is_narrow, leaves_of(*kinds)))
+                is_odd = operation in (operator.pow, operator.lshift, operator.rshift) or any(
+                    map(is_narrow, leaves_of(*kinds))
+                )
                 self.refuse_if(
                     is_odd
                     and operation is not operator.not_
@@ -216,7 +224,7 @@ class CheckedLower(Lower):  # type: ignore[misc]
             elif operation in MATH or operation is round:
                 result = self._math(operation, values, kinds, kind)
             elif operation is not operator.not_:
-                result = self._arithmetic_on(operation, values, kinds, kind, expr)
+                result = self._arithmetic_on(operation, values, kinds, kind, operands)
             result = super().lower_expr(kind, expr) if result is None else result
         if kind == types.float64 and operation not in (
             operator.truediv,
@@ -254,22 +262,35 @@ class CheckedLower(Lower):  # type: ignore[misc]
         values: list[llvm.Value],
         kinds: list[types.Type],
         kind: types.Type,
-        expr: ir.Expr,
+        operands: list[ir.Var],
     ) -> llvm.Value | None:
         """Check the operands. It gives the result only where Numba's own would be another."""
         is_closed = {*kinds} == {types.uint64} and operation in BITWISE
         is_closed |= {*kinds} == {types.float32} and operation in (*OVERFLOWING, operator.truediv)
         if is_closed:
             return None
-        if not (expr in self._stored_back and all(isinstance(each, WHOLE) for each in kinds)):
-            self._lose_type(*kinds)
+        self._integers = self._narrowest(kinds, operands)
+        self._lose_type(*(each for each in kinds if not isinstance(each, WHOLE)))
         if all(isinstance(each, WHOLE) for each in kinds):
             is_logical = self._arithmetic.uses_numpy and {*kinds} == {types.boolean}
             words = [self._word(*each) for each in zip(values, kinds, strict=True)]
             self._check_integers(operation, words, is_logical)
         elif operation is operator.pow and kind == types.float64:
             return exact_math.power(self.builder, *map(self._double, values, kinds))
+        elif operation in (operator.floordiv, divmod):
+            self.require(is_below(self.builder, self._double(values[0], kinds[0]), EXACT), INEXACT)
         return None
+
+    def _narrowest(self, kinds: list[types.Type], operands: list[ir.Var]) -> range:
+        """The integers that this operation may meet. If its result travels, so do those limits."""
+        integers = INT64
+        for kind, operand in zip(kinds, operands, strict=True):
+            integers = overlap(integers, self._narrowed.get(operand.name) or range_of(kind))
+        if integers != INT64 and all(isinstance(each, WHOLE) for each in kinds):
+            self._narrowed[self._target] = integers
+            if not is_only_read(self._target, self.func_ir, self.typeof):
+                self._arithmetic.integers = overlap(self._arithmetic.integers, integers)
+        return overlap(self._arithmetic.integers, integers)
 
     def _check_integers(
         self, operation: Operation, words: list[llvm.Value], is_logical: bool
@@ -293,7 +314,7 @@ class CheckedLower(Lower):  # type: ignore[misc]
                 self.return_exception(InputError, (pointing_at(*self._place, NEGATIVE_POWER),))
             power = exact_math.rough_power(builder, first, last)
             self.require(
-                is_below(builder, power, min(self._arithmetic.integers.stop, 0.999 * 2**63)),
+                is_below(builder, power, min(self._integers.stop, 0.999 * 2**63)),
                 OVERFLOW,
             )
         elif operation is operator.truediv:
@@ -303,7 +324,7 @@ class CheckedLower(Lower):  # type: ignore[misc]
             self._require_fits(builder.not_(first))
         elif operation not in (*BITWISE, operator.pos):  # The lowest integer has no opposite.
             self._require_within(first, INT64.start + 1, INT64.stop, OVERFLOW)
-            if operation is operator.neg or self._arithmetic.integers.start:
+            if operation is operator.neg or self._integers.start:
                 self._require_fits(builder.neg(first))
 
     def _math(
@@ -351,21 +372,3 @@ def _as_number(kind: types.Type) -> types.Type:
 
 def _is_number(kind: types.Type) -> bool:
     return isinstance(_as_number(kind), types.Integer | types.Boolean | types.Float)
-
-
-def _is_numpys(kind: types.Type) -> bool:
-    return isinstance(kind, types.Array) and not isinstance(kind, ListType)
-
-
-def _stored_back(code: ir.FunctionIR, type_of: Callable[[str], types.Type]) -> list[ir.Expr]:
-    """Operations such as `array[i] += 1`, whose result goes nowhere but into its own type."""
-    steps = [step for block in code.blocks.values() for step in block.body]
-    values = {step.target.name: step.value for step in steps if isinstance(step, ir.Assign)}
-    found = []
-    for store in steps:
-        if isinstance(store, ir.SetItem | ir.StaticSetItem) and store.value.is_temp:
-            array, value = type_of(store.target.name), values.get(store.value.name, store)
-            is_update = getattr(value, "op", None) == "inplace_binop"
-            if is_update and _is_numpys(array) and not is_narrow(type_of(value.rhs.name)):
-                found.append(value)
-    return found

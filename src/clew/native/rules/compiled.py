@@ -19,9 +19,10 @@ from clew.search.engine import Engine
 from clew.search.limits import Meter, compile_hooks
 from clew.search.rules import OPTIONAL_METHODS, REVERSIBLE_METHODS, SNAPSHOT_METHODS, is_reversible
 from clew.search.trace import Trace
-from clew.user_code import names_in, package_of
+from clew.user_code import attributes_named_by, package_of
 
 NOT_COMPILED = {"scene", "snapshot"}
+RULES = {*SNAPSHOT_METHODS, *REVERSIBLE_METHODS, *OPTIONAL_METHODS} - NOT_COMPILED
 
 _programs: dict[object, Program] = {}
 
@@ -54,27 +55,15 @@ class Compiled:
             return Engine(problem, meter, trace)
         start = 0 if is_reversible(problem) else _integer_start(problem)
         _refuse_replaced_methods(problem)
-        fields, methods = packed(problem), _rules_of(type(problem))
-        constants = constants_of(methods)
+        fields, named = packed(problem), attributes_named_by(type(problem), RULES)
+        methods = methods_of(type(problem))
+        constants = constants_of({name: methods[name] for name in sorted(named & methods.keys())})
         program = _program_for(problem, fields, constants)
-        named = {name for each in methods.values() for name in names_in(each.__code__).attributes}
         for name in sorted(named & fields.values.keys()):
             if reason := _lost_in_copy(fields.values[name], fields.record[name], constants):
                 tell_once(f"self.{name} {reason}")
                 return Engine(problem, meter, None)
         return NativeEngine(problem, meter, program, fields, start)
-
-
-def _rules_of(kind: type) -> dict[str, FunctionType]:
-    """The methods that a search calls, and those that they name."""
-    methods = methods_of(kind)
-    names = sorted({*SNAPSHOT_METHODS, *REVERSIBLE_METHODS, *OPTIONAL_METHODS} - NOT_COMPILED)
-    for name in names:
-        if name in methods:
-            names += [
-                each for each in names_in(methods[name].__code__).attributes if each not in names
-            ]
-    return {name: methods[name] for name in names if name in methods}
 
 
 def _program_for(problem: object, fields: Packed, constants: Mapping[str, object]) -> Program:

@@ -13,14 +13,14 @@ from clew.native.rules import depth_first, frontier
 from clew.native.rules.adapters import Rules
 from clew.native.rules.layout import Packed
 from clew.native.rules.number_types import NeedsPython
-from clew.native.rules.verification import Verifier, cursor_on_copy, rehearsed
+from clew.native.rules.verification import Verifier, copy_of, cursor_of, rehearsed
 from clew.native.rules.walker import NativeWalker
-from clew.search.checks import UndoCheck
 from clew.search.depth_first import Walker
 from clew.search.engine import Engine, Solutions, Value
 from clew.search.limits import Meter
 from clew.search.result import Result
 from clew.search.rules import Solution, key_of
+from clew.search.undo_check import UndoCheck
 
 
 class Program:
@@ -118,17 +118,17 @@ class NativeEngine(Engine):
 
     @cached_property
     def _verifier(self) -> Verifier:
-        return Verifier(cursor_on_copy(self.problem, self._packed.values))
+        return Verifier(cursor_of(copy_of(self.problem, self._packed.values)))
 
     def check_restored(self) -> None:
         super().check_restored()
         if self.reversible and self._is_native and self._rehearsal and self._after_pass is not None:
             values = self._packed.unpacked(self._after_pass)
-            self._rehearsal.replay(cursor_on_copy(self.problem, values))
+            self._rehearsal.replay(cursor_of(copy_of(self.problem, values)))
 
     @cached_property
     def _rehearsal(self) -> UndoCheck | None:
-        return rehearsed(cursor_on_copy(self.problem, self._packed.values), self.meter.expanded)
+        return rehearsed(copy_of(self.problem, self._packed.values), self.meter.expanded)
 
 
 def _replayed(apply: Callable[[int, int], int], start: int, result: Result) -> list[int]:

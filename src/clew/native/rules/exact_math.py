@@ -29,6 +29,12 @@ def fits_float32(builder: llvm.IRBuilder, double: llvm.Value) -> llvm.Value:
     return builder.fcmp_ordered("==", rounded, double)
 
 
+def fits_float64(builder: llvm.IRBuilder, word: llvm.Value) -> llvm.Value:
+    double = builder.sitofp(word, DOUBLE)
+    is_same = builder.icmp_signed("==", builder.fptosi(double, WORD), word)
+    return builder.select(is_below(builder, double, 2**63), is_same, cgutils.false_bit)
+
+
 def power(builder: llvm.IRBuilder, base: llvm.Value, exponent: llvm.Value) -> llvm.Value:
     """By the C library, as in Python. Numba multiplies, and LLVM would take a root for 0.5."""
     call = _call(builder, "pow", base, exponent)

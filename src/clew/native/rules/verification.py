@@ -10,24 +10,28 @@ from copy import deepcopy
 from clew.errors import InputError, Stopped
 from clew.native.rules.number_types import NeedsPython
 from clew.native.rules.translation import methods_of
-from clew.search.checks import FIRST_MOVES, UndoCheck
+from clew.search.checks import FIRST_MOVES
 from clew.search.depth_first import EVERY, PythonWalker
 from clew.search.engine import Engine
 from clew.search.limits import Limits, Meter
 from clew.search.rules import OPTIONAL_METHODS, Cursor, is_reversible, reversible_cursor
+from clew.search.undo_check import UndoCheck
 
 
-def cursor_on_copy(problem: object, values: Mapping[str, object]) -> Cursor:
+def copy_of(problem: object, values: Mapping[str, object]) -> object:
     """The problem's methods over a copy of these attributes, which is all that is compiled."""
-    methods = methods_of(type(problem)) | {"snapshot": lambda self: None}
-    absent = dict.fromkeys(
-        name for name in OPTIONAL_METHODS if getattr(problem, name, None) is None
-    )
-    copy = type(type(problem).__name__, (), methods | absent)()
+    absent = [name for name in OPTIONAL_METHODS if getattr(problem, name, None) is None]
+    members = methods_of(type(problem)) | dict.fromkeys(absent) | {"snapshot": lambda self: None}
+    copy = type(type(problem).__name__, (), members | {"__module__": type(problem).__module__})()
     vars(copy).update(deepcopy(values))
-    if is_reversible(problem):
+    if not is_reversible(problem):
+        vars(copy).setdefault("start", getattr(problem, "start", None))
+    return copy
+
+
+def cursor_of(copy: object) -> Cursor:
+    if is_reversible(copy):
         return reversible_cursor(copy, Limits())
-    vars(copy).setdefault("start", getattr(problem, "start", None))
     return Engine(copy, Meter(), None).cursor
 
 
@@ -57,9 +61,9 @@ class Verifier:
         return costs[-1]
 
 
-def rehearsed(cursor: Cursor, nodes: int) -> UndoCheck | None:
+def rehearsed(copy: object, nodes: int) -> UndoCheck | None:
     """The check of `undo`, after a search of the first nodes in Python."""
-    check = UndoCheck(cursor)
+    check = UndoCheck(cursor_of(copy), copy)
     walker = PythonWalker(EVERY, Meter(None, min(nodes, FIRST_MOVES // 2)), check.cursor, None)
     try:
         with suppress(Stopped), closing(walker.goals()) as goals:
