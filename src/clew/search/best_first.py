@@ -7,7 +7,7 @@ from typing import Any
 
 from clew.search.limits import Meter
 from clew.search.rules import NO_MOVE, Solution, Space, way_to
-from clew.search.tracer import ARRIVES, EXPANDS, IMPROVES, REACHES, STARTS, Tracer
+from clew.search.tracer import ARRIVES, EXPANDS, IMPROVES, REACHES, STARTS, Story, Tracer
 
 
 class BestFirst:
@@ -16,7 +16,15 @@ class BestFirst:
     Ties go to the state that is further along, then to the older. States are never compared.
     """
 
-    def __init__(self, space: Space, meter: Meter, tracer: Tracer | None, guided: bool) -> None:
+    def __init__(
+        self,
+        space: Space,
+        meter: Meter,
+        tracer: Tracer | None,
+        guided: bool,
+        arrival: Story = ARRIVES,
+    ) -> None:
+        self._arrival = arrival
         self._space, self._meter, self._tracer = space, meter, tracer
         self._estimate = space.estimate if guided else None
         self.costs: dict[Any, Any] = {}
@@ -68,5 +76,5 @@ class BestFirst:
         if step[1] is NO_MOVE and origin:
             step = origin
         first = STARTS if step[1] is NO_MOVE else EXPANDS
-        for story in (first, ARRIVES) if is_goal else (first,):
+        for story in (first, self._arrival) if is_goal else (first,):
             tracer.tell_of(self._space, story, state, *step, self.costs[state])

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from clew.search.best_first import BestFirst
 from clew.search.limits import Meter
 from clew.search.rules import NO_MOVE, Solution, Space, way_to
-from clew.search.tracer import RETRACES, STARTS, Tracer
+from clew.search.tracer import ARRIVES, RETRACES, SIGHTS, STARTS, Tracer
 
 FIRST_EFFORT = 2048  # Nodes. It is multiplied by 4 each time that it falls short.
 
@@ -64,6 +64,10 @@ def ranked_paths(
                 heappush(waiting, (max(least, found[0]), not found[1].rest, next(serial), found[1]))
             continue
         way = _whole_way(ranked, branch, *branch.rest)
+        if tracer:
+            last = len(way.choices)
+            _retrace(tracer, space, way, last + 1)
+            tracer.tell_of(space, ARRIVES, way.states[last], *_step(way, last), way.costs[last])
         yield space.solution(way.states.copy(), [choice.move for choice in way.choices])
         for fork in range(branch.fork, len(way.choices)):
             taken = branch.taken if fork == branch.fork else frozenset()
@@ -95,11 +99,9 @@ def _search(
         apply=lambda state, choice: choice.child,
         cost=lambda state, choice: space.price(state, choice.move),
     )
-    for index in range(fork if tracer and not tracer.is_full else 0):
-        assert tracer
-        story = RETRACES if index else STARTS
-        tracer.tell_of(space, story, way.states[index], *_step(way, index), way.costs[index])
-    search = BestFirst(onward, meter, tracer, guided=True)
+    if tracer:
+        _retrace(tracer, space, way, fork)
+    search = BestFirst(onward, meter, tracer, guided=True, arrival=SIGHTS)
     expansions = search.expansions(way.costs[fork], _step(way, fork))
     for nodes, (least, state, is_goal) in enumerate(expansions):
         if is_goal:
@@ -107,6 +109,12 @@ def _search(
         if nodes >= branch.effort:
             return least, branch._replace(effort=4 * branch.effort)
     return None
+
+
+def _retrace(tracer: Tracer, space: Space, way: Way, length: int) -> None:
+    for index in range(0 if tracer.is_full else length):
+        story = RETRACES if index else STARTS
+        tracer.tell_of(space, story, way.states[index], *_step(way, index), way.costs[index])
 
 
 def _step(way: Way, index: int) -> tuple[Any, Any]:

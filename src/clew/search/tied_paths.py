@@ -9,14 +9,14 @@ from clew.search.depth_first import EVERY, PythonWalker
 from clew.search.limits import Meter
 from clew.search.result import is_dearer, loosened
 from clew.search.rules import NO_MOVE, Solution, Space, cursor_over
-from clew.search.tracer import Tracer
+from clew.search.tracer import SIGHTS, Tracer
 
 
 def tied_paths(space: Space, meter: Meter, tracer: Tracer | None) -> Iterator[Solution]:
     """Learn the least cost of every state that a shortest path could use. Then backtrack along
     only the moves that keep to those costs, which lists each path once, circles of cost 0 or not.
     """
-    search = BestFirst(space, meter, tracer, guided=True)
+    search = BestFirst(space, meter, tracer, guided=True, arrival=SIGHTS)
     best, best_depth = math.inf, 0
     depths: dict[Hashable, int] = {}  # Of the states that a shortest path could use.
     goals = []

@@ -27,6 +27,7 @@ DEAD_END = Story(BACK, "dead end; backs up to {parent}")
 BACKS_UP = Story(BACK, "backs up to {parent}")
 ENDS = Story(BACK, "is back at the start, with nothing left to try")
 DEEPENS = Story(DEDUCE, "looks for a path that costs at most {cost}")
+SIGHTS = Story(DEDUCE, "{state} is a goal, at cost {cost}; no path is listed before its turn")
 ARRIVES = Story(GOAL, "{state} is a goal, at cost {cost}")
 
 
