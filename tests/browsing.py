@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+ROOM = "#########\n#.......#\n#.......#\n#S.....G#\n#.......#\n#.......#\n#########\n"
+SMALL_SUDOKU = "1.../..2./.3../...4"
 MARGIN, LARGEST_CELL = 14, 88  # As the page fits a board to its canvas.
 
 
@@ -30,6 +32,28 @@ def count(page, name):
     return int(page.locator(f".counts dt:text-is('{name}') + dd").inner_text().replace(",", ""))
 
 
+def moves(page):
+    return page.get_by_role("list", name="Moves played").get_by_role("listitem")
+
+
+def hop(page, *pads):
+    for pad in pads:
+        page.get_by_role("button", name=f"Pad {pad}:").click()
+
+
+def saved(page, button):
+    """The path of the file that a button downloads."""
+    with page.expect_download() as download:
+        press(page, button)
+    return download.value.path()
+
+
+def new_tab(page):
+    tab = page.context.new_page()
+    tab.goto(page.url.partition("#")[0])
+    return tab
+
+
 def picture(page):
     return page.locator("canvas").evaluate("canvas => canvas.toDataURL()")
 
@@ -44,7 +68,7 @@ def drop(page, **files):
         }
         document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
     }"""
-    page.get_by_role("button", name="Open").wait_for()
+    page.wait_for_function("() => Boolean(document.querySelector('.tools'))")
     page.evaluate(script, listed)
 
 
@@ -55,7 +79,9 @@ class Board:
         self._page, self._rows, self._cols = page, rows, cols
 
     def point(self, row, col):
-        box = self._page.locator("canvas").bounding_box()
+        find = "() => document.querySelector('canvas')?.getBoundingClientRect().toJSON()"
+        self._page.wait_for_function(find)
+        box = self._page.evaluate(find)
         across, down = box["width"] - 2 * MARGIN, box["height"] - 2 * MARGIN
         cell = int(min(across / self._cols, down / self._rows, LARGEST_CELL))
         x = box["x"] + box["width"] / 2 + (col + 0.5 - self._cols / 2) * cell

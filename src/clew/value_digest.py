@@ -26,9 +26,9 @@ def digest_of(value: object, has_code: IsFollowed = is_users) -> str:
     return hashlib.sha256(_bytes(spelled)).hexdigest()[:16]
 
 
-def marks_of(levels: Iterable[Iterable[Any]]) -> tuple[int, ...]:
+def marks_of(levels: Iterable[Iterable[Any]], depth: int = DEEPEST_IN_MOVE) -> tuple[int, ...]:
     """A checksum for each list of moves."""
-    spell = partial(_Speller(_public_attributes_of, is_users).spell, depth=DEEPEST_IN_MOVE)
+    spell = partial(_Speller(_public_attributes_of, is_users).spell, depth=depth)
     return tuple(zlib.crc32(_bytes(",".join(map(spell, moves)))) for moves in levels)
 
 

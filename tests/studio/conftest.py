@@ -2,7 +2,8 @@ import os
 import re
 import shutil
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -17,34 +18,58 @@ PATIENCE = 180_000  # Milliseconds. On a new machine, a click may have to wait f
 
 @pytest.fixture
 def studio():
-    """Starts a server on a free port, as `clew studio SOURCE` would, and gives its address."""
-    with ExitStack() as stack:
+    """Starts a server on a free port, as `clew studio SOURCE` would, and gives its address.
 
-        def studio(source=None, **options):
-            desk = Desk()
+    `studio(..., at=address)` stops the server that is there, and starts another in its place.
+    """
+    stacks = {}
+
+    def studio(source=None, at=None, **options):
+        if at:
+            stacks.pop(at).close()
+        with ExitStack() as stack:
+            desk = stack.enter_context(closing(Desk()))
             if source is not None:
                 open_source(desk, str(source), Options(options))
-            listener = stack.enter_context(server.listen(0))
-            running = server.Server(desk)
+            listener = stack.enter_context(server.listen(urlsplit(at).port if at else 0))
+            address, running = server.address_of(listener), server.Server(desk)
             thread = threading.Thread(target=running.run, args=[[listener]])
             thread.start()
             stack.callback(thread.join)
             stack.callback(setattr, running, "should_exit", True)
-            return server.address_of(listener)
+            stacks[address] = stack.pop_all()
+        return address
 
-        yield studio
+    yield studio
+    for stack in stacks.values():
+        stack.close()
     for thread in threading.enumerate():  # One that is compiling would stop the next test's clock.
         if thread.name == jobs.NAME:
             thread.join()
+
+
+def program_of(*names):
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH")
+    return program
+
+
+@pytest.fixture
+def firefox(studio, tmp_path):
+    """A session in a new profile. Any error that a page logs fails the test."""
+    from firefox import firefox
+
+    with firefox(program_of("firefox-esr", "firefox"), tmp_path) as session:
+        yield session
+    assert session.errors == []
 
 
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    program = program_of(*BROWSERS)
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
@@ -53,8 +78,9 @@ def browser():
 
 
 def is_fault(line):
-    """The browser also logs each request that the server refuses as bad input."""
-    return line.type == "error" and not re.search("status of (400|410|422)", line.text)
+    """The browser also logs each request that the server refuses as bad input, or is away for."""
+    excused = "status of (400|410|422)|ERR_(CONNECTION|EMPTY_RESPONSE)"
+    return line.type == "error" and not re.search(excused, line.text)
 
 
 @pytest.fixture
@@ -64,10 +90,10 @@ def visit(browser, studio):
 
     def visit(address, **options):
         contexts.append(browser.new_context(**{"reduced_motion": "reduce"} | options))
+        contexts[-1].set_default_timeout(PATIENCE)
+        contexts[-1].on("console", lambda line: is_fault(line) and logged.append(line.text))
+        contexts[-1].on("weberror", lambda failure: logged.append(failure.error.stack))
         page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE)
-        page.on("console", lambda line: is_fault(line) and logged.append(line.text))
-        page.on("pageerror", lambda error: logged.append(error.stack))
         page.goto(address)
         return page
 

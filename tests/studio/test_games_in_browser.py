@@ -1,18 +1,12 @@
 import re
 from pathlib import Path
 
-from browsing import at_step, choose, count, drop, picture, press, says, scrub
+from browsing import SMALL_SUDOKU, at_step, choose, count, drop, hop, picture, press, says, scrub
 from playwright.sync_api import expect
 
 import clew
 
 RIVER = f"{Path(__file__).parents[2] / 'examples' / 'river.py'}:River"
-SMALL_SUDOKU = "1.../..2./.3../...4"
-
-
-def hop(page, *pads):
-    for pad in pads:
-        page.get_by_role("button", name=f"Pad {pad}:").click()
 
 
 def test_the_frogs_are_won_by_hand_with_an_undo(studio, visit):
@@ -109,12 +103,13 @@ def test_an_endless_rule_can_be_cancelled_and_a_fault_is_shown(studio, visit, wr
         "    def moves(self, n): return ['spin', 'fail', 'win']\n"
         "    def is_goal(self, n): return n == 1\n"
         "    def apply(self, n, move):\n"
-        "        while move == 'spin': pass\n"
+        "        if move == 'spin': sum(iter(int, 1))\n"
         "        return 1 // (move == 'win')\n",
         "bad.py",
     )
     page = visit(studio(f"{file}:Bad"))
     press(page, "Watch the search")
+    expect(page.get_by_text("Searching…")).to_be_visible()
     press(page, "Cancel")
     expect(page.get_by_role("button", name="Search again")).to_be_visible()
     press(page, "Back")
@@ -201,3 +196,49 @@ def test_a_sudoku_is_typed_generated_and_dropped(studio, visit):
     page.get_by_label("Puzzle, of 2 in two.txt").fill("2")
     page.keyboard.press("Enter")
     expect(page.get_by_role("gridcell").first).to_have_text("2")
+
+
+def test_clues_are_typed_as_in_a_text_field(studio, visit):
+    page = visit(studio() + "#sudoku")
+    cells = page.get_by_role("gridcell")
+
+    def shows(*texts):
+        for place, text in enumerate(texts):
+            expect(cells.nth(place)).to_have_text(text)
+
+    choose(page, "Size", "4")
+    press(page, "Type")
+    says(page, "Type the clues")
+    page.keyboard.type("1 23")
+    page.keyboard.press("Backspace")
+    page.keyboard.press("Backspace")
+    press(page, "4")
+    page.keyboard.type("\n3")
+    shows("1", "", "4", "", "3")
+
+    choose(page, "Size", "12")
+    press(page, "Type")
+    expect(cells).to_have_count(144)
+    page.keyboard.type("12 1 2.1710")
+    shows("12", "1", "2", "", "1", "7", "10", "")
+
+
+def test_a_hint_is_asked_for_and_taken_by_key(studio, visit):
+    page = visit(studio() + "#sudoku")
+    says(page, "53 cells to fill")
+    for key, left in (("h", 52), ("?", 51)):
+        page.keyboard.press(key)
+        expect(page.get_by_role("button", name="Write it in")).to_be_visible()
+        page.keyboard.press("Enter")
+        says(page, f"{left} cells to fill")
+
+
+def test_a_double_click_moves_a_frog_once(studio, visit):
+    page = visit(studio("frogs:3"))
+    page.get_by_role("button", name="Pad 2:").dblclick()
+    page.get_by_role("button", name="Pad 4:").click()
+    page.mouse.down(click_count=2)  # Its second half may come after the frog has moved.
+    says(page, "2 moves")
+    page.mouse.up(click_count=2)
+    hop(page, 5)
+    says(page, "3 moves")

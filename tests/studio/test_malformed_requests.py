@@ -26,14 +26,14 @@ def good_requests(address):
     maze = ends | {"map": sheets.packed(clew.maze.generate(2, 3, seed=1))}
     game = {"puzzle": "frogs:1", "played": [0], "aim": "any", "method": "dfs"}
     board = ask(address, "sudoku-read", text="1.../..2./.3../...4")
-    board |= {"entries": board["clues"]}
+    board |= {"entries": board["clues"], "marks": np.ones(16, np.int32)}
     design = {"side": 4, "level": "easy"}
     file = {"name": "a.txt", "data": np.frombuffer(b"S.#\n..G\n", np.uint8)}
     run = ask(address, "puzzle-watch", **game)["run"]
     return {
         "run-page": {"runs": [run], "title": "A"},  # First, before later runs take its place.
         "run-states": {"run": run, "nodes": [0]},
-        **dict.fromkeys(["setup", "source"], ends),
+        **dict.fromkeys(["setup", "source", "puzzle-edition"], ends),
         "open": {"files": [file], "options": {"wall": "#", "separator": "none", "box": None}},
         **dict.fromkeys(["map-choices", "map-save", "map-step"], grid),
         "map-route": grid | {"method": "detour", "polish": "none"},
@@ -41,7 +41,7 @@ def good_requests(address):
         "maze-generate": {"rows": 2, "cols": 3, "method": "prim", "loops": 0, "watch": True},
         "maze-thicken": maze,
         **dict.fromkeys(["puzzle-position", "puzzle-solve", "puzzle-watch"], game),
-        **dict.fromkeys(["sudoku-check", "sudoku-describe", "sudoku-hint"], board),
+        **dict.fromkeys(["sudoku-check", "sudoku-describe", "sudoku-hint", "sudoku-save"], board),
         **dict.fromkeys(["sudoku-blank", "sudoku-generate"], design),
         "sudoku-read": {"text": "1.../..2./.3../...4"},
         "sudoku-watch": board | {"aim": "any", "method": "dfs"},

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
-from browsing import Board, at_step, choose, count, drop, picture, press, says, scrub
+from browsing import ROOM, Board, at_step, choose, count, drop, picture, press, saved, says, scrub
 from playwright.sync_api import expect
 
 import clew
 
-ROOM = "#########\n#.......#\n#.......#\n#S.....G#\n#.......#\n#.......#\n#########\n"
 INSIDE = 0.3  # From a cell's centre to a point that no line or disc covers.
 
 
@@ -43,9 +42,35 @@ def test_terrain_is_drawn_with_the_keyboard_and_saved(page):
     page.get_by_label("Terrain’s cost").fill("2")  # noqa: RUF001
     page.locator("canvas").press("Space")
     says(page, "6 moves, cost 7")
-    with page.expect_download() as download:
-        press(page, "Save the map")
-    assert clew.load(download.value.path()).shortest_path().cost == 7
+    assert clew.load(saved(page, "Save the map")).shortest_path().cost == 7
+
+
+def test_the_brush_paints_the_cost_that_is_shown_or_nothing(page):
+    drop(page, threes_csv=b"3,3,3,3,3\n3,3,3,3,3\n")
+    says(page, "no start")
+    board, box = Board(page, 2, 5), page.get_by_label("Terrain’s cost")  # noqa: RUF001
+    press(page, "Terrain")
+    for col, cost in enumerate(["150", "2.5", "0", "1e200", "-1"]):
+        box.fill(cost)
+        board.drag((0, col))
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was painted")
+    assert clew.load(saved(page, "Save the map")).costs[0].tolist() == [150, 2.5, 0, 1e200, 3]
+
+
+def test_a_banner_goes_with_its_cause(page):
+    alert = page.get_by_role("alert")
+    drop(page, empty_txt=b"")
+    expect(alert).to_contain_text("empty.txt")
+    Board(page, 7, 9).drag((3, 4))
+    expect(alert).to_be_empty()
+
+    drop(page, bare_txt=b"#####\n#..G#\n#####\n")
+    says(page, "no start")
+    press(page, "Watch the search")
+    expect(alert).to_contain_text("no start")
+    press(page, "Start")
+    Board(page, 3, 5).drag((1, 1))
+    expect(alert).to_be_empty()
 
 
 def test_the_robot_sees_only_what_it_has_sensed(page):
@@ -82,7 +107,9 @@ def test_the_detour_has_layers_and_a_unit_replans(page):
     press(page, "Call the unit back")
     press(page, "Send a unit")
     says(page, "on its way")
-    says(page, "A route")  # It has arrived.
+    says(page, "The unit has arrived, in ")
+    board.drag((1, 1))
+    expect(page.locator(".stage .status")).not_to_contain_text("arrived")
     expect(page.get_by_role("alert")).to_be_empty()
 
 
@@ -144,6 +171,10 @@ def test_the_chosen_query_survives_a_reload(page):
     page.reload()
     says(page, "3 moves")
     assert page.get_by_label("Query, of 2").input_value() == "2"
+    Board(page, 1, 4).drag((0, 3), (0, 2))
+    expect(page.get_by_label("Query, of 2")).to_have_value("")
+    press(page, "Undo")
+    expect(page.get_by_label("Query, of 2")).to_have_value("2")
 
 
 def test_a_long_path_shows_where_a_cell_is_less_than_a_pixel(visit, tmp_path):
@@ -151,8 +182,8 @@ def test_a_long_path_shows_where_a_cell_is_less_than_a_pixel(visit, tmp_path):
     walls[[0, 750, -1]] = walls[:750, -1] = walls[750:, 0] = False
     grid = clew.Grid(walls=walls)
     result = grid.find_path((0, 0), (1499, 1499), method="bfs", trace=True)
-    clew.save(grid, saved := tmp_path / "long.html", result=result)
-    page = visit(saved.as_uri())
+    clew.save(grid, out := tmp_path / "long.html", result=result)
+    page = visit(out.as_uri())
     scrub(page, len(result.trace) - 9)
     inked = """canvas => {
         const { width, height } = canvas, ink = getComputedStyle(canvas).getPropertyValue("--path");

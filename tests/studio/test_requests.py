@@ -103,7 +103,7 @@ def test_every_choice_runs_and_leaves_the_puzzle_at_its_start(studio, puzzle, mo
             assert ask(address, "puzzle-watch", **game, aim=aim, method=method)["verdict"]
     assert ask(address, "puzzle-position", **game)["label"] == before["label"]
     monkeypatch.undo()
-    rest = ask(address, "puzzle-solve", **game, method="bfs")["places"]
+    rest = ask(address, "puzzle-solve", **game, method="bfs")["steps"]
     assert ask(address, "puzzle-position", puzzle=puzzle, played=[0, *rest])["isGoal"]
 
 
@@ -130,6 +130,6 @@ def test_a_count_goes_on_unwatched_when_it_is_long(studio, monkeypatch, side, ve
 def test_a_saved_map_reads_back(studio, write, grid):
     ends = {"start": [0, 0], "goals": [[1, 2]]}
     saved = ask(studio(), "map-save", sheet="a", map=sheets.packed(grid), **ends)
-    again = clew.load(write(saved["text"], saved["name"]))
+    again = clew.load(write(saved))
     assert np.array_equal(again.costs, grid.costs)
     assert again.shortest_path().moves == grid.shortest_path((0, 0), (1, 2)).moves

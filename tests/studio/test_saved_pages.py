@@ -45,7 +45,9 @@ def test_a_trace_shows_the_player_in_a_notebook(visit, write, monkeypatch):
     frame = page.frame_locator("iframe")
     scrub(frame, 20)
     expect(frame.locator(".sentence")).to_have_text(trace[19].text.capitalize())
-    expect(frame.locator(".verdict")).to_have_text("Only the first 20 steps were kept")
+    expect(frame.locator(".verdict")).to_have_text(
+        "Found at least 1 solution. Only the first 20 steps were kept"
+    )
     page.goto(write(clew.Trace()._repr_html_(), "empty.html").as_uri())
     expect(frame.locator(".sentence")).to_have_text("The search ended before it took a step.")
     expect(frame.locator(".twig")).to_have_count(0)

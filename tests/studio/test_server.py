@@ -1,5 +1,6 @@
 """Whom the server answers, its jobs, and the command that starts it."""
 
+import os
 import signal
 import socket
 import subprocess
@@ -9,6 +10,7 @@ import time
 from inspect import signature
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 from asking import ask, connect, fetch, upload
 from command import clew as command
@@ -17,13 +19,17 @@ import clew
 from clew.cli.commands.studio import studio as studio_command
 from clew.draw.web import parcel
 from clew.formats import readers
-from clew.studio import jobs
+from clew.studio import app, jobs, runs
 
 ENDLESS = """
+import os, pathlib
 class Endless:
     start = 0
     def moves(self, n):
-        while True: pass
+        pathlib.Path(__file__).with_suffix(".pid").write_text(str(os.getpid()))
+        while True:
+            try: sum(iter(int, 1))  # In C, which no exception interrupts.
+            except BaseException: pass
     def apply(self, n, move): return n
     def is_goal(self, n): return False
 """
@@ -68,11 +74,25 @@ def test_too_much_is_refused_before_it_is_sent(studio):
     headers = {"Origin": address[:-1], "Content-Length": str(2**27)}
     assert fetch(address, "POST", "/api/open", **headers) == (
         413,
-        b"a request must state its length, which is at most 64 MB",
+        b"a request is at most 64 MB",
     )
     assert "at most 16,777,216" in ask(
         address, "map-route", sheet="a", map={"rows": 5000, "cols": 5000}
     )
+
+
+@pytest.mark.parametrize("stated", [{}, {"Content-Length": "10"}])
+def test_a_body_in_chunks_is_counted_as_it_comes(studio, monkeypatch, stated):
+    monkeypatch.setattr(app, "MOST_REQUEST_BYTES", 1000)
+    address = studio()
+    headers = {"Origin": address[:-1], "Transfer-Encoding": "chunked"} | stated
+
+    def status(size):
+        body = parcel.pack({"padding": "x" * size})
+        chunks = b"".join(b"1\r\n%c\r\n" % byte for byte in body) + b"0\r\n\r\n"
+        return fetch(address, "POST", "/api/setup", chunks, **headers)[0]
+
+    assert (status(900), status(1100)) == (200, 413)
 
 
 def wait_for(condition):
@@ -82,22 +102,38 @@ def wait_for(condition):
         time.sleep(0.02)
 
 
-def is_spinning():
-    return any(frame.f_code.co_name == "moves" for frame in sys._current_frames().values())
+def is_working():
+    return any(thread.name == jobs.NAME for thread in threading.enumerate())
 
 
-def test_a_job_ends_when_the_page_hangs_up_or_time_runs_out(studio, write, monkeypatch):
-    address = studio(f"{write(ENDLESS, 'endless.py')}:Endless")
-    game, threads = {"puzzle": "", "played": []}, threading.active_count()
+def is_running(pid):
+    return psutil.pid_exists(int(pid))
+
+
+def test_a_rules_process_ends_when_the_page_hangs_up_or_time_runs_out(studio, write, monkeypatch):
+    file = write(ENDLESS, "endless.py")
+    address, note = studio(f"{file}:Endless"), file.with_suffix(".pid")
+    game = {"puzzle": "", "played": []}
     with connect(address) as connection:
         body = parcel.pack(game)
         connection.request("POST", "/api/puzzle-position", body, {"Origin": address[:-1]})
-        wait_for(is_spinning)
+        wait_for(lambda: note.exists() and note.read_text())
+        assert int(note.read_text()) != os.getpid()
         assert ask(address, "setup")["puzzles"]["own"] == "endless.py:Endless"
-    wait_for(lambda: threading.active_count() <= threads)
+    wait_for(lambda: not is_running(note.read_text()) and not is_working())
     monkeypatch.setattr(jobs, "LONGEST_SECONDS", 0.5)
     assert "gave up after 0.5 seconds" in ask(address, "puzzle-position", **game)
-    wait_for(lambda: not is_spinning())
+    wait_for(lambda: not is_working())
+
+
+def test_a_built_in_search_ends_when_the_page_hangs_up(studio, monkeypatch):
+    monkeypatch.setattr(runs, "SEARCH_SECONDS", 10**6)
+    address = studio()
+    body = parcel.pack({"puzzle": "knight:9", "played": [], "aim": "all", "method": "bfs"})
+    with connect(address) as connection:
+        connection.request("POST", "/api/puzzle-watch", body, {"Origin": address[:-1]})
+        wait_for(is_working)
+    wait_for(lambda: not is_working())
 
 
 def test_a_port_in_use_and_a_bad_source_get_messages():

@@ -29,9 +29,14 @@ def puzzle_named(source: str) -> Puzzle | None:
         raise InputError(f"say which problem in {source} to solve, as in {source}:MyPuzzle")
     if os.path.exists(source):  # noqa: PTH110 (it never raises)
         return None
-    if own := _OWN.fullmatch(source):
-        return Puzzle(_from_file(Path(own["file"]), own["name"], _arguments(own["arguments"])))
-    return built_in(source)
+    return own_puzzle(source) if _OWN.fullmatch(source) else built_in(source)
+
+
+def own_puzzle(source: str) -> Puzzle:
+    """Of a source in the form `file.py:Name`."""
+    own = _OWN.fullmatch(source)
+    assert own
+    return Puzzle(_from_file(Path(own["file"]), own["name"], _arguments(own["arguments"])))
 
 
 def _from_file(path: Path, name: str, arguments: list[Any]) -> Any:

@@ -1,25 +1,26 @@
 """`clew studio`: open the source, say where the page is, and serve it."""
 
+import os
 import threading
 import webbrowser
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from clew.cli.options import Options
-from clew.cli.puzzles import file_of, puzzle_named
+from clew.cli.puzzles import file_of, own_puzzle, puzzle_named
 from clew.draw.web.reel import skin_of
-from clew.errors import InputError
 from clew.formats.source import Source
-from clew.puzzles.catalog import Puzzle
-from clew.search.rules import is_reversible
 from clew.studio import opening, puzzles, server
 from clew.studio.desk import Desk, Opened
+from clew.studio.own_rules import OwnRules
 
 
 def run(values: dict[str, Any]) -> None:
-    desk, options = Desk(), Options(values)
+    options = Options(values)
     source, no_browser = options.take("source"), options.take("no_browser")
-    with server.listen(options.take("port")) as listener:
+    with closing(Desk()) as desk, server.listen(options.take("port")) as listener:
         if source is None:
             options.refuse_rest("a studio with no SOURCE")
         else:
@@ -32,23 +33,21 @@ def run(values: dict[str, Any]) -> None:
 
 
 def open_source(desk: Desk, name: str, options: Options) -> None:
-    if (puzzle := puzzle_named(name)) is None:
-        given = options.take_for_reader(*sorted(options.names()))
-        desk.source = opening.opened(desk, Source.of_argument(name), given)
-        return
-    options.refuse_rest("a puzzle")
-    is_reversible(puzzle.problem)  # This refuses what is no problem.
-    if (file := file_of(name)) == name:
+    if (file := file_of(name)) != name:
+        options.refuse_rest("a puzzle")
+        path, rest = Path(file), name.removeprefix(file)
+        desk.source = Opened(path.name + rest, "puzzle", lambda: {"puzzle": puzzles.OWN})
+        desk.origin = opening.origin_of(os.path.realpath(path) + rest)
+        desk.rules = OwnRules(path, partial(own_puzzle, name))
+        desk.rules.check()
+    elif (puzzle := puzzle_named(name)) is not None:
+        options.refuse_rest("a puzzle")
         view = "frogs" if skin_of(puzzle.problem) == "pond" else "puzzle"
         desk.source = Opened(name, view, lambda: {"puzzle": name})
-        return
-    title = Path(file).name + name.removeprefix(file)
-    desk.source = Opened(title, "puzzle", lambda: {"puzzle": puzzles.OWN})
-    desk.own_puzzle = lambda: _made_again(name)
-    desk.idle_puzzles.put(puzzles.OWN, [puzzle])
-
-
-def _made_again(name: str) -> Puzzle:
-    if (puzzle := puzzle_named(name)) is None:
-        raise InputError(f"{name} is no longer a puzzle; start the studio again")
-    return puzzle
+        desk.origin = opening.origin_of(name)
+    else:
+        given = options.take_for_reader(*sorted(options.names()))
+        source = Source.of_argument(name)
+        desk.source = opening.opened(desk, source, given)
+        is_file = source.path is not None and source.path.is_file()
+        desk.origin = opening.origin_of(os.path.realpath(name) if is_file else None, desk.source)

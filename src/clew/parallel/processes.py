@@ -12,10 +12,13 @@ from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
-from threading import Lock, Thread, get_ident
-from typing import Any
+from threading import Event, Lock, Thread, get_ident
+from typing import Any, TypeVar
+
+Answer = TypeVar("Answer")
 
 SPAWNING = multiprocessing.get_context("spawn")  # A fork would copy other threads' locks.
+GLANCE_SECONDS = 0.05
 
 
 class Processes(ThreadPoolExecutor):
@@ -23,7 +26,7 @@ class Processes(ThreadPoolExecutor):
 
     def __init__(self, count: int) -> None:
         super().__init__(count)
-        self._workers: dict[int, _Worker] = {}  # By thread.
+        self._workers: dict[int, Worker] = {}  # By thread.
         self._hiring, self._is_open = Lock(), True
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **named: Any) -> Future[Any]:
@@ -45,31 +48,48 @@ class Processes(ThreadPoolExecutor):
             if not self._is_open:
                 return None
             if worker is None or worker.pipe.closed:
-                worker = self._workers[get_ident()] = _Worker()
-        try:
-            worker.pipe.send(call)
-            return worker.pipe.recv()
-        except (EOFError, OSError):
-            worker.dismiss()
-            raise BrokenExecutor(f"a process ended with status {worker.process.exitcode}") from None
+                worker = self._workers[get_ident()] = Worker()
+        return worker.call(call)
 
 
-class _Worker:
-    def __init__(self) -> None:
+class Worker:
+    """One process, which makes the calls that it is sent, one at a time.
+
+    It begins with `prepare`, which may hold what can only be inherited, such as shared memory.
+    """
+
+    def __init__(self, prepare: Callable[[], None] | None = None) -> None:
         self.pipe, theirs = SPAWNING.Pipe()
-        self.process = SPAWNING.Process(target=_serve, args=(theirs,))
+        self.process = SPAWNING.Process(target=_serve, args=(theirs, prepare))
         with theirs:
             self.process.start()
+
+    def call(self, work: Callable[[], Answer], cancelled: Event | None = None) -> Answer:
+        """Raises `BrokenExecutor` if the process ends, as it does once `cancelled` is set."""
+        try:
+            self.pipe.send(work)
+            while cancelled and not self.pipe.poll(GLANCE_SECONDS):
+                if cancelled.is_set() or not self.process.is_alive():
+                    raise EOFError  # A child of its own may be holding the pipe open.
+            answer: Answer = self.pipe.recv()
+        except (EOFError, OSError):
+            if cancelled:
+                self.process.kill()
+            self.dismiss()
+            raise BrokenExecutor(f"a process ended with status {self.process.exitcode}") from None
+        return answer
 
     def dismiss(self) -> None:
         self.pipe.close()
         self.process.join()
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, prepare: Callable[[], None] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the owner to deal with.
     os.dup2(2, 1)  # What a puzzle prints must stay out of the answers.
     Thread(target=_follow_owner, daemon=True).start()
+    if prepare:
+        prepare()
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(pipe.recv()())

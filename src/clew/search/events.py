@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clew.scene import Scene
+from clew.search.result import Status
 
 REACH = 0  # A node joins the frontier.
 ENTER = 1  # The search steps onto a node.
@@ -51,6 +52,7 @@ class Log:
         self.scene_of: Callable[[int], Scene | None] = lambda node: None
         self.words: list[str] = []
         self.truncated = False
+        self.status: Status | None = None  # Of the search's latest result, if it has made one.
         self._word_numbers: dict[str, int] = {}
         self._blocks: list[Events] = [np.empty(0, EVENT)]
         self._latest: list[tuple[int, int, int, int, int, float]] = []  # Not yet in a block.

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from numbers import Real
+from threading import Event
 from time import perf_counter, time
 from typing import Any
 
@@ -42,6 +44,8 @@ class Clock:
 CLOCK = Clock()
 # Each is called before a wait for the compiler, with any advice on how to be spared the next.
 compile_hooks: list[Callable[[str], None]] = []
+# Once its event is set, each search in this context that has a timeout stops as if that were up.
+CANCELLED: ContextVar[Event | None] = ContextVar("cancelled", default=None)
 
 
 class Limits:
@@ -74,6 +78,8 @@ class Limits:
     def check_time(self) -> None:
         if CLOCK.now() >= self.deadline:
             raise Stopped("the time limit was reached")
+        if self.deadline < math.inf and (cancelled := CANCELLED.get()) and cancelled.is_set():
+            raise Stopped("the search was cancelled")
 
     def check(self, expanded: int) -> None:
         """Raise `Stopped` unless a search that has expanded so many nodes may go on."""

@@ -84,6 +84,14 @@ class Result:
         self._waypoints = waypoints
         self.trace = trace
         self.walk = walk
+        if trace is not None:
+            self._attach(trace)
+
+    def _attach(self, trace: Trace | None) -> None:
+        """A trace may be saved without its result, so it is told how the search ended."""
+        self.trace = trace
+        if trace is not None:
+            trace._log.status = self.status
 
     @property
     def path(self) -> Any:

@@ -11,6 +11,7 @@ from clew.files import FilePath, read_bytes, replacing
 from clew.packing import pack, unpack
 from clew.scene import MAX_CELLS, Scene
 from clew.search.events import BACK, EVENT, GOAL, KINDS, NOTHING, Events, Log
+from clew.search.result import Status
 
 FORMAT = "clew-trace"
 VERSION = 1
@@ -25,6 +26,7 @@ def write(log: Log, path: FilePath) -> None:
         "version": VERSION,
         "method": log.method,
         "truncated": log.truncated,
+        "status": log.status,
         "board": _pack_scene(log.board),
         "labels": log.labels,
         "scenes": [_pack_scene(log.scene_of(node)) for node in range(len(log.labels))],
@@ -90,6 +92,7 @@ def _unpack_log(document: dict[str, Any]) -> Log:
     _require((events["node"][on_a_node] != NOTHING).all(), "an event has no node")
     log.extend(events)
     log.truncated = bool(document["truncated"])
+    log.status = None if (status := document.get("status")) is None else Status(status)
     return log
 
 

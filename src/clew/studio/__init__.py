@@ -5,6 +5,7 @@ request  A parcel from the page, posted to the name of a handler. It is answered
 job      The thread in which one request is answered, which can be cancelled.
 desk     What the server keeps between requests. The page can supply all of it again.
 sheet    The server's copy of a map that a page is editing.
+origin   What the page knows the command's source by, so that it keeps work for each.
 run      A search that has been made, whose states the player asks for.
 choices  The aims that suit a subject, each with its methods.
 

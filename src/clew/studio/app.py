@@ -1,27 +1,24 @@
-"""The routes: the page's files, and a handler for each request."""
+"""The routes: the page's files, and a job for each request."""
 
 import asyncio
-import traceback
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any
 
 from starlette import requests
 from starlette.applications import Starlette
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from clew.draw.web import html, parcel
-from clew.errors import InputError, Stopped
-from clew.studio import maps, opening, puzzles, runs, sudokus
-from clew.studio.desk import Desk, Gone
+from clew.studio import opening, own_rules
+from clew.studio.desk import Desk
 from clew.studio.guard import HEADERS, Guard
+from clew.studio.handlers import HANDLERS, Reply, refusal_of, reply_to
 from clew.studio.jobs import Job
 from clew.studio.request import Request
-from clew.user_code import is_library, users_frames
 
 MOST_REQUEST_BYTES = 160 * 2**20  # The largest map fits, with a cost for each cell.
 MOST_JOBS = 8
@@ -33,72 +30,57 @@ MEDIA = {
 }
 
 
-def _setup(desk: Desk, request: Request) -> dict[str, Any]:
-    """What was opened, and all that the page offers before it has asked anything else."""
-    source = desk.source
-    return {
-        "launch": desk.launch,
-        "sourceView": source and source.view,
-        "uploadBytes": opening.MOST_UPLOAD_BYTES,
-        "mazes": maps.OFFER,
-        "sudokus": sudokus.OFFER,
-        "puzzles": puzzles.OFFER | {"own": source.name if source and desk.own_puzzle else None},
-    }
-
-
-HANDLERS: dict[str, Callable[[Desk, Request], Any]] = {
-    "setup": _setup,
-    "source": lambda desk, request: desk.source and desk.source.told(),
-    "open": opening.upload,
-    "map-choices": maps.choices,
-    "map-route": maps.route,
-    "map-save": maps.save,
-    "map-step": maps.step,
-    "map-watch": maps.watch,
-    "maze-generate": maps.generate,
-    "maze-thicken": maps.thicken,
-    "puzzle-position": puzzles.position,
-    "puzzle-solve": puzzles.solve,
-    "puzzle-watch": puzzles.watch,
-    "sudoku-blank": sudokus.blank,
-    "sudoku-check": sudokus.check,
-    "sudoku-describe": sudokus.describe,
-    "sudoku-generate": sudokus.generate,
-    "sudoku-hint": sudokus.hint,
-    "sudoku-read": sudokus.read,
-    "sudoku-watch": sudokus.watch,
-    "run-page": runs.page,
-    "run-states": runs.states,
-}
-
-
 def application(desk: Desk) -> ASGIApp:
     """Every route is fixed here, so nothing in a request ever becomes a path."""
     turns = asyncio.Semaphore(MOST_JOBS)
+    running: dict[Job[Reply], str | None] = {}  # With the name that the page knows each by.
 
-    def answering(name: str, handler: Callable[[Desk, Request], Any]) -> Route:
+    async def worked(name: str, body: bytes, request: requests.Request) -> Reply:
+        """The page cancels a job by hanging up."""
+        hang_up: asyncio.Future[object] = asyncio.ensure_future(request.receive())
+        job: Job[Reply] = Job(partial(_work, desk, name, body))
+        running[job] = request.headers.get("clew-job")
+        try:
+            return await job.answer(hang_up)
+        finally:
+            hang_up.cancel()
+            del running[job]
+
+    async def answer(name: str, request: requests.Request) -> Response:
         most = opening.MOST_UPLOAD_BYTES + 2**16 if name == "open" else MOST_REQUEST_BYTES
+        try:
+            async with turns:
+                if (body := await _body_of(request, most)) is None:
+                    refusal = f"a request is at most {most >> 20} MB".encode()
+                    reply = Reply(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, refusal)
+                else:
+                    reply = await worked(name, body, request)
+        except requests.ClientDisconnect:
+            reply = Reply(HTTPStatus.BAD_REQUEST, b"the request was cut short")
+        except Exception as error:
+            reply = refusal_of(error)
+        return _response(reply)
 
-        async def answer(request: requests.Request) -> Response:
-            length = request.headers.get("content-length", "")
-            if not length.isdecimal() or int(length) > most:
-                refusal = f"a request must state its length, which is at most {most >> 20} MB"
-                return _refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, refusal)
-            try:
-                async with turns:
-                    answered = await _worked(request, partial(handler, desk))
-            except Exception as error:
-                return _refusal(*_explained(error))
-            return Response(answered, HTTPStatus.OK, HEADERS, "application/octet-stream")
-
-        return Route(f"/api/{name}", answer, methods=["POST"])
+    async def compiling(request: requests.Request) -> Response:
+        """The names of the jobs that the compiler is at work for. It waits for no turn."""
+        names = [name for job, name in running.items() if job.is_compiling]
+        return _response(Reply(HTTPStatus.OK, parcel.pack(names)))
 
     page = Path(__file__).with_name("page")
     routes = [_serving("/", page / "index.html")]
     for folder in (page, html.PLAYER):
         routes += [_serving(f"/{folder.name}/{file.name}", file) for file in folder.iterdir()]
-    routes += [answering(name, handler) for name, handler in HANDLERS.items()]
-    return Guard(Starlette(routes=routes))
+    routes += [_posted(name, partial(answer, name)) for name in HANDLERS]
+    return Guard(Starlette(routes=[*routes, _posted("compiling", compiling)]))
+
+
+def _posted(name: str, answer: Callable[[requests.Request], Awaitable[Response]]) -> Route:
+    return Route(f"/api/{name}", answer, methods=["POST"])
+
+
+def _response(reply: Reply) -> Response:
+    media = "application/octet-stream" if reply.status == HTTPStatus.OK else "text/plain"
+    return Response(reply.content, reply.status, HEADERS, media)
 
 
 def _serving(address: str, file: Path) -> Route:
@@ -109,39 +91,20 @@ def _serving(address: str, file: Path) -> Route:
     return Route(address, serve)
 
 
-async def _worked(request: requests.Request, handle: Callable[[Request], Any]) -> bytes:
-    """The page cancels a job by hanging up."""
-    body = await request.body()
-    hang_up = asyncio.ensure_future(request.receive())
-    try:
-        return await Job(lambda: parcel.pack(handle(Request(parcel.unpack(body))))).answer(hang_up)
-    finally:
-        hang_up.cancel()
+async def _body_of(request: requests.Request, most: int) -> bytes | None:
+    """None if it is too long. A body in chunks may be longer than it states."""
+    if int(request.headers.get("content-length", 0)) > most:
+        return None
+    chunks, length = [], 0
+    async for chunk in request.stream():
+        if (length := length + len(chunk)) > most:
+            return None
+        chunks.append(chunk)
+    return b"".join(chunks)
 
 
-def _refusal(status: HTTPStatus, message: str) -> Response:
-    return PlainTextResponse(message.encode(errors="replace"), status, HEADERS)
-
-
-def _explained(error: Exception) -> tuple[HTTPStatus, str]:
-    """With no part of a traceback in the user's code, the fault is the studio's."""
-    match error:
-        case InputError():
-            return HTTPStatus.BAD_REQUEST, str(error)
-        case requests.ClientDisconnect():
-            return HTTPStatus.BAD_REQUEST, "the request was cut short"
-        case Gone():
-            return HTTPStatus.GONE, str(error)
-        case Stopped():
-            return HTTPStatus.UNPROCESSABLE_ENTITY, str(error)
-        case MemoryError():
-            return HTTPStatus.UNPROCESSABLE_ENTITY, "out of memory"
-    theirs = [frame for frame in users_frames(error) if not is_library(frame.filename)]
-    lines = [*traceback.format_list(theirs[-5:]), *traceback.format_exception_only(error)]
-    details = "".join(lines).rstrip()
-    if theirs or isinstance(error, SyntaxError):
-        lead = "the puzzle's own code raised an exception"
-        return HTTPStatus.UNPROCESSABLE_ENTITY, f"{lead}:\n{details}"
-    traceback.print_exception(error)
-    lead = "the studio failed, and its terminal has the details"
-    return HTTPStatus.INTERNAL_SERVER_ERROR, f"{lead}:\n{details}"
+def _work(desk: Desk, name: str, body: bytes, job: Job[Reply]) -> Reply:
+    request = Request(parcel.unpack(body))
+    if desk.rules and own_rules.is_about_them(name, request):
+        return desk.rules.reply_to(name, request, job)
+    return reply_to(desk, name, request)

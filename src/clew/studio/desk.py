@@ -1,15 +1,17 @@
 """What the server keeps between requests."""
 
-import secrets
 import threading
 from collections.abc import Callable
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypedDict, TypeVar
 
 from clew.grid.grid import Grid
 from clew.grid.walker import Walker
 from clew.puzzles.catalog import Puzzle
 from clew.search.result import Result
 from clew.search.trace import Trace
+
+if TYPE_CHECKING:
+    from clew.studio.own_rules import OwnRules
 
 Item = TypeVar("Item")
 
@@ -65,13 +67,25 @@ class Opened(NamedTuple):
         return {"name": self.name, "view": self.view} | self.content()
 
 
+class Origin(TypedDict):
+    """What the page knows a source by, from one run of the command to the next."""
+
+    key: str  # Of its place.
+    digest: str  # Of its content, as it was read.
+
+
 class Desk:
     def __init__(self) -> None:
-        self.launch = secrets.token_hex(8)  # Tells a page that it has seen this source before.
         self.source: Opened | None = None  # What the command was to open.
-        self.own_puzzle: Callable[[], Puzzle] | None = None
-        self.idle_puzzles: Shelf[list[Puzzle]] = Shelf(8, "")
+        self.origin: Origin | None = None  # Of the source.
+        self.rules: OwnRules | None = None  # If the source is the user's own puzzle.
+        self.own_puzzle: Callable[[], Puzzle] | None = None  # Only in the process of those rules.
+        self.idle_puzzles: Shelf[list[tuple[Puzzle, str]]] = Shelf(8, "")  # Each with a name.
         self.sheets: Shelf[Sheet] = Shelf(4, "the server has forgotten this map")
-        self.runs: Shelf[Run] = Shelf(4, "the server has forgotten this search; run it again")
+        self.runs: Shelf[Run] = Shelf(4, "the server has forgotten this search")
         # Apart from the runs, as an opened trace keeps its tab while other searches come and go.
-        self.traces: Shelf[Run] = Shelf(2, "the server has forgotten this trace; open it again")
+        self.traces: Shelf[Run] = Shelf(2, "the server has forgotten this trace")
+
+    def close(self) -> None:
+        if self.rules:
+            self.rules.close()

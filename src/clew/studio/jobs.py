@@ -1,63 +1,75 @@
-"""Working in a thread that can be ended, even inside a user's rule that never returns."""
+"""Working in a thread, for as long as the answer is wanted."""
 
 import asyncio
 import ctypes
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextvars import ContextVar
 from typing import Any, Generic, TypeVar
 
+from numba.core import event
+
 from clew.errors import Stopped
-from clew.search.limits import CLOCK
+from clew.search.limits import CANCELLED, CLOCK
 
 Answer = TypeVar("Answer")
 
 NAME = "clew-job"  # Of its thread.
 LONGEST_SECONDS = 60  # For all that one request does, but compiling.
-GLANCE_SECONDS = 0.1
+GLANCE_SECONDS = 0.25
+
+# Counts the functions that are being compiled for the work in this context.
+COMPILING: ContextVar[ctypes.c_int | None] = ContextVar("compiling", default=None)
 
 
-class Cancelled(BaseException):
-    """Raised in a job as Ctrl-C is in a program, which every search is built to survive."""
+class _Counting(event.Listener):  # type: ignore[misc]
+    """Numba sends this event only when its cache has no machine code."""
+
+    def on_start(self, _: object) -> None:
+        if (count := COMPILING.get()) is not None:
+            count.value += 1
+
+    def on_end(self, _: object) -> None:
+        if (count := COMPILING.get()) is not None:
+            count.value -= 1
+
+
+event.register("numba:compile", _Counting())
 
 
 class Job(Generic[Answer]):
-    def __init__(self, work: Callable[[], Answer]) -> None:
+    """Work that is cancelled ends at its next look at the time, or at `cancelled`."""
+
+    def __init__(self, work: Callable[["Job[Answer]"], Answer]) -> None:
+        self.cancelled = threading.Event()
+        self.compiling = ctypes.c_int()  # Work that is done elsewhere puts its own count here.
         self._outcome: Future[Answer] = Future()
         self._outcome.set_running_or_notify_cancel()
-        self._thread = threading.Thread(target=self._run, args=[work], name=NAME, daemon=True)
-        self._is_working = False  # Outside the work, nothing would catch `Cancelled`.
-        self._thread.start()
+        threading.Thread(target=self._run, args=[work], name=NAME, daemon=True).start()
 
-    async def answer(self, unwanted: asyncio.Future[Any]) -> Answer:
+    @property
+    def is_compiling(self) -> bool:
+        return self.compiling.value > 0
+
+    async def answer(self, unwanted: asyncio.Future[object]) -> Answer:
         """Raises `Stopped` if the answer becomes unwanted or takes too long."""
-        done, deadline = asyncio.wrap_future(self._outcome), CLOCK.now() + LONGEST_SECONDS
-        while not (done.done() or unwanted.done() or CLOCK.now() > deadline):
-            await asyncio.wait([done, unwanted], timeout=1, return_when=asyncio.FIRST_COMPLETED)
+        done, spent = asyncio.wrap_future(self._outcome), 0.0
+        either: list[asyncio.Future[Any]] = [done, unwanted]
+        while not (done.done() or unwanted.done() or spent > LONGEST_SECONDS):
+            before = CLOCK.now()
+            await asyncio.wait(either, timeout=GLANCE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+            spent += 0 if self.is_compiling else CLOCK.now() - before
         if done.done():
             return done.result()
         done.cancel()
-        threading.Thread(target=self._end, daemon=True).start()
+        self.cancelled.set()
         raise Stopped(f"gave up after {LONGEST_SECONDS} seconds")
 
-    def _run(self, work: Callable[[], Answer]) -> None:
+    def _run(self, work: Callable[["Job[Answer]"], Answer]) -> None:
+        CANCELLED.set(self.cancelled)
+        COMPILING.set(self.compiling)
         try:
-            try:
-                self._is_working = True
-                answer = work()
-            finally:
-                self._is_working = False
+            self._outcome.set_result(work(self))
         except Exception as error:
             self._outcome.set_exception(error)
-        except BaseException as error:  # A rule's sys.exit() must not end the server.
-            self._outcome.set_exception(Stopped(f"the work was ended by {error!r}"))
-        else:
-            self._outcome.set_result(answer)
-
-    def _end(self) -> None:
-        """Again and again, as a rule may swallow exceptions. The compiler is left to finish."""
-        thread, cancelled = ctypes.c_ulong(self._thread.ident or 0), ctypes.py_object(Cancelled)
-        while self._thread.is_alive():
-            if not CLOCK.is_paused and self._is_working:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, cancelled)
-            self._thread.join(GLANCE_SECONDS)

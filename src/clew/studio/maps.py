@@ -1,6 +1,5 @@
 """The requests about maps and mazes."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -10,9 +9,10 @@ from clew import maze
 from clew.draw.web.layers import layers_of
 from clew.draw.web.scenes import check_size
 from clew.errors import InputError, one_of, whole_number
+from clew.formats.json_forms import documents
 from clew.grid import planner
 from clew.grid.grid import WALL, Grid
-from clew.grid.ground import INSIDE
+from clew.grid.ground import INSIDE, MAX_COST
 from clew.grid.results import line_of
 from clew.maze.methods import METHODS as CARVERS
 from clew.search.result import Result
@@ -21,7 +21,7 @@ from clew.studio.desk import Desk, Run
 from clew.studio.request import Request
 
 LONGEST_MAZE_SIDE = 1024
-OFFER = {"methods": runs.titled(CARVERS), "longestSide": LONGEST_MAZE_SIDE}
+OFFER = {"methods": runs.titled(CARVERS), "longestSide": LONGEST_MAZE_SIDE, "dearest": MAX_COST}
 
 
 def route(desk: Desk, request: Request) -> dict[str, Any]:
@@ -92,27 +92,9 @@ def thicken(desk: Desk, request: Request) -> dict[str, Any]:
         return sheets.packed(grid.to_grid())
 
 
-def save(desk: Desk, request: Request) -> dict[str, str]:
-    """As a file that `clew.load` reads: a typed maze, or with terrain a table of costs."""
+def save(desk: Desk, request: Request) -> str:
     with sheets.sheet_for(desk, request) as sheet:
-        grid = sheet.grid
-        ground = grid._ground
-        if ground.costs is None and ground.cheapest == 1 and ground.water is None:
-            return {"name": "map.txt", "text": grid._text() + "\n"}
-        if isinstance(grid, maze.Maze):
-            raise InputError("no file holds both thin walls and terrain; make the walls thick")
-        return {"name": "map.csv", "text": "".join(_table_of(grid))}
-
-
-def _table_of(grid: Grid) -> Iterator[str]:
-    """A mark is read as a cost of 1, so an end on other ground goes unmarked."""
-    marks = dict.fromkeys(grid.goals, "G") | ({grid.start: "S"} if grid.start else {})
-    for row in range(grid.shape[0]):
-        cells = (
-            marks.get((row, col), "1") if cost == 1 else repr(cost).removesuffix(".0")
-            for col, cost in enumerate(grid._ground.read(np.s_[row : row + 1, :])[0].tolist())
-        )
-        yield ",".join(cells) + "\n"
+        return documents.dumps(sheet.grid).decode()
 
 
 def _choices(grid: Grid) -> runs.Choices:

@@ -1,6 +1,8 @@
 """Opening a file, from the command line or dropped on the page, as whatever view shows it."""
 
+import os
 from collections.abc import Iterable
+from hashlib import sha256
 from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from clew.draw.web import parcel
 from clew.draw.web.scenes import check_size
 from clew.errors import InputError
 from clew.formats import readers
@@ -16,8 +19,8 @@ from clew.formats.source import Source
 from clew.formats.sudokus import SudokuStream
 from clew.search import trace_file
 from clew.search.trace import Trace
-from clew.studio import runs, sheets, sudokus
-from clew.studio.desk import Desk, Opened, Run
+from clew.studio import runs, sheets, sudoku_files, sudokus
+from clew.studio.desk import Desk, Opened, Origin, Run
 from clew.studio.request import Request
 from clew.sudoku.board import Sudokus
 from clew.sudoku.text import Fault
@@ -49,10 +52,20 @@ def opened(desk: Desk, source: Source, options: dict[str, Any]) -> Opened:
     _refuse([name for name in options if name not in reader.options], reader.kind)
     match subject := readers.stream(source, **options):
         case SudokuStream():
-            return Opened(name, "sudoku", _boards(subject).copy)
+            content = _boards(subject)
+            if reader is readers.JSON and content["total"] == 1:
+                content["boards"][0] |= sudoku_files.progress_in(source.data)
+            return Opened(name, "sudoku", content.copy)
         case Scenarios():
             return Opened(name, "map", {"map": _first_map(subject)}.copy)
     return Opened(name, "map", {"map": sheets.packed(subject)}.copy)
+
+
+def origin_of(place: str | None, opened: Opened | None = None) -> Origin:
+    """What has no place, such as a pipe, is known by its content alone."""
+    content = parcel.pack(opened.content() if opened and opened.view != "trace" else None)
+    digest = sha256(content).hexdigest()
+    return Origin(key=sha256(os.fsencode(place)).hexdigest() if place else digest, digest=digest)
 
 
 def _refuse(options: Iterable[str], kind: str) -> None:
@@ -123,5 +136,5 @@ def _first_map(scenarios: Scenarios) -> dict[str, Any]:
         raise InputError("none of the scenario file's queries fits its map")
     first = scenarios[0]
     queries = [[query.start, query.goal] for query in scenarios if query.grid is first.grid]
-    ends = {"start": first.start, "goals": [first.goal], "queries": queries[:MOST_LISTED]}
-    return sheets.packed(first.grid) | ends
+    listed = {"queries": queries[:MOST_LISTED], "queryCount": len(queries)}
+    return sheets.packed(first.grid) | {"start": first.start, "goals": [first.goal]} | listed

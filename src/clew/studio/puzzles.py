@@ -1,28 +1,27 @@
 """The requests about a problem, built in or the user's own.
 
-The page knows a position only as the moves `played`, each by its place among those that were legal.
+Each brings the steps `played`, and the name of the `rules` by which they were last checked.
 """
 
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import copy
 from functools import partial
 from itertools import islice
 from typing import Any
 
 from clew import api
-from clew.draw.web.reel import verdict_of
 from clew.draw.web.scenes import clipped, packed_scene
+from clew.draw.web.verdicts import verdict_of
 from clew.errors import InputError
-from clew.native.rules.compiled import Compiled
 from clew.puzzles.catalog import BUILT_IN, Puzzle, built_in
 from clew.search.engine import METHODS, Engine, is_optimal
 from clew.search.limits import Meter
-from clew.search.neighbors import NeighborProblem
-from clew.search.rules import Cursor, explaining_misuse, is_reversible
+from clew.search.rules import explaining_misuse, is_reversible
 from clew.search.tracer import label_of, scene_of
 from clew.studio import runs
 from clew.studio.desk import Desk, Gone
+from clew.studio.game import Game, Step, checksum_of, step_of
 from clew.studio.request import Request
 
 OWN = ""  # The name of the puzzle that the command was given. No request can name another file.
@@ -37,80 +36,28 @@ OFFER = {
 }
 
 
-class Game:
-    """A problem, moved on from its start."""
-
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle, problem = puzzle, puzzle.problem
-        self.rules = problem._problem if isinstance(problem, Compiled) else problem
-        self.cursor: Cursor = Engine(self.rules, Meter(), None).cursor
-        self.played: list[Any] = []
-        self._costs: list[Any] = []
-
-    @property
-    def cost(self) -> float:
-        return float(sum(self._costs))
-
-    def legal(self) -> Iterator[Any]:
-        """A game ends at the first goal that it meets, as a path does."""
-        return iter(() if self.cursor.is_goal() else self.cursor.moves())
-
-    def play(self, place: Any) -> None:
-        is_place = type(place) is int and 0 <= place < 2**31
-        if not (moves := [*islice(self.legal(), place, place + 1)] if is_place else []):
-            raise Gone("these moves no longer fit the puzzle")
-        self._costs.append(self.cursor.cost(moves[0]) if self.cursor.cost else 1)
-        self.cursor.do(moves[0])
-        self.played += moves
-
-    def place_of(self, move: Any) -> int:
-        """Moves that are made anew each time may not equal each other, but they look alike."""
-        for matches in (lambda each: each == move, lambda each: label_of(each) == label_of(move)):
-            for place, each in enumerate(self.legal()):
-                if matches(each) is True:
-                    return place
-        raise InputError("moves() must give the same moves each time that it is in the same state")
-
-    def from_here(self) -> Any:
-        """The problem whose start is this position."""
-        if is_reversible(self.rules) or not self.played:
-            return self.puzzle.problem
-        resumed = copy(self.rules) if type(self.rules) is NeighborProblem else _Resumed(self.rules)
-        resumed.start = self.cursor.snapshot()
-        return resumed
-
-    def rewind(self) -> None:
-        while self.played:
-            self.cursor.undo(self.played.pop())
-
-
-class _Resumed:
-    start: object
-
-    def __init__(self, rules: Any) -> None:
-        self._rules = rules
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._rules, name)
-
-
 def position(desk: Desk, request: Request) -> dict[str, Any]:
-    with _game(desk, request) as game:
+    """After as many of the steps as make the same game as they did."""
+    with _game(desk, request, is_whole=False) as game:
         state, legal = game.cursor.snapshot(), [*islice(game.legal(), MOST_OFFERED + 1)]
+        offered = legal[:MOST_OFFERED]
         return {
             "label": clipped(label_of(state)),
             "scene": packed_scene(scene_of(game.rules, state)),
-            "legal": [clipped(label_of(move)) for move in legal[:MOST_OFFERED]],
+            "legal": [clipped(label_of(move)) for move in offered],
+            "legalSteps": [Step(place, checksum_of(move)) for place, move in enumerate(offered)],
             "hasMore": len(legal) > MOST_OFFERED,
             "isGoal": bool(game.cursor.is_goal()),
             "played": [clipped(label_of(move)) for move in game.played],
+            "steps": game.steps,
+            "rules": game.rules_name,
             "cost": game.cost,
             "choices": runs.offered(_choices(game.puzzle)),
         }
 
 
 def solve(desk: Desk, request: Request) -> dict[str, Any]:
-    """The moves that are left to play."""
+    """The steps that are left to play."""
     with _game(desk, request) as game:
         method, before = request.get("method", str), len(game.played)
         result = api.find_path(game.from_here(), method=method, timeout=runs.SEARCH_SECONDS)
@@ -119,11 +66,10 @@ def solve(desk: Desk, request: Request) -> dict[str, Any]:
                 f"{verdict_of(result).lower()}, but a game has at most {MOST_PLAYED:,}; "
                 "try a method that finds the shortest"
             )
-        places = []
         for move in result.moves or ():
-            places.append(game.place_of(move))
-            game.play(places[-1])
-        return {"status": result.status, "places": places, "expanded": result.stats.expanded}
+            game.replay(Step(game.place_of(move)))
+        ending = {"status": result.status, "expanded": result.stats.expanded}
+        return ending | {"steps": game.steps[before:], "rules": game.rules_name}
 
 
 def watch(desk: Desk, request: Request) -> dict[str, Any]:
@@ -134,23 +80,36 @@ def watch(desk: Desk, request: Request) -> dict[str, Any]:
         return runs.shelved(desk, runs.search(game.rules, bound, _choices(game.puzzle), request))
 
 
+def load_own(desk: Desk) -> None:
+    is_reversible((puzzle := _made(desk, OWN)).problem)  # This refuses what is no problem.
+    desk.idle_puzzles.put(OWN, [(puzzle, secrets.token_hex(8))])
+
+
 @contextmanager
-def _game(desk: Desk, request: Request) -> Iterator[Game]:
+def _game(desk: Desk, request: Request, is_whole: bool = True) -> Iterator[Game]:
     """A puzzle serves one request at a time, and is used again only if that ended well."""
-    name, played = request.get("puzzle", str), request.get("played", list)
-    if len(played) > MOST_PLAYED:
+    name, steps = request.get("puzzle", str), [*map(step_of, request.get("played", list))]
+    if len(steps) > MOST_PLAYED:
         raise InputError(f"a game has at most {MOST_PLAYED:,} moves; undo some")
     try:
-        puzzle = desk.idle_puzzles.get(name).pop()
+        puzzle, rules = desk.idle_puzzles.get(name).pop()
     except (Gone, IndexError):
-        puzzle = _made(desk, name)
+        puzzle, rules = _made(desk, name), secrets.token_hex(8)
+    # Steps are checked once for each making of a puzzle, which may be shuffled or read a file.
+    is_checked = str(request["rules"]) == rules
     with explaining_misuse():
-        game = Game(puzzle)
-        for place in played:
-            game.play(place)
+        game = Game(puzzle, rules)
+        fits = all(
+            game.repeat(step) if is_checked and step.state is not None else game.replay(step)
+            for step in steps
+        )
+        if is_whole and not fits:
+            raise InputError(
+                "the rules have changed, and the game no longer leads to this position"
+            )
         yield game
         game.rewind()
-    desk.idle_puzzles.put(name, [puzzle])
+    desk.idle_puzzles.put(name, [(puzzle, rules)])
 
 
 def _made(desk: Desk, name: str) -> Puzzle:

@@ -22,7 +22,8 @@ MOST_SOLUTIONS = 1000
 MOST_WATCHED_NODES = 500_000  # Of a count. With two events or more for each, they fill a trace.
 LONGEST_COUNT = 10**24  # A larger one is rounded.
 CHEAPEST_FIRST = "cheapest-first"
-OPENED = "opened-"  # Begins the name of a run that came from a file.
+OPENED = "opened-"  # Begins the name of a run that came from a file,
+OWN = "own-"  # and of one that the process of the user's own rules holds.
 
 Choices = dict[str, list[str]]  # By aim. The first aim and each first method are the defaults.
 
@@ -84,7 +85,7 @@ def _counted(verbs: Verbs, trace: Trace) -> int:
 
 def shelved(desk: Desk, run: Run, is_opened: bool = False) -> dict[str, Any]:
     """A run's reel, with the name by which the player asks for its states."""
-    name = (OPENED if is_opened else "") + secrets.token_hex(8)
+    name = (OPENED if is_opened else OWN if desk.own_puzzle else "") + secrets.token_hex(8)
     _shelf_of(desk, name).put(name, run)
     return _reel(run) | {"run": name}
 

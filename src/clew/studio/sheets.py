@@ -9,11 +9,12 @@ import numpy as np
 
 from clew.draw.web.scenes import check_size
 from clew.errors import InputError, whole_number
-from clew.formats import amounts
-from clew.formats.robot_map import FREE, FREE_GREY, OCCUPIED, OCCUPIED_GREY, RobotMap
-from clew.grid.frame import MetricFrame
+from clew.formats.json_forms import documents
+from clew.formats.robot_map import RobotMap
+from clew.formats.source import Source
+from clew.grid.frame import Frame
 from clew.grid.grid import WALL, Grid
-from clew.grid.ground import INSIDE
+from clew.grid.ground import INSIDE, Ground
 from clew.maze import Maze
 from clew.native.records import Array
 from clew.studio.desk import Desk, Sheet
@@ -39,16 +40,15 @@ def sheet_for(desk: Desk, request: Request) -> Iterator[Sheet]:
 
 def packed(grid: Grid) -> dict[str, Any]:
     check_size(*grid.shape)
-    ground, is_maze = grid._ground, isinstance(grid, Maze)
-    robot = None
-    if isinstance(grid, RobotMap) and grid._radius:  # The page edits the obstacles alone.
-        ground, robot = grid._bare, _robot(grid)
+    ground, is_maze = _drawn_ground(grid), isinstance(grid, Maze)
+    # What the page cannot draw, such as a frame or a robot's radius, it carries in the stored form.
+    is_plain = is_maze or type(grid.frame) is Frame
     return {
         "rows": grid.shape[0],
         "cols": grid.shape[1],
         "walls": ground.walls(),
         "water": None if ground.water is None else ground.water[INSIDE],
-        "robot": robot,
+        "original": None if is_plain else documents.dumps(grid).decode(),
         "costs": None if ground.costs is None else ground.read(np.s_[:, :]),
         "floor": ground.cheapest if ground.costs is None else 1,  # What a rubbed-out cell costs.
         "fences": _fences(grid) if isinstance(grid, Maze) else None,
@@ -63,6 +63,13 @@ def packed(grid: Grid) -> dict[str, Any]:
 
 
 def unpacked(drawn: Request) -> Grid:
+    grid = _drawn(drawn)
+    if drawn["legend"] is not None:
+        grid.legend = drawn.get("legend", str)
+    return grid
+
+
+def _drawn(drawn: Request) -> Grid:
     rows, cols = whole_number("rows", drawn["rows"], 1), whole_number("cols", drawn["cols"], 1)
     check_size(rows, cols)
     walls = drawn.table("walls", rows, cols) != 0
@@ -72,8 +79,8 @@ def unpacked(drawn: Request) -> Grid:
     if drawn["fences"] is None:
         diagonal, cut_corners = drawn.get("diagonal", bool), drawn.get("cutCorners", bool)
         rule = {"diagonal": diagonal, "cut_corners": diagonal and cut_corners}
-        if drawn["robot"] is not None:
-            return _robot_map(Request(drawn["robot"]), walls, costs, rule)
+        if drawn["original"] is not None:
+            return _redrawn(drawn.get("original", str), np.where(walls, WALL, costs), rule)
         grid = Grid(walls, costs, **rule)
         if drawn["water"] is not None:
             grid._add_water(walls & (drawn.table("water", rows, cols) != 0))
@@ -84,22 +91,19 @@ def unpacked(drawn: Request) -> Grid:
     return maze
 
 
-def _robot(room: RobotMap) -> dict[str, float]:
-    sizes = {"radius": room._radius, "resolution": room.frame.resolution}
-    return sizes | {"allowUnknown": room._allow_unknown}
+def _drawn_ground(grid: Grid) -> Ground:
+    """On a robot's map the page edits the obstacles alone, and costs are not in metres."""
+    return grid._bare if isinstance(grid, RobotMap) else grid._ground
 
 
-def _robot_map(robot: Request, walls: Array, costs: Array, rule: dict[str, bool]) -> RobotMap:
-    radius, resolution = (amounts.metres(name, robot[name]) for name in ("radius", "resolution"))
-    if not resolution:
-        raise InputError("a robot's map needs a resolution above 0")
-    occupancy = np.where(walls, np.int8(OCCUPIED), np.int8(FREE))
-    pixels = np.where(walls, np.uint8(OCCUPIED_GREY), np.uint8(FREE_GREY))[..., None]
-    frame = MetricFrame(walls.shape, resolution, (0.0, 0.0), 0.0)
-    allow_unknown = robot.get("allowUnknown", bool)
-    room = RobotMap(occupancy, pixels, frame, radius, OCCUPIED, allow_unknown, None, **rule)
-    room[~walls] = costs[~walls]
-    return room
+def _redrawn(original: str, costs: Array, rule: dict[str, bool]) -> Grid:
+    data = original.encode(errors="replace")
+    grid = documents.read(Source("the map", [data], length=len(data)), **rule)
+    if not isinstance(grid, Grid) or grid.shape != costs.shape:
+        raise InputError("the map does not fit the one that it was drawn on")
+    cells = np.flatnonzero(_drawn_ground(grid).read(np.s_[:, :]) != costs)
+    _write(grid, cells, costs.ravel()[cells])
+    return grid
 
 
 def _fences(maze: Maze) -> dict[str, Any]:
@@ -111,6 +115,10 @@ def _edit(grid: Grid, edits: Request) -> None:
     costs = edits.table("costs", 1, len(cells))[0]
     if cells.dtype != np.int32 or ((cells < 0) | (cells >= math.prod(grid.shape))).any():
         raise InputError("an edit lies outside the map")
+    _write(grid, cells, costs)
+
+
+def _write(grid: Grid, cells: Array, costs: Array) -> None:
     rows, cols = np.divmod(cells, grid.shape[1])
     if len(cells) <= MOST_SINGLE_EDITS:
         for row, col, cost in zip(rows.tolist(), cols.tolist(), costs.tolist(), strict=True):

@@ -9,7 +9,7 @@ from clew import sudoku
 from clew.errors import InputError, whole_number
 from clew.native.records import Array
 from clew.search.result import Status
-from clew.studio import runs
+from clew.studio import runs, sudoku_files
 from clew.studio.desk import Desk
 from clew.studio.request import Request
 from clew.sudoku import Sudoku, symbols
@@ -76,6 +76,14 @@ def hint(desk: Desk, request: Request) -> dict[str, Any]:
         raise InputError("the board is full, so there is nothing to hint at")
     row, col = found.cell
     return {"cell": row * board.side + col, "digit": found.digit, "text": found.text}
+
+
+def save(desk: Desk, request: Request) -> str:
+    board = _board(request)
+    entries, marks = (request.table(name, board.side, board.side) for name in ("entries", "marks"))
+    if marks.dtype != np.int32:
+        raise InputError("these are not the pencil marks of a Sudoku")
+    return sudoku_files.text_of(board, checked(entries.ravel(), board.side), marks.ravel())
 
 
 def watch(desk: Desk, request: Request) -> dict[str, Any]:

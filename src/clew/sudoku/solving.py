@@ -47,7 +47,7 @@ def solve(
     meter = Meter(timeout, max_nodes)
     known = _quickly(board, limit, Limits(meter.left()))
     if known.clash or known.status is Status.STOPPED:
-        known.trace = filled
+        known._attach(filled)
         return known
     if method == "logic":
         return _by_logic(board, known.count, meter, filled)
@@ -135,7 +135,8 @@ def _by_logic(board: Sudoku, count: int, meter: Meter, trace: Trace | None) -> A
         narrator.finish()
     digits, count = reasoner.position.digits, count if complete else 0
     answer = Answer._of(board._layout, board._clues, count, digits, complete, meter.stats())
-    answer.trace, answer._moves = trace, moves if answer else None
+    answer._attach(trace)
+    answer._moves = moves if answer else None
     return answer
 
 

@@ -120,4 +120,5 @@ def _opening(log: Log) -> Log:
     short.extend(log.events)
     met = max(short.events["node"].max(), short.events["parent"].max())
     short.words, short.labels, short.scene_of = log.words, log.labels[: met + 1], log.scene_of
+    short.status = log.status
     return short

@@ -11,11 +11,11 @@ from clew.draw.methods import method_of
 from clew.draw.replay import cells_of
 from clew.draw.web.layers import corner_phrases, layers_of
 from clew.draw.web.scenes import clipped, packed_board, packed_shape
+from clew.draw.web.verdicts import verdict_in, verdict_of
 from clew.scene import Scene
 from clew.search.events import GOAL, KINDS, NOTHING, Events
-from clew.search.result import Result, Status
+from clew.search.result import Result
 from clew.search.trace import Trace
-from clew.words import counted
 
 
 def reel_of(trace: Trace, subject: Any = None, result: Result | None = None) -> dict[str, Any]:
@@ -32,7 +32,7 @@ def reel_of(trace: Trace, subject: Any = None, result: Result | None = None) -> 
     method = method_of(log.method)
     reel = {
         "name": method.title,
-        "verdict": verdict_of(result),
+        "verdict": verdict_in(log) if result is None else verdict_of(result),
         "truncated": log.truncated,
         "events": {name: events[name] for name in ("node", "parent", "move", "phrase", "cost")}
         | {"kind": events["kind"].astype(np.uint8)},
@@ -55,23 +55,6 @@ def reel_of(trace: Trace, subject: Any = None, result: Result | None = None) -> 
 def skin_of(problem: Any) -> str | None:
     """The name of the artwork, if any, in which the player may show a problem's states."""
     return getattr(problem, "_clew_skin", None)
-
-
-def verdict_of(result: Result | None) -> str:
-    if result is None:
-        return ""
-    if result.status is Status.STOPPED:
-        return "Stopped by a limit, with nothing proved"
-    if result.moves is None:
-        return "No solution"
-    moves = len(result.moves)
-    cost = "" if result.cost == moves else f", cost {_rounded(result.cost or 0)}"
-    size = counted(moves, "move") + cost
-    return f"Solved in {size}" if result else f"Out of reach; as near as can be in {size}"
-
-
-def _rounded(cost: float) -> str:
-    return f"{float(cost):,.6g}" if cost < 999_999 else f"{round(cost):,}"
 
 
 def _on_cells(events: Events, cells: Any) -> Events:

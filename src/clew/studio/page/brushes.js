@@ -33,6 +33,7 @@ export function toolStroke(drawing, point, frame, { tool, terrainCost, addsGoal,
   const { map } = drawing;
   const cell = drawing.cellAt(nearestCell(point));
   if (tool === "pan" || (cell === null && !map.fences)) return null;
+  if (tool === "terrain" && terrainCost === null) return null;
   if (tool === "start" || tool === "goal") {
     if (tool === "goal" && !addsGoal && map.goals.length > 1)
       drawing.set({ goals: map.goals.slice(0, 1) });
@@ -43,7 +44,7 @@ export function toolStroke(drawing, point, frame, { tool, terrainCost, addsGoal,
   const costs = {
     wall: map.walls[cell] ? map.floor : WALL,
     erase: map.floor,
-    terrain: terrainCost * map.floor,
+    terrain: terrainCost,
   };
   const size = Math.max(Math.round((NARROWEST_BRUSH * frame.ratio) / frame.cell), 1);
   const paint = painting(drawing, costs[tool], size, { keepsWalls: tool === "terrain", spared });

@@ -1,6 +1,6 @@
 // The studio's controls, and the frame that its views share.
 
-import { el, fill } from "../player/dom.js";
+import { el, fill, once } from "../player/dom.js";
 import { icon, iconButton } from "../player/icons.js";
 
 export function button(label, onclick, { symbol, isPrimary } = {}) {
@@ -49,7 +49,7 @@ export const group = (title, ...controls) =>
 
 /** A stage, with a heading and a line of status, beside a panel of controls. */
 export function workbench({ title, status, onWatch, body, groups }) {
-  const watch = button("Watch the search", onWatch, { symbol: "play", isPrimary: true });
+  const watch = button("Watch the search", once(onWatch), { symbol: "play", isPrimary: true });
   const heading = el("header", null, el("div", null, title, status), watch);
   return el(
     "div.workbench",
@@ -87,5 +87,12 @@ export function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export const isUndo = (event) =>
-  (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "z";
+/** A box for a place in a list, from 1. It is empty while what is shown is not from the list. */
+export function placePicker(count, onPick) {
+  const node = number("", 1, count, (place) => Number.isNaN(place) || onPick(place - 1));
+  return Object.assign(node, { required: false, placeholder: "None" });
+}
+
+export function showPlace(picker, place) {
+  picker.value = place < 0 ? "" : place + 1;
+}

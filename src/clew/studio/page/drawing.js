@@ -2,12 +2,10 @@
 
 import { Fences } from "../player/fences.js";
 import { WALL_SHADE } from "../player/ground.js";
-import { remember } from "./store.js";
+import { History } from "./history.js";
 
 export const WALL = Infinity;
 const WATER_SHADE = Math.floor(0.75 * WALL_SHADE);
-const MOST_UNDONE = 200;
-const MOST_UNDONE_CELLS = 2 ** 25; // In the whole maps that the history holds.
 const USUAL_DEAREST = 10; // Times the floor's cost. Until a cell costs more, no shade changes.
 
 export function blankMap(rows, cols) {
@@ -50,13 +48,13 @@ export function sampleMap() {
  */
 export class Drawing {
   #listener;
-  #history = []; // Of strokes, each a list of the functions that undo its parts.
-  #stroke = [];
+  #history = new History();
+  #stroke = []; // The parts of the change that is under way, each as the history takes one.
   #range;
 
-  constructor(map, listener) {
-    this.#listener = listener;
-    this.#adopt(map);
+  constructor(work, listener) {
+    [this.work, this.#listener] = [work, listener];
+    this.#adopt(work.content);
   }
 
   /** As the player has a board, without its ends. */
@@ -87,34 +85,34 @@ export class Drawing {
   }
 
   paint(cell, cost) {
-    const before = this.costOf(cell);
-    if (before === cost) return;
+    if (this.costOf(cell) === cost) return;
     // A picture would hide the change.
-    if (this.map.backdrop) this.#replace({ ...structuredClone(this.map), backdrop: null });
-    this.#stroke.push(() => this.#write(cell, before));
-    this.#write(cell, cost);
+    if (this.map.backdrop)
+      this.#replace(this.work, { ...structuredClone(this.map), backdrop: null });
+    this.#do(() => {
+      const before = this.costOf(cell);
+      this.#write(cell, cost);
+      cost = before;
+    });
   }
 
   setFence(fence, stands) {
     if (this.fences.get(fence) === stands) return;
-    const set = (value) => {
-      this.fences.set(fence, value);
+    this.#do(() => {
+      this.fences.set(fence, 1 - this.fences.get(fence));
       this.#listener.rebuilt();
-    };
-    this.#stroke.push(() => set(1 - stands));
-    set(stands);
+    });
   }
 
   /** Set the `start`, the `goals` or a rule of movement. */
   set(fields) {
-    const apply = (values) => {
-      Object.assign(this.map, values);
-      if ("diagonal" in values || "cutCorners" in values) this.#listener.rebuilt();
+    this.#do(() => {
+      const before = Object.keys(fields).map((name) => [name, this.map[name]]);
+      Object.assign(this.map, fields);
+      fields = Object.fromEntries(before);
+      if ("diagonal" in fields || "cutCorners" in fields) this.#listener.rebuilt();
       this.#listener.changed();
-    };
-    const before = Object.fromEntries(Object.keys(fields).map((name) => [name, this.map[name]]));
-    this.#stroke.push(() => apply(before));
-    apply(fields);
+    });
   }
 
   /** The same, as a stroke of its own. */
@@ -123,43 +121,57 @@ export class Drawing {
     this.commit();
   }
 
-  replace(map) {
-    this.#replace(map);
+  /** Go on to another piece of work. */
+  replace(work) {
     this.commit();
+    this.#replace(work, work.content);
+    this.#end(() => this.work.takeUp());
   }
 
   /** End a stroke, which is what one undo takes back. */
   commit() {
-    if (!this.#stroke.length) return;
-    this.#history.push(this.#stroke);
-    this.#stroke = [];
-    const held = () => this.#history.reduce((sum, stroke) => sum + (stroke.cells ?? 0), 0);
-    while (this.#history.length > MOST_UNDONE || held() > MOST_UNDONE_CELLS) this.#history.shift();
-    remember("map", this.map);
+    if (this.#stroke.length) this.#end(() => this.work.save(this.map));
   }
 
   /** Take back the stroke that is under way. */
   abandon() {
-    for (const undo of this.#stroke.splice(0).reverse()) undo();
+    for (const swap of this.#stroke.splice(0).reverse()) swap();
     this.#listener.changed();
   }
 
   undo() {
-    if (!this.#stroke.length) this.#stroke = this.#history.pop() ?? [];
-    this.abandon();
-    this.#stroke = []; // A new one, without the last one's `cells`.
-    remember("map", this.map);
+    if (this.#stroke.length) this.abandon();
+    else this.#history.undo();
   }
 
-  #replace(map) {
-    const before = this.map;
-    const swap = (next) => {
-      this.#adopt(next);
+  redo() {
+    if (!this.#stroke.length) this.#history.redo();
+  }
+
+  #do(swap) {
+    this.#stroke.push(swap);
+    swap();
+  }
+
+  #end(keep) {
+    const parts = this.#stroke;
+    this.#stroke = [];
+    this.#history.add(() => {
+      for (const swap of parts.reverse()) swap();
+      keep();
+    }, parts.cells);
+    keep();
+  }
+
+  #replace(work, map) {
+    this.#stroke.cells = this.map.walls.length;
+    this.#do(() => {
+      const before = [this.work, this.map];
+      this.work = work;
+      this.#adopt(map);
+      [work, map] = before;
       this.#listener.replaced();
-    };
-    this.#stroke.push(() => swap(before));
-    this.#stroke.cells = before.walls.length;
-    swap(map);
+    });
   }
 
   #adopt(map) {
@@ -182,7 +194,7 @@ export class Drawing {
     }
     if (map.costs) map.costs[cell] = cost;
     this.shades[cell] = this.#shadeOf(cell);
-    if (cost !== WALL && cost > this.#range[1]) {
+    if (cost !== WALL && (cost < this.#range[0] || cost > this.#range[1])) {
       this.#reshade();
       this.#listener.reshaded();
     }

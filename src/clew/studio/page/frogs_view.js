@@ -4,17 +4,28 @@ import { el } from "../player/dom.js";
 import { Pond } from "../player/pond.js";
 import { field, group, number, row, say, workbench } from "./controls.js";
 import { Game } from "./game.js";
+import { Work } from "./work.js";
 
 const MOST_A_SIDE = 12;
 const RULE = "A frog goes only forwards: a step onto the empty pad, or a jump over one frog.";
+
+/** The same for each way to spell a puzzle, such as frogs, frogs:3 and frogs:3,3. */
+function sidesOf(puzzle) {
+  const [green = 3, orange = green] = (puzzle.match(/\d+/g) ?? []).map(Number);
+  return `${green} ${orange}`;
+}
+
+const gameOf = (puzzle) =>
+  Game.find("frogs", puzzle, ({ part }) => sidesOf(part) === sidesOf(puzzle));
 
 export class FrogsView {
   #game;
   #pond = new Pond((pad) => this.#pick(pad));
   #sides = [0, 1].map(() => number(3, 0, MOST_A_SIDE, () => this.#resize()));
+  #pending = null; // The pad of a click that has not been answered.
 
-  constructor(saved = { puzzle: "frogs:3", played: [] }) {
-    this.#game = new Game("frogs", saved, {
+  constructor(work) {
+    this.#game = new Game(work ?? new Work("frogs", { puzzle: "frogs:3", played: [] }), {
       invitation:
         "Get the green frogs to the right and the orange to the left. Click one to move it.",
       methods: ({ any: { dfs, bfs } }) => ({ dfs, bfs }),
@@ -24,7 +35,7 @@ export class FrogsView {
     this.element = workbench({
       title: el("h2", null, "Jumping Frogs"),
       status: this.#game.status,
-      onWatch: () => this.#game.watch("Jumping Frogs"),
+      onWatch: () => this.watch(),
       body: [this.#pond.element, el("footer.key", null, `${RULE} Click the empty pad to undo.`)],
       groups: [
         group("Frogs", row(field("Green", this.#sides[0]), field("Orange", this.#sides[1]))),
@@ -33,17 +44,21 @@ export class FrogsView {
     });
   }
 
-  open({ puzzle }) {
-    Object.assign(this.#game, { puzzle, played: [] });
+  get work() {
+    return this.#game.work;
   }
 
-  enter = () => this.#game.resume();
+  open = async ({ puzzle }) => this.resume(await gameOf(puzzle));
+  resume = (work) => this.#game.adopt(work);
+  watch = () => this.#game.watch("Jumping Frogs");
+  enter = () => this.#game.refresh();
   leave = () => this.#game.stopShowing();
   onKey = (event) => this.#game.onKey(event);
 
   #resize() {
     if (!this.#sides.every((input) => input.reportValidity())) return;
-    return this.#game.start(`frogs:${this.#sides.map((input) => input.valueAsNumber)}`);
+    const puzzle = `frogs:${this.#sides.map((input) => input.valueAsNumber)}`;
+    return this.#game.pick(() => gameOf(puzzle));
   }
 
   #show(position) {
@@ -54,14 +69,23 @@ export class FrogsView {
     );
   }
 
-  #pick(pad) {
-    return this.#game.move(({ label, legal, isGoal }) => {
-      if (label[pad] === "_") return -1;
-      if (legal.includes(String(pad))) return legal.indexOf(String(pad));
-      this.#pond.refuse(pad);
-      if (legal.length && !isGoal) say(this.#game.status, `That frog cannot move. ${RULE}`, "bad");
-      return null;
-    });
+  /** A second click on a frog that has yet to leave would land on its empty pad. */
+  async #pick(pad) {
+    if (this.#pending?.pad === pad) return;
+    const click = (this.#pending = { pad });
+    try {
+      await this.#game.move((position) => this.#placeOf(pad, position));
+    } finally {
+      if (this.#pending === click) this.#pending = null;
+    }
+  }
+
+  #placeOf(pad, { label, legal, isGoal }) {
+    if (label[pad] === "_") return -1;
+    if (legal.includes(String(pad))) return legal.indexOf(String(pad));
+    this.#pond.refuse(pad);
+    if (legal.length && !isGoal) say(this.#game.status, `That frog cannot move. ${RULE}`, "bad");
+    return null;
   }
 
   /** A move is the pad that a frog leaves, and so the one on which the next will land. */

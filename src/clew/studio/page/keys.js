@@ -8,6 +8,7 @@ const KEYS = {
     ["Space", "Play or pause"],
     ["← →", "Step back or forward"],
     ["PgUp PgDn Home End", "Leap"],
+    ["N P", "Next or previous solution"],
     ["[ ]", "Slower or faster"],
     ["Esc", "Leave the player"],
   ],
@@ -20,8 +21,13 @@ const KEYS = {
   Sudoku: [
     ["Arrows Digits Delete", "Move, write and rub out"],
     ["Space", "Pen or pencil"],
+    ["H ?", "Hint"],
+    ["Enter", "Write the hint in"],
   ],
-  "Map, Sudoku and puzzles": [["Ctrl+Z", "Undo"]],
+  "Map, Sudoku and puzzles": [
+    ["Ctrl+Z", "Undo"],
+    ["Ctrl+Shift+Z", "Redo"],
+  ],
 };
 
 export function showKeys() {

@@ -4,39 +4,56 @@ import { el } from "../player/dom.js";
 import { iconButton } from "../player/icons.js";
 import { isDark, setTheme, toggleTheme } from "../player/theme.js";
 import { FrogsView } from "./frogs_view.js";
+import { OWN } from "./game.js";
 import { showKeys } from "./keys.js";
 import { MapView } from "./map_view.js";
 import { acceptFiles } from "./opening.js";
 import { PuzzleView } from "./puzzle_view.js";
-import { show } from "./screen.js";
+import { Refusal } from "./refusal.js";
+import { screen, show } from "./screen.js";
 import { ask } from "./server.js";
+import { fetchSource, isNew, noteAsShown, openSource } from "./source.js";
 import { recall, remember } from "./store.js";
 import { SudokuView } from "./sudoku_view.js";
-import { Watch } from "./watch.js";
+import { leavePlayer, Watch } from "./watch.js";
+import { tidyUp, Work } from "./work.js";
+import { showWork } from "./work_list.js";
 
 const TABS = { map: "Maps", frogs: "Frogs", sudoku: "Sudoku", puzzle: "Puzzles", trace: "Trace" };
 
 setTheme((await recall("theme")) ?? null);
-const { launch, sourceView, uploadBytes, mazes, sudokus, puzzles } = await ask("setup");
+const [{ source, uploadBytes, mazes, sudokus, puzzles }] = await Promise.all([
+  ask("setup"),
+  tidyUp(),
+]);
+const ownOrigin = puzzles.own && source.origin;
+const isPlayable = ({ part, origin }) => part !== OWN || (origin && origin.key === ownOrigin?.key);
 const views = {
-  map: new MapView(await recall("map"), await recall("map-method"), mazes),
-  frogs: new FrogsView(await recall("frogs")),
-  sudoku: new SudokuView(await recall("sudoku"), sudokus),
-  puzzle: new PuzzleView(await recall("puzzle"), puzzles),
+  map: new MapView(await Work.latest("map"), await recall("map-method"), mazes),
+  frogs: new FrogsView(await Work.latest("frogs")),
+  sudoku: new SudokuView(await Work.latest("sudoku"), sudokus),
+  puzzle: new PuzzleView(await Work.latest("puzzle", isPlayable), puzzles, ownOrigin),
 };
+for (const view of Object.values(views)) view.work.keepInTab();
 
 const tabs = Object.entries(TABS).map(([name, label]) => {
   const onclick = (event) => {
     event.preventDefault();
-    if (location.hash !== `#${name}`) history.pushState(null, "", `#${name}`);
-    return goTo(name);
+    return navigate(name);
   };
   return el("a", { href: `#${name}`, onclick }, label);
 });
 
-function goTo(wanted) {
+/** As a link does, so that the browser's Back button returns. */
+function navigate(name) {
+  if (location.hash !== `#${name}`) history.pushState(null, "", `#${name}`);
+  else if (screen?.canLeave) return leavePlayer();
+  return goTo(name);
+}
+
+function goTo(wanted, state = null) {
   const name = Object.hasOwn(views, wanted) ? wanted : "map";
-  history.replaceState(null, "", `#${name}`);
+  history.replaceState(state, "", `#${name}`);
   for (const tab of tabs) {
     tab.hidden = !views[tab.hash.slice(1)];
     tab.ariaCurrent = tab.hash === `#${name}` ? "page" : null;
@@ -46,31 +63,55 @@ function goTo(wanted) {
 
 function take(opened) {
   if (opened.view !== "trace") return views[opened.view].open(opened);
+  const again = async () => {
+    const { name, reel } = (await opened.again()) ?? {};
+    if (!reel || name !== opened.name) throw new Refusal(`run clew studio on ${opened.name} again`);
+    return [reel];
+  };
   views.trace = new Watch(opened.name);
-  views.trace.play([opened.reel], { isPaused: true });
+  views.trace.play([opened.reel], again, { isPaused: true });
+}
+
+function resume(work) {
+  views[work.entry.view].resume(work);
+  return navigate(work.entry.view);
 }
 
 function switchTheme() {
   toggleTheme();
-  remember("theme", isDark() ? "dark" : "light");
+  remember({ theme: isDark() ? "dark" : "light" });
 }
 
 const opener = acceptFiles(uploadBytes, (opened) => {
   take(opened);
-  return goTo(opened.view);
+  return navigate(opened.view);
 });
 const tools = el(
   "div.tools",
   null,
   opener,
+  iconButton("work", "Your work", () => showWork(views, TABS, resume)),
   iconButton("keys", "Show the keys", showKeys),
   iconButton("theme", "Switch between light and dark", switchTheme),
 );
-document.querySelector(".masthead").append(el("nav", { "aria-label": "Views" }, tabs), tools);
-addEventListener("hashchange", () => goTo(location.hash.slice(1)));
 
-// The command's source is opened once, so that a reload does not undo what has been made of it.
-const isNew = sourceView && (await recall("launch")) !== launch;
-if (isNew || sourceView === "trace") take(await ask("source"));
-remember("launch", launch);
-goTo(isNew ? sourceView : location.hash.slice(1) || sourceView);
+addEventListener("popstate", ({ state }) => {
+  const wasWatching = screen?.canLeave;
+  goTo(location.hash.slice(1), state);
+  if (state?.isWatching) screen.watch?.();
+  else if (wasWatching) screen.element.querySelector("button").focus({ preventScroll: true });
+});
+
+function begin(name) {
+  document.querySelector(".masthead").append(el("nav", { "aria-label": "Views" }, tabs), tools);
+  goTo(name);
+}
+
+if (source?.view === "trace") take(await fetchSource(source));
+if (source?.view === "sudoku") views.sudoku.offer(await fetchSource(source));
+if (source && source.view !== "trace" && isNew(source)) {
+  await openSource(source, views[source.view], () => begin(source.view));
+} else {
+  begin((source && isNew(source) ? "" : location.hash.slice(1)) || source?.view);
+  noteAsShown(source);
+}

@@ -25,14 +25,17 @@ export class MapCanvas {
   #cursor = null;
   #camera = new Camera();
 
-  /** `brush()` gives the `tool` in hand and the `terrainCost`. */
+  /** `brush({ isUsed })` gives the `tool` in hand and the `terrainCost`, which is null if there is none. */
   constructor(drawing, unit, brush) {
     [this.#drawing, this.#unit, this.#brush] = [drawing, unit, brush];
     const paint = (context, frame) => this.#paint(context, frame);
     this.viewport = new Viewport(this.#camera, paint, (point, event) => this.#grab(point, event));
     const { canvas } = this.viewport;
     Object.assign(canvas, { className: "is-drawable", role: "application", ariaLabel: LABEL });
-    canvas.addEventListener("keydown", (event) => this.#onKey(event));
+    canvas.addEventListener(
+      "keydown",
+      (event) => event.defaultPrevented || this.#press(event, true),
+    );
     canvas.addEventListener("pointermove", (event) => this.#onHover(this.viewport.pointAt(event)));
     canvas.addEventListener("blur", () => this.viewport.redraw());
     this.reload();
@@ -62,6 +65,13 @@ export class MapCanvas {
     );
   }
 
+  /** For a key that was pressed elsewhere. Space uses the tool only where a cursor has been put. */
+  takeKey(event) {
+    if (!ARROWS[event.key] && event.key !== " ") return;
+    this.viewport.canvas.focus({ preventScroll: true });
+    if (!event.shiftKey) this.#press(event, Boolean(this.#cursor));
+  }
+
   #paint(context, frame) {
     const { map, fences, ends } = this.#drawing;
     this.ground.draw(context, frame, { isRuled: !fences && !map.backdrop });
@@ -85,7 +95,11 @@ export class MapCanvas {
   }
 
   #strokeAt(point, { shiftKey }) {
-    const brush = { ...this.#brush(), addsGoal: shiftKey, spared: () => this.#unit.place };
+    const brush = {
+      ...this.#brush({ isUsed: true }),
+      addsGoal: shiftKey,
+      spared: () => this.#unit.place,
+    };
     return toolStroke(this.#drawing, point, this.viewport.frame, brush);
   }
 
@@ -111,16 +125,15 @@ export class MapCanvas {
   }
 
   /** In a maze the cursor goes by half cells, so that it stops on the walls too. */
-  #onKey(event) {
+  #press(event, mayDraw) {
     const { rows, cols, start, fences } = this.#drawing.map;
     const cursor = this.#cursor ?? start ?? [0, 0];
-    if (event.defaultPrevented) return;
     if (ARROWS[event.key]) {
       const [down, right] = ARROWS[event.key].map((step) => (fences ? step / 2 : step));
       this.#cursor = [clamp(cursor[0] + down, 0, rows - 1), clamp(cursor[1] + right, 0, cols - 1)];
     } else if (event.key === " " || event.key === "Enter") {
       this.#cursor = cursor;
-      this.#strokeAt(cursor, event)?.(cursor);
+      if (mayDraw) this.#strokeAt(cursor, event)?.(cursor);
       this.#drawing.commit();
     } else return;
     event.preventDefault();

@@ -1,47 +1,59 @@
 // The file that a map came from, and saving the map as one.
 
-import { el, fill } from "../player/dom.js";
-import { button, download, field, group, number } from "./controls.js";
+import { el, fill, once } from "../player/dom.js";
+import { grouped } from "../player/figures.js";
+import { button, download, field, group, placePicker, showPlace } from "./controls.js";
+import { Work } from "./work.js";
 
 export class MapFile {
   #drawing;
-  #opened = null;
+  #rereads = new WeakMap(); // By work.
+  #picker = null;
   #facts = el("div.group");
 
   constructor(drawing, sheet) {
     this.#drawing = drawing;
-    const save = async () => {
-      const { name, text } = await sheet.ask("map-save");
-      download(name, text);
-    };
+    const save = once(async () => download("map.json", await sheet.ask("map-save")));
     this.element = group("File", this.#facts, button("Save the map", save, { symbol: "save" }));
   }
 
-  open({ map, name, reread }) {
-    this.#opened = { name, reread };
-    this.#drawing.replace({ ...map, name });
+  open({ map, name, origin = null, reread }) {
+    const work = new Work("map", { ...map, name }, { origin });
+    this.#rereads.set(work, reread);
+    this.#drawing.replace(work);
   }
 
   /** After the whole map has been replaced. */
   describe() {
-    const { name, legend, queries } = this.#drawing.map;
-    const reread = this.#opened?.name === name && this.#opened.reread; // Not after an undo.
+    const { legend, queries } = this.#drawing.map;
+    const reread = this.#rereads.get(this.#drawing.work);
     this.#facts.hidden = !legend;
+    this.#picker = null;
     fill(
       this.#facts,
       legend && el("p.aside", null, `Read as: ${legend}.`),
-      queries && this.#queryPicker(),
+      queries && this.#queryField(),
       reread && button("Read it another way…", reread),
     );
+    this.showQuery();
   }
 
-  #queryPicker() {
+  /** After the ends may have moved. */
+  showQuery() {
+    if (!this.#picker) return;
     const { queries, start, goals } = this.#drawing.map;
-    const shown = queries.findIndex((ends) => `${ends}` === `${[start, goals]}`);
-    const pick = (place) => {
-      const [start, goal] = queries[place - 1];
+    const isShown = (ends) => `${ends}` === `${[start, goals]}`;
+    if (isShown(queries[this.#picker.value - 1])) return; // A file may have the same one twice.
+    showPlace(this.#picker, queries.findIndex(isShown));
+  }
+
+  #queryField() {
+    const { queries, queryCount } = this.#drawing.map;
+    this.#picker = placePicker(queries.length, (place) => {
+      const [start, goal] = queries[place];
       this.#drawing.change({ start, goals: [goal] });
-    };
-    return field(`Query, of ${queries.length}`, number(shown + 1 || 1, 1, queries.length, pick));
+    });
+    const range = `${queryCount > queries.length ? "the first " : ""}${grouped(queries.length)}`;
+    return field(`Query, of ${range}`, this.#picker);
   }
 }

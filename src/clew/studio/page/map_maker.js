@@ -1,9 +1,11 @@
 // The controls that make a new map or maze.
 
+import { once } from "../player/dom.js";
 import { button, field, group, number, row, select } from "./controls.js";
 import { blankMap } from "./drawing.js";
 import { ask } from "./server.js";
 import { startWatching } from "./watch.js";
+import { Work } from "./work.js";
 
 /** `methods` has the title of each way to carve a maze. */
 export function mapMaker(drawing, { methods, longestSide }) {
@@ -18,22 +20,29 @@ export function mapMaker(drawing, { methods, longestSide }) {
       rows: rows.valueAsNumber,
       cols: cols.valueAsNumber,
       loops: loops.valueAsNumber,
+      method: carver.value,
+      seed: crypto.getRandomValues(new Uint32Array(1))[0], // So that it can be carved again.
+      watch,
     };
-    const { map, reel } = await ask("maze-generate", { ...design, method: carver.value, watch });
-    drawing.replace({ ...map, name: `A maze by ${methods[carver.value]}` });
-    if (reel) startWatching("Carving a maze").play([reel]);
+    const carve = () => ask("maze-generate", design);
+    const { map, reel } = await carve();
+    drawing.replace(new Work("map", { ...map, name: `A maze by ${methods[design.method]}` }));
+    if (reel) startWatching("Carving a maze").play([reel], async () => [(await carve()).reel]);
   }
 
   const blank = () =>
-    isValid() && drawing.replace(blankMap(rows.valueAsNumber, cols.valueAsNumber));
+    isValid() && drawing.replace(new Work("map", blankMap(rows.valueAsNumber, cols.valueAsNumber)));
   return group(
     "New",
     row(field("Rows", rows), field("Columns", cols)),
     row(field("Maze method", carver), field("Loops", loops)),
     row(
-      button("Blank map", blank),
+      button("Blank map", once(blank)),
       button("Maze", () => generate(false)),
     ),
-    button("Watch a maze being carved", () => generate(true)),
+    button(
+      "Watch a maze being carved",
+      once(() => generate(true)),
+    ),
   );
 }

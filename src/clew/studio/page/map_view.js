@@ -1,6 +1,6 @@
 // Maps and mazes: draw on one, and see the route follow.
 
-import { el, fill, isTaken, write } from "../player/dom.js";
+import { el, fill, isTaken, once, write } from "../player/dom.js";
 import { capitalized, counted, rounded } from "../player/figures.js";
 import { TOOLS } from "./brushes.js";
 import {
@@ -8,7 +8,6 @@ import {
   checkbox,
   field,
   group,
-  isUndo,
   number,
   row,
   say,
@@ -18,14 +17,18 @@ import {
   workbench,
 } from "./controls.js";
 import { Drawing, sampleMap } from "./drawing.js";
+import { historyKey, undoButtons } from "./history.js";
 import { MapCanvas } from "./map_canvas.js";
 import { MapFile } from "./map_file.js";
 import { mapMaker } from "./map_maker.js";
+import { showError } from "./notices.js";
+import { Refusal } from "./refusal.js";
 import { coalesced } from "./server.js";
 import { Sheet } from "./sheet.js";
 import { remember } from "./store.js";
 import { Unit } from "./unit.js";
 import { startWatching } from "./watch.js";
+import { Work } from "./work.js";
 
 const POLISHES = { shortcut: "Shortcuts", none: "None", repeat: "Repeat" };
 const FAILURES = { none: "No route", stopped: "Stopped at the time limit, with nothing proved" };
@@ -42,7 +45,8 @@ export class MapView {
 
   #title = el("h2");
   #status = statusLine();
-  #terrainCost = number(5, 2, 99, () => this.#pick("terrain"));
+  #terrainCost;
+  #news = ""; // Of the unit, until the map changes.
   #tools = Object.entries(TOOLS).map(([tool, label]) =>
     button(label, () => this.#pick(tool), { symbol: tool }),
   );
@@ -52,35 +56,37 @@ export class MapView {
   #diagonal = checkbox((diagonal) => this.#drawing.change({ diagonal }));
   #cutCorners = checkbox((cutCorners) => this.#drawing.change({ cutCorners }));
   #rules = row(field("Diagonals", this.#diagonal), field("Cut corners", this.#cutCorners));
-  #thicken = button("Make the walls thick", () => this.#makeThick());
-  #send = button("Send a unit", () => this.#toggleUnit());
+  #thicken = button(
+    "Make the walls thick",
+    once(() => this.#makeThick()),
+  );
+  #send = button(
+    "Send a unit",
+    once(() => this.#toggleUnit()),
+  );
 
-  constructor(saved, method = "astar", mazes) {
+  constructor(work, method = "astar", mazes) {
     this.#wantedMethod = method;
-    this.#drawing = new Drawing(saved ?? sampleMap(), this.#listener());
+    this.#drawing = new Drawing(work ?? new Work("map", sampleMap()), this.#listener());
+    this.#terrainCost = number(5, 0, mazes.dearest, () => this.#pick("terrain"));
+    this.#terrainCost.step = "any";
     this.#file = new MapFile(this.#drawing, this.#sheet);
     this.#unit = new Unit(this.#drawing, this.#sheet, {
       moved: () => this.#canvas.viewport.redraw(),
       told: (text, tone) => say(this.#status, text, tone),
     });
-    const terrainCost = () =>
-      this.#terrainCost.checkValidity() ? this.#terrainCost.valueAsNumber : 5;
-    this.#canvas = new MapCanvas(this.#drawing, this.#unit, () => ({
-      tool: this.#tool,
-      terrainCost: terrainCost(),
-    }));
+    this.#canvas = new MapCanvas(this.#drawing, this.#unit, (options) => this.#brush(options));
     const { viewport, key, readout } = this.#canvas;
-    const undo = button("Undo", () => this.#drawing.undo(), { symbol: "undo" });
     this.element = workbench({
       title: this.#title,
       status: this.#status,
-      onWatch: () => this.#watch(),
+      onWatch: () => this.watch(),
       body: [viewport.element, el("footer.key", null, key, readout, viewport.zoomer)],
       groups: [
         group(
           "Draw",
           el("div.palette", null, this.#tools),
-          row(field("Terrain’s cost", this.#terrainCost), undo),
+          row(field("Terrain’s cost", this.#terrainCost), undoButtons(this.#drawing)),
         ),
         group(
           "Route",
@@ -95,6 +101,14 @@ export class MapView {
     });
     this.#pick("wall");
     this.#describe();
+  }
+
+  get work() {
+    return this.#drawing.work;
+  }
+
+  resume(work) {
+    if (work.entry.id !== this.work.entry.id) this.#drawing.replace(work);
   }
 
   open(opened) {
@@ -112,17 +126,32 @@ export class MapView {
   onKey(event) {
     if (isTaken(event)) return;
     const tool = !event.ctrlKey && !event.metaKey && Object.keys(TOOLS)[event.key - 1];
-    if (isUndo(event)) this.#drawing.undo();
+    const step = historyKey(event);
+    if (step) event.preventDefault();
+    if (step) this.#drawing[step]();
     else if (tool) this.#pick(tool);
+    else this.#canvas.takeKey(event);
+  }
+
+  #brush({ isUsed } = {}) {
+    const [tool, box] = [this.#tool, this.#terrainCost];
+    if (box.checkValidity()) return { tool, terrainCost: box.valueAsNumber };
+    if (isUsed && tool === "terrain")
+      showError(new Refusal(`nothing was painted, as a terrain’s cost is from 0 to ${box.max}`));
+    return { tool, terrainCost: null };
   }
 
   #listener() {
     const changed = () => {
+      this.#news = "";
       this.#canvas.viewport.redraw();
       queueMicrotask(this.#reroute); // Once the whole dab is painted.
     };
     return {
-      changed,
+      changed: () => {
+        this.#file.showQuery();
+        changed();
+      },
       reshaded: () => this.#canvas.ground.refreshAll(),
       painted: (cell, cost) => {
         this.#sheet.edit(cell, cost);
@@ -150,7 +179,7 @@ export class MapView {
   }
 
   #choose(method) {
-    remember("map-method", (this.#wantedMethod = method));
+    remember({ "map-method": (this.#wantedMethod = method) });
     return this.#reroute();
   }
 
@@ -183,7 +212,8 @@ export class MapView {
       if (map === this.#drawing.map) {
         this.#canvas.showRoute(route.line, route.layers);
         this.#showRules();
-        say(this.#status, report(route, map, this.#wantedMethod), route.line ? "" : "bad");
+        const text = this.#news + report(route, map, this.#wantedMethod);
+        say(this.#status, text, !route.line ? "bad" : this.#news && "good");
       }
     }
   }
@@ -192,7 +222,9 @@ export class MapView {
     if (this.#unit.place) return this.#unit.callBack();
     write(this.#send, "Call the unit back");
     try {
-      await this.#unit.send();
+      this.#news = "";
+      const steps = await this.#unit.send();
+      if (steps !== undefined) this.#news = `The unit has arrived, in ${counted(steps, "step")}. `;
     } finally {
       if (!this.#unit.place) write(this.#send, "Send a unit");
       this.#reroute();
@@ -200,14 +232,15 @@ export class MapView {
   }
 
   async #makeThick() {
-    this.#drawing.replace({
-      ...(await this.#sheet.ask("maze-thicken")),
-      name: this.#drawing.map.name,
-    });
+    const { work, map } = this.#drawing;
+    const thick = work.branch({ ...(await this.#sheet.ask("maze-thicken")), name: map.name });
+    thick.entry.isEdited = true;
+    this.#drawing.replace(thick);
   }
 
-  async #watch() {
+  async watch() {
     const choices = await this.#sheet.ask("map-choices");
+    if (!this.element.isConnected) return;
     const { scene, ends, map } = this.#drawing;
     const board = { ...scene, shapes: ends }; // As it is shaded here, so that no colour changes.
     const search = async (chosen, options) => {

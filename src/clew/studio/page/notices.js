@@ -4,15 +4,20 @@ import { el, fill, write } from "../player/dom.js";
 import { capitalized } from "../player/figures.js";
 import { iconButton } from "../player/icons.js";
 import { button } from "./controls.js";
-import { Refusal } from "./refusal.js";
+import { Cancelled, Refusal } from "./refusal.js";
 
-const PATIENCE = 500; // Milliseconds before a wait is mentioned,
-const LONG_WAIT = 3000; // and before it is explained.
+const PATIENCE = 500; // Milliseconds before a wait is mentioned, and between looks at its cause.
+const LONG_WAIT = 3000;
 const SOURCE = /^\S+\.\w+[:, ]/; // Like any file's name, it keeps its case.
+const WAITS = [
+  "Working…",
+  "Still working…",
+  "Compiling for this machine, as a method does on its first run…",
+];
 
-const waits = new Set();
+const waits = new Map(); // With the place in WAITS of each one's words.
 const waiting = el("span", { role: "status" });
-const cancelAll = () => waits.forEach((wait) => wait.abort());
+const cancelAll = () => [...waits.keys()].forEach((wait) => wait.abort(new Cancelled()));
 const busy = el(
   "div.notice",
   { hidden: true },
@@ -21,30 +26,56 @@ const busy = el(
   button("Cancel", cancelAll),
 );
 const errors = el("div", { role: "alert" });
-document.body.append(el("div.notices", null, errors, busy));
+const notices = el("div.notices", null, errors, busy);
+document.body.append(notices);
+
+let shown = null; // The error in the banner.
+let outdated = null; // The same, once the user has gone on to something else.
+
+function showWaits() {
+  busy.hidden = waits.size === 0;
+  write(waiting, WAITS[Math.max(...waits.values())] ?? "");
+}
 
 /** `work(signal)`, which the user can cancel once it has taken a while. */
-export async function whileBusy(work) {
-  const wait = new AbortController();
-  const say = (text) => () => {
-    waits.add(wait);
-    busy.hidden = false;
-    write(waiting, text);
+export async function whileBusy(work, isCompiling) {
+  const [wait, began] = [new AbortController(), performance.now()];
+  const look = async () => {
+    waits.set(wait, waits.get(wait) ?? 0);
+    showWaits();
+    const cause = (await isCompiling()) ? 2 : Number(performance.now() - began > LONG_WAIT);
+    if (!waits.has(wait)) return;
+    waits.set(wait, cause);
+    showWaits();
+    timer = setTimeout(look, PATIENCE);
   };
-  const timers = [
-    setTimeout(say("Working…"), PATIENCE),
-    setTimeout(say("Still working. A method’s first run compiles it for this machine."), LONG_WAIT),
-  ];
+  let timer = setTimeout(look, PATIENCE);
   try {
     return await work(wait.signal);
   } finally {
-    timers.forEach(clearTimeout);
+    clearTimeout(timer);
     waits.delete(wait);
-    busy.hidden = waits.size === 0;
+    showWaits();
   }
 }
 
-export const clearError = () => fill(errors);
+export function clearError() {
+  shown = null;
+  fill(errors);
+}
+
+/**
+ * For a request that is about to be made, the function to call if it goes well. That takes down an
+ * error which the user has since acted on, or which only said that the server did not answer.
+ */
+export function onSuccess() {
+  const past = outdated;
+  return () => shown && (shown === past || shown.isUnreachable) && clearError();
+}
+
+for (const type of ["pointerdown", "keydown", "change", "paste"]) {
+  addEventListener(type, ({ target }) => notices.contains(target) || (outdated = shown), true);
+}
 
 export function showError(error) {
   if (error.name === "AbortError") return;
@@ -57,10 +88,9 @@ export function showError(error) {
     details.length > 0 && el("pre", null, details.join("\n")),
   );
   const remedy = error.remedy && button(error.remedy.label, error.remedy.run);
-  fill(
-    errors,
-    el("div.notice.is-error", null, message, remedy, iconButton("close", "Dismiss", clearError)),
-  );
+  const look = error instanceof Cancelled ? "div.notice" : "div.notice.is-error";
+  shown = error;
+  fill(errors, el(look, null, message, remedy, iconButton("close", "Dismiss", clearError)));
 }
 
 addEventListener("unhandledrejection", (event) => {

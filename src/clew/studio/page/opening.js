@@ -21,8 +21,9 @@ export function acceptFiles(mostBytes, onOpened) {
     const reread = () => askHowToRead(options, (chosen) => open(files, chosen));
     clearError();
     try {
-      const opened = await ask("open", { files: await Promise.all(files.map(read)), options });
-      await onOpened({ ...opened, reread });
+      const request = { files: await Promise.all(files.map(read)), options };
+      const again = () => ask("open", request);
+      await onOpened({ ...(await again()), reread, again });
     } catch (error) {
       if (error instanceof Refusal) {
         error.fileNames = files.map(({ name }) => name);

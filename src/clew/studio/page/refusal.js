@@ -7,3 +7,10 @@ export class Refusal extends Error {
     this.isGone = isGone;
   }
 }
+
+/** The user has pressed Cancel. */
+export class Cancelled extends Refusal {
+  constructor() {
+    super("Cancelled.");
+  }
+}

@@ -1,6 +1,6 @@
 // What fills the page. A screen has an `element`, and may have `enter`, `leave` and `onKey`.
 
-import { fill } from "../player/dom.js";
+import { fill, guardSpace } from "../player/dom.js";
 import { clearError } from "./notices.js";
 
 export let screen = null;
@@ -15,5 +15,6 @@ export function show(next) {
   return next.enter?.();
 }
 
+guardSpace();
 addEventListener("keydown", (event) => screen?.onKey?.(event));
 addEventListener("paste", (event) => screen?.onPaste?.(event));

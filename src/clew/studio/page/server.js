@@ -1,7 +1,7 @@
 // Asking the server, which holds every rule.
 
 import { pack, unpack } from "../player/parcel.js";
-import { clearError, whileBusy } from "./notices.js";
+import { onSuccess, whileBusy } from "./notices.js";
 import { Refusal } from "./refusal.js";
 
 const UNREACHABLE =
@@ -9,26 +9,31 @@ const UNREACHABLE =
 
 const GONE = 410;
 
-let wasUnreachable = false;
-
 export function ask(name, fields = {}, { signal } = {}) {
-  return whileBusy(async (cancelled) => {
-    const request = { method: "POST", body: pack(fields) };
-    request.signal = AbortSignal.any(signal ? [cancelled, signal] : [cancelled]);
-    let response, reply;
-    try {
-      response = await fetch(`/api/${name}`, request);
-      reply = await (response.ok ? response.arrayBuffer() : response.text());
-    } catch (error) {
-      if (error.name === "AbortError") throw error;
-      wasUnreachable = true;
-      throw new Refusal(UNREACHABLE);
-    }
-    if (wasUnreachable) clearError();
-    wasUnreachable = false;
-    if (!response.ok) throw new Refusal(reply, { isGone: response.status === GONE });
-    return unpack(reply);
-  });
+  const [job, succeeded] = [crypto.randomUUID(), onSuccess()];
+  const work = async (cancelled) => {
+    const either = AbortSignal.any(signal ? [cancelled, signal] : [cancelled]);
+    const answer = await post(name, fields, { signal: either, headers: { "Clew-Job": job } });
+    succeeded();
+    return answer;
+  };
+  return whileBusy(work, async () => (await glance("compiling"))?.includes(job));
+}
+
+/** A request that the user has not made, and hears nothing of. If it fails, it gives null. */
+export const glance = (name) => post(name, {}).catch(() => null);
+
+async function post(name, fields, options = {}) {
+  let response, reply;
+  try {
+    response = await fetch(`/api/${name}`, { method: "POST", body: pack(fields), ...options });
+    reply = await (response.ok ? response.arrayBuffer() : response.text());
+  } catch {
+    options.signal?.throwIfAborted();
+    throw Object.assign(new Refusal(UNREACHABLE), { isUnreachable: true });
+  }
+  if (!response.ok) throw new Refusal(reply, { isGone: response.status === GONE });
+  return unpack(reply);
 }
 
 /** A function that runs the work given to it in turn, each once the last has ended. */

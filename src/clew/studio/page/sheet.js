@@ -2,8 +2,8 @@
 
 import { ask, queue } from "./server.js";
 
-// The fields of a map on which its routes depend.
-const SEARCHED = "rows cols walls water robot costs floor fences diagonal cutCorners".split(" ");
+// The fields of a map on which its routes and its file depend.
+const SENT = "rows cols walls water costs floor fences diagonal cutCorners original legend";
 
 export class Sheet {
   #mapOf;
@@ -38,7 +38,7 @@ export class Sheet {
     };
     const news = isKnown
       ? { edits }
-      : { map: Object.fromEntries(SEARCHED.map((field) => [field, map[field]])) };
+      : { map: Object.fromEntries(SENT.split(" ").map((field) => [field, map[field]])) };
     this.#name ??= crypto.randomUUID();
     this.#edits.clear();
     try {

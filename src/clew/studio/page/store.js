@@ -23,17 +23,42 @@ function complain(error) {
 }
 
 const database = await connect().catch(complain);
+const standIn = new Map(); // Without a database, work is kept for as long as the page.
+
+const table = () => database.transaction(TABLE).objectStore(TABLE);
 
 export async function recall(key) {
-  return (
-    database && settled(database.transaction(TABLE).objectStore(TABLE).get(key)).catch(complain)
-  );
+  return database ? settled(table().get(key)).catch(complain) : structuredClone(standIn.get(key));
 }
 
-export function remember(key, value) {
-  if (!database) return;
+/** The values whose keys begin with a prefix. */
+export async function recallAll(prefix) {
+  if (database) return settled(table().getAll(IDBKeyRange.bound(prefix, `${prefix}\uffff`)));
+  return [...standIn].filter(([key]) => key.startsWith(prefix)).map(([, value]) => value);
+}
+
+/** Each of the `values` under its key, all or none. One that is undefined is deleted. */
+export function remember(values) {
+  if (!database) return Object.entries(values).forEach(rememberForNow);
   const transaction = database.transaction(TABLE, "readwrite");
   transaction.onabort = () => complain(transaction.error);
-  transaction.objectStore(TABLE).put(value, key);
+  for (const [key, value] of Object.entries(values)) {
+    if (value === undefined) transaction.objectStore(TABLE).delete(key);
+    else transaction.objectStore(TABLE).put(value, key);
+  }
   transaction.commit(); // At once, as the page may be about to go.
 }
+
+function rememberForNow([key, value]) {
+  if (value === undefined) standIn.delete(key);
+  else standIn.set(key, value);
+}
+
+/** What this tab alone remembers. A browser that blocks storage throws even at the name. */
+export const tabStorage = (() => {
+  try {
+    return sessionStorage;
+  } catch {
+    return {};
+  }
+})();

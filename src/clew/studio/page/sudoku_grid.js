@@ -9,6 +9,12 @@ export class SudokuGrid {
   #cells = [];
   #shape = "";
   #shown = null;
+  #onMove;
+
+  /** `onMove()` is told when another cell is selected. */
+  constructor(onMove) {
+    this.#onMove = onMove;
+  }
 
   /** `clashes` has a flag for each cell, and `hinted` is a cell or null. */
   show(play, clashes, hinted) {
@@ -54,6 +60,7 @@ export class SudokuGrid {
 
   select(cell) {
     const hasFocus = this.element.contains(document.activeElement);
+    if (cell !== this.selected) this.#onMove();
     this.selected = cell;
     this.show(...this.#shown);
     if (hasFocus && document.activeElement !== this.#cells[cell]) this.focus();

@@ -1,14 +1,15 @@
 // Sudoku: play a board, with pencil marks, undo, clash marks and hints.
 
-import { el, fill, isTaken, write } from "../player/dom.js";
+import { el, fill, isTaken, once, write } from "../player/dom.js";
 import { capitalized, counted } from "../player/figures.js";
 import { ARROWS } from "../player/viewport.js";
-import { button, group, isUndo, row, say, statusLine, workbench } from "./controls.js";
+import { button, download, group, row, say, statusLine, workbench } from "./controls.js";
+import { History, historyKey, undoButtons } from "./history.js";
 import { clearError } from "./notices.js";
 import { ask, coalesced } from "./server.js";
-import { remember } from "./store.js";
 import { SudokuGrid } from "./sudoku_grid.js";
-import { SudokuMaker } from "./sudoku_maker.js";
+import { SudokuMaker, workOn } from "./sudoku_maker.js";
+import { Typing } from "./sudoku_typing.js";
 import { startWatching } from "./watch.js";
 
 const FIRST_CLUES =
@@ -20,26 +21,19 @@ const FIRST_BOARD = {
   clues: Uint8Array.from(FIRST_CLUES, (letter) => Number(letter) || 0),
 };
 const SOLUTIONS = { 0: "no solution", 1: "one solution", 2: "several solutions" };
-const SECOND_KEY = 800; // Milliseconds, within which 1 and then 2 make 12.
-
-/** A *play* is a board with the player's `entries` and pencil `marks`, a bit for each digit. */
-function playOf({ side, box, symbols, clues }, isSettingClues = false) {
-  const [entries, marks] = [new Uint8Array(side * side), new Int32Array(side * side)];
-  return { side, box, symbols, clues: clues.slice(), entries, marks, isSettingClues };
-}
 
 export class SudokuView {
-  #play;
-  #history = [];
+  #history = new History();
   #isPencil = false;
   #clashes = null;
-  #hinted = null;
-  #typed = null;
+  #hinted = null; // The cell and the digit of the hint that is shown.
+  #wasRefused = false; // The last digit, as its cell holds a clue.
   #described = null;
   #check = coalesced(() => this.#askForClashes());
   #describe = coalesced(() => this.#askForLevel());
 
-  #grid = new SudokuGrid();
+  #grid = new SudokuGrid(() => this.#onMove());
+  #typing = new Typing(this.#grid, (...digit) => this.#write(...digit));
   #maker;
   #choices;
   #facts = el("span.aside");
@@ -47,51 +41,71 @@ export class SudokuView {
   #keypad = el("div.keypad", { role: "group", "aria-label": "Digits" });
   #hint = el("div.hint", { "aria-live": "polite" });
   #pencil = button("Pencil", () => this.#togglePencil(), { symbol: "pencil" });
-  #setClues = button("Edit the clues", () =>
-    this.#edit((play) => (play.isSettingClues = !play.isSettingClues)),
+  #setClues = button(
+    "Edit the clues",
+    once(() => this.#toggleClues()),
   );
 
-  constructor(saved, { choices, levels }) {
+  constructor(work, { choices, levels }) {
     this.#choices = choices;
-    this.#maker = new SudokuMaker(levels, (board, { isBlank } = {}) => this.#begin(board, isBlank));
-    this.#play = saved ?? playOf(FIRST_BOARD);
-    const erase = button("Erase", () => this.#enterDigit(0), { symbol: "erase" });
-    const undo = button("Undo", () => this.#undo(), { symbol: "undo" });
+    this.#maker = new SudokuMaker(levels, (next) => this.resume(next));
+    this.work = work ?? workOn(FIRST_BOARD);
+    const erase = button("Erase", () => this.#typing.enter(0, this.#play), { symbol: "erase" });
     const hint = button("Hint", () => this.#askForHint(), { symbol: "hint" });
+    const save = async () => download("sudoku.json", await ask("sudoku-save", this.#play));
     this.element = workbench({
       title: el("h2", null, "Sudoku", this.#facts),
       status: this.#status,
-      onWatch: () => this.#watch(),
+      onWatch: () => this.watch(),
       body: el("div.sudoku-table", null, this.#grid.element),
       groups: [
         group(
           "Play",
           this.#keypad,
           row(this.#pencil, erase),
-          row(undo, hint),
+          row(undoButtons(this.#history), hint),
           this.#hint,
           this.#setClues,
+          button("Save the Sudoku", once(save), { symbol: "save" }),
         ),
         this.#maker.element,
       ],
     });
   }
 
-  open(opened) {
-    this.#maker.offer(opened);
+  open = (opened) => this.#maker.open(opened);
+  offer = (opened) => this.#maker.offer(opened);
+  enter = () => this.#changed();
+
+  resume(work) {
+    if (work.entry.id && work.entry.id === this.work.entry.id) return;
+    clearError();
+    this.#do(() => {
+      [this.work, work] = [work, this.work];
+      this.work.takeUp();
+    });
+    if (!this.#play.isSettingClues) return;
+    this.#grid.select(0);
+    this.#grid.focus();
   }
 
-  enter() {
-    this.#changed();
+  async watch() {
+    const play = this.#play;
+    const search = (chosen, options) => ask("sudoku-watch", { ...play, ...chosen }, options);
+    await startWatching("Sudoku").offer(this.#choices, search);
   }
 
   onKey(event) {
     if (isTaken(event)) return;
-    if (isUndo(event)) this.#undo();
+    const [key, step] = [event.key.toUpperCase(), historyKey(event)];
+    if (step) this.#history[step]();
     else if (event.ctrlKey || event.metaKey) return;
     else if (ARROWS[event.key]) this.#grid.moveBy(ARROWS[event.key]);
-    else if (event.key === " ") this.#togglePencil();
-    else if (!this.#type(event.key.toUpperCase())) return;
+    else if (key === "ENTER" && this.#hinted?.digit) this.#takeHint();
+    else if (this.#typing.press(key, this.#play)) this.#grid.focus();
+    else if (key === " ") this.#togglePencil();
+    else if (key === "H" || key === "?") this.#askForHint().then(() => this.#grid.focus());
+    else return;
     event.preventDefault();
   }
 
@@ -100,52 +114,23 @@ export class SudokuView {
       return this.#maker.read(event.clipboardData.getData("text"));
   }
 
-  #begin(board, isBlank) {
-    clearError();
-    this.#edit((play) => Object.assign(play, playOf(board, isBlank)));
-    if (!isBlank) return;
-    this.#grid.select(0);
-    this.#grid.focus();
+  get #play() {
+    return this.work.content;
   }
 
-  /** Says whether the key meant anything. */
-  #type(key) {
-    const { symbols, side, isSettingClues } = this.#play;
-    const before = this.#typed;
-    const cell = this.#grid.selected;
-    const isSecond =
-      before?.play === this.#play && before.cell === cell && Date.now() < before.until;
-    let digit = symbols.indexOf(key);
-    if (isSecond && symbols.includes(before.key + key)) {
-      digit = symbols.indexOf(before.key + key);
-      if (before.wasEdit) this.#play = this.#history.pop();
-    } else if (digit < 0 && ["0", "DELETE", "BACKSPACE"].includes(key)) digit = 0;
-    if (digit < 0) return false;
-    const play = this.#play;
-    this.#enterDigit(digit);
-    this.#typed = {
-      key,
-      cell,
-      play: this.#play,
-      wasEdit: play !== this.#play,
-      until: Date.now() + SECOND_KEY,
-    };
-    // Clues can be typed straight through, unless a digit may yet get a second key.
-    const movesOn =
-      isSettingClues && key.length === 1 && symbols.every(({ length }) => length === 1);
-    if (movesOn) this.#grid.select(Math.min(cell + 1, side * side - 1));
-    return true;
+  #onMove() {
+    this.#typing.interrupt();
+    if (this.#wasRefused) this.#check();
+    this.#wasRefused = false;
   }
 
-  #enterDigit(digit) {
-    const cell = this.#grid.selected;
-    if (this.#play.clues[cell] && !this.#play.isSettingClues) {
-      return say(
-        this.#status,
-        "That cell holds a clue. To change it, choose Edit the clues.",
-        "bad",
-      );
+  #write(cell, digit, { amends } = {}) {
+    this.#wasRefused = this.#play.clues[cell] && !this.#play.isSettingClues;
+    if (this.#wasRefused) {
+      const advice = "To change it, choose Edit the clues.";
+      return say(this.#status, `That cell holds a clue. ${advice}`, "bad");
     }
+    if (amends) this.#history.undo();
     this.#edit(({ clues, entries, marks, isSettingClues }) => {
       if (isSettingClues) [clues[cell], entries[cell], marks[cell]] = [digit, 0, 0];
       else if (digit && this.#isPencil)
@@ -155,29 +140,45 @@ export class SudokuView {
     });
   }
 
+  #toggleClues() {
+    this.#edit((play) => (play.isSettingClues = !play.isSettingClues));
+    this.#grid.focus();
+  }
+
   #togglePencil() {
     this.#isPencil = !this.#isPencil;
     this.#pencil.ariaPressed = this.#isPencil;
   }
 
   #edit(change) {
-    this.#history.push(this.#play);
-    change((this.#play = structuredClone(this.#play)));
-    this.#changed();
+    let other = structuredClone(this.#play);
+    change(other);
+    this.#do(() => {
+      const before = this.#play;
+      this.work.save(other);
+      other = before;
+    });
   }
 
-  #undo() {
-    this.#play = this.#history.pop() ?? this.#play;
-    this.#changed();
+  #do(swap) {
+    const swapAndShow = () => {
+      swap();
+      this.#typing.interrupt();
+      this.#changed();
+    };
+    this.#history.add(swapAndShow);
+    swapAndShow();
   }
 
   #changed() {
     const { symbols, isSettingClues } = this.#play;
-    remember("sudoku", this.#play);
+    this.#maker.describe(this.work);
     if (this.#keypad.textContent !== symbols.slice(1).join("")) {
       fill(
         this.#keypad,
-        symbols.slice(1).map((symbol, place) => button(symbol, () => this.#enterDigit(place + 1))),
+        symbols
+          .slice(1)
+          .map((symbol, place) => button(symbol, () => this.#typing.enter(place + 1, this.#play))),
       );
       this.#clashes = null;
     }
@@ -192,7 +193,7 @@ export class SudokuView {
   }
 
   #redraw() {
-    this.#grid.show(this.#play, this.#clashes, this.#hinted);
+    this.#grid.show(this.#play, this.#clashes, this.#hinted?.cell);
   }
 
   async #askForClashes() {
@@ -211,6 +212,7 @@ export class SudokuView {
   async #askForLevel() {
     const play = this.#play;
     if (this.#described === `${play.box} ${play.clues}`) return;
+    this.#described = null;
     write(this.#facts, "");
     const { count, level } = await ask("sudoku-describe", play);
     this.#described = `${play.box} ${play.clues}`;
@@ -222,19 +224,16 @@ export class SudokuView {
     clearError();
     const { cell, digit, text } = await ask("sudoku-hint", play);
     if (play !== this.#play) return;
-    this.#hinted = cell;
+    this.#hinted = { cell, digit };
     this.#redraw();
     this.#grid.select(cell);
-    const accept = () => {
-      this.#edit(({ entries }) => (entries[cell] = digit));
-      this.#grid.focus();
-    };
-    fill(this.#hint, el("p", null, text), digit && button("Write it in", accept));
+    const accept = digit && button("Write it in", () => this.#takeHint());
+    fill(this.#hint, el("p", null, text), accept);
   }
 
-  async #watch() {
-    const play = this.#play;
-    const search = (chosen, options) => ask("sudoku-watch", { ...play, ...chosen }, options);
-    await startWatching("Sudoku").offer(this.#choices, search);
+  #takeHint() {
+    const { cell, digit } = this.#hinted;
+    this.#edit(({ entries }) => (entries[cell] = digit));
+    this.#grid.focus();
   }
 }

@@ -4,7 +4,6 @@ import { isCalm } from "../player/dom.js";
 import { clamp } from "../player/figures.js";
 import { drawDisc } from "../player/shapes.js";
 import { Thread, threadWidth } from "../player/thread.js";
-import { WALL } from "./drawing.js";
 
 const CROSSING = 7000; // Milliseconds to walk the length of a map,
 const [QUICKEST, SLOWEST] = [16, 220]; // within these for one step.
@@ -25,7 +24,7 @@ export class Unit {
     [this.#drawing, this.#sheet, this.#listener] = [drawing, sheet, listener];
   }
 
-  /** Ends when it arrives, or is called back. */
+  /** Ends when it is called back, or with the number of its steps when it arrives. */
   async send() {
     const drawing = this.#drawing;
     const trodden = [...(drawing.map.start ?? [])];
@@ -42,8 +41,8 @@ export class Unit {
         else this.#listener.told("The unit has no way through, and waits for one.", "bad");
         this.#plan.points = plan ?? [];
         await this.#glideTo(next);
-        if (plan) trodden.push(...next);
-        if (plan?.length === 2) return;
+        if (`${next}` !== `${trodden.slice(-2)}`) trodden.push(...next);
+        if (plan?.length === 2 && this.#walk === trodden) return trodden.length / 2 - 1;
       }
     } finally {
       if (this.#walk === trodden) this.callBack();

@@ -1,69 +1,105 @@
 // The player in the studio, with the choice of aim and methods above it.
 
-import { el, fill, isCalm } from "../player/dom.js";
+import { el, fill, isCalm, once } from "../player/dom.js";
 import { Player } from "../player/player.js";
 import { Chooser } from "./chooser.js";
 import { button, download } from "./controls.js";
 import { clearError, showError } from "./notices.js";
-import { screen, show } from "./screen.js";
+import { Cancelled, Refusal } from "./refusal.js";
+import { show } from "./screen.js";
 import { ask } from "./server.js";
+
+const DROPPED = "the server has dropped this search";
+
+let isLeaving = false;
+addEventListener("popstate", () => (isLeaving = false));
+
+/** By the browser's Back, once: it takes a moment, and a second would leave the studio. */
+export function leavePlayer() {
+  if (!isLeaving) history.back();
+  isLeaving = true;
+}
+
+/** Put a player in the place of the present screen. */
+export function startWatching(title) {
+  const watch = new Watch(title, true);
+  if (!history.state?.isWatching) history.pushState({ isWatching: true }, "");
+  show(watch);
+  return watch;
+}
 
 export class Watch {
   #title;
   #player = null;
   #reels = [];
-  #back;
+  #again;
+  #renewal = null;
   #stage = el("div.watching");
   #choosers = el("div.choosers");
+  #saver = button(
+    "Save as HTML",
+    once(() => this.#save()),
+    { symbol: "save" },
+  );
   #searching = new AbortController();
 
-  /** `back` is the screen to return to, if there is one. */
-  constructor(title, back) {
-    [this.#title, this.#back] = [title, back];
+  /** It `canLeave` if it has taken the place of a view. */
+  constructor(title, canLeave = false) {
+    [this.#title, this.canLeave] = [title, canLeave];
     const heading = el("h2", { tabindex: -1 }, title);
     const bar = el(
       "div.watch-bar",
       null,
-      back && button("Back", () => this.#goBack(), { symbol: "back" }),
+      canLeave && button("Back", leavePlayer, { symbol: "back" }),
       heading,
       this.#choosers,
-      button("Save as HTML", () => this.#save(), { symbol: "save" }),
+      this.#saver,
     );
-    this.element = el(back ? "div.watch.has-back" : "div.watch", null, bar, this.#stage);
+    this.element = el(canLeave ? "div.watch.has-back" : "div.watch", null, bar, this.#stage);
     this.enter = () => heading.focus({ preventScroll: true });
   }
 
   /** `search({ aim, method }, { signal })` promises a reel. */
   async offer(choices, search, method) {
     const run = async () => {
-      this.#searching.abort();
-      this.#player?.transport.pause();
+      this.leave();
       const { signal } = (this.#searching = new AbortController());
-      const reels = [];
+      const { chosen } = chooser;
+      const searchAll = async () => {
+        const reels = [];
+        for (const each of chosen) reels.push(await search(each, { signal }));
+        return reels;
+      };
       clearError();
-      this.#stage.inert = true;
+      if (this.#player) this.#stage.inert = true;
+      else this.#say("Searching…");
+      this.#saver.disabled = true;
       try {
-        for (const chosen of chooser.chosen) reels.push(await search(chosen, { signal }));
+        const reels = await searchAll();
+        if (!signal.aborted) this.play(reels, searchAll);
       } catch (error) {
+        if (signal.aborted) return;
         // What was there is not what the controls now say.
-        if (!signal.aborted)
-          fill(this.#stage, el("div.card.empty", null, button("Search again", run)));
-        throw error;
-      } finally {
-        if (!signal.aborted) [this.#player, this.#reels, this.#stage.inert] = [null, [], false];
+        const fate = error instanceof Cancelled ? "was cancelled" : "could not be run";
+        const advice = "Run it again, or choose another aim or method.";
+        this.#say(`The search ${fate}, so there is nothing to play.`, advice, run);
+        if (!(error instanceof Cancelled)) throw error;
       }
-      if (!signal.aborted) this.play(reels);
     };
     const chooser = new Chooser(choices, method, run);
     fill(this.#choosers, chooser.fields);
     await run();
   }
 
-  play(reels, { isPaused = isCalm() } = {}) {
-    const fetchStates = ({ run }, nodes) => ask("run-states", { run, nodes });
-    this.#reels = reels;
+  /** `again()` promises the reels anew, for a server that has dropped them. */
+  play(reels, again, { isPaused = isCalm() } = {}) {
+    const fetchStates = (reel, nodes) =>
+      this.#withRuns(() => ask("run-states", { run: reel.run, nodes }));
+    this.#player?.transport.pause();
+    [this.#reels, this.#again] = [reels, again];
     this.#player = new Player(reels, { fetchStates, onError: showError });
     fill(this.#stage, this.#player.element);
+    this.#stage.inert = this.#saver.disabled = false;
     if (!isPaused) this.#player.transport.play();
   }
 
@@ -73,28 +109,54 @@ export class Watch {
   }
 
   onKey(event) {
-    if (event.key === "Escape" && this.#back && !event.target.closest("dialog")) this.#goBack();
-    else this.#player?.transport.onKey(event);
+    if (event.key === "Escape" && this.canLeave && !event.target.closest("dialog")) leavePlayer();
+    else if (!this.#stage.inert) this.#player?.transport.onKey(event);
   }
 
-  #goBack() {
-    show(this.#back);
-    this.#back.element.querySelector("button").focus({ preventScroll: true });
+  /** In the place of the player. */
+  #say(news, advice, retry) {
+    [this.#player, this.#reels, this.#stage.inert] = [null, [], false];
+    const remedy = retry && [el("p.aside", null, advice), button("Search again", retry)];
+    fill(this.#stage, el("div.card.empty", null, el("p", { role: "status" }, news), remedy));
+  }
+
+  /** Make a request that names the runs, and if need be make those again first. */
+  async #withRuns(request) {
+    try {
+      return await request();
+    } catch (error) {
+      if (!error.isGone) throw error;
+    }
+    await (this.#renewal ??= this.#renew().finally(() => (this.#renewal = null)));
+    return request();
+  }
+
+  async #renew() {
+    const reels = this.#reels;
+    const fresh = await this.#again().catch((error) => {
+      if (error.constructor !== Refusal) throw error;
+      throw new Refusal(`${DROPPED}, and cannot run it again: ${error.message}`);
+    });
+    if (reels.every((reel, place) => isSame(reel, fresh[place]))) {
+      return reels.forEach((reel, place) => (reel.run = fresh[place].run));
+    }
+    if (reels === this.#reels) this.play(fresh, this.#again, { isPaused: true });
+    throw new Refusal(`${DROPPED}. Run again, it went another way, so the player starts over.`);
   }
 
   async #save() {
-    if (!this.#reels.length) return;
-    const page = await ask("run-page", {
-      runs: this.#reels.map(({ run }) => run),
-      title: this.#title,
-    });
-    download("search.html", page);
+    const request = () =>
+      ask("run-page", { runs: this.#reels.map(({ run }) => run), title: this.#title });
+    download("search.html", await this.#withRuns(request));
   }
 }
 
-/** Put a player in the place of the present screen. */
-export function startWatching(title) {
-  const watch = new Watch(title, screen);
-  show(watch);
-  return watch;
+function isSame(one, other) {
+  const areEqual = (list, twin) =>
+    list.length === twin.length && list.every((item, place) => item === twin[place]);
+  const columns = Object.keys(one.events);
+  return (
+    areEqual(one.words, other.words) &&
+    columns.every((name) => areEqual(one.events[name], other.events[name]))
+  );
 }

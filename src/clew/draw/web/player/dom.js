@@ -32,14 +32,38 @@ export function write(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+// A control keeps the focus long after it was used, when Space means something else.
+let hasTabbed = false;
+
+const isStraySpace = ({ key, target }) =>
+  key === " " &&
+  !hasTabbed &&
+  target.matches?.("button, select, input[type=checkbox]") &&
+  !target.closest("dialog");
+
+/** From now on, Space works a control only if the user has just come to it by Tab. */
+export function guardSpace() {
+  const guard = (event) => isStraySpace(event) && event.preventDefault();
+  const note = ({ key }) => {
+    if (key !== " " && key !== "Shift") hasTabbed = key === "Tab";
+  };
+  for (const type of ["keydown", "pointerdown"]) addEventListener(type, note, true);
+  for (const type of ["keydown", "keyup"]) addEventListener(type, guard, true);
+}
+
 /** Whether a key press belongs to the control that has the focus, or to the browser. */
 export function isTaken(event) {
   const { target, key } = event;
+  if (isStraySpace(event)) return false;
   if (event.defaultPrevented || event.altKey || target.closest("dialog")) return true;
   if (target.matches("input[type=checkbox], input[type=radio], button, summary, a")) {
-    return key === " " || key === "Enter" || (target.type === "radio" && key.startsWith("Arrow"));
+    if (key === " ") return !target.matches("a");
+    return key === "Enter" || (target.type === "radio" && key.startsWith("Arrow"));
   }
   return target.matches("input:not([type=range]), select, textarea");
 }
+
+/** For a click whose handler a double click would run twice, the second time to other effect. */
+export const once = (handle) => (event) => event.detail > 1 || handle(event);
 
 export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -5,7 +5,10 @@ const SIX_DIGITS = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 6 
 
 export const grouped = (number) => WHOLE.format(number);
 
-export const rounded = (number) => (number < 1e6 ? SIX_DIGITS : WHOLE).format(number);
+export function rounded(number) {
+  if (number >= 1e15 || (number > 0 && number < 1e-6)) return String(Number(number.toPrecision(6)));
+  return (number < 1e6 ? SIX_DIGITS : WHOLE).format(number);
+}
 
 export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -1,6 +1,6 @@
 // Jumping Frogs as frogs on lily pads. A state is a label such as "LLL_RRR".
 
-import { el, fill, isCalm, svg } from "./dom.js";
+import { el, fill, isCalm, once, svg } from "./dom.js";
 
 export const HOP_MILLISECONDS = 420;
 const NAMES = { L: "green frog, facing right", R: "orange frog, facing left", _: "empty" };
@@ -46,7 +46,7 @@ export class Pond {
   #pad(pad) {
     const parts = [lily(pad), el("span.seat"), el("span.pad-number", null, pad)];
     return this.#onPick
-      ? el("button.pad", { type: "button", onclick: () => this.#onPick(pad) }, parts)
+      ? el("button.pad", { type: "button", onclick: once(() => this.#onPick(pad)) }, parts)
       : el("span.pad", { role: "img" }, parts);
   }
 

@@ -1,6 +1,6 @@
 // A saved page: the player, on the reels that the page holds.
 
-import { el } from "./dom.js";
+import { el, guardSpace } from "./dom.js";
 import { grouped } from "./figures.js";
 import { iconButton } from "./icons.js";
 import { unpack } from "./parcel.js";
@@ -42,4 +42,5 @@ document.body.append(
   ),
   el("main", null, player.element),
 );
+guardSpace();
 addEventListener("keydown", (event) => player.transport.onKey(event));

@@ -16,6 +16,11 @@ export class Transport {
   #frame = 0;
   #play = iconButton("play", "Play", () => this.toggle());
   #position = el("span.position");
+  #goals;
+  #toGoal = [
+    iconButton("previous-goal", "Previous solution", () => this.#seekGoal(-1)),
+    iconButton("next-goal", "Next solution", () => this.#seekGoal(1)),
+  ];
   #scrubber;
   #speed;
 
@@ -23,6 +28,7 @@ export class Transport {
   constructor(trees, onChange) {
     const length = Math.max(...trees.map((tree) => tree.standing.length), 1);
     [this.#last, this.#onChange] = [length - 1, onChange];
+    this.#goals = Int32Array.from(trees.flatMap((tree) => tree.goals)).sort();
     this.#scrubber = el("input", {
       type: "range",
       min: 1,
@@ -52,6 +58,7 @@ export class Transport {
         iconButton("forward", "Step forward", () => this.seek(this.index + 1)),
         iconButton("last", "Last step", () => this.seek(this.#last)),
       ),
+      this.#goals.length > 0 && el("div.buttons.goals", null, this.#toGoal),
       el("div.scrubber", null, profile(trees, length), this.#scrubber),
       this.#position,
       this.#speed,
@@ -109,12 +116,23 @@ export class Transport {
       PageDown: () => this.seek(this.index + leap),
       Home: () => this.seek(0),
       End: () => this.seek(this.#last),
+      p: () => this.#seekGoal(-1),
+      n: () => this.#seekGoal(1),
       "[": () => faster(-1),
       "]": () => faster(1),
     };
-    if (!Object.hasOwn(actions, event.key)) return;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (!Object.hasOwn(actions, key)) return;
     event.preventDefault();
-    actions[event.key]();
+    actions[key]();
+  }
+
+  #seekGoal(way) {
+    const goal =
+      way > 0
+        ? this.#goals.find((index) => index > this.index)
+        : this.#goals.findLast((index) => index < this.index);
+    if (goal !== undefined) this.seek(goal);
   }
 
   #moveTo(index) {
@@ -122,6 +140,9 @@ export class Transport {
     this.#scrubber.value = this.index + 1;
     this.#scrubber.parentNode.style.setProperty("--done", this.index / (this.#last || 1));
     write(this.#position, `${grouped(this.index + 1)} / ${grouped(this.#last + 1)}`);
+    // Not `disabled`, which would take the focus from a button, and the keys with it.
+    this.#toGoal[0].ariaDisabled = !(this.#goals[0] < this.index);
+    this.#toGoal[1].ariaDisabled = !(this.#goals.at(-1) > this.index);
     this.#onChange();
   }
 

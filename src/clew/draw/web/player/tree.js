@@ -20,6 +20,8 @@ export class Tree {
     this.won = column(NEVER);
     /** By event, the twig that the search then stands on. */
     this.standing = column(0);
+    /** The events at which a goal is reached. */
+    this.goals = [];
     this.#grow(events, nodes);
     this.#listChildren();
   }
@@ -45,6 +47,7 @@ export class Tree {
       } else if (kind[index] === GOAL) {
         this.standing[index] = lastEntered[own];
         this.won[lastEntered[own]] = index;
+        this.goals.push(index);
       } else if (kind[index] === BACK) {
         this.left[lastEntered[own]] = index;
       }
