@@ -21,12 +21,13 @@ def studio():
     """Starts a server on a free port, as `clew studio SOURCE` would, and gives its address.
 
     `studio(..., at=address)` stops the server that is there, and starts another in its place.
+    `studio.stop(address)` only stops it.
     """
     stacks = {}
 
     def studio(source=None, at=None, **options):
-        if at:
-            stacks.pop(at).close()
+        if at in stacks:
+            studio.stop(at)
         with ExitStack() as stack:
             desk = stack.enter_context(closing(Desk()))
             if source is not None:
@@ -40,6 +41,7 @@ def studio():
             stacks[address] = stack.pop_all()
         return address
 
+    studio.stop = lambda address: stacks.pop(address).close()
     yield studio
     for stack in stacks.values():
         stack.close()

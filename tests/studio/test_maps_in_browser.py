@@ -73,6 +73,15 @@ def test_a_banner_goes_with_its_cause(page):
     expect(alert).to_be_empty()
 
 
+def test_the_page_goes_on_unasked_when_its_server_is_back(studio, page):
+    studio.stop(address := page.url.partition("#")[0])
+    Board(page, 7, 9).drag((3, 4))
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    studio(at=address)
+    says(page, "8 moves")
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
 def test_the_robot_sees_only_what_it_has_sensed(page):
     choose(page, "Method", "backtrack")
     says(page, "A route")

@@ -58,6 +58,7 @@ def test_the_rules_are_read_again_when_the_file_or_its_module_changes(
     says(page, "You have won, in 1 move")
 
     write("import fresh\n" + COUNTER, "counter.py")
+    expect(alert).to_contain_text("No module named 'fresh'")
     write("def (", "fresh.py")
     expect(alert).to_contain_text("SyntaxError")
     write("", "fresh.py")

@@ -45,12 +45,14 @@ def test_a_robot_keeps_its_radius_from_walls_old_and_new(studio, write, tmp_path
     assert "too near a wall" in ask(address, "map-route", **query | {"start": [2, 8]})["fault"]
 
 
-def test_water_is_crossed_only_from_water(studio):
+def test_water_is_crossed_only_from_water(studio, write):
     address = studio()
     drawn = upload(address, a_map=b"type octile\nheight 1\nwidth 4\nmap\n.WW.")["map"]
     query = {"sheet": "a", "method": "jps", "map": drawn}
     assert ask(address, "map-route", **query, start=[0, 1], goals=[[0, 2]])["cost"] == 1
     assert ask(address, "map-route", **query, start=[0, 0], goals=[[0, 3]])["status"] == "none"
+    again = clew.load(write(ask(address, "map-save", **query, start=[0, 1], goals=[[0, 2]])))
+    assert again.shortest_path().cost == 1 and not again.shortest_path((0, 0))
 
 
 def test_a_unit_makes_for_the_goal_that_the_route_does(studio):

@@ -54,16 +54,21 @@ def test_a_wait_is_put_down_to_compiling_only_while_it_lasts(studio, visit, writ
 
 
 @pytest.mark.parametrize("polish", ["shortcut", "none", "repeat"])
-def test_the_detour_ends_with_its_route(studio, visit, write, polish):
+def test_the_detour_keeps_its_route_in_view(studio, visit, write, polish):
     page = visit(studio(write(ROOM)))
     says(page, "6 moves")
     Board(page, 7, 9).drag((1, 4), (4, 4))
     choose(page, "Method", "detour")
     choose(page, "Polish", polish)
     press(page, "Watch the search")
-    press(page, "Last step")
+    scrub(page, 13)
+    expect(page.locator(".sentence")).to_contain_text("Traces the obstacle")
+    Board(page, 7, 9).shows(3, 2, "path")
+    last = int(page.get_by_role("slider").get_attribute("max"))
+    for step in range(last - 2, last + 1):
+        scrub(page, step)
+        Board(page, 7, 9).shows(5, 4, "path")
     expect(page.locator(".sentence")).to_contain_text("is a goal")
-    Board(page, 7, 9).shows(5, 4, "path")
 
 
 @pytest.mark.parametrize("method", ["backtrack", "bfs", "cheapest-first"])

@@ -13,9 +13,10 @@ from clew.errors import InputError, whole_number
 from clew.files import FilePath, path_of
 from clew.scene import Scene
 from clew.search import trace_file
-from clew.search.events import BACK, ENTER, GOAL, KINDS, NOTHING, REACH, Events, Log
+from clew.search.events import BACK, DEDUCE, ENTER, GOAL, KINDS, NOTHING, REACH, Events, Log
 
 _BLANK = re.compile(r"\{(state|parent|move|cost)\}")
+TRACING = "trace"  # The move of a detour that looks round an obstacle from where it stands.
 _NO_LINKS: NDArray[np.int64] = np.empty((2, 0), np.int64)
 
 
@@ -112,7 +113,7 @@ class Trace:
         """The nodes from the start to where the search stands, after each of these events."""
         events = self._log.events
         if self._links.shape[1] != len(events):
-            self._links = _link_entries(events)
+            self._links = _link_entries(events, self._log.words)
         standing, above = self._links
         entries: list[int] = []  # Of the last path, in rising order. The next mostly shares them.
         for index in indices:
@@ -148,7 +149,7 @@ class Trace:
         return f"<Trace of {len(self)} events{', truncated' if self.truncated else ''}>"
 
 
-def _link_entries(events: Events) -> NDArray[np.int64]:
+def _link_entries(events: Events, words: list[str]) -> NDArray[np.int64]:
     """For each event, those that entered the node then stood on, and the event's parent."""
     count, indices = len(events), np.arange(len(events))
     # Sorted by node and then by time, so that a search finds a node's latest entry.
@@ -160,7 +161,11 @@ def _link_entries(events: Events) -> NDArray[np.int64]:
         return np.where(found // count == nodes, found % count, NOTHING)
 
     above, own = latest_entry(events["parent"], indices), latest_entry(events["node"], indices + 1)
-    return np.stack([np.where(np.isin(events["kind"], (ENTER, GOAL)), own, above), above])
+    standing = np.where(np.isin(events["kind"], (ENTER, GOAL)), own, above)
+    if TRACING in words:
+        stays = (events["kind"] == DEDUCE) & (events["move"] == words.index(TRACING))
+        standing = standing[np.maximum.accumulate(np.where(stays, 0, indices))]
+    return np.stack([standing, above])
 
 
 def json_path(path: FilePath) -> FilePath:

@@ -26,7 +26,7 @@ def write(log: Log, path: FilePath) -> None:
         "version": VERSION,
         "method": log.method,
         "truncated": log.truncated,
-        "status": log.status,
+        **({} if log.status is None else {"status": log.status}),
         "board": _pack_scene(log.board),
         "labels": log.labels,
         "scenes": [_pack_scene(log.scene_of(node)) for node in range(len(log.labels))],

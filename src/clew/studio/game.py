@@ -102,17 +102,17 @@ class Game:
         while self.played:
             self._undo()
 
-    def _candidates(self, step: Step) -> Iterator[tuple[int, Any]]:
+    def _candidates(self, step: Step) -> Iterator[tuple[int, object]]:
         """The move in the step's place comes first, as several may look alike."""
         for place, move in chain(self._listed(step.place, 1), self._others(step)):
             if step.move in (None, checksum_of(move)):
                 yield place, move
 
-    def _others(self, step: Step) -> Iterator[tuple[int, Any]]:
+    def _others(self, step: Step) -> Iterator[tuple[int, object]]:
         if step.move is not None:
             yield from self._listed(0, MOST_SCANNED)
 
-    def _listed(self, first: int, count: int) -> list[tuple[int, Any]]:
+    def _listed(self, first: int, count: int) -> list[tuple[int, object]]:
         return [*enumerate(islice(self.legal(), first, first + count), first)]
 
     def _do(self, move: object) -> None:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextvars import ContextVar
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from numba.core import event
 
@@ -55,7 +55,7 @@ class Job(Generic[Answer]):
     async def answer(self, unwanted: asyncio.Future[object]) -> Answer:
         """Raises `Stopped` if the answer becomes unwanted or takes too long."""
         done, spent = asyncio.wrap_future(self._outcome), 0.0
-        either: list[asyncio.Future[Any]] = [done, unwanted]
+        either = [cast("asyncio.Future[object]", done), unwanted]
         while not (done.done() or unwanted.done() or spent > LONGEST_SECONDS):
             before = CLOCK.now()
             await asyncio.wait(either, timeout=GLANCE_SECONDS, return_when=asyncio.FIRST_COMPLETED)

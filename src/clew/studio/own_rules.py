@@ -126,16 +126,18 @@ def _reply_to(name: str, request: Request) -> Reply:
 
 def _with_files(work: Callable[[], Reply]) -> tuple[Reply, list[str]]:
     """With the user's modules, and those that failed as they were imported."""
-    files = []
+    files, missing = [], []
     try:
         reply = work()
     except BaseException as error:  # Such as a rule's sys.exit().
         reply = handlers.refusal_of(error)
         files = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
         files += [error.filename or ""] if isinstance(error, SyntaxError) else []
+        if isinstance(error, ModuleNotFoundError) and error.name:  # It may be about to be written.
+            missing = [f"{Path(sys.path[0], *error.name.split('.'))}.py"]
     modules = [getattr(module, "__dict__", {}) for module in [*sys.modules.values()]]
     files += [file for module in modules if isinstance(file := module.get("__file__"), str)]
-    return reply, [file for file in files if _is_users(file)]
+    return reply, [file for file in files if _is_users(file)] + missing
 
 
 @cache

@@ -101,7 +101,7 @@ export class Game {
     });
   }
 
-  /** `choose(position)` gives the place of a legal move, -1 to take one back, or null for neither. */
+  /** `choose(position)` gives the place of a legal move, -1 to take one back, or null. */
   move(choose) {
     return this.#act(async () => {
       const place = this.position && choose(this.position);
@@ -196,8 +196,8 @@ export class Game {
     this.#moves.scrollTop = this.#moves.scrollHeight;
     const [kept, made] = [position.steps.length, work.content.played.length];
     const [text, tone] = progressIn(position, this.#view.invitation);
-    const cut = `The rules have changed, and your game is the same for only ${kept} of its ${counted(made, "move")}.`;
-    if (kept < made) say(this.status, `${cut} ${text}`, "bad");
+    const cut = `your game is the same for only ${kept} of its ${counted(made, "move")}`;
+    if (kept < made) say(this.status, `The rules have changed, and ${cut}. ${text}`, "bad");
     else say(this.status, news ? `${news} ${text}` : text, tone);
   }
 

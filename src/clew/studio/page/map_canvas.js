@@ -25,7 +25,7 @@ export class MapCanvas {
   #cursor = null;
   #camera = new Camera();
 
-  /** `brush({ isUsed })` gives the `tool` in hand and the `terrainCost`, which is null if there is none. */
+  /** `brush({ isUsed })` gives the `tool` in hand and the `terrainCost` or null. */
   constructor(drawing, unit, brush) {
     [this.#drawing, this.#unit, this.#brush] = [drawing, unit, brush];
     const paint = (context, frame) => this.#paint(context, frame);

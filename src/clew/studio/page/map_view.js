@@ -21,7 +21,7 @@ import { historyKey, undoButtons } from "./history.js";
 import { MapCanvas } from "./map_canvas.js";
 import { MapFile } from "./map_file.js";
 import { mapMaker } from "./map_maker.js";
-import { showError } from "./notices.js";
+import { clearError, showError } from "./notices.js";
 import { Refusal } from "./refusal.js";
 import { coalesced } from "./server.js";
 import { Sheet } from "./sheet.js";
@@ -68,7 +68,10 @@ export class MapView {
   constructor(work, method = "astar", mazes) {
     this.#wantedMethod = method;
     this.#drawing = new Drawing(work ?? new Work("map", sampleMap()), this.#listener());
-    this.#terrainCost = number(5, 0, mazes.dearest, () => this.#pick("terrain"));
+    this.#terrainCost = number(5, 0, mazes.dearest, () => {
+      clearError();
+      this.#pick("terrain");
+    });
     this.#terrainCost.step = "any";
     this.#file = new MapFile(this.#drawing, this.#sheet);
     this.#unit = new Unit(this.#drawing, this.#sheet, {

@@ -64,13 +64,20 @@ export function clearError() {
   fill(errors);
 }
 
+/** Says whether the banner was about a server that did not answer. */
+export function clearUnreachable() {
+  const isShown = Boolean(shown?.isUnreachable);
+  if (isShown) clearError();
+  return isShown;
+}
+
 /**
  * For a request that is about to be made, the function to call if it goes well. That takes down an
  * error which the user has since acted on, or which only said that the server did not answer.
  */
 export function onSuccess() {
   const past = outdated;
-  return () => shown && (shown === past || shown.isUnreachable) && clearError();
+  return () => (shown === past ? clearError() : clearUnreachable());
 }
 
 for (const type of ["pointerdown", "keydown", "change", "paste"]) {

@@ -69,9 +69,13 @@ export class PuzzleView {
   }
 
   open = async ({ puzzle }) => this.resume(await this.#gameOf(puzzle));
-  resume = (work) => this.#game.adopt(work);
   watch = () => this.#game.watch(this.#title.textContent);
   onKey = (event) => this.#game.onKey(event);
+
+  resume(work) {
+    if (work.content.puzzle === OWN) Object.assign(work.entry, this.#own);
+    return this.#game.adopt(work);
+  }
 
   /** A game of the user's own puzzle needs that puzzle. One that names no file may be of this. */
   canResume({ part, origin }) {

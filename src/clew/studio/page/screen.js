@@ -17,4 +17,5 @@ export function show(next) {
 
 guardSpace();
 addEventListener("keydown", (event) => screen?.onKey?.(event));
+addEventListener("reconnect", () => screen?.enter?.());
 addEventListener("paste", (event) => screen?.onPaste?.(event));

@@ -1,27 +1,40 @@
 // Asking the server, which holds every rule.
 
 import { pack, unpack } from "../player/parcel.js";
-import { onSuccess, whileBusy } from "./notices.js";
+import { clearUnreachable, onSuccess, whileBusy } from "./notices.js";
 import { Refusal } from "./refusal.js";
 
 const UNREACHABLE =
   "the studio’s server does not answer. Start clew studio again; your work is kept in this browser";
 
 const GONE = 410;
+const RETRY = 1000; // Milliseconds between looks for a server that is away.
 
 export function ask(name, fields = {}, { signal } = {}) {
   const [job, succeeded] = [crypto.randomUUID(), onSuccess()];
   const work = async (cancelled) => {
     const either = AbortSignal.any(signal ? [cancelled, signal] : [cancelled]);
-    const answer = await post(name, fields, { signal: either, headers: { "Clew-Job": job } });
-    succeeded();
-    return answer;
+    try {
+      const answer = await post(name, fields, { signal: either, headers: { "Clew-Job": job } });
+      succeeded();
+      return answer;
+    } catch (error) {
+      if (error.isUnreachable) awaitServer();
+      throw error;
+    }
   };
   return whileBusy(work, async () => (await glance("compiling"))?.includes(job));
 }
 
 /** A request that the user has not made, and hears nothing of. If it fails, it gives null. */
 export const glance = (name) => post(name, {}).catch(() => null);
+
+/** If the server comes back while it is said to be away, the window gets a "reconnect" event. */
+const awaitServer = coalesced(async () => {
+  do await new Promise((resolve) => setTimeout(resolve, RETRY));
+  while (!(await glance("compiling")));
+  if (clearUnreachable()) dispatchEvent(new Event("reconnect"));
+});
 
 async function post(name, fields, options = {}) {
   let response, reply;

@@ -8,7 +8,7 @@ import { Work } from "./work.js";
 
 const stampOf = (source) => (source ? `${source.origin.key} ${source.origin.digest}` : "");
 
-/** Whether this tab has yet to show it. If not, a reload stays with what the user has gone on to. */
+/** Whether this tab has yet to show it. If not, a reload stays where the user is. */
 export const isNew = (source) => tabStorage.source !== stampOf(source);
 
 export function noteAsShown(source) {
@@ -20,7 +20,7 @@ export async function fetchSource({ origin }) {
   return { ...(await ask("source")), origin, again: () => ask("source") };
 }
 
-/** Give a view the work that was made of the source, or else the source. `show()` shows the view. */
+/** Give a view the work that was made of the source, or else the source. `show()` shows it. */
 export async function openSource(source, view, show) {
   const { key, digest } = source.origin;
   const isGame = source.view === "frogs" || source.view === "puzzle"; // Each finds its own work.

@@ -50,7 +50,7 @@ export class SudokuView {
     this.#choices = choices;
     this.#maker = new SudokuMaker(levels, (next) => this.resume(next));
     this.work = work ?? workOn(FIRST_BOARD);
-    const erase = button("Erase", () => this.#typing.enter(0, this.#play), { symbol: "erase" });
+    const erase = button("Erase", (event) => this.#onKeypad(0, event), { symbol: "erase" });
     const hint = button("Hint", () => this.#askForHint(), { symbol: "hint" });
     const save = async () => download("sudoku.json", await ask("sudoku-save", this.#play));
     this.element = workbench({
@@ -104,7 +104,7 @@ export class SudokuView {
     else if (key === "ENTER" && this.#hinted?.digit) this.#takeHint();
     else if (this.#typing.press(key, this.#play)) this.#grid.focus();
     else if (key === " ") this.#togglePencil();
-    else if (key === "H" || key === "?") this.#askForHint().then(() => this.#grid.focus());
+    else if (key === "H" || key === "?") this.#askForHint();
     else return;
     event.preventDefault();
   }
@@ -116,6 +116,12 @@ export class SudokuView {
 
   get #play() {
     return this.work.content;
+  }
+
+  /** After a click, the keys belong to the board again. */
+  #onKeypad(digit, { detail }) {
+    this.#typing.enter(digit, this.#play);
+    if (detail) this.#grid.focus();
   }
 
   #onMove() {
@@ -178,7 +184,7 @@ export class SudokuView {
         this.#keypad,
         symbols
           .slice(1)
-          .map((symbol, place) => button(symbol, () => this.#typing.enter(place + 1, this.#play))),
+          .map((symbol, place) => button(symbol, (event) => this.#onKeypad(place + 1, event))),
       );
       this.#clashes = null;
     }
@@ -227,6 +233,7 @@ export class SudokuView {
     this.#hinted = { cell, digit };
     this.#redraw();
     this.#grid.select(cell);
+    this.#grid.focus();
     const accept = digit && button("Write it in", () => this.#takeHint());
     fill(this.#hint, el("p", null, text), accept);
   }

@@ -2,14 +2,14 @@
 
 import { el } from "./dom.js";
 import { drawEvent } from "./event_marks.js";
-import { BACK, DEDUCE, ENTER, NOTHING, REACH } from "./events.js";
+import { BACK, DEDUCE, ENTER, GOAL, NOTHING, REACH } from "./events.js";
 import { Fences } from "./fences.js";
 import { Fog } from "./fog.js";
 import { drawBorder, Ground } from "./ground.js";
 import { drawLayers, keyEntry, keyOf, layerToggle } from "./layers.js";
 import { UNTOUCHED } from "./playhead.js";
 import { drawShapes } from "./shapes.js";
-import { Thread } from "./thread.js";
+import { Thread, threadWidth } from "./thread.js";
 import { Viewport } from "./viewport.js";
 
 const SEARCH_TINTS = { [REACH]: "frontier", [ENTER]: "visited", [BACK]: "dead" };
@@ -38,6 +38,7 @@ export class MapStage {
   #shown = -1;
   #hidden = new Set();
   #path = new Thread();
+  #unpolished = new Thread(); // The route that a detour is straightening.
 
   constructor(reel, tree, playhead, camera) {
     [this.#reel, this.#tree] = [reel, tree];
@@ -79,6 +80,7 @@ export class MapStage {
     if (this.#felled) this.#carve(first, last, first > index ? 1 : 0);
     if (look === "carving" && wasAtEnd !== this.#isAtEnd)
       this.#ground.tints = wasAtEnd ? this.#tints : {};
+    this.#unpolished.points = this.#pointsTo(this.#unpolishedAt(index));
     this.#path.points = this.#pointsTo(this.#tree.standing[index]);
     this.viewport.draw();
   }
@@ -91,6 +93,15 @@ export class MapStage {
     const [felled, fences] = [this.#felled, this.#fences];
     for (let at = first; at <= last; at++)
       if (felled[at] !== NOTHING) fences.set(felled[at], stands);
+  }
+
+  /** Each pass for shortcuts sets out from the start again, just after the route that it is on. */
+  #unpolishedAt(index) {
+    const [{ events, words, layers }, tree] = [this.#reel, this.#tree];
+    if (!layers.some(({ name }) => name === "shortcut")) return NOTHING;
+    const began = tree.entered[tree.pathTo(tree.standing[index])[0]];
+    const isPass = words[events.move[began + 1]] === "shortcut" && events.kind[index] !== GOAL;
+    return isPass ? tree.standing[began - 1] : NOTHING;
   }
 
   #pointsTo(end) {
@@ -120,6 +131,7 @@ export class MapStage {
     if (fencesOnTop) this.#fences.draw(context, frame, fog?.isKnown);
     drawLayers(context, frame, layers, this.#hidden, this.#shown);
     if (!this.#hidden.has("path")) {
+      this.#unpolished.draw(context, frame, threadWidth(frame) / 2);
       if (isOver) drawShapes(context, frame, ending);
       else this.#path.draw(context, frame);
     }

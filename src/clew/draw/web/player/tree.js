@@ -1,11 +1,11 @@
 // The search tree. A *twig* is one visit to a node: a state may be met by several paths.
 
-import { BACK, ENTER, GOAL, NOTHING, REACH } from "./events.js";
+import { BACK, DEDUCE, ENTER, GOAL, NOTHING, REACH } from "./events.js";
 
 export const NEVER = 2 ** 31 - 1;
 
 export class Tree {
-  constructor({ events, nodes }) {
+  constructor({ events, nodes, words }) {
     const most = events.kind.length;
     const column = (value) => new Int32Array(most).fill(value);
     this.count = 0;
@@ -22,11 +22,11 @@ export class Tree {
     this.standing = column(0);
     /** The events at which a goal is reached. */
     this.goals = [];
-    this.#grow(events, nodes);
+    this.#grow(events, nodes, words);
     this.#listChildren();
   }
 
-  #grow({ kind, node, parent }, nodes) {
+  #grow({ kind, node, parent, move }, nodes, words) {
     const lastEntered = new Int32Array(nodes).fill(NOTHING);
     const waiting = new Int32Array(nodes).fill(NOTHING);
     for (let index = 0; index < kind.length; index++) {
@@ -50,6 +50,8 @@ export class Tree {
         this.goals.push(index);
       } else if (kind[index] === BACK) {
         this.left[lastEntered[own]] = index;
+      } else if (kind[index] === DEDUCE && words[move[index]] === "trace" && index > 0) {
+        this.standing[index] = this.standing[index - 1]; // A detour traces from where it stands.
       }
     }
   }
