@@ -64,11 +64,12 @@ def ranked_paths(
                 heappush(waiting, (max(least, found[0]), not found[1].rest, next(serial), found[1]))
             continue
         way = _whole_way(ranked, branch, *branch.rest)
+        solution = space.solution(way.states.copy(), [choice.move for choice in way.choices])
         if tracer:
             last = len(way.choices)
             _retrace(tracer, space, way, last + 1)
-            tracer.tell_of(space, ARRIVES, way.states[last], *_step(way, last), way.costs[last])
-        yield space.solution(way.states.copy(), [choice.move for choice in way.choices])
+            tracer.tell_of(space, ARRIVES, way.states[last], *_step(way, last), solution.cost)
+        yield solution
         for fork in range(branch.fork, len(way.choices)):
             taken = branch.taken if fork == branch.fork else frozenset()
             split = Branch(way, fork, taken | {way.choices[fork].name})

@@ -54,7 +54,7 @@ def opened(desk: Desk, source: Source, options: dict[str, Any]) -> Opened:
         case SudokuStream():
             content = _boards(subject)
             if reader is readers.JSON and content["total"] == 1:
-                content["boards"][0] |= sudoku_files.progress_in(source.data)
+                content["boards"][0] |= sudoku_files.progress_in(source)
             return Opened(name, "sudoku", content.copy)
         case Scenarios():
             return Opened(name, "map", {"map": _first_map(subject)}.copy)

@@ -6,7 +6,8 @@ import numpy as np
 
 from clew.errors import InputError
 from clew.formats.json_forms import documents
-from clew.formats.source import as_seen
+from clew.formats.json_forms.fields import Fields
+from clew.formats.source import Source
 from clew.native.records import Array
 from clew.sudoku import Sudoku
 
@@ -27,10 +28,11 @@ def text_of(board: Sudoku, entries: Array, marks: Array) -> str:
     return json.dumps(document, separators=(",", ":")) + "\n"
 
 
-def progress_in(data: bytes) -> dict[str, Array]:
+def progress_in(source: Source) -> dict[str, Array]:
     """The `entries` and `marks` of a file that has been read as one Sudoku."""
-    document = json.loads(as_seen(data.decode(errors="replace")))
-    rows = (document[0] if isinstance(document, list) else document)["grid"]
+    document = documents._parsed(source)
+    first = document[0] if isinstance(document, list) else document
+    rows = Fields(first, "it").take("grid", list)
     cells, digits = [cell for row in rows for cell in row], range(1, len(rows) + 1)
     entries, marks = np.zeros(len(cells), np.uint8), np.zeros(len(cells), np.int32)
     for index, cell in enumerate(cells):
