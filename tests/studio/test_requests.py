@@ -45,12 +45,14 @@ def test_a_robot_keeps_its_radius_from_walls_old_and_new(studio, write, tmp_path
     assert "too near a wall" in ask(address, "map-route", **query | {"start": [2, 8]})["fault"]
 
 
-def test_water_is_crossed_only_from_water(studio):
+def test_water_is_crossed_only_from_water(studio, write):
     address = studio()
     drawn = upload(address, a_map=b"type octile\nheight 1\nwidth 4\nmap\n.WW.")["map"]
     query = {"sheet": "a", "method": "jps", "map": drawn}
     assert ask(address, "map-route", **query, start=[0, 1], goals=[[0, 2]])["cost"] == 1
     assert ask(address, "map-route", **query, start=[0, 0], goals=[[0, 3]])["status"] == "none"
+    again = clew.load(write(ask(address, "map-save", **query, start=[0, 1], goals=[[0, 2]])))
+    assert again.shortest_path().cost == 1 and not again.shortest_path((0, 0))
 
 
 def test_a_unit_makes_for_the_goal_that_the_route_does(studio):
@@ -103,7 +105,7 @@ def test_every_choice_runs_and_leaves_the_puzzle_at_its_start(studio, puzzle, mo
             assert ask(address, "puzzle-watch", **game, aim=aim, method=method)["verdict"]
     assert ask(address, "puzzle-position", **game)["label"] == before["label"]
     monkeypatch.undo()
-    rest = ask(address, "puzzle-solve", **game, method="bfs")["places"]
+    rest = ask(address, "puzzle-solve", **game, method="bfs")["steps"]
     assert ask(address, "puzzle-position", puzzle=puzzle, played=[0, *rest])["isGoal"]
 
 
@@ -130,6 +132,6 @@ def test_a_count_goes_on_unwatched_when_it_is_long(studio, monkeypatch, side, ve
 def test_a_saved_map_reads_back(studio, write, grid):
     ends = {"start": [0, 0], "goals": [[1, 2]]}
     saved = ask(studio(), "map-save", sheet="a", map=sheets.packed(grid), **ends)
-    again = clew.load(write(saved["text"], saved["name"]))
+    again = clew.load(write(saved))
     assert np.array_equal(again.costs, grid.costs)
     assert again.shortest_path().moves == grid.shortest_path((0, 0), (1, 2)).moves

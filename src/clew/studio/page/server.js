@@ -1,34 +1,52 @@
 // Asking the server, which holds every rule.
 
 import { pack, unpack } from "../player/parcel.js";
-import { clearError, whileBusy } from "./notices.js";
+import { clearUnreachable, onSuccess, whileBusy } from "./notices.js";
 import { Refusal } from "./refusal.js";
 
 const UNREACHABLE =
   "the studio’s server does not answer. Start clew studio again; your work is kept in this browser";
 
 const GONE = 410;
-
-let wasUnreachable = false;
+const RETRY = 1000; // Milliseconds between looks for a server that is away.
 
 export function ask(name, fields = {}, { signal } = {}) {
-  return whileBusy(async (cancelled) => {
-    const request = { method: "POST", body: pack(fields) };
-    request.signal = AbortSignal.any(signal ? [cancelled, signal] : [cancelled]);
-    let response, reply;
+  const [job, succeeded] = [crypto.randomUUID(), onSuccess()];
+  const work = async (cancelled) => {
+    const either = AbortSignal.any(signal ? [cancelled, signal] : [cancelled]);
     try {
-      response = await fetch(`/api/${name}`, request);
-      reply = await (response.ok ? response.arrayBuffer() : response.text());
+      const answer = await post(name, fields, { signal: either, headers: { "Clew-Job": job } });
+      succeeded();
+      return answer;
     } catch (error) {
-      if (error.name === "AbortError") throw error;
-      wasUnreachable = true;
-      throw new Refusal(UNREACHABLE);
+      if (error.isUnreachable) awaitServer();
+      throw error;
     }
-    if (wasUnreachable) clearError();
-    wasUnreachable = false;
-    if (!response.ok) throw new Refusal(reply, { isGone: response.status === GONE });
-    return unpack(reply);
-  });
+  };
+  return whileBusy(work, async () => (await glance("compiling"))?.includes(job));
+}
+
+/** A request that the user has not made, and hears nothing of. If it fails, it gives null. */
+export const glance = (name) => post(name, {}).catch(() => null);
+
+/** If the server comes back while it is said to be away, the window gets a "reconnect" event. */
+const awaitServer = coalesced(async () => {
+  do await new Promise((resolve) => setTimeout(resolve, RETRY));
+  while (!(await glance("compiling")));
+  if (clearUnreachable()) dispatchEvent(new Event("reconnect"));
+});
+
+async function post(name, fields, options = {}) {
+  let response, reply;
+  try {
+    response = await fetch(`/api/${name}`, { method: "POST", body: pack(fields), ...options });
+    reply = await (response.ok ? response.arrayBuffer() : response.text());
+  } catch {
+    options.signal?.throwIfAborted();
+    throw Object.assign(new Refusal(UNREACHABLE), { isUnreachable: true });
+  }
+  if (!response.ok) throw new Refusal(reply, { isGone: response.status === GONE });
+  return unpack(reply);
 }
 
 /** A function that runs the work given to it in turn, each once the last has ended. */
