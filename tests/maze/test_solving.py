@@ -69,7 +69,8 @@ def test_as_a_grid_the_route_is_the_same():
     grid = maze.to_grid()
     assert type(grid) is clew.Grid and grid.shape == (15, 19)
     assert (grid.shortest_path().path[::2] == 2 * maze.shortest_path().path + 1).all()
-    assert maze.to_grid(diagonal=True).diagonal and grid.any_angle_path()
+    assert maze.to_grid(diagonal=True).diagonal
+    assert grid.any_angle_path().path[[0, -1]].tolist() == [[1, 1], [13, 17]]
 
 
 @pytest.mark.parametrize(
@@ -132,7 +133,9 @@ def test_copies_are_mazes_of_their_own():
         assert not twin.shortest_path() and cells(maze._answer().path) == route
 
 
-def test_jupyter_shows_a_maze_and_a_grid():
-    maze = clew.maze.generate(3, 3)
-    for subject in (maze, maze.to_grid()):
-        assert "<svg" in subject._repr_mimebundle_(include=None)["image/svg+xml"]
+def test_jupyter_shows_the_scene_of_a_maze_or_a_grid():
+    mazes = [clew.maze.generate(3, 3, seed=seed) for seed in (1, 2)]
+    subjects = [*mazes, *(maze.to_grid() for maze in mazes)]
+    shown = [subject._repr_mimebundle_(include=None) for subject in subjects]
+    assert shown == [subject.scene()._repr_mimebundle_() for subject in subjects]
+    assert len({bundle["image/svg+xml"] for bundle in shown}) == 4

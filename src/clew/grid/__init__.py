@@ -1,16 +1,23 @@
 """Shortest paths on a map of square cells.
 
-Glossary
+Each part imports only from those below it:
+    grid.py               The public class.
+    units                 The flow field and the walker.
+    query                 From a call's arguments to its result.
+    planners | counting   The algorithms.
+    runtime               Scratch memory, the driver loop and tracing.
+    tables                What is precomputed for one size of unit.
+    model                 Walls, costs, positions and coordinates.
+
+Notation
     position   `(row, col)`, as users give it.
-    cell       A position's index in the flattened map, which has a ring of walls added round it.
+    cell       A position's index in the flattened map, which is padded with a ring of walls.
                The ring is why kernels need no bounds checks.
     heading    One of eight directions, numbered clockwise from north.
-    ground     The walls and costs, as the user gave and edited them.
-    terrain    The ground as a unit of one size finds it, with the tables that searches use.
-    layer      Land or water. Each is a wall to a unit on the other.
     exits      The headings in which a unit may leave a cell, a bit each. The movement rule lives
                here, and no search knows of it.
-    region     Cells that are all connected.
-    depot      The terrains and idle workspaces that a grid keeps between queries.
-    workspace  The scratch memory of one search at a time.
+    layer      Land or water. Each is a wall to a unit on the other.
+    stamp      A search's number. Scratch memory with another stamp counts as empty.
+    mark       A cell's stamp, closed flag and heading from its parent, in 16 bits.
+    leg        The straight segment between two waypoints.
 """

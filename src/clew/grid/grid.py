@@ -4,44 +4,34 @@ import math
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import cached_property, partial
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from clew.errors import InputError
-from clew.grid import indexing, planner
-from clew.grid.batch import paired, shared_out
-from clew.grid.belonging import check_result
-from clew.grid.compass import Rule
-from clew.grid.depot import Depot
-from clew.grid.ends import (
-    OnWall,
-    Position,
-    cell_of,
-    cells_of,
-    goal_cells,
-    position_of,
-    position_on,
-    positions_on,
-    standing_at,
-)
-from clew.grid.field import Field
-from clew.grid.frame import Frame
-from clew.grid.ground import Ground
-from clew.grid.listing import Listing
-from clew.grid.natural.detour import straight_line
-from clew.grid.planner import Plan
-from clew.grid.results import ends_of, line_of, size_of
-from clew.grid.searches import Job
-from clew.grid.sight import line_of_sight
-from clew.grid.smoothing import smooth
-from clew.grid.terrain import Terrain
-from clew.grid.text import typed
-from clew.grid.walker import Walker
-from clew.grid.water import GroundWithWater
-from clew.grid.workspace import Workspace
-from clew.native.records import Array
+from clew.grid.model import indexing
+from clew.grid.model.coordinates import Frame
+from clew.grid.model.cost_map import CostMap
+from clew.grid.model.directions import MoveRule
+from clew.grid.model.positions import Position, Positions, position_of, position_on, positions_on
+from clew.grid.model.to_text import to_text
+from clew.grid.planners.detour.wall_following import straight_line
+from clew.grid.query.all_paths import PathEnumerator
+from clew.grid.query.batch import paired, shared_out
+from clew.grid.query.dispatch import answer
+from clew.grid.query.endpoints import OnWall, cell_of, cells_of, goal_cells, standing_at
+from clew.grid.query.grid_model import GridModel
+from clew.grid.query.method_choice import choose, require_blocks, require_uniform
+from clew.grid.query.result import info_of, line_of
+from clew.grid.query.smooth import smooth
+from clew.grid.runtime.context import Choice, Context
+from clew.grid.runtime.workspace import Workspace
+from clew.grid.tables.line_of_sight import line_of_sight
+from clew.grid.tables.move_tables import MoveTables
+from clew.grid.units.flow_field import Field
+from clew.grid.units.walker import Walker
+from clew.native.arrays import Bools, Floats, Int32s, frozen
 from clew.parallel.crew import thread_count
 from clew.scene import Scene
 from clew.search.limits import Limits, Meter
@@ -49,25 +39,37 @@ from clew.search.result import Result
 from clew.search.trace import Trace, trace_for
 
 WALL = math.inf  # The cost of a cell that cannot be entered.
+Given = tuple[object, object]  # The start and the goal, as the user gave them.
+ModelParts = tuple[CostMap, MoveRule, Position | None, list[Position]]
 
 
 class Grid:
-    """A map of square cells, from `walls` (true for a wall), `costs` (inf for a wall) or both.
+    """A map of square cells.
 
-    A step costs the cell entered, times sqrt(2) on a diagonal. A diagonal step needs both cells
-    beside it free, or one of them with `cut_corners`. The arrays are copied; to change the map,
-    assign to the grid. Any number of threads may search a grid at once; an edit waits for them.
+    A step costs the cell entered, times sqrt(2) on a diagonal. The arrays are copied; to change the
+    map, assign to the grid. Any number of threads may search a grid at once; an edit waits for
+    them.
 
-    >>> grid = Grid(walls=[[0, 1, 0], [0, 0, 0]])
-    >>> grid.shortest_path((0, 0), (0, 2)).moves
-    ['S', 'E', 'E', 'N']
-    >>> grid[0, 1] = 1
-    >>> grid.shortest_path((0, 0), (0, 2)).cost
-    2.0
+    Args:
+        walls: A 2-D array, true for a wall.
+        costs: A 2-D array of costs from 0 to 1e200, inf for a wall.
+        diagonal: Allow diagonal steps.
+        cut_corners: A diagonal step needs one of the two cells beside it free, not both.
+
+    Raises:
+        InputError: An array is not a 2-D table of valid values, the two differ in shape, neither is
+            given, or `cut_corners` is given without `diagonal`.
+
+    Example:
+        >>> grid = Grid(walls=[[0, 1, 0], [0, 0, 0]])
+        >>> grid.shortest_path((0, 0), (0, 2)).moves
+        ['S', 'E', 'E', 'N']
+        >>> grid[0, 1] = 1
+        >>> grid.shortest_path((0, 0), (0, 2)).cost
+        2.0
     """
 
-    _ground: Ground
-    _rule: Rule
+    legend = ""  # What a reader took the file's symbols to mean.
 
     def __init__(
         self,
@@ -79,40 +81,25 @@ class Grid:
     ) -> None:
         if cut_corners and not diagonal:
             raise InputError("cut_corners is about diagonal steps; add --diagonal (diagonal=True)")
-        self._lay_out(Ground(walls, costs), Rule(bool(diagonal), bool(cut_corners)))
-
-    def _add_water(self, water: Array) -> None:
-        """Make some cells of a map that is being read into water, as `water.py` describes it."""
-        costs = None if self._ground.costs is None and self._ground.cheapest == 1 else self.costs
-        self._use(GroundWithWater(self.walls, costs, water), self._rule)
-
-    def _use(self, ground: Ground, rule: Rule) -> None:
-        self._ground, self._rule, self._depot = ground, rule, Depot(ground, rule)
-        self._reading = self._depot.lock.reading
-
-    def _lay_out(self, ground: Ground, rule: Rule) -> None:
-        self._use(ground, rule)
-        self._start: Position | None = None
-        self._goals: list[Position] = []
-        self.legend = ""  # What a reader took the file's symbols to mean.
+        self._model = GridModel(CostMap(walls, costs), MoveRule(bool(diagonal), bool(cut_corners)))
 
     @property
     def start(self) -> Position | None:
         """Where a search begins unless it is told otherwise. It may be set."""
-        return self._start
+        return self._model.start
 
     @start.setter
-    def start(self, start: Any) -> None:
-        self._start = None if start is None else position_on(self.shape, "start", start)
+    def start(self, start: ArrayLike | None) -> None:
+        self._model.start = None if start is None else position_on(self.shape, "start", start)
 
     @property
     def goals(self) -> list[Position]:
         """Where a search ends unless it is told otherwise. It may be set, to one or to many."""
-        return self._goals
+        return self._model.goals
 
     @goals.setter
-    def goals(self, goals: Any) -> None:
-        self._goals = [] if goals is None else positions_on(self.shape, "goal", goals)
+    def goals(self, goals: Positions | None) -> None:
+        self._model.goals = [] if goals is None else positions_on(self.shape, "goal", goals)
 
     def _no_goal(self, *_: object) -> NoReturn:
         raise AttributeError("a grid has goals, not goal; they may be set to one position")
@@ -126,32 +113,35 @@ class Grid:
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self._ground.shape
+        """`(rows, cols)`."""
+        return self._model.cost_map.shape
 
     @property
     def diagonal(self) -> bool:
-        return self._rule.diagonal
+        """Whether diagonal steps are allowed."""
+        return self._model.rule.diagonal
 
     @property
     def cut_corners(self) -> bool:
-        return self._rule.cut_corners
+        """Whether a diagonal step may pass one wall."""
+        return self._model.rule.cut_corners
 
     @property
-    def walls(self) -> Array:
+    def walls(self) -> Bools:
         """A read-only copy of the map, true for a wall."""
-        with self._reading():
-            return frozen(self._ground.walls())
+        with self._model.reading():
+            return frozen(self._model.cost_map.walls())
 
     @property
-    def costs(self) -> Array:
+    def costs(self) -> Floats:
         """A read-only copy of the map's costs, inf for a wall."""
-        with self._reading():
-            return frozen(self._ground.read(np.s_[:, :]))
+        with self._model.reading():
+            return frozen(self._model.cost_map.read(np.s_[:, :]))
 
     def shortest_path(
         self,
-        start: Any = None,
-        goal: Any = None,
+        start: ArrayLike | None = None,
+        goal: Positions | None = None,
         *,
         method: str | None = None,
         size: int = 1,
@@ -161,30 +151,44 @@ class Grid:
         max_nodes: int | None = None,
         trace: bool | Trace = False,
     ) -> Result:
-        """The cheapest path from `start` to `goal`, or to the cheapest of a list of goals.
+        """The cheapest path from `start` to `goal`, or to the cheapest of several goals.
 
-        Omitted ends are the grid's own `start` and `goals`. `method` is `"jps"`, `"astar"`,
-        `"dijkstra"` or `"bfs"`; by default the grid picks the fastest. A unit of `size` n covers
-        n by n cells, and its position is that of its top-left cell. It pays for the costliest.
-        With `nearest`, a goal out of reach gives a `partial` path to the cell nearest to it in a
-        straight line. With `fewest_turns`, no other cheapest path has fewer turns.
+        A large unit pays for the costliest cell that it covers. A limit gives the status `stopped`.
+
+        Args:
+            start: `(row, col)`. By default, the grid's own `start`.
+            goal: `(row, col)`, or a collection of them. By default, the grid's own `goals`.
+            method: A planner that is optimal on this map, such as `"astar"`. By default, the
+                fastest.
+            size: The unit covers this many cells each way. Its position is its top-left cell.
+            nearest: If no goal can be reached, give a `partial` path to the cell nearest to one.
+            fewest_turns: Of the cheapest paths, take one with the fewest turns.
+            timeout: The most seconds to search for.
+            max_nodes: The most nodes to expand.
+            trace: True to record the search, or a `clew.Trace` to record it in.
+
+        Raises:
+            InputError: An endpoint is missing, off the map or blocked, or an option is invalid.
+
+        Example:
+            >>> grid = Grid([[0, 1, 0], [0, 0, 0]])
+            >>> grid.shortest_path((0, 0), [(0, 2), (1, 1)]).path.tolist()
+            [[0, 0], [1, 0], [1, 1]]
         """
-        with self._reading():
-            terrain = self._depot.terrain(size)
-            unlimited = timeout is None and max_nodes is None
-            plain = (
-                unlimited and method is None and not (nearest or fewest_turns) and trace is False
-            )
-            if plain and (result := self._depot.express(terrain, start, goal)) is not None:
+        with self._model.reading():
+            tables = self._model.tables(size)
+            plain = method is None and not (nearest or fewest_turns) and trace is False
+            plain = plain and timeout is None and max_nodes is None
+            if plain and (result := self._model.fast_path(tables, start, goal)) is not None:
                 return result
             limits, filled = Limits(timeout, max_nodes), trace_for(trace)
-            plan = planner.choose(terrain, method, nearest, fewest_turns, traced=filled is not None)
-            return self._search(terrain, plan, limits, filled, start, goal)
+            choice = choose(tables, method, nearest, fewest_turns, traced=filled is not None)
+            return self._search(tables, choice, limits, filled, (start, goal))
 
     def find_path(
         self,
-        start: Any = None,
-        goal: Any = None,
+        start: ArrayLike | None = None,
+        goal: Positions | None = None,
         *,
         method: str | None = None,
         order: str | None = None,
@@ -197,28 +201,43 @@ class Grid:
     ) -> Result:
         """Some path. This is `shortest_path` without the promise, so any method may be named.
 
-        `"backtrack"` is the maze robot, which tries the directions in an `order` such as `"NESW"`.
-        `"detour"` goes straight at the goal and round what is in the way. Its `polish` is
-        `"none"`, `"shortcut"` (the default) or `"repeat"`, and its cost is the length of its legs.
+        `"backtrack"` is the maze robot, a depth-first search. `"detour"` goes straight at the goal
+        and round what is in the way, and its cost is the length of its legs.
+
+        Args:
+            start: `(row, col)`. By default, the grid's own `start`.
+            goal: `(row, col)`, or a collection of them. By default, the grid's own `goals`.
+            method: Any planner. By default, the one that `order` or `polish` implies, or the
+                fastest.
+            order: The directions that depth-first search tries in turn, such as `"NESW"`.
+            polish: For a detour: `"none"`, `"shortcut"` (the default) or `"repeat"`.
+            size: The unit covers this many cells each way. Its position is its top-left cell.
+            nearest: If no goal can be reached, give a `partial` path to the cell nearest to one.
+            timeout: The most seconds to search for.
+            max_nodes: The most nodes to expand.
+            trace: True to record the search, or a `clew.Trace` to record it in.
+
+        Raises:
+            InputError: An endpoint is missing, off the map or blocked, or an option is invalid.
+
+        Example:
+            >>> grid = Grid([[0, 0, 0], [0, 0, 0]])
+            >>> grid.find_path((0, 0), (0, 2), method="backtrack", order="SENW").moves
+            ['S', 'E', 'E', 'N']
         """
-        with self._reading():
+        with self._model.reading():
             limits = Limits(timeout, max_nodes)
-            terrain, filled = self._depot.terrain(size), trace_for(trace)
-            plan = planner.choose(
-                terrain,
-                method,
-                nearest,
-                traced=filled is not None,
-                shortest=False,
-                order=order,
-                polish=polish,
+            tables, filled = self._model.tables(size), trace_for(trace)
+            traced = filled is not None
+            choice = choose(
+                tables, method, nearest, traced=traced, shortest=False, order=order, polish=polish
             )
-            return self._search(terrain, plan, limits, filled, start, goal)
+            return self._search(tables, choice, limits, filled, (start, goal))
 
     def any_angle_path(
         self,
-        start: Any = None,
-        goal: Any = None,
+        start: ArrayLike | None = None,
+        goal: Positions | None = None,
         *,
         anchor: str = "center",
         size: int = 1,
@@ -229,60 +248,132 @@ class Grid:
     ) -> Result:
         """The shortest line among the walls, which may graze one but never squeezes between two.
 
-        It joins the centres of cells, or with `anchor="corner"` their top-left corners. Its
-        `waypoints` count from the same place, and its `path` is the cells to walk along it.
+        Its `path` is the cells to walk along it.
+
+        Args:
+            start: `(row, col)`. By default, the grid's own `start`.
+            goal: `(row, col)`, or a collection of them. By default, the grid's own `goals`.
+            anchor: Join the `"center"` or the top-left `"corner"` of cells. Waypoints count from
+                it.
+            size: The unit covers this many cells each way. Its position is its top-left cell.
+            nearest: If no goal can be reached, give a `partial` path to the cell nearest to one.
+            timeout: The most seconds to search for.
+            max_nodes: The most nodes to expand.
+            trace: True to record the search, or a `clew.Trace` to record it in.
+
+        Raises:
+            InputError: An endpoint or an option is invalid, or the map has terrain costs.
+
+        Example:
+            >>> grid = Grid([[0, 1, 0], [0, 0, 0]])
+            >>> grid.any_angle_path((0, 0), (0, 2)).waypoints.tolist()
+            [[0.0, 0.0], [0.5, 0.5], [0.5, 1.5], [0.0, 2.0]]
         """
-        with self._reading():
+        with self._model.reading():
             limits = Limits(timeout, max_nodes)
-            terrain, filled = self._depot.terrain(size), trace_for(trace)
-            plan = planner.choose(terrain, "any-angle", nearest, traced=bool(filled), anchor=anchor)
-            return self._search(terrain, plan, limits, filled, start, goal)
+            tables, filled = self._model.tables(size), trace_for(trace)
+            choice = choose(tables, "any-angle", nearest, traced=filled is not None, anchor=anchor)
+            return self._search(tables, choice, limits, filled, (start, goal))
 
-    def line(self, start: Any, goal: Any) -> Array:
-        """The cells of a straight line by the grid's steps, walls or not: the detour's guess."""
-        with self._reading():
-            terrain = self._depot.terrain(1)
-            ends = cell_of(terrain, "start", start, False), cell_of(terrain, "goal", goal, False)
-            with self._depot.job(terrain, Limits()) as job:
-                return straight_line(job, *ends)
+    def line(self, start: ArrayLike, goal: ArrayLike) -> Int32s:
+        """The positions on Bresenham's line, by the grid's steps, whether they are walls or not.
 
-    def line_of_sight(self, start: Any, goal: Any, *, size: int = 1) -> bool:
-        """Whether a unit could go straight from the centre of one cell to that of another."""
-        with self._reading():
-            planner.require_blocks(self._ground, "a line of sight")
-            terrain = self._depot.terrain(size)
-            ends = standing_at(terrain, "start", start) + standing_at(terrain, "goal", goal)
-            return bool(line_of_sight(terrain.sight(Limits(), *ends[:2]), *ends))
+        Args:
+            start: `(row, col)`.
+            goal: `(row, col)`.
+
+        Raises:
+            InputError: An endpoint is off the map.
+
+        Example:
+            >>> grid = Grid([[0, 1, 0], [0, 0, 0]])
+            >>> grid.line((0, 0), (0, 2)).tolist()
+            [[0, 0], [0, 1], [0, 2]]
+        """
+        with self._model.reading():
+            tables = self._model.tables(1)
+            endpoints = cell_of(tables, "start", start, False), cell_of(tables, "goal", goal, False)
+            return self._model.run(lambda c: straight_line(c, *endpoints), tables, Limits(), None)
+
+    def line_of_sight(self, start: ArrayLike, goal: ArrayLike, *, size: int = 1) -> bool:
+        """Whether a unit could go straight from the centre of one cell to that of another.
+
+        Args:
+            start: `(row, col)`.
+            goal: `(row, col)`.
+            size: The unit covers this many cells each way. Its position is its top-left cell.
+
+        Raises:
+            InputError: An endpoint is off the map or blocked, or the map is a `Maze`.
+
+        Example:
+            >>> grid = Grid([[0, 1, 0], [0, 0, 0]])
+            >>> grid.line_of_sight((0, 0), (0, 2)), grid.line_of_sight((0, 0), (1, 1))
+            (False, True)
+        """
+        with self._model.reading():
+            require_blocks(self._model.cost_map, "a line of sight")
+            tables = self._model.tables(size)
+            endpoints = standing_at(tables, "start", start) + standing_at(tables, "goal", goal)
+            return bool(line_of_sight(tables.bitmap(Limits(), *endpoints[:2]), *endpoints))
 
     def smooth(
         self,
-        result: Any,
+        result: Result | Positions,
         *,
         size: int | None = None,
         timeout: float | None = None,
         max_nodes: int | None = None,
     ) -> Result:
-        """A result's path, or a list of positions, with shortcuts taken and pulled tight.
+        """A path with its shortcuts taken, and pulled tight.
 
-        `size` is by default that of the unit for which the result was planned.
+        Args:
+            result: A result for this map, or a list of positions.
+            size: Of the unit. By default, that for which the result was planned.
+            timeout: The most seconds to search for.
+            max_nodes: The most nodes to expand.
+
+        Raises:
+            InputError: The path is empty or blocked, or the map has terrain costs.
+
+        Example:
+            >>> grid = Grid([[0, 0, 0], [0, 0, 0]])
+            >>> grid.smooth([(0, 0), (1, 0), (1, 2)]).waypoints.tolist()
+            [[0, 0], [1, 2]]
         """
-        with self._reading():
-            size = size_of(result) if size is None else size
-            with self._depot.job(self._depot.terrain(size), Limits(timeout, max_nodes)) as job:
-                return smooth(job, result)
+        with self._model.reading():
+            tables = self._model.tables(info_of(result).size if size is None else size)
+            work = partial(smooth, given=result)
+            return self._model.run(work, tables, Limits(timeout, max_nodes), None)
 
-    def walker(self, start: Any = None, *, size: int = 1, nearest: bool = False) -> Walker:
-        """A unit that plans a detour anew at each `step(target)`, as map and target change."""
-        with self._reading():
-            planner.require_uniform(self._ground, "a walker")
-            terrain = self._depot.terrain(size)
-            position = position_of(self._start_cell(terrain, start), terrain.width)
-            return Walker(self, position, size, nearest)
+    def walker(
+        self, start: ArrayLike | None = None, *, size: int = 1, nearest: bool = False
+    ) -> Walker:
+        """A unit that plans a detour anew at each `step(target)`, as map and target change.
+
+        Args:
+            start: `(row, col)`. By default, the grid's own `start`.
+            size: The unit covers this many cells each way. Its position is its top-left cell.
+            nearest: If the target cannot be reached, go as near to it as possible.
+
+        Raises:
+            InputError: An endpoint or an option is invalid, or the map has terrain costs.
+
+        Example:
+            >>> grid = Grid([[0, 1, 0], [0, 0, 0]])
+            >>> grid.walker((0, 0)).step((0, 2))
+            (1, 0)
+        """
+        with self._model.reading():
+            require_uniform(self._model.cost_map, "a walker")
+            tables = self._model.tables(size)
+            position = position_of(self._start_cell(tables, start), tables.width)
+            return Walker(partial(model_of, self), self.find_path, position, size, nearest)
 
     def all_paths(
         self,
-        start: Any = None,
-        goal: Any = None,
+        start: ArrayLike | None = None,
+        goal: Positions | None = None,
         *,
         method: str | None = None,
         cheapest_first: bool = False,
@@ -293,17 +384,39 @@ class Grid:
         max_states: int | None = None,
         trace: bool | Trace = False,
     ) -> Iterator[Result]:
-        """Every path that visits no cell twice, lazily: as the robot meets them, by fewest steps
-        (`method="bfs"`) or cheapest first. A limit raises `clew.Stopped`.
+        """Every path that visits no cell twice, lazily.
+
+        Args:
+            start: `(row, col)`. By default, the grid's own `start`.
+            goal: `(row, col)`, or a collection of them. By default, the grid's own `goals`.
+            method: `"dfs"` (the default), or `"bfs"` for the fewest steps first.
+            cheapest_first: List them in order of cost.
+            order: The directions that depth-first search tries in turn, such as `"NESW"`.
+            size: The unit covers this many cells each way. Its position is its top-left cell.
+            timeout: The most seconds to search for.
+            max_nodes: The most nodes to expand.
+            max_states: The most states to store. Depth-first search stores none, and refuses this.
+            trace: True to record the search, or a `clew.Trace` to record it in.
+
+        Raises:
+            InputError: An endpoint or an option is invalid, or the grid is edited during the
+                listing.
+            Stopped: A limit was reached.
+
+        Example:
+            >>> grid = Grid([[0, 0, 0], [0, 0, 0]])
+            >>> ["".join(path.moves) for path in grid.all_paths((0, 0), (0, 1))]
+            ['E', 'SEN', 'SEENW']
         """
-        with self._reading():
-            listing = self._listing(start, goal, size, Meter(timeout, max_nodes, max_states), trace)
-            return listing.all(method, cheapest_first, order)
+        with self._model.reading():
+            meter = Meter(timeout, max_nodes, max_states)
+            paths = self._enumerator(start, goal, size, meter, trace)
+            return paths.all(method, cheapest_first, order)
 
     def all_shortest_paths(
         self,
-        start: Any = None,
-        goal: Any = None,
+        start: ArrayLike | None = None,
+        goal: Positions | None = None,
         *,
         size: int = 1,
         timeout: float | None = None,
@@ -311,32 +424,70 @@ class Grid:
         max_states: int | None = None,
         trace: bool | Trace = False,
     ) -> Iterator[Result]:
-        """Every cheapest path, lazily. A limit raises `clew.Stopped`."""
-        with self._reading():
+        """Every cheapest path, lazily.
+
+        Args:
+            start: `(row, col)`. By default, the grid's own `start`.
+            goal: `(row, col)`, or a collection of them. By default, the grid's own `goals`.
+            size: The unit covers this many cells each way. Its position is its top-left cell.
+            timeout: The most seconds to search for.
+            max_nodes: The most nodes to expand.
+            max_states: The most states to store.
+            trace: True to record the search, or a `clew.Trace` to record it in.
+
+        Raises:
+            InputError: An endpoint or an option is invalid, or the grid is edited during the
+                listing.
+            Stopped: A limit was reached.
+
+        Example:
+            >>> grid = Grid([[0, 0, 0], [0, 0, 0]])
+            >>> sorted("".join(path.moves) for path in grid.all_shortest_paths((0, 0), (1, 2)))
+            ['EES', 'ESE', 'SEE']
+        """
+        with self._model.reading():
             meter = Meter(timeout, max_nodes, max_states)
-            return self._listing(start, goal, size, meter, trace).all_shortest()
+            return self._enumerator(start, goal, size, meter, trace).all_shortest()
 
     def count_paths(
         self,
-        start: Any = None,
-        goal: Any = None,
+        start: ArrayLike | None = None,
+        goal: Positions | None = None,
         *,
         size: int = 1,
         timeout: float | None = None,
         max_nodes: int | None = None,
         trace: bool | Trace = False,
     ) -> int:
-        """The number of paths that visit no cell twice. A limit raises `clew.Stopped`."""
-        with self._reading():
-            return self._listing(start, goal, size, Meter(timeout, max_nodes), trace).count()
+        """The number of paths that visit no cell twice.
+
+        Args:
+            start: `(row, col)`. By default, the grid's own `start`.
+            goal: `(row, col)`, or a collection of them. By default, the grid's own `goals`.
+            size: The unit covers this many cells each way. Its position is its top-left cell.
+            timeout: The most seconds to search for.
+            max_nodes: The most nodes to expand.
+            trace: True to record the search, or a `clew.Trace` to record it in.
+
+        Raises:
+            InputError: An endpoint or an option is invalid, or the map is too wide to count.
+            Stopped: A limit was reached. Its `count` is a lower bound.
+
+        Example:
+            >>> grid = Grid([[0, 0, 0], [0, 0, 0]])
+            >>> grid.count_paths((0, 0), (1, 2))
+            4
+        """
+        with self._model.reading():
+            return self._enumerator(start, goal, size, Meter(timeout, max_nodes), trace).count()
 
     def shortest_path_many(
         self,
-        starts: Any,
-        goals: Any,
+        starts: Positions,
+        goals: Positions,
         *,
         threads: int = 1,
-        executor: Any = None,
+        executor: object = None,
         method: str | None = None,
         size: int = 1,
         nearest: bool = False,
@@ -344,50 +495,127 @@ class Grid:
         timeout: float | None = None,
         max_nodes: int | None = None,
     ) -> Sequence[Result]:
-        """`shortest_path` from each start to the goal at the same index, or to the only goal.
+        """`shortest_path` from each start to the goal at the same index.
 
-        `timeout` is for the whole batch, and `max_nodes` for each query.
+        Args:
+            starts: Positions, or one for all the queries.
+            goals: Positions, or one for all the queries.
+            threads: How many threads to search on.
+            executor: A `concurrent.futures.Executor` or a Dask client to share the work with.
+            method: As for `shortest_path`.
+            size: The unit covers this many cells each way. Its position is its top-left cell.
+            nearest: If no goal can be reached, give a `partial` path to the cell nearest to one.
+            fewest_turns: Of the cheapest paths, take one with the fewest turns.
+            timeout: The most seconds for the whole batch.
+            max_nodes: The most nodes to expand in each query.
+
+        Raises:
+            InputError: An endpoint or an option is invalid, or the numbers of starts and goals
+                differ.
+
+        Example:
+            >>> grid = Grid([[0, 1, 0], [0, 0, 0]])
+            >>> [path.cost for path in grid.shortest_path_many([(0, 0), (1, 1)], (0, 2))]
+            [4.0, 2.0]
         """
-        limits = Limits(timeout, max_nodes)
-        with self._reading():
-            terrain = self._depot.terrain(size)
-            plan = planner.choose(terrain, method, nearest, fewest_turns)
+        model, limits = self._model, Limits(timeout, max_nodes)
+        with model.reading():
+            tables = model.tables(size)
+            choice = choose(tables, method, nearest, fewest_turns)
             threads = thread_count(threads, executor)
-            ends = paired(
-                cells_of(terrain, "start", starts), cells_of(terrain, "goal", goals, not nearest)
+            pairs = paired(
+                cells_of(tables, "start", starts), cells_of(tables, "goal", goals, not nearest)
             )
             if executor is None:
-                return self._depot.batch(size, plan, limits, *ends, threads)
-            answer = partial(self._depot.part_of_batch, self._ground.edits, size, plan, limits)
-        return shared_out(executor, answer, *ends, limits)
+                return model.batch(size, choice, limits, pairs, threads)
+            part = partial(model.part_of_batch, model.cost_map.edits, size, choice, limits)
+        return shared_out(executor, part, pairs, limits)
 
     def field(
         self,
-        goals: Any = None,
+        goals: Positions | None = None,
         *,
         size: int = 1,
         timeout: float | None = None,
         max_nodes: int | None = None,
         trace: bool | Trace = False,
     ) -> Field:
-        """The way from every cell to the cheapest of `goals`. A limit raises `clew.Stopped`."""
-        with self._reading():
-            cells = self._goal_cells(self._depot.terrain(size), goals)
-            return Field(self, cells, size, timeout, max_nodes, trace_for(trace))
+        """A flow field: the way from every cell to the cheapest of `goals`.
+
+        Args:
+            goals: `(row, col)`, or a collection of them. By default, the grid's own `goals`.
+            size: The unit covers this many cells each way. Its position is its top-left cell.
+            timeout: The most seconds to search for.
+            max_nodes: The most nodes to expand.
+            trace: True to record the search, or a `clew.Trace` to record it in.
+
+        Raises:
+            InputError: A goal is missing, off the map or blocked, or an option is invalid.
+            Stopped: A limit was reached.
+
+        Example:
+            >>> grid = Grid([[0, 1, 0], [0, 0, 0]])
+            >>> grid.field((0, 2)).distances.tolist()
+            [[4.0, inf, 0.0], [3.0, 2.0, 1.0]]
+        """
+        with self._model.reading():
+            cells = self._goal_cells(self._model.tables(size), goals)
+            limits = timeout, max_nodes
+            return Field(partial(model_of, self), cells, size, limits, trace_for(trace))
 
     def scene(self, result: Result | None = None) -> Scene:
-        """A picture of the map, with the path of a result or else the grid's own ends."""
-        with self._reading():
+        """A picture of the map.
+
+        Args:
+            result: A result whose path to draw. Without one, the grid's own start and goals are
+                drawn.
+
+        Raises:
+            InputError: The result does not fit this map.
+
+        Example:
+            >>> grid = Grid([[0, 1, 0], [0, 0, 0]])
+            >>> scene = grid.scene(grid.shortest_path((0, 0), (0, 2)))
+            >>> scene.rows, scene.cols
+            (2, 3)
+        """
+        with self._model.reading():
             return self._sketch(result)
 
-    def __getitem__(self, key: Any) -> Any:
-        """The cost of a cell, or an array of the costs in a slice or under a mask."""
-        with self._reading():
-            return indexing.costs_at(self._ground, key)
+    def __getitem__(self, key: object) -> Any:
+        """The cost of a cell, or a read-only array of the costs of several.
 
-    def __setitem__(self, key: Any, cost: ArrayLike) -> None:
-        """Give a cell, a slice or a mask a new cost, or `clew.WALL`. The next query sees it."""
-        self._depot.lock.write(partial(self._edit, key, cost))
+        Args:
+            key: A position, slices, a mask, or the rows and columns that `np.where` gives.
+
+        Raises:
+            InputError: The key is no index, or is off the map.
+
+        Example:
+            >>> grid = Grid([[0, 1, 0], [0, 0, 0]])
+            >>> grid[0].tolist()
+            [1.0, inf, 1.0]
+        """
+        with self._model.reading():
+            return indexing.costs_at(self._model.cost_map, key)
+
+    def __setitem__(self, key: object, cost: ArrayLike) -> None:
+        """Give cells a new cost. The next query sees it.
+
+        Args:
+            key: A position, slices, a mask, or the rows and columns that `np.where` gives.
+            cost: A cost or `clew.WALL`, or an array of them.
+
+        Raises:
+            InputError: The key or a cost is invalid. Nothing is then changed.
+
+        Example:
+            >>> grid = Grid([[0, 1, 0], [0, 0, 0]])
+            >>> grid[0, 1] = 2
+            >>> grid.shortest_path((0, 0), (0, 2)).cost
+            3.0
+        """
+        self._model.lock.write(partial(self._edit, key, cost))
 
     __iter__ = None  # Or Python would iterate by indexing, until that is bad input.
 
@@ -403,23 +631,22 @@ class Grid:
         return self._state({id(self): self})
 
     def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(state)
-        self._use(self._ground, self._rule)
+        cost_map, rule, start, goals = cast(ModelParts, state["_model"])
+        vars(self).update(state, _model=GridModel(cost_map, rule))
+        self._model.start, self._model.goals = start, goals
 
     def __repr__(self) -> str:
         return "<Grid {}x{}, {}-way>".format(*self.shape, 8 if self.diagonal else 4)
 
     def _state(self, memo: dict[int, object]) -> dict[str, object]:
         """A copy of the attributes, as another thread may edit the map while they are pickled."""
-        with self._reading():
-            own = vars(self).keys() - {"_depot", "_reading"}
-            return deepcopy(
-                {name: value for name, value in vars(self).items() if name in own}, memo
-            )
+        with (model := self._model).reading():
+            parts = model.cost_map, model.rule, model.start, model.goals
+            return deepcopy(vars(self) | {"_model": parts}, memo)
 
-    def _edit(self, key: Any, cost: ArrayLike) -> None:
-        if edit := indexing.edit_of(self._ground, key, cost):
-            self._depot.edit(edit)
+    def _edit(self, key: object, cost: ArrayLike) -> None:
+        if edit := indexing.edit_of(self._model.cost_map, key, cost):
+            self._model.edit(edit)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         """Jupyter's hook."""
@@ -434,23 +661,15 @@ class Grid:
         return "{} x {}".format(*self.shape)
 
     def _text(self, result: Result | None = None) -> str:
-        """As a typed maze, with the path of a result drawn in."""
-        with self._reading():
-            ends = self._ends_shown(result)
-            return typed(self._ground, None if result is None else result.path, *ends)
-
-    def _ends_shown(self, result: Result | None) -> tuple[Position | None, list[Position]]:
-        """Those of a result, which must be one for this map, or else the grid's own."""
-        if result is not None:
-            check_result(self._depot, self._ground, result)
-            if ends := ends_of(result):
-                return ends[0], ends[1:]
-        return self.start, self.goals
+        """As a text maze, with the path of a result drawn in."""
+        with (model := self._model).reading():
+            endpoints = model.endpoints_shown(result)
+            return to_text(model.cost_map, None if result is None else result.path, endpoints)
 
     def _sketch(self, result: Result | None) -> Scene:
         """The scene without any finish that a terminal could not show."""
-        scene = self._ground.scene()
-        start, goals = self._ends_shown(result)
+        scene = self._model.cost_map.scene()
+        start, goals = self._model.endpoints_shown(result)
         if result is not None and result.path is not None:
             scene.line(line_of(result))
         for row, col in goals:
@@ -461,36 +680,33 @@ class Grid:
         raise InputError("a map has these verbs as its own methods, such as grid.shortest_path()")
 
     def _search(
-        self,
-        terrain: Terrain,
-        plan: Plan,
-        limits: Limits,
-        trace: Trace | None,
-        start: Any,
-        goal: Any,
+        self, tables: MoveTables, choice: Choice, limits: Limits, trace: Trace | None, given: Given
     ) -> Result:
-        ends = self._start_cell(terrain, start), self._goal_cells(terrain, goal, not plan.nearest)
-        return self._depot.answer(terrain, plan, limits, trace, ends)
+        source = self._start_cell(tables, given[0])
+        goals = self._goal_cells(tables, given[1], not choice.nearest)
+        return self._model.run(lambda c: answer(c, choice, source, goals), tables, limits, trace)
 
-    def _listing(self, start: Any, goal: Any, size: int, meter: Meter, trace: Any) -> Listing:
-        terrain = self._depot.terrain(size)
-        ends = self._start_cell(terrain, start), self._goal_cells(terrain, goal)
-        job = Job(terrain, Workspace(terrain.exits.size), meter, trace_for(trace))
-        return Listing(job, meter, self._depot.lock, *ends)
+    def _enumerator(
+        self, start: object, goal: object, size: int, meter: Meter, trace: bool | Trace
+    ) -> PathEnumerator:
+        tables = self._model.tables(size)
+        endpoints = self._start_cell(tables, start), self._goal_cells(tables, goal)
+        context = Context(tables, Workspace(tables.exits.size), meter, trace_for(trace))
+        return PathEnumerator(context, meter, self._model.lock, *endpoints)
 
-    def _start_cell(self, terrain: Terrain, start: Any) -> int:
+    def _start_cell(self, tables: MoveTables, start: object) -> int:
         if start is None and (start := self.start) is None:
             raise InputError(self._no_end("start"))
         try:
-            return cell_of(terrain, "start", start)
+            return cell_of(tables, "start", start)
         except OnWall as fault:
             raise self._explained("start", fault) from None
 
-    def _goal_cells(self, terrain: Terrain, goal: Any, must_fit: bool = True) -> list[int]:
+    def _goal_cells(self, tables: MoveTables, goal: object, must_fit: bool = True) -> list[int]:
         if goal is None and not (goal := self.goals):
             raise InputError(self._no_end("goal"))
         try:
-            return goal_cells(terrain, goal, must_fit)
+            return goal_cells(tables, goal, must_fit)
         except OnWall as fault:
             raise self._explained("goal", fault) from None
 
@@ -501,10 +717,10 @@ class Grid:
     def _no_end(self, role: str) -> str:
         return (
             f"the map shows no {role}; give --{role} ROW,COL, or in Python {role}=(row, col). In "
-            f"a typed maze, --{role}-mark ({role}_mark=) names its character"
+            f"a text maze, --{role}-mark ({role}_mark=) names its character"
         )
 
 
-def frozen(array: Array) -> Array:
-    array.flags.writeable = False
-    return array
+def model_of(grid: Grid) -> GridModel:
+    """The state of a grid, for the rest of clew. Hold its `reading()` lock to read the map."""
+    return grid._model  # noqa: SLF001

@@ -2,13 +2,12 @@
 
 Cells and headings are those of `clew.grid`, whose searches a maze uses.
 
-Glossary
+Notation
     passage     The lack of a wall between two cells. A cell's passages are a bit for each heading.
-    gap         The lack of a wall on the border. It shows where an end is, and leads nowhere.
+    gap         The lack of a wall on the border. It shows where an endpoint is, and leads nowhere.
     perfect     With exactly one route between any two cells: its passages are a spanning tree.
     loop        What each passage beyond those adds.
     wrong turn  A passage that leaves the route, with all the cells that lie behind it.
-    place       A maze's number among all that a seed makes.
 """
 
 from clew.maze.generation import generate, generate_many

@@ -1,6 +1,6 @@
 """Making mazes: one, or a stream of different ones.
 
-A seed has a maze at each place: 0, 1, 2 and so on. The places are cut into blocks that need
+A seed has a maze at each index: 0, 1, 2 and so on. The indices are cut into blocks that need
 nothing from each other, so they may be made anywhere and in any order. Only the dropping of
 repeats goes through them in turn.
 """
@@ -11,55 +11,68 @@ from contextlib import closing
 from hashlib import blake2b
 from itertools import chain
 from itertools import count as counter
-from typing import Any
+from typing import TypeVar
 
 from clew.errors import InputError, one_of, whole_number
-from clew.maze.census import check_count
+from clew.grid.grid import model_of
+from clew.maze.builder import MazeBuilder, RawMaze, checked_spec
+from clew.maze.count_limit import check_count
 from clew.maze.levels import LEVELS, difficulties_at
 from clew.maze.maze import Maze
-from clew.maze.workshop import Draft, Workshop, checked_design
 from clew.parallel.crew import Crew
 from clew.search.trace import Trace, restart, trace_for
 
-USUAL_METHOD, USUAL_ENDS = "backtracker", "corners"
+DEFAULT_METHOD, DEFAULT_ENDS = "backtracker", "corners"
 BLOCK_CELLS = 2**17
-# Tries in vain in a row, after which no new maze is expected: so many, and more for each one made.
-PATIENCE, PATIENCE_A_MAZE = 20_000, 20
+# No new maze is expected after this many repeats in a row, plus some for each maze made.
+MAX_REPEATS, REPEATS_A_MAZE = 20_000, 20
+Rendered = TypeVar("Rendered")
+Task = tuple["MazeGenerator", Callable[[Maze], Rendered]]  # What a worker is sent.
 
 
 def generate(
     rows: int,
     cols: int | None = None,
     *,
-    method: str = USUAL_METHOD,
+    method: str = DEFAULT_METHOD,
     loops: int = 0,
-    ends: str = USUAL_ENDS,
+    ends: str = DEFAULT_ENDS,
     level: str | None = None,
     seed: int | None = None,
     trace: bool | Trace = False,
 ) -> Maze:
-    """A maze with a `start` and a goal, and one route between any two cells unless it has `loops`.
-
-    It is square without `cols`. `method` is "backtracker", "kruskal", "prim", "wilson" or "eller".
-    The `ends` are at opposite "corners", or the two cells that are "farthest" apart. `level` is
-    "easy", "medium" or "hard", among mazes of this size and kind. A seed gives the same maze on
-    any machine.
+    """A random maze, with a `start` and a goal.
 
     With `trace`, `maze.trace` tells how it was carved. Its board is the finished maze, and its
     nodes are cells. To play it, begin with every wall standing: an `enter` event with a parent
-    takes down the wall between that and its own cell, and one without begins a new tree. No other
+    removes the wall between that and its own cell, and one without begins a new tree. No other
     event changes a wall. `reach` puts a cell on Prim's frontier, `deduce` is a step of one of
     Wilson's walks, `back` leaves a dead end, and `prune` keeps a wall.
 
-    >>> len(generate(20, 30, method="wilson", seed=7).shortest_path().moves) >= 19 + 29
-    True
+    Args:
+        rows: The height in cells.
+        cols: The width in cells, or None for a square.
+        method: `"backtracker"`, `"kruskal"`, `"prim"`, `"wilson"` or `"eller"`.
+        loops: Remove this many extra walls. With none, one route joins any two cells.
+        ends: `"corners"`, or `"farthest"` for the two cells that are most moves apart.
+        level: `"easy"`, `"medium"` or `"hard"`, among mazes of this size and kind.
+        seed: The same seed gives the same mazes on any machine.
+        trace: True to record the carving, or a `clew.Trace` to record it in.
+
+    Raises:
+        InputError: An argument is invalid, or the maze is too large.
+
+    Example:
+        >>> "".join(generate(3, 6, method="wilson", seed=7).shortest_path().moves)
+        'EEESSEE'
     """
     filled = trace_for(trace)
-    maker = Maker(rows, cols, 1, method, loops, ends, level, seed)
-    draft = next(maker.drafts())
-    maze = maker.finish(draft)
+    generator = MazeGenerator(rows, cols, 1, method, loops, ends, level, seed)
+    raw = next(generator.raw_mazes())
+    maze = generator.finish(raw)
     if filled is not None:  # The one that was picked is made again, and the rest leave no trace.
-        maker.workshop.draft(maker.seed, draft.place, restart(filled, method, maze._ground.scene()))
+        log = restart(filled, method, model_of(maze).cost_map.scene())
+        generator.builder.raw(generator.seed, raw.number, log)
         maze.trace = filled
     return maze
 
@@ -69,94 +82,115 @@ def generate_many(
     cols: int | None,
     count: int,
     *,
-    method: str = USUAL_METHOD,
+    method: str = DEFAULT_METHOD,
     loops: int = 0,
-    ends: str = USUAL_ENDS,
+    ends: str = DEFAULT_ENDS,
     level: str | None = None,
     seed: int | None = None,
-    executor: Any = None,
+    executor: object = None,
 ) -> Iterator[Maze]:
-    """So many mazes, lazily, no two with the same walls. With the same seed, a smaller count gives
-    the first of them, and `generate` the very first. An `executor` changes none of them.
+    """Random mazes, lazily, no two with the same walls.
+
+    With the same seed, a smaller count gives the first of them, and `generate` the very first. An
+    `executor` changes none of them.
+
+    Args:
+        rows: The height in cells.
+        cols: The width in cells, or None for a square.
+        count: How many to make.
+        method: As for `generate`.
+        loops: Remove this many extra walls. With none, one route joins any two cells.
+        ends: `"corners"`, or `"farthest"` for the two cells that are most moves apart.
+        level: `"easy"`, `"medium"` or `"hard"`, among mazes of this size and kind.
+        seed: The same seed gives the same mazes on any machine.
+        executor: A `concurrent.futures.Executor` or a Dask client to share the work with.
+
+    Raises:
+        InputError: An argument is invalid, or there are not that many different mazes.
+
+    Example:
+        >>> len({str(maze) for maze in generate_many(2, 2, 4)})
+        4
     """
-    return Maker(rows, cols, count, method, loops, ends, level, seed).distinct(executor)
+    return MazeGenerator(rows, cols, count, method, loops, ends, level, seed).mazes(executor)
 
 
-class Maker:
+class MazeGenerator:
     def __init__(
         self,
         rows: int,
         cols: int | None,
         count: int,
-        method: str = USUAL_METHOD,
+        method: str = DEFAULT_METHOD,
         loops: int = 0,
-        ends: str = USUAL_ENDS,
+        ends: str = DEFAULT_ENDS,
         level: str | None = None,
         seed: int | None = None,
     ) -> None:
-        design = checked_design(rows, rows if cols is None else cols, method, loops, ends)
+        spec = checked_spec(rows, rows if cols is None else cols, method, loops, ends)
         self._count = whole_number("count", count, 0)
-        check_count(self._count, design)
+        check_count(self._count, spec)
         self.seed = secrets.randbits(128) if seed is None else whole_number("seed", seed, 0)
         self._level = None if level is None else one_of("level", level, LEVELS)
-        self.workshop = Workshop(design)
-        self._wanted = None if level is None else difficulties_at(level, self.workshop)
-        self._block_size = 1 + BLOCK_CELLS // (design.rows * design.cols)
+        self.builder = MazeBuilder(spec)
+        self._wanted = None if level is None else difficulties_at(level, self.builder)
+        self._block_size = 1 + BLOCK_CELLS // (spec.rows * spec.cols)
 
-    def block(self, number: int) -> Iterator[Draft]:
+    def block(self, number: int) -> Iterator[RawMaze]:
         """Those of a block that are at the level asked for."""
-        for place in range(number * self._block_size, (number + 1) * self._block_size):
-            draft = self.workshop.draft(self.seed, place)
-            if self._wanted is None or self.workshop.difficulty(draft) in self._wanted:
-                yield draft
+        for index in range(number * self._block_size, (number + 1) * self._block_size):
+            raw = self.builder.raw(self.seed, index)
+            if self._wanted is None or self.builder.difficulty(raw) in self._wanted:
+                yield raw
 
-    def drafts(self) -> Iterator[Draft]:
+    def raw_mazes(self) -> Iterator[RawMaze]:
         """They never run out, as each level holds a maze of the sample that bounded it."""
         return chain.from_iterable(map(self.block, counter()))
 
-    def finish(self, draft: Draft) -> Maze:
-        maze = self.workshop.finish(draft)
+    def finish(self, raw: RawMaze) -> Maze:
+        maze = self.builder.finish(raw)
         maze.level = self._level
         return maze
 
-    def distinct(
-        self, executor: Any = None, render: Callable[[Maze], Any] | None = None
-    ) -> Iterator[Any]:
-        """The mazes, or what `render` makes of each, which the workers can then see to as well."""
-        made = (_product((self, render), draft) for draft in self.drafts())
+    def mazes(self, executor: object) -> Iterator[Maze]:
+        return self.distinct(executor, lambda maze: maze)
+
+    def distinct(self, executor: object, render: Callable[[Maze], Rendered]) -> Iterator[Rendered]:
+        """What `render` makes of each maze. It runs on the workers."""
+        made = (_rendered((self, render), raw) for raw in self.raw_mazes())
         if executor is not None:
-            crew = Crew(executor, (self, render), is_shared=False)
-            made = (each for block in crew.in_order(_products, counter()) for each in block)
+            pool = Crew(executor, (self, render), is_shared=False)
+            made = (each for block in pool.in_order(_rendered_block, counter()) for each in block)
         seen: set[bytes] = set()
-        in_vain = 0
+        repeats = 0
         with closing(made):
             while len(seen) < self._count:
-                digest, product = next(made)
+                digest, maze = next(made)
                 if digest not in seen:
                     seen.add(digest)
-                    in_vain = 0
-                    yield product
-                elif (in_vain := in_vain + 1) > PATIENCE + PATIENCE_A_MAZE * len(seen):
-                    raise InputError(self._hopeless(len(seen), in_vain))
+                    repeats = 0
+                    yield maze
+                elif (repeats := repeats + 1) > MAX_REPEATS + REPEATS_A_MAZE * len(seen):
+                    raise InputError(self._only_repeats(len(seen), repeats))
 
-    def _hopeless(self, made: int, in_vain: int) -> str:
-        rows, cols, method, *_ = self.workshop.design
+    def _only_repeats(self, made: int, repeats: int) -> str:
+        rows, cols, method, *_ = self.builder.spec
         remedies = "ask for fewer, or for a larger size"
         remedies += ", or leave out the level" * (self._level is not None)
         remedies += ", or use method wilson, which can make any" * (method != "wilson")
         mazes = f"{self._level} mazes" if self._level else "mazes"
         return (
             f"method {method} made only {made:,} different {mazes} of {rows} x {cols} cells, "
-            f"and then {in_vain:,} repeats in a row; {remedies}"
+            f"and then {repeats:,} repeats in a row; {remedies}"
         )
 
 
-def _product(order: tuple[Maker, Any], draft: Draft) -> tuple[bytes, Any]:
+def _rendered(task: Task[Rendered], raw: RawMaze) -> tuple[bytes, Rendered]:
     """A digest of a maze's walls, and the maze as it is wanted."""
-    maker, render = order
-    digest, maze = blake2b(draft.passages.data, digest_size=16).digest(), maker.finish(draft)
-    return digest, render(maze) if render else maze
+    generator, render = task
+    digest, maze = blake2b(raw.passages.data, digest_size=16).digest(), generator.finish(raw)
+    return digest, render(maze)
 
 
-def _products(order: tuple[Maker, Any], number: int) -> list[tuple[bytes, Any]]:
-    return [_product(order, draft) for draft in order[0].block(number)]
+def _rendered_block(task: Task[Rendered], number: int) -> list[tuple[bytes, Rendered]]:
+    return [_rendered(task, raw) for raw in task[0].block(number)]

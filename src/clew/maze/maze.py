@@ -1,88 +1,107 @@
 """`Maze`: a grid whose exits are masked by the walls between its cells."""
 
-from typing import Self
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clew.grid.compass import Rule
-from clew.grid.ends import Position
-from clew.grid.grid import WALL, Grid, frozen
-from clew.maze.survey import Surveyor
-from clew.maze.text import typed
-from clew.maze.walls import WalledGround, blocks_of, passages_between
-from clew.native.records import Array
+from clew.grid.grid import WALL, Grid, model_of
+from clew.grid.model.directions import MoveRule
+from clew.grid.model.positions import Position
+from clew.grid.query.grid_model import GridModel
+from clew.maze.measure import MazeMeasurer
+from clew.maze.to_text import to_text
+from clew.maze.walls import ThinWallMap, blocks_of, passages_between
+from clew.native.arrays import Bools, Floats, Int32s, UInt8s, frozen
 from clew.search.limits import Limits
 from clew.search.result import Result
 from clew.search.trace import Trace
 
-FOUR_WAY = Rule(diagonal=False, cut_corners=False)
+FOUR_WAY = MoveRule(diagonal=False, cut_corners=False)
 
 
 class Maze(Grid):
-    """Cells with walls between them. It has the verbs of a `Grid`, and a move is one cell.
+    """Cells with walls between them. It has the methods of a `Grid`, and a move is one cell.
 
-    `horizontal[row, col]` is true for a wall above that cell, and `vertical[row, col]` for one on
-    its left. Both include the border, so one has an extra row and the other an extra column. What
-    needs walls that fill cells, such as diagonals and straight lines, is had from `to_grid()`.
+    What needs walls that fill cells, such as diagonals and straight lines, needs `to_grid()` first.
 
-    >>> maze = Maze(horizontal=[[1, 1], [0, 0], [1, 1]], vertical=[[1, 1, 1], [1, 0, 1]])
-    >>> maze.start, maze.goals = (0, 0), [(0, 1)]
-    >>> print(maze)
-    +---+---+
-    | S | G |
-    +   +   +
-    |       |
-    +---+---+
-    >>> maze.shortest_path().moves
-    ['S', 'E', 'N']
+    Args:
+        horizontal: True for a wall above a cell, with an extra row for the bottom border.
+        vertical: True for a wall on a cell's left, with an extra column for the right border.
+
+    Raises:
+        InputError: An array holds anything but true and false, or their shapes do not agree.
+
+    Example:
+        >>> maze = Maze(horizontal=[[1, 1], [0, 0], [1, 1]], vertical=[[1, 1, 1], [1, 0, 1]])
+        >>> maze.start, maze.goals = (0, 0), [(0, 1)]
+        >>> print(maze)
+        +---+---+
+        | S | G |
+        +   +   +
+        |       |
+        +---+---+
+        >>> maze.shortest_path().moves
+        ['S', 'E', 'N']
     """
 
-    _ground: WalledGround
     level: str | None = None  # That at which it was generated.
     trace: Trace | None = None  # Of its generation.
 
     def __init__(self, horizontal: ArrayLike, vertical: ArrayLike) -> None:
-        self._lay_out(WalledGround(passages_between(horizontal, vertical)), FOUR_WAY)
-
-    @classmethod
-    def _of(cls, passages: Array, start: Position, goal: Position) -> Self:
-        maze = cls.__new__(cls)
-        maze._lay_out(WalledGround(passages), FOUR_WAY)
-        maze._start, maze._goals = start, [goal]
-        return maze
+        self._model = GridModel(ThinWallMap(passages_between(horizontal, vertical)), FOUR_WAY)
 
     @property
-    def horizontal(self) -> Array:
+    def horizontal(self) -> Bools:
         """A read-only copy of the walls between rows, of shape `(rows + 1, cols)`."""
-        return frozen(self._ground.horizontal())
+        return frozen(_walls_of(self).horizontal())
 
     @property
-    def vertical(self) -> Array:
+    def vertical(self) -> Bools:
         """A read-only copy of the walls between columns, of shape `(rows, cols + 1)`."""
-        return frozen(self._ground.vertical())
+        return frozen(_walls_of(self).vertical())
 
     @property
     def difficulty(self) -> int | None:
         """The points of all the wrong turns off the route, or `None` if there is no route.
 
         A wrong turn has 1 point for 1 cell behind it, 2 for up to 3, 3 for up to 7, and so on.
+
+        Raises:
+            InputError: The maze has no start or no goal, or one is on a wall.
+
+        Example:
+            >>> import clew
+            >>> clew.maze.generate(3, 6, method="wilson", seed=7).difficulty
+            7
         """
-        with self._reading():
-            terrain = self._depot.terrain(1)
-            start, goals = self._start_cell(terrain, None), self._goal_cells(terrain, None)
-            surveyor = Surveyor(self.shape)
-            surveyor.flood(terrain.chart(Limits()).exits, start)
-            goal = surveyor.nearest(goals)
-            return None if goal is None else surveyor.difficulty(goal)
+        with self._model.reading():
+            tables = self._model.tables(1)
+            start, goals = self._start_cell(tables, None), self._goal_cells(tables, None)
+            measurer = MazeMeasurer(self.shape)
+            measurer.bfs(tables.graph(Limits()).exits, start)
+            goal = measurer.nearest(goals)
+            return None if goal is None else measurer.difficulty(goal)
 
     def to_grid(self, *, diagonal: bool = False, cut_corners: bool = False) -> Grid:
-        """The same maze with walls that fill cells. `(row, col)` goes to `(2*row + 1, 2*col + 1)`,
-        so a route has twice the moves.
+        """The same maze with walls that fill cells.
+
+        `(row, col)` goes to `(2*row + 1, 2*col + 1)`, so a route has twice the moves.
+
+        Args:
+            diagonal: Allow diagonal steps.
+            cut_corners: A diagonal step needs one of the two cells beside it free, not both.
+
+        Raises:
+            InputError: `cut_corners` is given without `diagonal`.
+
+        Example:
+            >>> Maze([[1], [0]], [[1, 1]]).to_grid().walls.astype(int).tolist()
+            [[1, 1, 1], [1, 0, 1], [1, 0, 1]]
         """
-        with self._reading():
+        with self._model.reading():
             walls = blocks_of(self.horizontal, self.vertical)
-            costs = _doubled(self.costs) if self._ground.edits else None
+            costs = _doubled(self.costs) if _walls_of(self).edits else None
             grid = Grid(walls, costs, diagonal=diagonal, cut_corners=cut_corners)
 
             grid.start = self.start and 2 * np.array(self.start) + 1
@@ -95,23 +114,35 @@ class Maze(Grid):
     def __repr__(self) -> str:
         return "<Maze {}x{}>".format(*self.shape)
 
-    def _surveyed(self, surveyor: Surveyor) -> tuple[Array, int]:
-        """The route and the difficulty of a new maze, by one flood and with no search to set up."""
-        passages, ends = self._ground.passages, (self._start or (0, 0), self._goals[0])
-        start, goal = ((row + 1) * passages.shape[1] + col + 1 for row, col in ends)
-        surveyor.flood(passages.ravel(), start)
-        return surveyor.route(goal), surveyor.difficulty(goal)
-
     def _caption(self) -> str:
         return ", ".join(filter(None, [self.level, super()._caption()]))
 
     def _text(self, result: Result | None = None) -> str:
-        with self._reading():
-            path = None if result is None else result.path
-            return typed(self._ground, path, *self._ends_shown(result))
+        with self._model.reading():
+            endpoints = self._model.endpoints_shown(result)
+            return to_text(_walls_of(self), None if result is None else result.path, endpoints)
 
 
-def _doubled(costs: Array) -> Array:
+def maze_of(passages: UInt8s, start: Position, goal: Position) -> Maze:
+    """From a generator's padded passages, which need no checking."""
+    maze = Maze.__new__(Maze)
+    maze.__setstate__({"_model": (ThinWallMap(passages), FOUR_WAY, start, [goal])})
+    return maze
+
+
+def measured(maze: Maze, measurer: MazeMeasurer) -> tuple[Int32s, int]:
+    """The route and the difficulty of a new maze, by one search and with no tables to build."""
+    passages, endpoints = _walls_of(maze).passages, (maze.start or (0, 0), maze.goals[0])
+    start, goal = ((row + 1) * passages.shape[1] + col + 1 for row, col in endpoints)
+    measurer.bfs(passages.ravel(), start)
+    return measurer.route(goal), measurer.difficulty(goal)
+
+
+def _walls_of(maze: Maze) -> ThinWallMap:
+    return cast(ThinWallMap, model_of(maze).cost_map)
+
+
+def _doubled(costs: Floats) -> Floats:
     """A passage costs the mean of its two cells, so that the cheapest route stays so."""
     padded = np.pad(costs, 1, mode="edge")
     doubled = np.full((2 * len(costs) + 1, 2 * costs.shape[1] + 1), WALL)

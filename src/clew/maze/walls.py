@@ -1,38 +1,39 @@
 """Thin walls in their three forms: as users give them, as passages, and as strokes to draw."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from clew.errors import InputError
-from clew.grid.compass import EAST, NORTH, SOUTH, WEST
-from clew.grid.ground import INSIDE, Ground, checked_walls
-from clew.native.records import Array
+from clew.grid.model.cost_map import CostMap
+from clew.grid.model.directions import EAST, NORTH, SOUTH, WEST
+from clew.grid.model.validate import checked_walls
+from clew.grid.model.window import INSIDE
+from clew.native.arrays import Bools, Floats, UInt8s
 from clew.scene import Scene
 
 MAX_CELLS = 8192 * 8192  # The text of the largest maze is a file that can still be read.
 
 
-class WalledGround(Ground):
-    """Its cells are free and cost 1, until they are edited as those of any ground are."""
+class ThinWallMap(CostMap):
+    """Its cells are free and cost 1, until they are edited as those of any cost map are."""
 
-    passages: Array
+    passages: UInt8s
 
-    def __init__(self, passages: Array) -> None:
+    def __init__(self, passages: UInt8s) -> None:
         self._lay_out(passages[INSIDE].shape)
         self.free[INSIDE] = True
         self.passages = passages
 
-    def horizontal(self) -> Array:
+    def horizontal(self) -> Bools:
         """True where there is a wall above a cell, with one more row for those below the last."""
         cells = self.passages[INSIDE]
-        walls: Array = np.concatenate([cells & 1 << NORTH, cells[-1:] & 1 << SOUTH]) == 0
+        walls: Bools = np.concatenate([cells & 1 << NORTH, cells[-1:] & 1 << SOUTH]) == 0
         return walls
 
-    def vertical(self) -> Array:
+    def vertical(self) -> Bools:
         """The same for the wall on a cell's left, with one more column."""
         cells = self.passages[INSIDE]
-        walls: Array = np.concatenate([cells & 1 << WEST, cells[:, -1:] & 1 << EAST], axis=1) == 0
+        walls: Bools = np.concatenate([cells & 1 << WEST, cells[:, -1:] & 1 << EAST], axis=1) == 0
         return walls
 
     def scene(self) -> Scene:
@@ -49,7 +50,7 @@ def check_size(rows: int, cols: int) -> None:
         )
 
 
-def passages_between(horizontal: Any, vertical: Any) -> Array:
+def passages_between(horizontal: ArrayLike, vertical: ArrayLike) -> UInt8s:
     """The passages of each cell of the padded map."""
     across, down = checked_walls("horizontal", horizontal), checked_walls("vertical", vertical)
     rows, cols = len(down), across.shape[1]
@@ -66,14 +67,14 @@ def passages_between(horizontal: Any, vertical: Any) -> Array:
     return passages
 
 
-def blocks_of(horizontal: Array, vertical: Array) -> Array:
+def blocks_of(horizontal: Bools, vertical: Bools) -> Bools:
     """A map with a block for each post, wall and cell, which is true for the first two."""
     walls = np.ones((2 * len(horizontal) - 1, 2 * vertical.shape[1] - 1), np.bool_)
     walls[::2, 1::2], walls[1::2, ::2], walls[1::2, 1::2] = horizontal, vertical, False
     return walls
 
 
-def _strokes(walls: Array) -> Array:
-    """The ends of each unbroken stretch of the rows of horizontal walls."""
+def _strokes(walls: Bools) -> Floats:
+    """The endpoints of each unbroken stretch of the rows of horizontal walls."""
     corners = np.argwhere(np.diff(walls, axis=1, prepend=False, append=False))
-    return corners.reshape(-1, 2, 2) - 0.5
+    return np.subtract(corners.reshape(-1, 2, 2), 0.5, dtype=np.float64)

@@ -1,0 +1,1 @@
+"""The detour planner: a straight line, wall following round what blocks it, then smoothing."""

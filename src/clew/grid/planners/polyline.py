@@ -1,0 +1,137 @@
+"""Between cells and legs: where a path turns, how long a polyline is, and how to walk along one."""
+
+import math
+
+import numpy as np
+
+from clew.grid.model.directions import HEADING_OF_STEP, NOWHERE, offset_of
+from clew.grid.runtime.context import Context
+from clew.grid.runtime.driver import marked_path
+from clew.grid.runtime.progress import CELL, LEG
+from clew.grid.runtime.workspace import CLOSED, HEADING_MASK
+from clew.grid.tables.graph import Graph
+from clew.native.arrays import Int32s, Ints, UInt16s
+from clew.native.bits import unsigned, wide
+from clew.native.kernel import FOUND, PAUSED, SLICE, helper, kernel, undispatched
+
+UNVISITED = CLOSED  # In a mark that says something other than how the walk came there.
+
+
+def turning_points(line: Int32s) -> Int32s:
+    """The endpoints of a path or a polyline, and the points at which it turns."""
+    points = np.empty(line.shape, np.int32)
+    return points[: _turning_points(np.ascontiguousarray(line), points)].copy()
+
+
+@kernel
+def _turning_points(line: Int32s, points: Int32s) -> int:
+    points[0, 0], points[0, 1] = line[0, 0], line[0, 1]
+    last = rows = cols = 0
+    for index in range(1, len(line)):
+        next_rows = wide(line[index, 0]) - wide(line[index - 1, 0])
+        next_cols = wide(line[index, 1]) - wide(line[index - 1, 1])
+        if next_rows or next_cols:
+            is_straight = rows * next_cols == cols * next_rows
+            last += wide(not is_straight) | wide(rows * next_rows + cols * next_cols <= 0)
+            points[unsigned(last), 0], points[unsigned(last), 1] = line[index, 0], line[index, 1]
+            rows, cols = next_rows, next_cols
+    return last + 1
+
+
+@kernel
+def length_of(points: Int32s) -> float:
+    total = 0.0
+    for leg in range(1, len(points)):
+        total += length(points[leg, 0] - points[leg - 1, 0], points[leg, 1] - points[leg - 1, 1])
+    return total
+
+
+@helper
+def length(rows: int, cols: int) -> float:
+    return math.sqrt(wide(rows) * wide(rows) + wide(cols) * wide(cols))
+
+
+@helper
+def visit(marks: UInt16s, stamp: int, cell: int, heading: int) -> None:
+    """A cell keeps the heading by which it was first entered, so the way back has no loops."""
+    if marks[cell] < stamp or marks[cell] & UNVISITED:
+        marks[cell] = stamp | heading
+
+
+def walk_along(context: Context, points: Int32s) -> Int32s:
+    """The cells to walk, by the grid's rule, along legs that are clear of walls."""
+    tables, space, limits, _ = context
+    graph, stamp = tables.graph(limits), space.stamp_marks()
+    space.progress[LEG] = 0
+    while _walk(graph, space.marks, stamp, space.progress, points) == PAUSED:
+        limits.check_time()
+    return marked_path(context, graph.width)
+
+
+@undispatched
+@kernel
+def _walk(graph: Graph, marks: UInt16s, stamp: int, progress: Ints, points: Int32s) -> int:
+    """The cell in hand is always free, and touches the place that has been got to on the leg."""
+    if progress[LEG] == 0:
+        progress[LEG], progress[CELL] = 1, _cell_at(points, 0, graph.width)
+        marks[progress[CELL]] = stamp | NOWHERE
+    row, col = divmod(wide(progress[CELL]), graph.width)
+    budget = 64 * SLICE
+    while progress[LEG] < len(points) and budget > 0:
+        leg = wide(progress[LEG])
+        from_row, from_col = wide(points[leg - 1, 0]), wide(points[leg - 1, 1])
+        to_row, to_col = wide(points[leg, 0]), wide(points[leg, 1])
+        down, right = np.sign(to_row - from_row), np.sign(to_col - from_col)
+        rows, cols = abs(to_row - from_row), abs(to_col - from_col)
+        pinned = _cell_at(points, leg - 1, graph.width) * (from_row & 1)
+        while budget > 0:
+            budget -= 1
+            # How far the leg has come when it leaves this cell's row, and its column.
+            past_row = (2 * row + 1 + down - from_row) * down
+            past_col = (2 * col + 1 + right - from_col) * right
+            if past_row >= rows and past_col >= cols:
+                progress[LEG] += 1
+                break
+            row_step = down * wide(past_row * cols <= past_col * rows)
+            col_step = right * wide(past_col * rows <= past_row * cols)
+            cell = unsigned(row * graph.width + col)
+            if not graph.exits[cell] >> HEADING_OF_STEP[row_step, col_step] & 1:
+                # A leg along a grid line has met a wall on this side of it, and must change sides.
+                row_step += (rows == 0) * (from_row - 2 * row - 1)
+                col_step += (cols == 0) * (from_col - 2 * col - 1)
+            _shift(graph, marks, stamp, cell, row_step, col_step, pinned)
+            row, col = row + row_step, col + col_step
+    progress[CELL] = row * graph.width + col
+    if progress[LEG] < len(points):
+        return PAUSED
+    last_row, last_col = wide(points[-1, 0]) >> 1, wide(points[-1, 1]) >> 1
+    _shift(graph, marks, stamp, wide(progress[CELL]), last_row - row, last_col - col, 0)
+    progress[CELL] = last_row * graph.width + last_col
+    return FOUND
+
+
+@helper
+def _cell_at(points: Int32s, index: int, width: int) -> int:
+    return (wide(points[index, 0]) >> 1) * width + (wide(points[index, 1]) >> 1)
+
+
+@helper
+def _shift(
+    graph: Graph, marks: UInt16s, stamp: int, cell: int, rows: int, cols: int, pinned: int
+) -> None:
+    """Go to a free cell that touches this one, by straight steps."""
+    first, second = wide(HEADING_OF_STEP[rows, 0]), wide(HEADING_OF_STEP[0, cols])
+    if not graph.exits[cell] >> first & 1:
+        first, second = second, first
+    for heading in (first, second):
+        if heading != NOWHERE:
+            ahead = unsigned(cell + offset_of(heading, graph.width))
+            # Two steps at right angles are one diagonal where the rule allows, but not so as to
+            # skip the `pinned` waypoint.
+            arrival = wide(marks[cell]) & HEADING_MASK
+            if arrival != NOWHERE and (arrival ^ heading) & 3 == 2 and cell != pinned:
+                slant = arrival + (1 if heading == arrival + 2 & 7 else -1) & 7
+                if graph.exits[unsigned(cell - offset_of(arrival, graph.width))] >> slant & 1:
+                    heading = slant
+            visit(marks, stamp, ahead, heading)
+            cell = ahead

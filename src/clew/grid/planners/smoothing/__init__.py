@@ -1,0 +1,1 @@
+"""Shortening a polyline whose points are cells: shortcuts, then string pulling."""

@@ -1,0 +1,72 @@
+"""The fast path: a query with no options on a uniform map, in one call of one kernel.
+
+A short jump point search takes less time than the Python that would drive it. So this tries the
+whole query at once, and gives up on anything unusual, which `dispatch` then does afresh.
+"""
+
+from clew.grid.planners.jump_point_search import STRAIGHT, search
+from clew.grid.query import dispatch
+from clew.grid.query.result import result_of
+from clew.grid.runtime.context import Route
+from clew.grid.runtime.path_readout import from_legs
+from clew.grid.runtime.progress import CELL, EXPANDED, GENERATED, LENGTH
+from clew.grid.runtime.workspace import PATH_BUFFER_CELLS, Node, Workspace
+from clew.grid.tables.graph import Graph
+from clew.grid.tables.move_tables import MoveTables
+from clew.native.arrays import Int32s, Ints, Records
+from clew.native.bits import wide
+from clew.native.kernel import FOUND, SLICE, kernel, undispatched
+from clew.native.radix_queue import Queue
+from clew.search.limits import CLOCK
+from clew.search.result import Result, Stats
+
+MAX_NODES = 4 * SLICE
+GAVE_UP = -1
+
+
+def answer(tables: MoveTables, space: Workspace, start: int, goal: int) -> Result | None:
+    """The jump table must be ready."""
+    began = CLOCK.now()
+    if tables.components.apart(start, goal):
+        stats, asked = Stats(0, 0, 0, CLOCK.now() - began), (start, [goal], tables.width)
+        return result_of(dispatch.NONE, stats, None, tables.size, None, asked)
+    stamp, out = space.stamp_nodes(), space.path_buffer
+    space.source[0] = start
+    first, length, expanded, generated = _attempt(
+        *(tables.arrays, space.nodes, stamp, space.open_list, space.progress),
+        *(space.source, goal, MAX_NODES, out, PATH_BUFFER_CELLS),
+    )
+    if first == GAVE_UP:
+        return None
+    route = Route(out[first:].copy(), length / STRAIGHT * tables.cost_map.cheapest)
+    stats = Stats(expanded, generated, 0, CLOCK.now() - began)
+    return result_of(dispatch.FOUND, stats, route, tables.size)
+
+
+@kernel
+def attempt(
+    graph: Graph,
+    nodes: Records[Node],
+    stamp: int,
+    open_list: Queue,
+    progress: Ints,
+    source: Ints,
+    goal: int,
+    max_nodes: int,
+    out: Int32s,
+    room: int,
+) -> tuple[int, int, int, int]:
+    """Put a path in `out[first:room]`.
+
+    Returns `first` or GAVE_UP, its length, and the nodes expanded and generated.
+    """
+    for slot in range(len(progress)):
+        progress[slot] = 0
+    first = GAVE_UP
+    if search(graph, nodes, stamp, open_list, progress, source, goal, max_nodes, None) == FOUND:
+        room = from_legs(nodes, graph.width, progress, out, room)
+        first = GAVE_UP if progress[CELL] else room
+    return first, wide(progress[LENGTH]), wide(progress[EXPANDED]), wide(progress[GENERATED])
+
+
+_attempt = undispatched(attempt)

@@ -1,0 +1,1 @@
+"""What is precomputed from the map for one size of unit, and repaired after an edit."""

@@ -1,0 +1,161 @@
+"""A flow field: Dijkstra's algorithm, run backwards from the goals over the whole map.
+
+Emerson, "Crowd Pathfinding and Steering Using Flow Field Tiles", in Game AI Pro, 2013.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clew.errors import Tallying
+from clew.grid.model.directions import COL_STEP, ROW_STEP
+from clew.grid.model.positions import Position, position_on
+from clew.grid.model.window import bands
+from clew.grid.planners.astar import BestFirstSearch
+from clew.grid.query import dispatch
+from clew.grid.query.grid_model import GridModel
+from clew.grid.query.result import result_of
+from clew.grid.runtime.context import Context, Route
+from clew.grid.runtime.path_readout import from_marks, read_out
+from clew.grid.runtime.progress import CELL, SLOTS
+from clew.grid.runtime.workspace import HEADING_MASK, Workspace
+from clew.native.arrays import Floats, Int8s, frozen
+from clew.search.limits import Limits
+from clew.search.result import Result, Stats, Status
+from clew.search.trace import Trace
+
+_TOWARDS_SOURCE = np.zeros((HEADING_MASK + 1, 2), np.int8)
+_TOWARDS_SOURCE[: len(ROW_STEP)] = -np.column_stack([ROW_STEP, COL_STEP])
+
+
+class _FlowField:
+    """A field for the map as it was after so many edits. It keeps its context's workspace."""
+
+    def __init__(self, context: Context, goals: list[int]) -> None:
+        tables, space, limits, _ = context
+        self.edits = tables.cost_map.edits
+        distances = space.distances.reshape(tables.fits.shape)
+        with Tallying(lambda: (0, dispatch.stats_of(context))):
+            for band in bands(distances.shape):
+                limits.check_time()
+                distances[band] = math.inf
+            tables.graph(limits)
+            cells = np.array(goals)
+            open_goals = cells[tables.fits.ravel()[cells]].tolist()  # An edit may wall one over.
+            BestFirstSearch(context, "dijkstra", open_goals, [], backward=True).next_target()
+        self.stats = dispatch.stats_of(context)
+        self.distances: Floats = frozen(distances[1:-1, 1:-1])
+        self.marks = space.marks.reshape(distances.shape)
+
+    @cached_property
+    def directions(self) -> Int8s:
+        steps: Int8s = _TOWARDS_SOURCE[self.marks[1:-1, 1:-1] & HEADING_MASK]
+        steps[self.distances == math.inf] = 0
+        return frozen(steps)
+
+
+class Field:
+    """A flow field, made by `Grid.field`: it leads any number of units to their cheapest goal.
+
+    The first use after an edit searches again, with the limits that the first search had. So any
+    use may raise `clew.Stopped`.
+
+    Example:
+        >>> import clew
+        >>> field = clew.Grid([[0, 0, 0]]).field((0, 2))
+        >>> field.distances.tolist(), field.directions.tolist()
+        ([[2.0, 1.0, 0.0]], [[[0, 1], [0, 1], [0, 0]]])
+    """
+
+    def __init__(
+        self,
+        model: Callable[[], GridModel],
+        goals: list[int],
+        size: int,
+        limits: tuple[float | None, int | None],
+        trace: Trace | None,
+    ) -> None:
+        # A function, so that a field copied with its grid follows the copy.
+        self._model, self._goals, self._size = model, goals, size
+        self._limits = limits  # The timeout and the most nodes.
+        self.trace = trace  # Of the first search.
+        self._flow = self._search(trace)
+
+    @property
+    def stats(self) -> Stats:
+        """Of the latest search."""
+        return self._flow.stats
+
+    @property
+    def distances(self) -> Floats:
+        """`distances[row, col]` is the cost of the walk from there, and inf where there is none."""
+        return self._current().distances
+
+    @property
+    def directions(self) -> Int8s:
+        """`directions[row, col]` is the step to add there: `(0, 0)` at a goal or with no way."""
+        return self._current().directions
+
+    def step(self, cell: ArrayLike) -> Position | None:
+        """Where to go next from a position: itself at a goal, and `None` where there is no way.
+
+        Args:
+            cell: The unit's `(row, col)`.
+
+        Raises:
+            InputError: The position is off the map.
+
+        Example:
+            >>> import clew
+            >>> clew.Grid([[0, 0, 0]]).field((0, 2)).step((0, 0))
+            (0, 1)
+        """
+        flow = self._current()
+        row, col = position_on(flow.distances.shape, "cell", cell)
+        if flow.distances[row, col] == math.inf:
+            return None
+        rows, cols = _TOWARDS_SOURCE[flow.marks.item(row + 1, col + 1) & HEADING_MASK].tolist()
+        return row + rows, col + cols
+
+    def path(self, cell: ArrayLike) -> Result:
+        """The whole path from a position. Its status is `none` where there is no way.
+
+        Args:
+            cell: The unit's `(row, col)`.
+
+        Raises:
+            InputError: The position is off the map.
+
+        Example:
+            >>> import clew
+            >>> clew.Grid([[0, 0, 0]]).field((0, 2)).path((0, 0)).moves
+            ['E', 'E']
+        """
+        flow, limits = self._current(), Limits()
+        row, col = position_on(flow.distances.shape, "cell", cell)
+        width, progress = len(flow.marks[0]), np.zeros(SLOTS, np.int64)
+        progress[CELL] = start = (row + 1) * width + col + 1
+        if (cost := flow.distances.item(row, col)) == math.inf:
+            asked = start, self._goals, width
+            return result_of(Status.NONE, Stats(), None, self._size, asked=asked)
+        out = np.empty((4096, 2), np.int32)
+        path = read_out(from_marks, flow.marks.ravel(), width, progress, out, limits)
+        stats = Stats(seconds=limits.seconds())
+        return result_of(Status.FOUND, stats, Route(path[::-1], cost), self._size)
+
+    def __repr__(self) -> str:
+        return "<Field of {}x{} cells>".format(*self._model().cost_map.shape)
+
+    def _current(self) -> _FlowField:
+        if (flow := self._flow).edits != self._model().cost_map.edits:
+            flow = self._flow = self._search(None)
+        return flow
+
+    def _search(self, trace: Trace | None) -> _FlowField:
+        with (model := self._model()).reading():
+            tables = model.tables(self._size)
+            context = Context(tables, Workspace(tables.exits.size), Limits(*self._limits), trace)
+            return _FlowField(context, self._goals)

@@ -1,0 +1,163 @@
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from geometry import Plane, awkward_world, check_walk
+from oracle import RULES, World, check_long_path, drawn, pick
+
+import clew
+from clew.grid.grid import model_of
+from clew.grid.planners.smoothing import shortcuts
+from clew.search.limits import Limits
+
+POLISHES = ("none", "shortcut", "repeat")
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize(("size", "goal_count"), [(1, 1), (2, 1), (1, 3)])
+def test_a_route_is_found_whenever_one_exists_and_each_stage_is_no_longer(rule, size, goal_count):
+    rng = np.random.default_rng([*rule, size, goal_count])
+    for _ in range(60):
+        world = awkward_world(rng, rule, size, largest=18)
+        plane = Plane(world)
+        start, *goals = pick(rng, world.places(), 1 + goal_count)
+        stages = [
+            world.grid().find_path(start, goals, method="detour", polish=polish, size=size)
+            for polish in POLISHES
+        ]
+        exists = bool(world.distances(start).keys() & goals)
+        assert {stage.status for stage in stages} == {"found" if exists else "none"}
+        if exists:
+            world.check(stages[0], start, goals)
+            for stage in stages:
+                plane.check(stage)
+                check_walk(world, stage)
+                path = [*map(tuple, stage.path.tolist())]
+                assert path[0] == start and path[-1] in goals and not {*path[:-1]} & {*goals}
+                assert {*map(tuple, stage.waypoints.tolist())} <= {*path}
+            best = world.grid().any_angle_path(start, goals, size=size)
+            # Among several goals, a shortcut may meet another one first.
+            chain = [*stages, best] if goal_count == 1 else [stages[2], best]
+            assert all(a.cost >= b.cost - 1e-9 for a, b in pairwise(chain))
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_the_first_guess_hugs_the_true_line(diagonal):
+    grid = clew.Grid(np.ones((15, 15), bool), diagonal=diagonal)
+    for goal in np.ndindex(15, 15):
+        line, reach = grid.line((7, 7), goal), np.subtract(goal, 7)
+        steps = np.abs(np.diff(line, axis=0))
+        assert line[[0, -1]].tolist() == [[7, 7], [*goal]] and steps.max(initial=0) <= 1
+        assert len(steps) == (abs(reach).max() if diagonal else abs(reach).sum())
+        assert 2 * abs((line - 7) @ (reach[1], -reach[0])).max() <= len(steps)
+
+
+def test_a_thin_wall_is_passed_over_its_nearer_end():
+    grid = drawn(
+        "/".join(
+            [".........", "....#....", "....#....", "S...#...G"] + ["....#...."] * 3 + ["........."]
+        ),
+        diagonal=True,
+        cut_corners=True,
+    )
+    rough = grid.find_path(method="detour", polish="none")
+    assert rough.waypoints.tolist() == [[3, 0], [3, 3], [0, 3], [0, 5], [3, 5], [3, 8]]
+    polished = grid.find_path(method="detour")
+    assert (polished.waypoints.tolist(), polished.cost) == ([[3, 0], [0, 4], [3, 8]], 10)
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("picture", ["S../.#G", "G../.#./.S.", "S.../..#G"])
+def test_pitfalls(picture, rule):
+    grid = drawn(picture, diagonal=rule[0], cut_corners=rule[1])
+    result = grid.find_path(polish="none")
+    World(grid.costs, *rule).check(result, grid.start, grid.goals)
+    assert len(np.unique(result.path, axis=0)) == len(result.path)
+
+
+def serpentine(rows, cols):
+    walls = np.zeros((rows, cols), bool)
+    walls[1::4, :-1] = walls[3::4, 1:] = True
+    return walls
+
+
+@pytest.mark.parametrize("polish", POLISHES[:2])
+def test_a_path_has_no_cap_on_its_length(polish):
+    result = clew.Grid(serpentine(2001, 600)).find_path((0, 0), (2000, 0), polish=polish)
+    assert result.path[[0, -1]].tolist() == [[0, 0], [2000, 0]]
+    assert check_long_path(serpentine(2001, 600), result.path, False) >= 1000 * 601
+
+
+def test_skipping_what_is_out_of_view_changes_no_shortcut():
+    rng = np.random.default_rng(5)
+    walls = np.kron(serpentine(61, 20), np.ones((3, 3), bool)) | (rng.random((183, 60)) < 0.04)
+    grid = clew.Grid(walls)
+    turns = grid.find_path(*np.argwhere(~walls)[[5, -5]], method="backtrack").waypoints
+    assert len(turns) > 2 * shortcuts.FEW
+    kept = [0]
+    while kept[-1] < len(turns) - 1:
+        seen = (grid.line_of_sight(turns[kept[-1]], turn) for turn in turns[::-1])
+        kept.append(len(turns) - 1 - next(back for back, sees in enumerate(seen) if sees))
+    model, work = model_of(grid), partial(shortcuts.shortcut, positions=turns)
+    assert model.run(work, model.tables(1), Limits(), None).tolist() == turns[kept].tolist()
+
+
+@pytest.mark.parametrize("polish", POLISHES)
+def test_the_trace_has_each_layer_and_ends_on_the_route(polish):
+    grid = drawn("......./...#.../S..#..G/...#...")
+    result = grid.find_path(polish=polish, trace=True)
+    layers = {
+        name: [e.state for e in result.trace if e.move == name]
+        for name in ("line", "trace", "shortcut")
+    }
+    assert layers["line"] == [f"(2, {col})" for col in range(1, 7)]
+    assert {"(0, 3)", "(3, 6)", "(0, 0)"} <= {*layers["trace"]}
+    assert bool(layers["shortcut"]) == (polish != "none")
+    route = result.path if polish == "none" else result.waypoints
+    assert result.trace.at(-1).path == [str(tuple(cell)) for cell in route.tolist()]
+    assert result.trace[-1].cost == pytest.approx(result.cost)
+    assert result.cost == grid.find_path(polish=polish).cost
+
+
+def test_limits_and_nearest():
+    grid = drawn("S..#./.#.#./...#G")
+    assert grid.find_path(method="detour", max_nodes=3).status == "stopped"
+    assert grid.find_path(method="detour", timeout=0).status == "stopped"
+    near = grid.find_path(method="detour", nearest=True)
+    assert (near.status, near.path[-1].tolist()) == ("partial", [2, 2])
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda: drawn("S2G").find_path(method="detour"), "terrain costs"),
+        (lambda: drawn("S2G").any_angle_path(), "terrain costs"),
+        (lambda: drawn("S2G").walker(), "terrain costs"),
+        (lambda: drawn("S2G").smooth([(0, 0), (0, 1)]), "terrain costs"),
+        (lambda: drawn("S.G").shortest_path(method="detour"), "need not find the cheapest"),
+        (lambda: drawn("S.G").find_path(polish="wax"), "polish must be one of"),
+        (lambda: drawn("S.G").find_path(method="bfs", polish="none"), "is for method detour"),
+        (lambda: drawn("S.G").any_angle_path(anchor="middle"), "anchor must be one of"),
+        (lambda: drawn("S#G").line_of_sight((0, 0), (0, 1)), "on a wall"),
+        (lambda: drawn("S#G").smooth([(0, 0), (0, 2)]), r"blocked between \(0, 0\) and"),
+        (lambda: drawn("S.G").smooth([]), "empty"),
+    ],
+)
+def test_refusals(ask, message):
+    with pytest.raises(clew.InputError, match=message):
+        ask()
+
+
+def test_a_limit_on_repeating_keeps_the_route_so_far():
+    grid = drawn("...../S.#.G/..#..", diagonal=True)
+    polished = grid.find_path(polish="shortcut")
+    cut_short = grid.find_path(polish="repeat", max_nodes=polished.stats.expanded + 1)
+    assert cut_short and cut_short.cost == polished.cost
+
+
+def test_repeating_in_a_maze_does_not_go_round_the_whole_of_it_for_each_pair():
+    grid = clew.maze.generate(40, 40, seed=1).to_grid(diagonal=True)
+    once, repeated = (grid.find_path(polish=polish) for polish in POLISHES[1:])
+    assert repeated.cost <= once.cost
+    assert repeated.stats.expanded < 50 * once.stats.expanded
