@@ -11,7 +11,7 @@ import numpy as np
 from measure import CLEW, best_time, main, run, table
 
 import clew
-from clew.maze.methods import METHODS
+from clew.search.methods import names_for
 
 SIDE = 500
 SEEDS = range(10)  # The time of Wilson's walks varies from maze to maze.
@@ -45,7 +45,7 @@ def methods(_: Path) -> None:
 
     def rows() -> Iterator[Sequence[object]]:
         yield "`labmaze`", peer * 1000, 1
-        for method in METHODS:
+        for method in names_for("maze"):
             seconds = seconds_a_maze(SIDE, method)
             yield method, seconds * 1000, peer / seconds
 

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
         state_graph,
     )
     from clew.errors import InputError, Stopped
-    from clew.grid.field import Field
     from clew.grid.grid import WALL, Grid
-    from clew.grid.walker import Walker
+    from clew.grid.units.flow_field import Field
+    from clew.grid.units.walker import Walker
     from clew.maze.maze import Maze
     from clew.scene import Scene
     from clew.search.graphs import graph_problem
@@ -69,7 +69,7 @@ __all__ = [
 _PACKAGES = ("maze", "puzzles", "sudoku")
 _HOMES = {  # Any other name is in `api`.
     "WALL": "grid.grid",
-    "Field": "grid.field",
+    "Field": "grid.units.flow_field",
     "Grid": "grid.grid",
     "InputError": "errors",
     "Maze": "maze.maze",
@@ -79,7 +79,7 @@ _HOMES = {  # Any other name is in `api`.
     "Stopped": "errors",
     "Sudoku": "sudoku.board",
     "Trace": "search.trace",
-    "Walker": "grid.walker",
+    "Walker": "grid.units.walker",
     "bits": "search.rules",
     "explore": "search.robot",
     "graph_problem": "search.graphs",

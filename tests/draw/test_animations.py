@@ -4,11 +4,7 @@ from drawings import ROUTE, cells_in, frames_of, sampled, where
 
 import clew
 from clew.draw import gif, palette
-from clew.draw.methods import METHODS
-from clew.grid import planner
-from clew.maze import methods as maze_methods
 from clew.puzzles import Frogs, Queens
-from clew.search import engine
 
 
 @pytest.fixture(autouse=True)
@@ -69,9 +65,3 @@ def test_a_saved_trace_plays_without_its_problem(tmp_path):
     clew.save(clew.Trace.load(tmp_path / "trace.json"), tmp_path / "loaded.gif")
     assert len(frames_of(tmp_path / "loaded.gif")) > 8
     assert (tmp_path / "loaded.gif").read_bytes() == (tmp_path / "live.gif").read_bytes()
-
-
-def test_every_method_has_its_words_and_only_a_mazes_carve():
-    searches = {*planner.METHODS, *engine.METHODS}
-    assert searches | maze_methods.METHODS.keys() <= METHODS.keys()
-    assert {name for name in METHODS if METHODS[name].look == "carving"} == {*maze_methods.METHODS}

@@ -14,10 +14,10 @@ from clew.draw.board import Board
 from clew.draw.drawing import Drawing, is_board, is_problem, trace_to_play
 from clew.draw.figures import VERDICTS, board_scene, cards, check
 from clew.draw.marks import Bitmap, Mark, Page, box
-from clew.draw.methods import method_of
 from clew.draw.states import moves_of, spread, states_of, steps_to_show
 from clew.errors import InputError
 from clew.scene import Scene, Shape
+from clew.search.methods import method_of
 from clew.search.result import Result
 from clew.search.trace import Trace
 from clew.search.tracer import label_of, scene_of

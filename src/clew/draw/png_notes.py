@@ -20,7 +20,7 @@ def notes_on(entry: Entry, scene: Scene, page: Page) -> list[PngNote]:
     if scene.rows > page.height or scene.cols > page.width:
         return [PngNote.INEXACT]
     notes = []
-    if hook_of(subject, "_ground"):
+    if hook_of(subject, "shortest_path"):
         if not _is_plain(subject, result, scene):
             return [PngNote.INEXACT]
         notes = [PngNote.DIAGONAL] * subject.diagonal + [PngNote.CUT_CORNERS] * subject.cut_corners
@@ -35,10 +35,13 @@ def notes_on(entry: Entry, scene: Scene, page: Page) -> list[PngNote]:
 
 def _is_plain(grid: "Grid", result: Result | None, scene: Scene) -> bool:
     """Whether its walls and the marks on its ends say all that there is to it."""
-    start, goals = grid._ends_shown(result)
-    if grid.frame._unit or grid._ground.cheapest != 1 or start in goals:
+    from clew.grid.grid import model_of  # Here, so that drawing a puzzle loads no Numba.
+    from clew.grid.model.coordinates import unit_of
+
+    start, goals = model_of(grid).endpoints_shown(result)
+    if unit_of(grid.frame) or model_of(grid).cost_map.cheapest != 1 or start in goals:
         return False
-    if grid._ground.passages is None:
+    if model_of(grid).cost_map.passages is None:
         return True
     # A maze is judged as any picture is: by its outer wall, and by a pair of marks or of gaps.
     across, down, _ = lattice_of(scene)

@@ -9,10 +9,10 @@ from PIL import Image, ImageChops
 
 from clew.draw import palette
 from clew.draw.ground import bitmap_of
-from clew.draw.methods import method_of
 from clew.errors import InputError
 from clew.scene import Scene, Shape
 from clew.search import events
+from clew.search.methods import method_of
 from clew.search.trace import Trace
 
 Cells = NDArray[np.int64]

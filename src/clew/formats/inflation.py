@@ -8,7 +8,7 @@ long as no step cuts a corner and every leg keeps half a cell from the margins.
 import numpy as np
 
 from clew.errors import InputError
-from clew.grid.ground import BAND_CELLS
+from clew.grid.model.window import BAND_CELLS
 from clew.native.records import Array
 
 SLACK = 1e-9  # In cells. A disc may touch an obstacle, however its radius was rounded.

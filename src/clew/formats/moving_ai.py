@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from clew.formats.source import Line, Source
-from clew.grid.grid import Grid
-from clew.grid.ground import check_size
+from clew.grid.grid import Grid, model_of
+from clew.grid.model.validate import check_size
 
 GROUND = ".GSgs"  # S is swamp, which is entered from ground.
 BLOCKED = "@OTotWw"
@@ -48,7 +48,9 @@ def read(source: Source, diagonal: bool = True, cut_corners: bool = False) -> Gr
     grid = Grid(walls, diagonal=diagonal, cut_corners=cut_corners)
     grid.legend = "Moving AI map: @, O and T are walls"
     if any(ord(symbol) in cells for symbol in WATER):
-        grid._add_water(np.frombuffer(cells.translate(_IS_WATER), np.bool_).reshape(height, width))
+        model_of(grid).add_water(
+            np.frombuffer(cells.translate(_IS_WATER), np.bool_).reshape(height, width)
+        )
         grid.legend += ", and W is water, which a route neither enters nor leaves"
     return grid
 

@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from clew.errors import InputError
-from clew.grid.ends import OnWall, Position
-from clew.grid.frame import Frame, PixelFrame
 from clew.grid.grid import Grid
+from clew.grid.model.coordinates import Frame, PixelFrame, describe
+from clew.grid.model.positions import Position
+from clew.grid.query.endpoints import OnWall
 from clew.native.records import Array
 from clew.scene import Scene
 from clew.search.result import Result
@@ -29,10 +30,10 @@ class Pictured(Grid):
         return scene
 
     def _backdrop(self) -> Array | None:
-        return None if self._ground.edits else self._pixels  # The picture would hide them.
+        return None if self._model.cost_map.edits else self._pixels  # The picture would hide them.
 
     def _explained(self, role: str, fault: OnWall) -> InputError:
-        place = self.frame._place(fault.position)
+        place = describe(self.frame, fault.position)
         return InputError(f"the {role} {place} {self._obstacle(fault.position)}")
 
     def _obstacle(self, cell: Position) -> str:

@@ -7,7 +7,8 @@ import numpy as np
 from clew.errors import InputError
 from clew.formats import readers
 from clew.formats.source import Source
-from clew.grid.grid import Grid
+from clew.grid.grid import Grid, model_of
+from clew.grid.model.coordinates import unit_of
 from clew.maze import Maze
 from clew.native.records import Array
 from clew.search.result import Result
@@ -42,11 +43,11 @@ def _read(text: bytes) -> object:
 
 
 def _beyond_text(grid: Grid) -> str | None:
-    ground = grid._ground
+    ground = model_of(grid).cost_map
     lost = {
         "diagonal moves": grid.diagonal,
-        "a frame in metres": bool(grid.frame._unit),
-        "costs": not grid.frame._unit and (ground.costs is not None or ground.cheapest != 1),
+        "a frame in metres": bool(unit_of(grid.frame)),
+        "costs": not unit_of(grid.frame) and (ground.costs is not None or ground.cheapest != 1),
         "water": ground.water is not None and ground.water.any(),
     }
     return " or ".join(name for name in lost if lost[name]) or None
@@ -55,7 +56,7 @@ def _beyond_text(grid: Grid) -> str | None:
 def _lost_from_map(grid: Grid, result: Result | None, loaded: object) -> str | None:
     if not isinstance(loaded, Grid) or not all(map(np.array_equal, _walls(grid), _walls(loaded))):
         return "these walls so that they read back"
-    start, goals = grid._ends_shown(result)
+    start, goals = model_of(grid).endpoints_shown(result)
     # Where it has no end, a reader may offer a gap in the border.
     is_same = start in (None, loaded.start) and (not goals or {*goals} == {*loaded.goals})
     return None if is_same else "ends that share a cell, or lie on a wall"

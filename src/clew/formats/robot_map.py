@@ -7,13 +7,15 @@ from numpy.typing import ArrayLike
 
 from clew.formats.inflation import has_margins, inflated, reach_of
 from clew.formats.pictured import Pictured
-from clew.grid import indexing
-from clew.grid.compass import Rule
-from clew.grid.cost_array import CostArray
-from clew.grid.ends import Position
-from clew.grid.frame import MetricFrame
-from clew.grid.grid import WALL, frozen
-from clew.grid.ground import INSIDE, Edit, Ground
+from clew.grid.grid import WALL
+from clew.grid.model import indexing
+from clew.grid.model.coordinates import MetricFrame
+from clew.grid.model.cost_array import CostArray
+from clew.grid.model.cost_map import CostMap, Edit
+from clew.grid.model.directions import MoveRule
+from clew.grid.model.positions import Position
+from clew.grid.model.window import INSIDE
+from clew.native.arrays import frozen
 from clew.native.records import Array
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1
@@ -46,20 +48,20 @@ class RobotMap(Pictured):
         self._radius, self._lethal, self._allow_unknown = radius, lethal, allow_unknown
         self._unexplored = unexplored
         blocked = self._blocked_in_file()
-        self._bare = Ground(blocked, None)  # The map as a point would find it.
+        self._bare = CostMap(blocked, None)  # The map as a point would find it.
         self._once_blocked = blocked
         costs = np.broadcast_to(frame.resolution, blocked.shape)
         super().__init__(self._inflated(blocked), costs, **rule)
         if radius:  # See `inflation.py`.
-            self._use(self._ground, Rule(self.diagonal, cut_corners=False, keeps_clear=True))
+            self._model.rule = MoveRule(self.diagonal, cut_corners=False, keeps_clear=True)
 
     @property
     def costs(self) -> Array:
-        with self._reading():
+        with self._model.reading():
             return frozen(np.where(self.walls, WALL, self[:, :]))
 
     def __getitem__(self, key: Any) -> Any:
-        with self._reading():
+        with self._model.reading():
             return indexing.costs_at(self._bare, key)
 
     def _edit(self, key: Any, cost: ArrayLike) -> None:
@@ -91,7 +93,10 @@ class RobotMap(Pictured):
     def _without_margins(self, edit: Edit) -> Edit:
         """Costs that were read with their margins must not make obstacles of those."""
         given, chosen = edit.costs == WALL, np.broadcast_to(edit.chosen, edit.costs.shape)
-        walls, free = ~self._ground.free[INSIDE][edit.slices], self._bare.free[INSIDE][edit.slices]
+        walls, free = (
+            ~self._model.cost_map.free[INSIDE][edit.slices],
+            self._bare.free[INSIDE][edit.slices],
+        )
         cleared = self._once_blocked[edit.slices] & free
         if not has_margins(given[chosen], walls[chosen], ~free[chosen], cleared[chosen]):
             return edit
@@ -108,7 +113,7 @@ class RobotMap(Pictured):
 
     def _backdrop(self) -> Array | None:
         """The file's picture, with the edits and the margins painted in."""
-        if self._ground.costs is not None:
+        if self._model.cost_map.costs is not None:
             return None
         pixels, free = self._pixels, self._bare.free[INSIDE]
         if self._bare.edits:

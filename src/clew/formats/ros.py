@@ -22,7 +22,7 @@ from clew.formats.robot_map import (
 )
 from clew.formats.ros_settings import Settings, read_settings
 from clew.formats.source import Source
-from clew.grid.frame import MetricFrame
+from clew.grid.model.coordinates import MetricFrame
 from clew.native.records import Array
 
 

@@ -11,8 +11,8 @@ from clew.errors import InputError
 from clew.files import FilePath, path_of
 from clew.formats import moving_ai
 from clew.formats.source import BadLine, Source
-from clew.grid.ends import Position, position_on
 from clew.grid.grid import Grid
+from clew.grid.model.positions import Position, position_on
 
 _GAP = r'[\s,;"]++'
 _QUERY = re.compile(

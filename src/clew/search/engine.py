@@ -16,7 +16,7 @@ from clew.search.depth_first import CHEAPEST, EVERY, ONE, PythonWalker, Walker
 from clew.search.edges import target_of
 from clew.search.keyed_space import Keyed, keyed
 from clew.search.limits import Limits, Meter
-from clew.search.methods import method_named
+from clew.search.methods import method_named, names_for
 from clew.search.neighbors import CostsMet, NeighborProblem, NeighborRules
 from clew.search.ranked_paths import ranked_paths
 from clew.search.replay import replay, replay_from_here
@@ -39,7 +39,7 @@ from clew.search.trace import Trace, restart
 from clew.search.tracer import Tracer
 from clew.search.watchdog import watching
 
-METHODS = ("dfs", "bfs", "dijkstra", "astar", "iddfs", "idastar", "branch-and-bound")
+METHODS = names_for("problem")
 GUIDED = ("astar", "idastar", "branch-and-bound")
 Solutions = Generator[Solution, None, None]
 Value = TypeVar("Value")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from clew.grid.grid import Grid
-from clew.grid.walker import Walker
+from clew.grid.units.walker import Walker
 from clew.puzzles.catalog import Puzzle
 from clew.search.result import Result
 from clew.search.trace import Trace

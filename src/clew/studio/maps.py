@@ -10,25 +10,25 @@ from clew import maze
 from clew.draw.web.layers import layers_of
 from clew.draw.web.scenes import check_size
 from clew.errors import InputError, one_of, whole_number
-from clew.grid import planner
-from clew.grid.grid import WALL, Grid
-from clew.grid.ground import INSIDE
-from clew.grid.results import line_of
-from clew.maze.methods import METHODS as CARVERS
+from clew.grid.grid import WALL, Grid, model_of
+from clew.grid.model.window import INSIDE
+from clew.grid.query.method_choice import is_optimal
+from clew.grid.query.result import line_of
+from clew.search.methods import PLANNERS, names_for
 from clew.search.result import Result
 from clew.studio import runs, sheets
 from clew.studio.desk import Desk, Run
 from clew.studio.request import Request
 
 LONGEST_MAZE_SIDE = 1024
-OFFER = {"methods": runs.titled(CARVERS), "longestSide": LONGEST_MAZE_SIDE}
+OFFER = {"methods": runs.titled(names_for("maze")), "longestSide": LONGEST_MAZE_SIDE}
 
 
 def route(desk: Desk, request: Request) -> dict[str, Any]:
     """By the method asked for if that suits the map, and by A* if not."""
     with sheets.sheet_for(desk, request) as sheet:
         grid, suited = sheet.grid, _choices(sheet.grid)
-        wanted = one_of("the method", request["method"], planner.METHODS)
+        wanted = one_of("the method", request["method"], PLANNERS)
         method = wanted if wanted in suited["any"] else "astar"
         answer: dict[str, Any] = {"choices": runs.offered(suited), "method": method}
         if fault := _fault_in_ends(grid):
@@ -96,7 +96,7 @@ def save(desk: Desk, request: Request) -> dict[str, str]:
     """As a file that `clew.load` reads: a typed maze, or with terrain a table of costs."""
     with sheets.sheet_for(desk, request) as sheet:
         grid = sheet.grid
-        ground = grid._ground
+        ground = model_of(grid).cost_map
         if ground.costs is None and ground.cheapest == 1 and ground.water is None:
             return {"name": "map.txt", "text": grid._text() + "\n"}
         if isinstance(grid, maze.Maze):
@@ -110,15 +110,20 @@ def _table_of(grid: Grid) -> Iterator[str]:
     for row in range(grid.shape[0]):
         cells = (
             marks.get((row, col), "1") if cost == 1 else repr(cost).removesuffix(".0")
-            for col, cost in enumerate(grid._ground.read(np.s_[row : row + 1, :])[0].tolist())
+            for col, cost in enumerate(
+                model_of(grid).cost_map.read(np.s_[row : row + 1, :])[0].tolist()
+            )
         )
         yield ",".join(cells) + "\n"
 
 
 def _choices(grid: Grid) -> runs.Choices:
-    is_plain = grid._ground.costs is None and grid._ground.passages is None
-    methods = ["astar", "dijkstra", "bfs", "backtrack"] + ["jps", *planner.NATURAL] * is_plain
-    optimal = [each for each in methods if planner.is_optimal(each, grid._ground, grid._rule)]
+    is_plain = model_of(grid).cost_map.costs is None and model_of(grid).cost_map.passages is None
+    methods = [name for name, planner in PLANNERS.items() if is_plain or not planner.needs_uniform]
+    methods.sort(key=lambda name: name != "astar")  # The page starts with the first.
+    optimal = [
+        each for each in methods if is_optimal(each, model_of(grid).cost_map, model_of(grid).rule)
+    ]
     listing = ["backtrack", "bfs", runs.CHEAPEST_FIRST]
     return {"shortest": optimal, "any": methods, "all": listing, "count": ["backtrack"]}
 
@@ -139,7 +144,7 @@ def _fault_in_ends(grid: Grid) -> str | None:
         if not ends:
             return f"the map has no {role}; place one with the {role.title()} tool"
         for end in ends:
-            if not grid._ground.free[INSIDE][end]:
+            if not model_of(grid).cost_map.free[INSIDE][end]:
                 place = "on a wall" if grid[end] == WALL else "too near a wall for the robot"
                 return f"the {role} is {place}; drag it off"
     return None

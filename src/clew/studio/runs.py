@@ -6,11 +6,11 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any, NamedTuple
 
-from clew.draw.methods import method_of
 from clew.draw.web import html
 from clew.draw.web.reel import reel_of
 from clew.draw.web.scenes import clipped, packed_scene
 from clew.errors import InputError, Stopped, one_of
+from clew.search.methods import method_of
 from clew.search.result import Result
 from clew.search.trace import Trace
 from clew.studio.desk import Desk, Run, Shelf

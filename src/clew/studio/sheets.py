@@ -11,9 +11,9 @@ from clew.draw.web.scenes import check_size
 from clew.errors import InputError, whole_number
 from clew.formats import amounts
 from clew.formats.robot_map import FREE, FREE_GREY, OCCUPIED, OCCUPIED_GREY, RobotMap
-from clew.grid.frame import MetricFrame
-from clew.grid.grid import WALL, Grid
-from clew.grid.ground import INSIDE
+from clew.grid.grid import WALL, Grid, model_of
+from clew.grid.model.coordinates import MetricFrame, unit_of
+from clew.grid.model.window import INSIDE
 from clew.maze import Maze
 from clew.native.records import Array
 from clew.studio.desk import Desk, Sheet
@@ -39,7 +39,7 @@ def sheet_for(desk: Desk, request: Request) -> Iterator[Sheet]:
 
 def packed(grid: Grid) -> dict[str, Any]:
     check_size(*grid.shape)
-    ground, is_maze = grid._ground, isinstance(grid, Maze)
+    ground, is_maze = model_of(grid).cost_map, isinstance(grid, Maze)
     robot = None
     if isinstance(grid, RobotMap) and grid._radius:  # The page edits the obstacles alone.
         ground, robot = grid._bare, _robot(grid)
@@ -57,7 +57,7 @@ def packed(grid: Grid) -> dict[str, Any]:
         "cutCorners": grid.cut_corners,
         "start": grid.start,
         "goals": grid.goals,
-        "unit": grid.frame._unit and f" {grid.frame._unit}",
+        "unit": unit_of(grid.frame) and f" {unit_of(grid.frame)}",
         "legend": grid.legend,
     }
 
@@ -76,7 +76,7 @@ def unpacked(drawn: Request) -> Grid:
             return _robot_map(Request(drawn["robot"]), walls, costs, rule)
         grid = Grid(walls, costs, **rule)
         if drawn["water"] is not None:
-            grid._add_water(walls & (drawn.table("water", rows, cols) != 0))
+            model_of(grid).add_water(walls & (drawn.table("water", rows, cols) != 0))
         return grid
     fences = Request(drawn["fences"])
     maze = Maze(fences.table("across", rows + 1, cols), fences.table("down", rows, cols + 1))

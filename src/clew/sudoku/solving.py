@@ -10,7 +10,7 @@ import numpy as np
 from clew.errors import InputError, Stopped, whole_number
 from clew.native.records import Array
 from clew.search.limits import UNLIMITED, Limits, Meter
-from clew.search.methods import method_named
+from clew.search.methods import method_named, names_for
 from clew.search.result import Result, Stats, Status
 from clew.search.trace import Trace, trace_for
 from clew.sudoku import textbook
@@ -21,7 +21,7 @@ from clew.sudoku.explaining import Hint, Narrator, next_hint
 from clew.sudoku.position import level_needed
 from clew.sudoku.reasoning import PLACES, Reasoner
 
-METHODS = ("fast", "backtrack", "logic")
+METHODS = names_for("sudoku")
 LISTED_AT_ONCE = 256
 
 

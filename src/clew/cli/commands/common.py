@@ -26,3 +26,9 @@ Paper = Annotated[
     str | None, option("The size of a PDF's pages: a4 (the default) or letter.", "NAME")
 ]
 PerPage = Annotated[int | None, option("Put N puzzles on each page of a book.", "N")]
+
+
+def listed(names: tuple[str, ...], default: str = "") -> str:
+    """As in "a, b (the default) or c"."""
+    *others, last = (name + " (the default)" * (name == default) for name in names)
+    return f"{', '.join(others)} or {last}"

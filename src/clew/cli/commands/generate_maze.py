@@ -14,9 +14,11 @@ from clew.cli.commands.common import (
     Seed,
     Title,
     Workers,
+    listed,
     option,
 )
 from clew.cli.failures import exiting
+from clew.search.methods import names_for
 
 
 def maze(
@@ -27,7 +29,7 @@ def maze(
         str | None, option("easy, medium or hard, among mazes of this size and method.", "NAME")
     ] = None,
     method: Annotated[
-        str | None, option("backtracker (the default), kruskal, prim, wilson or eller.", "NAME")
+        str | None, option(f"{listed(names_for('maze'), 'backtracker')}.", "NAME")
     ] = None,
     loops: Annotated[int | None, option("Take down N more walls, each for a loop.", "N")] = None,
     ends: Annotated[

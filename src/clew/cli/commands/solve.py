@@ -14,9 +14,15 @@ from clew.cli.commands.common import (
     Timeout,
     Title,
     Workers,
+    listed,
     option,
 )
 from clew.cli.failures import exiting
+from clew.search.methods import PLANNERS, names_for
+
+
+def _choices_of(method: str) -> str:
+    return listed(PLANNERS[method].choices, PLANNERS[method].default)
 
 
 def solve(
@@ -30,9 +36,8 @@ def solve(
     method: Annotated[
         str | None,
         option(
-            "backtrack, bfs, dijkstra or astar; on a map jps, detour or any-angle; for a puzzle "
-            "iddfs, idastar or branch-and-bound; for a Sudoku fast or logic. By default, the best "
-            "for the aim.",
+            f"On a map {listed(names_for('grid'))}; for a puzzle {listed(names_for('problem'))}; "
+            f"for a Sudoku {listed(names_for('sudoku'))}. By default, the best for the aim.",
             "NAME",
         ),
     ] = None,
@@ -42,11 +47,9 @@ def solve(
     ] = None,
     steps: Annotated[bool | None, option("Tell each step in words.", None, "--steps")] = None,
     order: Annotated[str | None, option("The robot's order of directions.", "NESW")] = None,
-    polish: Annotated[
-        str | None, option("For a detour: none, shortcut (the default) or repeat.", "NAME")
-    ] = None,
+    polish: Annotated[str | None, option(f"For a detour: {_choices_of('detour')}.", "NAME")] = None,
     anchor: Annotated[
-        str | None, option("Join each cell's center (the default) or corner at any angle.", "NAME")
+        str | None, option(f"At any angle, join each cell's {_choices_of('any-angle')}.", "NAME")
     ] = None,
     start: Annotated[list[str] | None, option("Start here, counting from 0.", "ROW,COL")] = None,
     goal: Annotated[

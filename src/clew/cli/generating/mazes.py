@@ -13,8 +13,9 @@ from clew.cli.workers import Workers
 from clew.errors import InputError, whole_number
 from clew.files import FilePath
 from clew.maze import Maze, generate
-from clew.maze.generation import Maker
-from clew.maze.survey import Surveyor
+from clew.maze.generation import MazeGenerator
+from clew.maze.maze import measured
+from clew.maze.measure import MazeMeasurer
 from clew.search.trace import json_path
 
 DEFAULT_SIZE = "20x20"
@@ -33,23 +34,23 @@ def run(values: dict[str, Any]) -> int:
             raise InputError("a trace, GIF or page shows one maze carved; leave out --count")
         file = None if trace_file is None else json_path(trace_file)
         return _traced(generate(rows, cols, **kind, trace=True), file, options)
-    maker, suffix = Maker(rows, cols, count, **kind), Path(out or "a.txt").suffix.lower()
-    as_json = partial(_as_json, Surveyor((rows, cols)))
+    maker, suffix = MazeGenerator(rows, cols, count, **kind), Path(out or "a.txt").suffix.lower()
+    as_json = partial(_as_json, MazeMeasurer((rows, cols)))
     with Workers(options).executor() as executor:
         if suffix not in TEXT_SUFFIXES:
-            return deliver(maker.distinct(executor), count, options, as_json)
+            return deliver(maker.mazes(executor), count, options, as_json)
         render = as_json if options.peek("json") or suffix in JSON_SUFFIXES else str
         return deliver(maker.distinct(executor, render), count, options, str)
 
 
 def _traced(maze: Maze, file: FilePath | None, options: Options) -> int:
-    status = deliver([maze], 1, options, partial(_as_json, Surveyor(maze.shape)))
+    status = deliver([maze], 1, options, partial(_as_json, MazeMeasurer(maze.shape)))
     if maze.trace and file is not None:
         maze.trace.save(file)
     return status
 
 
-def _as_json(surveyor: Surveyor, maze: Maze) -> str:
-    path, difficulty = maze._surveyed(surveyor)
+def _as_json(surveyor: MazeMeasurer, maze: Maze) -> str:
+    path, difficulty = measured(maze, surveyor)
     facts = {"cost": len(path) - 1, "level": maze.level, "difficulty": difficulty}
     return compact({"maze": str(maze), "path": path.tolist(), **facts})

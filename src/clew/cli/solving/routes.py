@@ -7,10 +7,12 @@ from clew.cli.options import Options, pair
 from clew.cli.report import Report, effort
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.errors import InputError
-from clew.grid import planner
-from clew.grid.ends import Position
-from clew.grid.grid import Grid
-from clew.grid.results import line_of
+from clew.grid.grid import Grid, model_of
+from clew.grid.model.coordinates import describe, unit_of
+from clew.grid.model.positions import Position
+from clew.grid.query.method_choice import implied, is_optimal
+from clew.grid.query.result import line_of
+from clew.search.methods import PLANNER_OF_OPTION, PLANNERS
 from clew.search.result import Result, Status
 from clew.words import counted, flag
 
@@ -49,7 +51,7 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
         tracing.finish()
     else:
         result = verb(**search)
-        grid._depot.free_workspaces()  # The drawing of a large map can use that memory.
+        model_of(grid).free_workspaces()  # The drawing of a large map can use that memory.
         tracing.finish()
         _tell(grid, result, report, aim, method)
     report.note(f"Read as: {grid.legend or 'all floor'}; {8 if grid.diagonal else 4}-way moves.")
@@ -57,7 +59,7 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
 
 def _on_the_map(grid: Grid, result: Result) -> dict[str, Any]:
     """The waypoints in metres, if the map has any such measure."""
-    if not grid.frame._unit:
+    if not unit_of(grid.frame):
         return {}
     line = None if result.path is None else grid.frame.to_xy(line_of(result))
     return {"waypoints_xy": line}
@@ -65,25 +67,28 @@ def _on_the_map(grid: Grid, result: Result) -> dict[str, Any]:
 
 def _tell(grid: Grid, result: Result, report: Report, aim: str, method: str | None) -> None:
     if not report.as_json:
-        report.picture(grid.scene(result) if report.easel else grid._sketch(result))
-        if result.path is not None and grid.frame._unit:
-            places = map(grid.frame._place, line_of(result))
+        # A subclass adds a finish to its scene that a terminal could not show.
+        report.picture(grid.scene(result) if report.easel else Grid.scene(grid, result))
+        if result.path is not None and unit_of(grid.frame):
+            places = map(partial(describe, grid.frame), line_of(result))
             report.say("Waypoints in metres: " + " ".join(places))
-        elif result.path is not None and method in planner.NATURAL:
-            report.say("Waypoints: " + " ".join(map(grid.frame._place, result.waypoints)))
+        elif result.path is not None and method in PLANNERS and PLANNERS[method].any_angle:
+            report.say(
+                "Waypoints: " + " ".join(map(partial(describe, grid.frame), result.waypoints))
+            )
     facts = f"{_facts(grid, result, aim == 'shortest')} ({effort(result)})"
     report.answer(result, facts, **_on_the_map(grid, result))
 
 
 def take_map_aim(grid: Grid, options: Options) -> str:
-    optimal = planner.is_optimal(method := _method(options), grid._ground, grid._rule)
+    optimal = is_optimal(method := _method(options), model_of(grid).cost_map, model_of(grid).rule)
     if not optimal and options.peek("aim") == "shortest":
         raise InputError(f"method {method} need not find the cheapest path here; leave out --aim")
     return take_aim(options, "shortest" if optimal else "any")
 
 
 def _method(options: Options) -> str | None:
-    return planner.implied(options.peek("method"), filter(options.peek, planner.OWN_OPTIONS))
+    return implied(options.peek("method"), filter(options.peek, PLANNER_OF_OPTION))
 
 
 def _in_one_line(result: Result) -> str:
@@ -101,16 +106,17 @@ def _ends(grid: Grid, options: Options, role: str) -> list[Position]:
 def _facts(grid: Grid, result: Result, shortest: bool) -> str:
     if result.status is Status.STOPPED:
         return "Stopped by a limit, before a route was found or ruled out"
-    start = grid.frame._place(grid.start)
+    assert grid.start
+    start = describe(grid.frame, grid.start)
     if result.path is None:
         many = len(grid.goals) > 1
-        goal = f"any of {len(grid.goals)} goals" if many else grid.frame._place(grid.goals[0])
+        goal = f"any of {len(grid.goals)} goals" if many else describe(grid.frame, grid.goals[0])
         return f"No route from {start} to {goal}"
     lead = "Shortest route" if shortest else "A route"
-    end = grid.frame._place(result.path[-1])
+    end = describe(grid.frame, result.path[-1])
     to = f"to {end}" if result else f"to {end}, the nearest to a goal that is out of reach"
     moves = counted(len(result.path) - 1, "move")
     turns = counted(max(len(result.waypoints) - 2, 0), "turn")
     walked = "" if result.walk is None else f", after walking {len(result.walk) - 1:,}"
-    unit = grid.frame._unit and f" {grid.frame._unit}"
+    unit = unit_of(grid.frame) and f" {unit_of(grid.frame)}"
     return f"{lead} from {start} {to}: {moves}, {turns}, cost {result.cost:.10g}{unit}{walked}"

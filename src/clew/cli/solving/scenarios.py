@@ -12,7 +12,8 @@ from clew.cli.workers import Workers
 from clew.errors import InputError
 from clew.formats.scenarios import Query, Scenarios
 from clew.formats.source import BadLine
-from clew.grid.ends import cell_of
+from clew.grid.grid import model_of
+from clew.grid.query.endpoints import cell_of
 from clew.search.limits import Limits
 from clew.search.result import Result
 from clew.words import counted
@@ -57,7 +58,7 @@ def _tell(query: Query, result: Result, report: Report) -> None:
 
 def _checked(entry: Query | BadLine, search: dict[str, Any]) -> Query | BadLine:
     if isinstance(entry, Query):
-        terrain = entry.grid._depot.terrain(search.get("size", 1))
+        terrain = model_of(entry.grid).tables(search.get("size", 1))
         try:
             cell_of(terrain, "start", entry.start)
             cell_of(terrain, "goal", entry.goal, must_fit=not search.get("nearest"))

@@ -7,12 +7,12 @@ import numpy as np
 
 from clew.draw.drawing import is_board
 from clew.draw.figures import board_scene
-from clew.draw.methods import method_of
 from clew.draw.replay import cells_of
 from clew.draw.web.layers import corner_phrases, layers_of
 from clew.draw.web.scenes import clipped, packed_board, packed_shape
 from clew.scene import Scene
 from clew.search.events import GOAL, KINDS, NOTHING, Events
+from clew.search.methods import method_of
 from clew.search.result import Result, Status
 from clew.search.trace import Trace
 from clew.words import counted
@@ -37,7 +37,7 @@ def reel_of(trace: Trace, subject: Any = None, result: Result | None = None) -> 
         "events": {name: events[name] for name in ("node", "parent", "move", "phrase", "cost")}
         | {"kind": events["kind"].astype(np.uint8)},
         "words": [*map(clipped, log.words)],
-        "reasons": [method.reasons.get(kind, "") for kind in range(len(KINDS))],
+        "reasons": [method.reasons.get(kind, "") for kind in KINDS],
         "nodes": board.rows * board.cols if board else len(log.labels),
         "skin": skin_of(subject),
     }

@@ -4,6 +4,8 @@ What a map lacks has no key, and a key that is not known is refused. So a new ki
 and only a change to the meaning of an old key needs a new version.
 """
 
+from typing import cast
+
 import numpy as np
 
 from clew.errors import InputError, one_of
@@ -18,9 +20,12 @@ from clew.formats.robot_map import (
     UNKNOWN_GREY,
     RobotMap,
 )
-from clew.grid.frame import Frame, MetricFrame, PixelFrame
-from clew.grid.grid import WALL, Grid
-from clew.grid.ground import INSIDE, Ground, bands, check_size
+from clew.grid.grid import WALL, Grid, model_of
+from clew.grid.model.coordinates import Frame, MetricFrame, PixelFrame
+from clew.grid.model.cost_map import CostMap
+from clew.grid.model.positions import Position
+from clew.grid.model.validate import check_size
+from clew.grid.model.window import INSIDE, bands
 from clew.maze import Maze
 from clew.native.records import Array
 from clew.packing import pack
@@ -32,8 +37,8 @@ Shape = tuple[int, int]
 
 
 def document_of(grid: Grid) -> Document:
-    with grid._reading():
-        ground = grid._bare if isinstance(grid, RobotMap) else grid._ground
+    with model_of(grid).reading():
+        ground = grid._bare if isinstance(grid, RobotMap) else model_of(grid).cost_map
         document: Document = {
             "format": FORMAT,
             "version": VERSION,
@@ -74,7 +79,7 @@ def _frame_document(frame: Frame) -> Document:
     return {"unit": "pixel" if isinstance(frame, PixelFrame) else "cell"}
 
 
-def _costs_document(ground: Ground) -> float | Document:
+def _costs_document(ground: CostMap) -> float | Document:
     """In the narrowest type that holds every cost exactly."""
     if ground.costs is None:
         return ground.cheapest
@@ -119,13 +124,14 @@ def grid_of(fields: Fields, shape: Shape, diagonal: bool | None, cut_corners: bo
             raise InputError("its walls lie between its cells, so it has no diagonal steps")
         grid = _repriced(_maze(fields.part("maze"), *shape), np.False_, walls, costs)
     elif fields.has("robot"):
-        room = _robot_map(fields.part("robot"), frame, rule)
+        room = _robot_map(fields.part("robot"), shape, frame, rule)
         grid = _repriced(room, room._blocked_in_file(), walls, costs)
     else:
         grid = Grid(walls, costs, **rule)
         if fields.has("water"):
-            grid._add_water(fields.mask("water", *shape))
-    grid.frame, grid.start, grid.goals = frame, fields.raw("start"), fields.take("goals", list)
+            model_of(grid).add_water(fields.mask("water", *shape))
+    start = cast(Position | None, fields.raw("start"))  # The grid checks it.
+    grid.frame, grid.start, grid.goals = frame, start, fields.take("goals", list)
     grid.legend = (fields.has("legend") and fields.take("legend", str)) or "a map that clew saved"
     fields.finish()
     return grid
@@ -162,12 +168,12 @@ def _maze(fields: Fields, rows: int, cols: int) -> Maze:
     return maze
 
 
-def _robot_map(fields: Fields, frame: Frame, rule: dict[str, bool]) -> RobotMap:
+def _robot_map(fields: Fields, shape: Shape, frame: Frame, rule: dict[str, bool]) -> RobotMap:
     """As its ROS files had it, before any edit."""
     if not isinstance(frame, MetricFrame):
         raise InputError("a robot's map needs a frame in metres")
-    occupancy = fields.layer("occupancy", np.int8, *frame._shape)
-    unexplored = fields.mask("unexplored", *frame._shape) if fields.has("unexplored") else None
+    occupancy = fields.layer("occupancy", np.int8, *shape)
+    unexplored = fields.mask("unexplored", *shape) if fields.has("unexplored") else None
     radius = amounts.metres("radius", fields.number("radius"))
     lethal = amounts.percentage("threshold", fields.number("threshold"))
     allow_unknown = fields.take("allow_unknown", bool)

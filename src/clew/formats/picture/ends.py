@@ -8,7 +8,7 @@ from clew.errors import InputError
 from clew.formats.picture.marks import Mark
 from clew.formats.picture.masks import Box, middle, nearest
 from clew.formats.picture.outline import Outline
-from clew.grid.ends import Position
+from clew.grid.model.positions import Position
 from clew.native.records import Array
 
 STARTS_FIRST = ("green", "cyan", "red", "blue")  # Of two colours, the earlier marks the start.

@@ -11,7 +11,7 @@ from clew.formats.picture.ink import NOISE, Ink, sample
 from clew.formats.picture.masks import Box, breadth, grown, labelled, middle, perimeter
 from clew.formats.picture.pieces import Pieces
 from clew.grid.grid import Grid
-from clew.grid.ground import bands
+from clew.grid.model.window import bands
 from clew.native.records import Array
 
 LONGEST = 4.0  # A mark, such as an arrow, in corridors.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from clew.grid.ends import Position
+from clew.grid.model.positions import Position
 from clew.native.records import Array
 
 

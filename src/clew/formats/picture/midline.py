@@ -5,7 +5,7 @@ import scipy
 
 from clew.formats.picture.masks import Box
 from clew.grid.grid import Grid
-from clew.grid.natural.legs import turning_points
+from clew.grid.planners.polyline import turning_points
 from clew.native.records import Array
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from clew.formats.picture.masks import Box, breadth, grown, labelled, middle, nearest
-from clew.grid.ends import Position
+from clew.grid.model.positions import Position
 from clew.native.records import Array
 
 BALL = 2.0  # Its radius, in corridors.

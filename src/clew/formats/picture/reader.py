@@ -18,8 +18,8 @@ from clew.formats.picture.own import own_reading
 from clew.formats.picture.readings import Reading, best_reading
 from clew.formats.pictured import Pictured
 from clew.formats.source import Source
-from clew.grid.ends import Position
-from clew.grid.natural.legs import turning_points
+from clew.grid.model.positions import Position
+from clew.grid.planners.polyline import turning_points
 from clew.native.records import Array
 from clew.scene import WALL_SHADE, PngNote, Scene
 from clew.search.result import Result
@@ -34,7 +34,7 @@ class Picture(Pictured):
 
     def scene(self, result: Result | None = None) -> Scene:
         """The original, with the route down the middle of its corridors."""
-        with self._reading():
+        with self._model.reading():
             scene = self._sketch(result)
             if result is not None and self._corridor >= 3 and self._hugs_corners(result):
                 line = midline(~self.walls, self._drawn_walls(), result.path, self._corridor)
@@ -43,13 +43,13 @@ class Picture(Pictured):
 
     def _sketch(self, result: Result | None) -> Scene:
         scene = super()._sketch(result)
-        if not self._ground.edits:
+        if not self._model.cost_map.edits:
             scene._shades = self._drawn_walls() * np.uint8(WALL_SHADE)
         return scene
 
     def _hugs_corners(self, result: Result) -> bool:
         """The robot's wanderings and a line at any angle are shown as they are."""
-        if result.path is None or result.walk is not None or self._ground.edits:
+        if result.path is None or result.walk is not None or self._model.cost_map.edits:
             return False
         return np.array_equal(result.waypoints, turning_points(result.path))
 
@@ -57,7 +57,7 @@ class Picture(Pictured):
         return np.unpackbits(self._ink, axis=1, count=self.shape[1]).view(np.bool_)
 
     def _obstacle(self, cell: Position) -> str:
-        if self._drawn_walls()[cell] or self._ground.edits:
+        if self._drawn_walls()[cell] or self._model.cost_map.edits:
             return f"is on a wall; choose another point ({self.legend})"
         return "is outside the maze; choose a point inside it, or say --allow-outside"
 

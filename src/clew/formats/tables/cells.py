@@ -8,8 +8,8 @@ import numpy as np
 
 from clew.formats.source import Line, Source
 from clew.formats.tables.rows import Table, is_number
-from clew.grid.ends import Position
-from clew.grid.ground import check_size
+from clew.grid.model.positions import Position
+from clew.grid.model.validate import check_size
 from clew.native.records import Array
 
 MARK_COST = 1.0  # Of a cell that has a letter in place of its cost.

@@ -10,7 +10,7 @@ import numpy as np
 from clew.formats.source import Source
 from clew.formats.tables import terrain
 from clew.grid.grid import Grid
-from clew.grid.ground import check_size
+from clew.grid.model.validate import check_size
 from clew.native.records import Array
 
 

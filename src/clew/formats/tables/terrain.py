@@ -9,7 +9,7 @@ import numpy as np
 from clew.errors import InputError
 from clew.formats.source import Source
 from clew.grid.grid import Grid
-from clew.grid.ground import MAX_COST
+from clew.grid.model.validate import MAX_COST
 from clew.native.records import Array
 
 

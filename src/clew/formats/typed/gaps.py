@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
-from clew.grid.ends import Position
 from clew.grid.grid import Grid
+from clew.grid.model.positions import Position
 from clew.native.records import Array
 
 

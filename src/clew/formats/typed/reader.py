@@ -11,10 +11,10 @@ from clew.formats.typed.gaps import border_gaps, use_gaps
 from clew.formats.typed.lattice import BARS, DASHES, Lattice, find_lattice
 from clew.formats.typed.rows import Rows, find_rows, unquoted
 from clew.formats.typed.symbols import MARKS, TAB, Symbols, explaining, interpret, tally
-from clew.grid.ends import Position
 from clew.grid.grid import Grid
-from clew.grid.ground import check_size
-from clew.grid.text import ROUTE
+from clew.grid.model.positions import Position
+from clew.grid.model.to_text import ROUTE
+from clew.grid.model.validate import check_size
 from clew.native.records import Array
 
 

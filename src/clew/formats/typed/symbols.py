@@ -9,7 +9,7 @@ import numpy as np
 
 from clew.errors import InputError
 from clew.formats.source import Line, Source
-from clew.grid.text import ROUTE
+from clew.grid.model.to_text import ROUTE
 
 BOX_DRAWING = "".join(map(chr, range(0x2500, 0x2580)))
 BLOCKS = "".join(chr(code) for code in range(0x2580, 0x25A0) if chr(code) not in "░▒▓") + "■⬛"

@@ -19,9 +19,9 @@ from clew.formats.typed.symbols import (
     one_pair,
     tally,
 )
-from clew.grid.ends import Position
 from clew.grid.grid import WALL
-from clew.grid.text import ROUTE
+from clew.grid.model.positions import Position
+from clew.grid.model.to_text import ROUTE
 from clew.maze.maze import Maze
 from clew.maze.walls import blocks_of, check_size
 from clew.native.records import Array

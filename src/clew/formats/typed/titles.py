@@ -11,7 +11,7 @@ from string import ascii_uppercase
 from clew.formats.fields import cell_of_field, counts_up
 from clew.formats.source import Line
 from clew.formats.typed.symbols import FLOORS, MARKS, Symbols, tally, wall_family
-from clew.grid.text import ROUTE
+from clew.grid.model.to_text import ROUTE
 
 _SIZE = re.compile(r"\s*(\d{1,9})(?:[\sxX,;]+(\d{1,9}))?[\s,;]*")
 _WORD = re.compile(r"[^\W_]{2,}")
