@@ -21,7 +21,7 @@ from clew.grid.model.directions import NORTH, NOWHERE, SOUTH
 from clew.grid.tables.graph import Graph
 from clew.native.arrays import UInt8s
 from clew.native.bits import unsigned, wide
-from clew.native.kernel import helper, kernel
+from clew.native.kernel import helper, kernel, undispatched
 
 LONGEST = 32767  # A longer ray is cut by a dummy jump point.
 ALL_EXITS = 0xFF
@@ -72,6 +72,7 @@ def fill(graph: Graph, heading: int, offset: int, first: int, stop: int) -> None
         graph.jumps[cell, heading >> 1] = _jump(graph, cell, heading, offset)
 
 
+@undispatched
 @kernel
 def repair(
     graph: Graph, heading: int, offset: int, corner: int, across: int, lines: int, length: int

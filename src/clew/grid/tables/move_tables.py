@@ -18,7 +18,7 @@ from clew.grid.tables.graph import Graph
 from clew.grid.tables.wall_bitmap import Bitmap, draw, new_bitmap
 from clew.native.arrays import Bools, Floats, UInt8s
 from clew.native.bits import unsigned, wide
-from clew.native.kernel import helper, kernel
+from clew.native.kernel import helper, kernel, undispatched
 from clew.search.limits import Limits
 
 Cells = TypeVar("Cells", Bools, Floats)
@@ -199,6 +199,7 @@ def _over_squares(combine: np.ufunc, cells: Cells, size: int, out: Cells) -> Non
     out[: cells.shape[0], : cells.shape[1]] = cells
 
 
+@undispatched
 @kernel
 def _find_exits(fits: Bools, exits: UInt8s, width: int, window: Window, rule: MoveRule) -> None:
     (top, left, bottom, right), (diagonal, cut_corners, _) = window, rule
