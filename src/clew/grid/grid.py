@@ -175,11 +175,11 @@ class Grid:
             >>> grid.shortest_path((0, 0), [(0, 2), (1, 1)]).path.tolist()
             [[0, 0], [1, 0], [1, 1]]
         """
-        with self._model.reading():
-            tables = self._model.tables(size)
+        with (model := self._model).reading():
+            tables = model.tables(size)
             plain = method is None and not (nearest or fewest_turns) and trace is False
             plain = plain and timeout is None and max_nodes is None
-            if plain and (result := self._model.fast_path(tables, start, goal)) is not None:
+            if plain and (result := model.fast_path(tables, start, goal)) is not None:
                 return result
             limits, filled = Limits(timeout, max_nodes), trace_for(trace)
             choice = choose(tables, method, nearest, fewest_turns, traced=filled is not None)

@@ -103,3 +103,14 @@ def test_ctrl_c_ends_a_long_carving(ctrl_c_soon):
     generate(2, 2, method="wilson")
     with ctrl_c_soon():
         generate(2, 60_000, method="wilson", seed=1)
+
+
+def test_each_standing_wall_is_as_likely_to_become_a_loop():
+    def inner_walls(maze):
+        return np.r_[maze.horizontal[1:-1].ravel(), maze.vertical[:, 1:-1].ravel()]
+
+    counts = np.zeros(4, int)
+    for seed in range(800):
+        before, after = (inner_walls(generate(3, 3, loops=n, seed=seed)) for n in (0, 1))
+        counts += ~after[before]
+    assert counts.sum() == 800 and chisquare(counts).pvalue > 0.001

@@ -7,7 +7,6 @@ whole query at once, and gives up on anything unusual, which `dispatch` then doe
 from clew.grid.planners.jump_point_search import STRAIGHT, search
 from clew.grid.query import dispatch
 from clew.grid.query.result import result_of
-from clew.grid.runtime.context import Route
 from clew.grid.runtime.path_readout import from_legs
 from clew.grid.runtime.progress import CELL, EXPANDED, GENERATED, LENGTH
 from clew.grid.runtime.workspace import PATH_BUFFER_CELLS, Node, Workspace
@@ -38,7 +37,7 @@ def answer(tables: MoveTables, space: Workspace, start: int, goal: int) -> Resul
     )
     if first == GAVE_UP:
         return None
-    route = Route(out[first:].copy(), length / STRAIGHT * tables.cost_map.cheapest)
+    route = out[first:].copy(), length / STRAIGHT * tables.cost_map.cheapest, None, False
     stats = Stats(expanded, generated, 0, CLOCK.now() - began)
     return result_of(dispatch.FOUND, stats, route, tables.size)
 

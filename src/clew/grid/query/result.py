@@ -38,7 +38,7 @@ def info_of(result: object) -> RouteInfo:
 def result_of(
     status: Status,
     stats: Stats,
-    route: Route | None,
+    route: Route | tuple[Int32s, float, None, bool] | None,  # The tuple is quicker to make.
     size: int,
     trace: Trace | None = None,
     asked: Asked | None = None,
