@@ -1,6 +1,5 @@
 """The requests about maps and mazes."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -10,7 +9,9 @@ from clew import maze
 from clew.draw.web.layers import layers_of
 from clew.draw.web.scenes import check_size
 from clew.errors import InputError, one_of, whole_number
+from clew.formats.json_forms import documents
 from clew.grid.grid import WALL, Grid, model_of
+from clew.grid.model.validate import MAX_COST
 from clew.grid.model.window import INSIDE
 from clew.grid.query.method_choice import is_optimal
 from clew.grid.query.result import line_of
@@ -21,7 +22,11 @@ from clew.studio.desk import Desk, Run
 from clew.studio.request import Request
 
 LONGEST_MAZE_SIDE = 1024
-OFFER = {"methods": runs.titled(names_for("maze")), "longestSide": LONGEST_MAZE_SIDE}
+OFFER = {
+    "methods": runs.titled(names_for("maze")),
+    "longestSide": LONGEST_MAZE_SIDE,
+    "dearest": MAX_COST,
+}
 
 
 def route(desk: Desk, request: Request) -> dict[str, Any]:
@@ -92,29 +97,9 @@ def thicken(desk: Desk, request: Request) -> dict[str, Any]:
         return sheets.packed(grid.to_grid())
 
 
-def save(desk: Desk, request: Request) -> dict[str, str]:
-    """As a file that `clew.load` reads: a typed maze, or with terrain a table of costs."""
+def save(desk: Desk, request: Request) -> str:
     with sheets.sheet_for(desk, request) as sheet:
-        grid = sheet.grid
-        ground = model_of(grid).cost_map
-        if ground.costs is None and ground.cheapest == 1 and ground.water is None:
-            return {"name": "map.txt", "text": grid._text() + "\n"}
-        if isinstance(grid, maze.Maze):
-            raise InputError("no file holds both thin walls and terrain; make the walls thick")
-        return {"name": "map.csv", "text": "".join(_table_of(grid))}
-
-
-def _table_of(grid: Grid) -> Iterator[str]:
-    """A mark is read as a cost of 1, so an end on other ground goes unmarked."""
-    marks = dict.fromkeys(grid.goals, "G") | ({grid.start: "S"} if grid.start else {})
-    for row in range(grid.shape[0]):
-        cells = (
-            marks.get((row, col), "1") if cost == 1 else repr(cost).removesuffix(".0")
-            for col, cost in enumerate(
-                model_of(grid).cost_map.read(np.s_[row : row + 1, :])[0].tolist()
-            )
-        )
-        yield ",".join(cells) + "\n"
+        return documents.dumps(sheet.grid).decode()
 
 
 def _choices(grid: Grid) -> runs.Choices:
