@@ -209,7 +209,7 @@ def _trace(
     """Go on round the obstacle. Says whether cell and heading have both come round again."""
     cell, heading, steps = unsigned(bug.cell), unsigned(bug.heading), wide(bug.steps)
     hit, width, on_line = wide(bug.hit), graph.width, state.stamp | UNVISITED
-    first_heading = ONWARD[LEFT, opposite(bug.blocked), graph.exits[hit]]
+    goal, first_heading = wide(bug.goal), ONWARD[LEFT, opposite(bug.blocked), graph.exits[hit]]
     last_step, is_round = steps + stop_at - wide(progress[EXPANDED]), False
     while steps < last_step and can_log(buffer, progress):
         heading = wide(ONWARD[LEFT, heading, graph.exits[cell]])
@@ -221,7 +221,7 @@ def _trace(
         prefetch(graph.exits, cell - 3 * width)
         prefetch(graph.exits, cell + 3 * width)
         if state.marks[cell] >= on_line:
-            if _steps_apart(cell, bug.goal, width) < _steps_apart(bug.leave, bug.goal, width):
+            if _steps_apart(cell, goal, width) < _steps_apart(bug.leave, goal, width):
                 bug.leave, bug.first_met = cell, steps
             if cell == bug.leave:
                 bug.last_met = steps
