@@ -52,7 +52,7 @@ def shortcut(context: Context, positions: Int32s) -> Int32s:
         return _shortcut(bitmap, space.progress, scans, positions, boxes, kept, stop_at)
 
     drive(context, advance, None)
-    return kept[: scans[0].kept]
+    return kept[: int(scans["kept"].item())]  # A record's attributes are slow in Python.
 
 
 @kernel
