@@ -12,9 +12,10 @@ from clew.errors import InputError, whole_number
 from clew.formats.json_forms import documents
 from clew.formats.robot_map import RobotMap
 from clew.formats.source import Source
-from clew.grid.frame import Frame
-from clew.grid.grid import WALL, Grid
-from clew.grid.ground import INSIDE, Ground
+from clew.grid.grid import WALL, Grid, model_of
+from clew.grid.model.coordinates import Frame, unit_of
+from clew.grid.model.cost_map import CostMap
+from clew.grid.model.window import INSIDE
 from clew.maze import Maze
 from clew.native.records import Array
 from clew.studio.desk import Desk, Sheet
@@ -57,7 +58,7 @@ def packed(grid: Grid) -> dict[str, Any]:
         "cutCorners": grid.cut_corners,
         "start": grid.start,
         "goals": grid.goals,
-        "unit": grid.frame._unit and f" {grid.frame._unit}",
+        "unit": unit_of(grid.frame) and f" {unit_of(grid.frame)}",
         "legend": grid.legend,
     }
 
@@ -83,7 +84,7 @@ def _drawn(drawn: Request) -> Grid:
             return _redrawn(drawn.get("original", str), np.where(walls, WALL, costs), rule)
         grid = Grid(walls, costs, **rule)
         if drawn["water"] is not None:
-            grid._add_water(walls & (drawn.table("water", rows, cols) != 0))
+            model_of(grid).add_water(walls & (drawn.table("water", rows, cols) != 0))
         return grid
     fences = Request(drawn["fences"])
     maze = Maze(fences.table("across", rows + 1, cols), fences.table("down", rows, cols + 1))
@@ -91,9 +92,9 @@ def _drawn(drawn: Request) -> Grid:
     return maze
 
 
-def _drawn_ground(grid: Grid) -> Ground:
+def _drawn_ground(grid: Grid) -> CostMap:
     """On a robot's map the page edits the obstacles alone, and costs are not in metres."""
-    return grid._bare if isinstance(grid, RobotMap) else grid._ground
+    return grid._bare if isinstance(grid, RobotMap) else model_of(grid).cost_map
 
 
 def _redrawn(original: str, costs: Array, rule: dict[str, bool]) -> Grid:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from clew.draw.methods import method_of
 from clew.search.events import BACK, DEDUCE, ENTER, GOAL, NOTHING, REACH, Log
+from clew.search.methods import method_of
 from clew.search.result import Result, Status
 from clew.words import counted
 

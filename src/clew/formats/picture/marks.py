@@ -19,9 +19,9 @@ from clew.formats.picture.masks import (
     runs,
 )
 from clew.formats.picture.pieces import Pieces
-from clew.grid.ends import Position
 from clew.grid.grid import Grid
-from clew.grid.ground import bands
+from clew.grid.model.positions import Position
+from clew.grid.model.window import bands
 from clew.native.records import Array
 
 LONGEST = 4.0  # A mark, such as an arrow, in corridors.

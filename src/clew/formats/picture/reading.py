@@ -9,8 +9,8 @@ from clew.formats.picture.ends import Ends
 from clew.formats.picture.marks import Mark
 from clew.formats.picture.masks import Box, breadth, euler_number, grown, labelled, opened
 from clew.formats.picture.outline import Outline
-from clew.grid.ends import Position
 from clew.grid.grid import Grid
+from clew.grid.model.positions import Position
 from clew.native.records import Array
 
 # What counts for a reading or against it, beside the share of its maze that is wall.
