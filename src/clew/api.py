@@ -18,6 +18,7 @@ def load(path: FilePath, **options: Any) -> Any:
 
     A list that was saved as .json comes back as a list.
     The options are those of `clew solve` for that format, such as `diagonal=`, `wall=` or `box=`.
+    Where a text can be read in two ways, `kind=` ("maze", "costs" or "sudoku") says which.
     """
     from clew.formats import readers
     from clew.formats.source import Source

@@ -37,8 +37,6 @@ def test_generated_sudokus_are_solved_as_their_records_say(size):
     [
         (lambda: generated("maze", "--count", 3), "holds 3 mazes.*one line"),
         (lambda: generated("maze")[:99], "cut short"),
-        (lambda: json.dumps(json.loads(generated("sudoku")), indent=1), "an object on each line"),
-        (lambda: generated("sudoku", "--count", 2).replace("\n", ","), "several puzzles"),
         (lambda: run("solve", "queens:9", "--json").stdout, "list of answers"),
         (lambda: '{"walls": [[1, 2], [3, 4]]}', "JSON, but neither"),
         (lambda: '{"format":"clew-trace","version":1}', "a trace; play it"),

@@ -35,9 +35,9 @@ def text_file(path: str, report: Report) -> Iterator[None]:
         with (
             writing(path, draft),
             draft.open("w", encoding="utf-8", newline="\n") as stream,
-            report.sent_to(stream),
         ):
-            yield
+            with report.sent_to(stream):
+                yield
             sync(stream)
     except BaseException:
         if _cut_to_whole_lines(draft):

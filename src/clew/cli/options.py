@@ -1,7 +1,7 @@
 """The options that were given. Each must be taken by something, so none is silently ignored."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from clew.errors import InputError
@@ -14,6 +14,9 @@ class Options:
 
     def names(self) -> set[str]:
         return set(self._left)
+
+    def left(self) -> Mapping[str, object]:
+        return self._left
 
     def peek(self, name: str) -> Any:
         return self._left.get(name)

@@ -48,6 +48,7 @@ def reporting(options: Options) -> Iterator[Report]:
         sys.stdout.reconfigure(errors="replace")
     is_text = out is not None and not easel
     report = Report(sys.stdout, as_json or (is_text and suffix in JSON_SUFFIXES), easel)
+    report.is_one_document, report.has_several = suffix == ".json", options.peek("aim") == "all"
     destination = drawn(easel, report) if easel else text_file(out, report) if is_text else None
     with saving_trace(report), destination or nullcontext():
         yield report

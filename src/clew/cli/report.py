@@ -33,7 +33,13 @@ class Report:
         self.has_findings = False  # Whether it holds more than word that the search was stopped.
         self.last_words = ""
         self.trace: tuple[Trace, str] | None = None  # With the file that it is to be saved in.
-        self._stream = stream
+        self.is_one_document = False  # Whether its file must be one JSON value.
+        self.has_several = False  # Whether it may hold more than one answer.
+        self._stream, self._is_begun = stream, False
+
+    @property
+    def is_array(self) -> bool:
+        return self.is_one_document and self.has_several
 
     @property
     def is_complete(self) -> bool:
@@ -49,12 +55,14 @@ class Report:
         return self._stream.isatty()
 
     @contextmanager
-    def sent_to(self, stream: TextIO) -> Iterator[None]:
-        usual, self._stream = self._stream, stream
+    def sent_to(self, stream: TextIO, is_begun: bool = False) -> Iterator[None]:
+        usual, self._stream, self._is_begun = self._stream, stream, is_begun
         try:
             yield
         finally:
             self._stream = usual
+            if self.is_array and self._is_begun:  # However it ends, so that a draft opens too.
+                stream.write("\n]\n")
 
     def is_about(self, subject: object) -> None:
         """Name what the answers are to be drawn on, if they are drawn."""
@@ -107,7 +115,11 @@ class Report:
         self.note(f"{', '.join(reversed(tally))}, in {seconds:.2f} s.")
 
     def write(self, text: str) -> None:
-        self._stream.write(text + "\n")
+        if self.is_array:
+            self._stream.write((",\n" if self._is_begun else "[\n") + text.replace("\n", ",\n"))
+            self._is_begun = True
+        else:
+            self._stream.write(text + "\n")
 
 
 def note(message: str) -> None:

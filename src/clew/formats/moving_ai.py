@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clew.formats.source import Line, Source
+from clew.formats.source import Source
 from clew.grid.grid import Grid
 from clew.grid.ground import check_size
+from clew.text.lines import Line
 
 GROUND = ".GSgs"  # S is swamp, which is entered from ground.
 BLOCKED = "@OTotWw"

@@ -1,87 +1,106 @@
-"""Choosing a reader by a source's content."""
+"""Choosing a reader by a source's content, or by the `kind` that it is said to be."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Mapping, Set
 from inspect import signature
 from typing import Any, NamedTuple
 
-from clew.errors import InputError
-from clew.formats import generated, images, moving_ai, ros, scenarios, sudokus, unreadable
+from clew.errors import InputError, one_of
+from clew.formats import images, moving_ai, ros, scenarios, sudokus, text_maps, unreadable
 from clew.formats.json_forms import documents
 from clew.formats.picture import reader as picture
 from clew.formats.source import Source
 from clew.formats.tables import npy
-from clew.formats.tables import reader as table
-from clew.formats.typed import reader as typed
+from clew.words import flag
 
 
 class Reader(NamedTuple):
     kind: str
+    kinds: tuple[str, ...]  # What `kind=` may call it.
     recognizes: Callable[[Source], bool]
     read: Callable[..., Any]  # Takes the source, and then its options by name.
     stream: Callable[..., Any] | None = None  # The same, but bad lines keep their places.
 
     @property
     def options(self) -> list[str]:
-        return [*signature(self.read).parameters][1:]
+        return [*dict.fromkeys([*signature(self.read).parameters, "kind"])][1:]
+
+    def open(self, source: Source, options: dict[str, object], is_streamed: bool) -> Any:
+        """Only a reader of several kinds needs to be told which."""
+        taken = signature(self.read).parameters
+        read = self.stream if is_streamed and self.stream else self.read
+        return read(source, **{name: options[name] for name in options if name in taken})
 
 
-SUDOKU = Reader("a Sudoku file", sudokus.recognizes, sudokus.read, sudokus.SudokuStream)
-TABLE = Reader("a table", table.recognizes, table.read)
-# A table of digits may be either, and any of these options says that it is a map.
-OF_MAPS = {"start", "goal", "start_xy", "goal_xy", *TABLE.options}
-JSON = Reader("a map or Sudoku in JSON", documents.recognizes, documents.read, documents.stream)
-UNREADABLE = Reader("no source", unreadable.recognizes, unreadable.read)
-
-READERS = (
-    Reader("a picture", images.recognizes, picture.read),
-    Reader("a NumPy array", npy.recognizes, npy.read),
-    JSON,
-    Reader("a ROS map's YAML file", ros.recognizes, ros.read),
-    Reader("a maze in JSON", generated.recognizes, generated.read),
-    UNREADABLE,
-    Reader("a scenario file", scenarios.recognizes, scenarios.read, scenarios.with_bad_lines),
-    Reader("a Moving AI map", moving_ai.recognizes, moving_ai.read),
-    SUDOKU,
-    TABLE,
-    Reader("a typed maze", lambda source: True, typed.read),
+JSON = Reader(
+    "a map or Sudoku in JSON",
+    ("maze", "costs", "sudoku"),
+    documents.recognizes,
+    documents.read,
+    documents.stream,
 )
+SUDOKU = Reader(
+    "a Sudoku file", ("sudoku",), sudokus.recognizes, sudokus.read, sudokus.SudokuStream
+)
+MAP = Reader("a typed maze or a table", ("maze", "costs"), lambda source: True, text_maps.read)
+# These bear a signature, so no option makes them anything else.
+SIGNED = (
+    Reader("a picture", ("maze",), images.recognizes, picture.read),
+    Reader("a NumPy array", ("maze", "costs"), npy.recognizes, npy.read),
+    JSON,
+)
+TEXTS = (
+    Reader("a ROS map's YAML file", ("ros",), ros.recognizes, ros.read),
+    Reader(
+        "a scenario file", ("scen",), scenarios.recognizes, scenarios.read, scenarios.with_bad_lines
+    ),
+    Reader("a Moving AI map", ("movingai",), moving_ai.recognizes, moving_ai.read),
+    SUDOKU,
+    MAP,
+)
+KINDS = ("maze", "costs", "sudoku", "movingai", "scen", "ros")
+# A table of digits may be either, and any of these options says that it is a map.
+OF_MAPS = {"start", "goal", "start_xy", "goal_xy", *MAP.options} - {"kind"}
 
 
-def reader_for(source: Source, options: Set[str] = frozenset()) -> Reader:
-    if "box" in options and not JSON.recognizes(source):
-        return SUDOKU
-    readers = (each for each in READERS if each is not SUDOKU or not options & OF_MAPS)
-    return next(reader for reader in readers if reader.recognizes(source))
+def reader_for(source: Source, options: Mapping[str, object] = {}) -> Reader:
+    kind = one_of("kind", options["kind"], KINDS) if "kind" in options else None
+    unreadable.check(source)
+    if signed := next((each for each in SIGNED if each.recognizes(source)), None):
+        if kind not in (None, *signed.kinds):
+            raise source.fault(f"it is {signed.kind}, and cannot be read as {kind}")
+        return signed
+    if kind or "box" in options:
+        return next(each for each in TEXTS if (kind or "sudoku") in each.kinds)
+    is_map = not OF_MAPS.isdisjoint(options)
+    return next(
+        each for each in TEXTS if not (is_map and each is SUDOKU) and each.recognizes(source)
+    )
 
 
-def misplaced(options: Set[str], reader: Reader) -> dict[str, list[str]]:
-    """Those of the options that are only for other formats, each with those formats."""
-    if reader is UNREADABLE:  # It has a better complaint of its own.
-        return {}
-    kinds = {name: [each.kind for each in READERS if name in each.options] for name in options}
-    return {name: kinds[name] for name in sorted(options - {*reader.options}) if kinds[name]}
+def refuse_misplaced(options: Set[str], reader: Reader) -> None:
+    """Those of a command's options that are only for other formats."""
+    for name in sorted(options - {*reader.options}):
+        if kinds := [each.kind for each in (*SIGNED, *TEXTS) if name in each.options]:
+            only = " or ".join(kinds)
+            raise InputError(f"{flag(name)} does not apply to {reader.kind}, only to {only}")
 
 
 def read(source: Source, **options: Any) -> Any:
     """What a source describes. An option that is None is left to the format's custom."""
-    reader, given = _chosen(source, options)
-    return reader.read(source, **given)
+    return _opened(source, options, is_streamed=False)
 
 
 def stream(source: Source, **options: Any) -> Any:
     """The same, but a bad line in a file of many does not hold back the rest."""
-    reader, given = _chosen(source, options)
-    return (reader.stream or reader.read)(source, **given)
+    return _opened(source, options, is_streamed=True)
 
 
-def _chosen(source: Source, options: dict[str, Any]) -> tuple[Reader, dict[str, Any]]:
+def _opened(source: Source, options: dict[str, object], is_streamed: bool) -> Any:
     given = {name: value for name, value in options.items() if value is not None}
-    reader = reader_for(source, given.keys())
-    if reader is UNREADABLE:
-        unreadable.read(source)
+    reader = reader_for(source, given)
     if unknown := [name for name in given if name not in reader.options]:
         raise InputError(
             f"{source.name} is {reader.kind}, which takes no {unknown[0]}=; "
             f"its options are {', '.join(reader.options)}"
         )
-    return reader, given
+    return reader.open(source, given, is_streamed)

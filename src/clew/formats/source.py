@@ -5,26 +5,19 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from io import BytesIO, TextIOWrapper
+from io import BytesIO
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from clew.errors import InputError
-from clew.files import CHUNK_BYTES, FilePath, chunks_in, chunks_of, joined, length_of, path_of
+from clew.files import FilePath, chunks_in, chunks_of, joined, length_of, path_of
+from clew.text.decoding import encoding_of, pieces
+from clew.text.lines import Line, LineError
+from clew.text.markup import plain_lines
 
 HEAD_BYTES = 8192  # A format must show itself this early.
 MAX_LINES = 2**22  # Of a text that is held whole.
-
-# What a typist cannot see: byte-order marks within joined files, zero-width spaces, emoji
-# selectors, page breaks and DOS's end mark; no-break spaces; and a word processor's line break.
-_UNSEEN = dict.fromkeys("\ufeff\u200b\ufe0f\f\x1a", "") | {"\xa0": " ", "\u2028": "\n"}
-_FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
-
-
-class Line(NamedTuple):
-    number: int  # From 1.
-    text: str
 
 
 class BadLine(NamedTuple):
@@ -46,10 +39,10 @@ class Source:
         self._unit = "line"
         self.named: list[Path] = []  # The other files that were read for it.
         rest = iter(chunks)
-        first = next(rest, b"")
-        self.opening = first[:HEAD_BYTES]
-        self.is_long = len(first) > HEAD_BYTES  # Then its opening may end within a line.
-        self.chunks: Iterator[bytes] = chain([first], rest)
+        self._first = next(rest, b"")
+        self.opening = self._first[:HEAD_BYTES]
+        self.is_long = len(self._first) > HEAD_BYTES  # Then its opening may end within a line.
+        self.chunks: Iterator[bytes] = chain([self._first], rest)
 
     @classmethod
     def of_file(cls, path: FilePath) -> "Source":
@@ -81,26 +74,26 @@ class Source:
         return data
 
     @cached_property
+    def encoding(self) -> str:
+        with self.blamed():
+            return encoding_of(self._first)
+
+    @cached_property
     def head(self) -> str:
         """The first lines, for telling formats apart."""
-        return as_seen(TextIOWrapper(BytesIO(self.opening), "utf-8", "replace").read())
+        return "\n".join(plain_lines("\n".join(pieces([self.opening], self.encoding))))
 
     def starts_like(self, pattern: str) -> bool:
         return re.search(pattern, self.head, re.IGNORECASE | re.MULTILINE) is not None
 
     def lines(self) -> Iterator[Line]:
-        if b"\0" in self.data:
-            raise self.fault("it is binary or UTF-16, and clew reads UTF-8 text; save it as UTF-8")
-        file, count = TextIOWrapper(BytesIO(self.data), "utf-8"), 0
-        try:
-            while piece := file.read(CHUNK_BYTES) + file.readline():
-                texts = as_seen(piece).removesuffix("\n").split("\n")
-                if count + len(texts) > MAX_LINES:
-                    raise self.fault(f"it has more than the limit of {MAX_LINES:,} lines")
-                yield from map(Line._make, enumerate(texts, count + 1))
-                count += len(texts)
-        except UnicodeDecodeError:
-            raise self.fault("it is not UTF-8 text; save it as UTF-8") from None
+        count = 0
+        for piece in pieces(chunks_in(BytesIO(self.data)), self.encoding):
+            texts = plain_lines(piece)
+            if count + len(texts) > MAX_LINES:
+                raise self.fault(f"it has more than the limit of {MAX_LINES:,} lines")
+            yield from map(Line._make, enumerate(texts, count + 1))
+            count += len(texts)
 
     def text(self) -> str:
         return "\n".join(line.text for line in self.lines())
@@ -115,17 +108,5 @@ class Source:
         try:
             yield
         except InputError as error:
-            raise self.fault(str(error)) from None
-
-
-def as_seen(text: str) -> str:
-    """A text as its typist saw it, and without the fences that copying from Markdown brings."""
-    for unseen, seen in _UNSEEN.items():
-        text = text.replace(unseen, seen)
-    return _FENCE.sub("", text) if "`" in text else text
-
-
-def skipped(lines: list[Line], what: str = "text on line") -> list[str]:
-    """A note for the legend, if there are any such lines."""
-    numbers = [str(line.number) for line in sorted(lines)[:5]] + ["..."] * (len(lines) > 5)
-    return [f"{what} {', '.join(numbers)} skipped"] if lines else []
+            line = error.line if isinstance(error, LineError) else None
+            raise self.fault(str(error), line) from None

@@ -1,16 +1,14 @@
 """Files of Sudokus, which are read a piece at a time, so that one of any length fits in memory."""
 
-import codecs
 from collections.abc import Iterator
-from io import IncrementalNewlineDecoder
-from itertools import chain
-from typing import Any
 
-from clew.formats.source import Source, as_seen
-from clew.formats.tables import nested
+from clew.formats.source import Source
 from clew.sudoku.board import Sudokus
 from clew.sudoku.layout import box_of
 from clew.sudoku.text import Entry, Fault, looks_like_sudoku, read_text
+from clew.text import nested
+from clew.text.decoding import pieces
+from clew.text.markup import plain_lines
 
 LONGEST_LINE = 100_000
 
@@ -18,7 +16,7 @@ LONGEST_LINE = 100_000
 class SudokuStream:
     """A file's entries, which can be gone through once."""
 
-    def __init__(self, source: Source, box: Any = None) -> None:
+    def __init__(self, source: Source, box: object = None) -> None:
         self.source = source
         self._bytes_read = self._lines_read = 0
         self._box = None if box is None else box_of(box)
@@ -31,31 +29,33 @@ class SudokuStream:
         lines = self._lines_read * self.source.length / max(self._bytes_read, 1)
         return min(line / lines, 1) if lines else None
 
-    def _batches(self) -> Iterator[list[str]]:
-        # A byte that is not UTF-8 does no harm in a comment, and is a bad clue anywhere else.
-        decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8")("replace"), True)
-        unfinished = ""
-        for chunk in chain(self.source.chunks, [b"\n"]):
-            *lines, unfinished = as_seen(unfinished + decoder.decode(chunk)).split("\n")
+    def _chunks(self) -> Iterator[bytes]:
+        for chunk in self.source.chunks:
             self._bytes_read += len(chunk)
-            self._lines_read += len(lines)
-            if max(map(len, [*lines, unfinished])) > LONGEST_LINE:
-                lines = [line[:LONGEST_LINE] for line in lines]
-                unfinished = unfinished[:LONGEST_LINE]
-            if lines:
-                yield lines
+            yield chunk
+
+    def _batches(self) -> Iterator[list[str]]:
+        for piece in pieces(self._chunks(), self.source.encoding, LONGEST_LINE):
+            self._lines_read += len(lines := plain_lines(piece))
+            is_long = max(map(len, lines)) > LONGEST_LINE
+            yield [line[:LONGEST_LINE] for line in lines] if is_long else lines
 
 
 def recognizes(source: Source) -> bool:
-    lines = nested.rows_in_head(source) if nested.is_nested(source) else source.head.split("\n")
+    lines = nested.rows_in(source.head, source.is_long) or source.head.split("\n")
     is_cut = source.is_long and len(lines) > 1
-    return b"\0" not in source.opening and looks_like_sudoku(lines[: -1 if is_cut else None])
+    with source.blamed():
+        return looks_like_sudoku(lines[: -1 if is_cut else None])
 
 
-def read(source: Source, box: Any = None) -> Sudokus:
+def read(source: Source, box: object = None) -> Sudokus:
+    return gathered(SudokuStream(source, box))
+
+
+def gathered(stream: SudokuStream) -> Sudokus:
     runs = []
-    for entry in SudokuStream(source, box):
+    for entry in stream:
         if isinstance(entry, Fault):
-            raise source.fault(entry.error, entry.line)
+            raise stream.source.fault(entry.error, entry.line)
         runs.append(entry)
     return Sudokus(runs)

@@ -1,6 +1,8 @@
 """The stored form of a trace: one JSON object, described in docs/formats.md."""
 
 import json
+import re
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -12,10 +14,14 @@ from clew.packing import pack, unpack
 from clew.scene import MAX_CELLS, Scene
 from clew.search.events import BACK, EVENT, GOAL, KINDS, NOTHING, Events, Log
 from clew.search.result import Status
+from clew.text.decoding import encoding_of
 
 FORMAT = "clew-trace"
 VERSION = 1
-_TAG = f'"{FORMAT}"'.encode()
+# With its keys in another order, the opening may not reach `format`.
+_SIGN = re.compile(
+    rf'"{FORMAT}"|"(?:events|labels|scenes|words|truncated)"\s*:|"board"\s*:\s*(?:null|\{{)'
+)
 COLUMNS = ("kind", "node", "parent", "move", "phrase", "cost")
 MOST_BLANKS = 16  # In a phrase. Each may stand for a label as long as the file.
 
@@ -42,12 +48,15 @@ def read(path: FilePath) -> Log:
 
 
 def recognizes(opening: bytes) -> bool:
-    return opening.decode("utf-8-sig", "replace").lstrip()[:1] == "{" and _TAG in opening
+    with suppress(InputError):
+        text = opening.decode(encoding_of(opening), "replace").lstrip()
+        return text[:1] == "{" and _SIGN.search(text) is not None
+    return False
 
 
 def parse(data: bytes, path: FilePath) -> Log:
     try:
-        document = json.loads(data)
+        document = json.loads(data.decode(encoding_of(data), "replace"))
         _require(document["format"] == FORMAT, "it is another kind of file")
         if not (version := document["version"]) > VERSION:
             _require(version == VERSION, "there is no such version")

@@ -48,7 +48,7 @@ def opened(desk: Desk, source: Source, options: dict[str, Any]) -> Opened:
         raise InputError(
             f"{source.name} is a web page, which needs no studio; open it in a browser"
         )
-    reader = readers.reader_for(source, options.keys())
+    reader = readers.reader_for(source, options)
     _refuse([name for name in options if name not in reader.options], reader.kind)
     match subject := readers.stream(source, **options):
         case SudokuStream():

@@ -10,6 +10,8 @@ from clew.native.records import Array
 from clew.sudoku.layout import CLASSIC, Layout, box_of, layout_of
 from clew.sudoku.symbols import NUMBERS, TO_DIGITS, BadClue, Symbols, decode
 from clew.sudoku.text import Fault, Run, read_text
+from clew.text.decoding import as_typed
+from clew.text.markup import plain_lines
 
 Parsed = tuple[Layout, Array, Symbols]
 
@@ -63,7 +65,7 @@ def checked(numbers: Array, side: int) -> Array:
 
 
 def runs_in(text: str, box: Any, regions: Any) -> list[Run]:
-    lines = text.splitlines()
+    lines = plain_lines("\n".join(as_typed(text).splitlines()))
     if len(lines) == 1 and 3 <= text.count("/") < 25:
         lines = text.split("/")
     runs = []

@@ -15,7 +15,6 @@ from clew.sudoku.layout import LARGEST, place
 Symbols = tuple[str, ...]  # By digit, after that of a blank.
 
 BLANKS = "._-"  # And 0, unless it is a digit of the alphabet.
-FALSE_BLANKS = "xX*?·"  # A board with these is still known for a Sudoku, and told what to write.
 NUMBERS: Symbols = (".", *map(str, range(1, LARGEST + 1)))
 FROM_ONE: Symbols = (".", *"123456789", *ascii_uppercase)
 FROM_ZERO: Symbols = (".", *"0123456789", *ascii_uppercase)

@@ -10,6 +10,10 @@ Diagonal = Annotated[
 CutCorners = Annotated[
     bool | None, option("Let a diagonal step pass one wall.", None, "--cut-corners")
 ]
+Kind = Annotated[
+    str | None,
+    option("Read the file as maze, costs, sudoku, movingai, scen or ros.", "KIND", "--as"),
+]
 Wall = Annotated[
     str | None,
     option(
@@ -27,6 +31,9 @@ Separator = Annotated[
 ]
 Header = Annotated[
     bool | None, option("Whether a table's first row of numbers only names the columns.")
+]
+Decimal = Annotated[
+    str | None, option("A table's decimal mark, point or comma, if 1,000 may be either.", "MARK")
 ]
 Threshold = Annotated[
     float | None,

@@ -65,11 +65,13 @@ def solve(
     fewest_turns: Annotated[
         bool | None, option("Of the shortest routes, the straightest.", None, "--fewest-turns")
     ] = None,
+    kind: reading.Kind = None,
     wall: reading.Wall = None,
     start_mark: reading.StartMark = None,
     goal_mark: reading.GoalMark = None,
     separator: reading.Separator = None,
     header: reading.Header = None,
+    decimal: reading.Decimal = None,
     threshold: reading.Threshold = None,
     allow_outside: reading.AllowOutside = None,
     radius: reading.Radius = None,

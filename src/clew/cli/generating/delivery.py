@@ -14,6 +14,7 @@ def deliver(
     """Write each puzzle as it is made. Its `str()` is its text, which clew can read back."""
     with reporting(options) as report:
         options.refuse_rest("this output")
+        report.has_several = count > 1
         if easel := report.easel:
             easel.target.admit(count)
         is_printed = report.is_on_screen and (report.as_json or not easel)

@@ -68,8 +68,9 @@ def journaling(path: str, ledger: Callable[[], Ledger], report: Report) -> Itera
     journal = _resumed(path, ledger(), report) if ledger().written else _begun(path, report)
     is_complete = False
     try:
-        with writing(path, journal.path), journal.stream, report.sent_to(journal.stream):
-            yield journal
+        with writing(path, journal.path), journal.stream:
+            with report.sent_to(journal.stream, is_begun=journal.mark()[0] > 0):
+                yield journal
             sync(journal.stream)
         is_complete = report.is_complete
     finally:
@@ -95,6 +96,9 @@ def _resumed(path: str, ledger: Ledger, report: Report) -> Journal:
             if journal.begins_with(mark):
                 if not is_finished:
                     journal.cut_back()
+                # It goes on in the form that it has, whatever its name.
+                with journal.path.open("rb") as file:
+                    report.is_one_document &= file.read(1) != b"{"
                 return journal
             journal.stream.close()
     raise InputError(

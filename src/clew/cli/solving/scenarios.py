@@ -28,7 +28,7 @@ def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> N
             "a scenario file gives a line for each query; write to .txt or .jsonl, or draw one "
             "query by solving its map with --start-xy and --goal-xy"
         )
-    workers = Workers(options)
+    workers, report.has_several = Workers(options), True
     search = options.take_all(*OPTIONS_BY_AIM["shortest"], "threads")
     options.refuse_rest("a scenario file")
     limits = Limits(search.pop("timeout", None))

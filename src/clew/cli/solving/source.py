@@ -12,8 +12,6 @@ from clew.cli.overwriting import protect
 from clew.cli.puzzles import file_of, puzzle_named
 from clew.cli.report import Report
 from clew.cli.solving.problems import solve_puzzle
-from clew.errors import InputError
-from clew.words import flag
 
 
 def run(values: dict[str, Any]) -> int:
@@ -37,7 +35,7 @@ def run(values: dict[str, Any]) -> int:
 def _solve_file(name: str, options: Options, report: Report, spare: Callable[..., None]) -> None:
     # These bring Numba, which a puzzle in Python does not need.
     from clew.cli.solving import routes, scenarios, sudokus
-    from clew.formats.readers import misplaced, reader_for
+    from clew.formats.readers import reader_for, refuse_misplaced
     from clew.formats.scenarios import Scenarios
     from clew.formats.source import Source
     from clew.formats.sudokus import SudokuStream
@@ -49,13 +47,9 @@ def _solve_file(name: str, options: Options, report: Report, spare: Callable[...
         SudokuStream: sudokus.solve_sudokus,
     }
     source = Source.of_argument(name)
-    reader = reader_for(source, options.names())
-    for option, kinds in misplaced(options.names(), reader).items():
-        raise InputError(
-            f"{flag(option)} does not apply to {reader.kind}, only to {' or '.join(kinds)}"
-        )
-    given = options.take_for_reader(*reader.options)
-    subject = (reader.stream or reader.read)(source, **given)
+    reader = reader_for(source, options.left())
+    refuse_misplaced(options.names(), reader)
+    subject = reader.open(source, options.take_for_reader(*reader.options), is_streamed=True)
     spare(*source.named)
     report.is_about(subject)
     next(solvers[kind] for kind in solvers if isinstance(subject, kind))(subject, options, report)

@@ -119,7 +119,7 @@ class Bulk:
 def solve_each(
     stream: SudokuStream, entries: Iterable[Entry], options: Options, report: Report
 ) -> None:
-    workers = Workers(options)
+    workers, report.has_several = Workers(options), True
     bulk, outcomes, line = Bulk(options, report.as_json), report.outcomes, 0
 
     def progress() -> Reading:

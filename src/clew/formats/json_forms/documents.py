@@ -8,9 +8,10 @@ from contextlib import contextmanager
 
 from clew.errors import InputError
 from clew.files import MAX_FILE_BYTES
+from clew.formats import sudokus, text_maps
 from clew.formats.json_forms import fpuzzles, grids
-from clew.formats.json_forms.fields import Document, Fields
-from clew.formats.source import Source, as_seen
+from clew.formats.json_forms.fields import Fields
+from clew.formats.source import Source
 from clew.formats.sudokus import SudokuStream
 from clew.grid.grid import Grid
 from clew.scene import MAX_CELLS
@@ -20,8 +21,12 @@ from clew.sudoku.text import Entry, Run
 Board = Grid | Sudoku
 
 _OPENING = re.compile(r'(?:\s*+(?:#|//).*+)*+\s*+\[?\s*+\{\s*+"')  # A comment is JSON's to refuse.
-_JSON_LINES = re.compile(rb"\}\s*+\{")
-_SIGNATURE = re.compile(rb'"(?:%b"|grid"\s*+:\s*+\[\s*+\[\s*+\{)' % grids.FORMAT.encode())
+_BETWEEN = re.compile(r"[\s,]*")
+_LINES = re.compile(r'^(?:\{(?!.*"grid").*\},?\s*\n){2}', re.MULTILINE)
+_OTHERS = {
+    "clew-trace": "a trace; play it with clew studio, or open it with Trace.load",
+    "clew-checkpoint": "a checkpoint; solve its problem again with --checkpoint",
+}
 
 
 def dumps(boards: Board | Sequence[Board]) -> bytes:
@@ -53,18 +58,72 @@ def loads(data: bytes, name: str = "the JSON") -> Grid | Sudokus | list[Board]:
 
 
 def recognizes(source: Source) -> bool:
-    """The keys may come in any order, so the opening alone may not tell."""
-    if not _OPENING.match(source.head):
-        return False
-    is_lines = _JSON_LINES.search(source.opening)  # Those may be too many to hold.
-    return bool(_SIGNATURE.search(source.opening if is_lines else source.data))
+    """Sudokus that have a line each are left to be streamed, as they may be too many to hold."""
+    is_lines = _LINES.search(source.head) and '"status"' not in source.head
+    return bool(_OPENING.match(source.head)) and not (is_lines and sudokus.recognizes(source))
 
 
 def read(
-    source: Source, diagonal: bool | None = None, cut_corners: bool | None = None
+    source: Source,
+    diagonal: bool | None = None,
+    cut_corners: bool | None = None,
+    box: object = None,
 ) -> Grid | Sudokus | list[Board]:
     """Sudokus come as a sequence, even one, as from any other file."""
+    content = _content(source, diagonal, cut_corners, box)
+    return sudokus.gathered(content) if isinstance(content, SudokuStream) else content
+
+
+def stream(
+    source: Source,
+    diagonal: bool | None = None,
+    cut_corners: bool | None = None,
+    box: object = None,
+) -> Grid | SudokuStream:
+    """As the command and the studio take it: one map, or any number of Sudokus."""
+    match _content(source, diagonal, cut_corners, box):
+        case ((Grid() | SudokuStream()) as content) | [Grid() as content]:
+            return content
+    raise source.fault(
+        "it is a list with several maps or kinds of puzzle, and clew solves one at a time; "
+        "in Python, clew.load gives them all"
+    )
+
+
+def _content(
+    source: Source, diagonal: bool | None, cut_corners: bool | None, box: object
+) -> Grid | SudokuStream | list[Board]:
     content = _parsed(source)
+    documents = content if isinstance(content, list) else [content]
+    first = documents[0] if isinstance(documents[0], dict) else {}
+    tag, cells = str(first.get("format")), str(first.get("grid"))
+    if tag in _OTHERS or "status" in first:
+        raise source.fault(f"it is {_OTHERS.get(tag, 'a list of answers, which holds no puzzle')}")
+    is_whole = tag == grids.FORMAT or cells.startswith("[[{")
+    if box is not None and (is_whole or "maze" in first):
+        raise source.fault("it says all that there is to its shape, so it takes no --box")
+    if is_whole:
+        return _stored(source, content, diagonal, cut_corners)
+    if isinstance(maze := first.get("maze"), str):
+        if len(documents) > 1:
+            raise source.fault(
+                f"it holds {len(documents):,} mazes, and clew solves one at a time; give it one "
+                "line of the file, or take each route from the key 'path'"
+            )
+        inner = source.inner(maze, "the maze's line")
+        return text_maps.read(inner, diagonal=bool(diagonal), cut_corners=bool(cut_corners))
+    lines = source.inner("\n".join(map(json.dumps, documents)), "item")
+    if not (diagonal is cut_corners is None and (box or sudokus.recognizes(lines))):
+        raise source.fault(
+            "it is JSON, but neither a map or Sudoku as clew.save writes it, nor objects with a "
+            "'maze' or a 'puzzle'"
+        )
+    return SudokuStream(lines, box)
+
+
+def _stored(
+    source: Source, content: object, diagonal: bool | None, cut_corners: bool | None
+) -> Grid | SudokuStream | list[Board]:
     documents = content if isinstance(content, list) else [content]
     heads = []
     for number, document in enumerate(documents, 1):
@@ -84,17 +143,22 @@ def read(
                 else fpuzzles.board_of(fields)
             )
     if not shapes:
-        return Sudokus(_runs(boards))
+        return _Listed(source, Sudokus(_runs(boards)))
     return boards[0] if content is not documents and isinstance(boards[0], Grid) else boards
 
 
-def _parsed(source: Source) -> Document | list[object]:
-    text = as_seen(source.data.decode(errors="replace"))
+def _parsed(source: Source) -> object:
+    """One value, or a list of those of JSON Lines. A line cut from an array ends in a comma."""
+    text, decoder, values = source.text(), json.JSONDecoder(parse_float=_number), []
+    at = len(text) - len(text.lstrip())
     try:
-        content: Document | list[object] = json.loads(text, parse_float=_number)
+        while at < len(text):
+            value, at = decoder.raw_decode(text, at)
+            values.append(value)
+            at = between.end() if (between := _BETWEEN.match(text, at)) else at
     except (ValueError, RecursionError) as error:
         raise source.fault(f"its JSON is damaged or cut short ({error!s:.160})") from None
-    return content
+    return values if len(values) > 1 else values[0]
 
 
 def _number(text: str) -> float:
@@ -125,18 +189,3 @@ class _Listed(SudokuStream):
 
     def __iter__(self) -> Iterator[Entry]:
         return iter(self._boards._runs)
-
-
-def stream(
-    source: Source, diagonal: bool | None = None, cut_corners: bool | None = None
-) -> Grid | SudokuStream:
-    """As the command and the studio take it: one map, or any number of Sudokus."""
-    match content := read(source, diagonal, cut_corners):
-        case Sudokus():
-            return _Listed(source, content)
-        case (Grid() as grid) | [Grid() as grid]:
-            return grid
-    raise source.fault(
-        "it is a list with several maps or kinds of puzzle, and clew solves one at a time; "
-        "in Python, clew.load gives them all"
-    )

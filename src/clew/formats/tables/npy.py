@@ -3,7 +3,6 @@
 import math
 import warnings
 from io import BytesIO
-from typing import Any
 
 import numpy as np
 
@@ -19,10 +18,15 @@ def recognizes(source: Source) -> bool:
 
 
 def read(
-    source: Source, wall: Any = None, diagonal: bool = False, cut_corners: bool = False
+    source: Source,
+    kind: str | None = None,
+    wall: object = None,
+    diagonal: bool = False,
+    cut_corners: bool = False,
 ) -> Grid:
-    walls = terrain.wall_numbers(wall)
-    grid = terrain.grid_of(source, _array(source), walls, diagonal, cut_corners)
+    walls, array = terrain.wall_numbers(wall), _array(source)
+    with source.blamed():
+        grid = terrain.grid_of(array, walls, diagonal, cut_corners, kind == "costs")
     grid.legend = f"NumPy array: {grid.legend}"
     return grid
 

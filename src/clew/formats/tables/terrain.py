@@ -2,28 +2,26 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
 from clew.errors import InputError
-from clew.formats.source import Source
 from clew.grid.grid import Grid
 from clew.grid.ground import MAX_COST
 from clew.native.records import Array
 
 
-def wall_words(wall: Any) -> list[str]:
+def wall_words(wall: object) -> list[str]:
     """The values in `wall`, which is one, a collection, or text with commas between them."""
-    many = isinstance(wall, Iterable) and not isinstance(wall, str)
-    text = ",".join(map(str, wall)) if many else str(wall)
-    return [] if wall is None else [word.strip() for word in text.split(",")]
+    if isinstance(wall, Iterable) and not isinstance(wall, str):
+        wall = ",".join(map(str, wall))
+    return [] if wall is None else [word.strip() for word in str(wall).split(",")]
 
 
 def grid_of(
-    source: Source, numbers: Array, walls: list[float], diagonal: bool, cut_corners: bool
+    numbers: Array, walls: list[float], diagonal: bool, cut_corners: bool, are_costs: bool
 ) -> Grid:
-    """`walls` holds the numbers that were named as walls."""
+    """Without `walls`, 0 and 1 are floor and wall, unless `are_costs`."""
     blocked = np.isposinf(numbers)
     words = ["inf"] if blocked.any() else []
     for wall in walls:
@@ -32,19 +30,19 @@ def grid_of(
         if wall != math.inf:
             words.append(f"{wall:g}")
         if wall != math.inf and not found.any():
-            raise source.fault(f"no cell holds {wall:g}, which was named as the wall")
+            raise InputError(f"no cell holds {wall:g}, which was named as the wall")
         blocked |= found
     floor = numbers[~blocked]
-    _check(source, numbers, blocked)
+    _check(numbers, blocked)
     least, most = (float(floor.min()), float(floor.max())) if floor.size else (1.0, 1.0)
 
     costs = numbers if numbers.dtype != np.bool_ and most else None
     is_two_valued = least == 0 < most and ((floor == 0) | (floor == most)).all()
-    if not words and not walls and (is_two_valued or (numbers.dtype == np.bool_ and most)):
+    if not (words or walls or are_costs) and (is_two_valued or (costs is None and most)):
         if most != 1:
-            raise source.fault(
+            raise InputError(
                 f"it holds only 0 and {most:g}; say which is the wall with --wall (wall=), "
-                "or that both are costs with --wall inf"
+                "or that both are costs with --as costs (kind=)"
             )
         blocked, words, costs = numbers == 1, ["1"], None
     if costs is not None and walls:
@@ -60,18 +58,18 @@ def grid_of(
     return grid
 
 
-def _check(source: Source, numbers: Array, blocked: Array) -> None:
+def _check(numbers: Array, blocked: Array) -> None:
     faults = ~(blocked | (numbers >= 0) & (numbers <= np.float64(MAX_COST)))
     if faults.any():
         row, col = np.unravel_index(faults.argmax(), faults.shape)
         value = float(numbers[row, col])
-        raise source.fault(
+        raise InputError(
             f"cell ({row}, {col}) holds {value:g}, but a cost is from 0 to {MAX_COST:g}; "
             f"if it is a wall, say --wall={value:g} (wall=)"
         )
 
 
-def wall_numbers(wall: Any) -> list[float]:
+def wall_numbers(wall: object) -> list[float]:
     try:
         return [float({"true": 1, "false": 0}.get(word.lower(), word)) for word in wall_words(wall)]
     except ValueError:

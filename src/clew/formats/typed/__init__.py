@@ -5,5 +5,5 @@ mark     The symbol of a start or a goal.
 rows     A maze at one symbol a cell, so that a wall fills a cell.
 lattice  A maze whose walls lie between its cells.
 gap      An opening in the outer wall.
-title    Any text above or below the maze.
+pointer  An arrow or a label outside a gap.
 """

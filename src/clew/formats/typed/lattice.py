@@ -18,8 +18,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from clew.errors import InputError
-from clew.formats.source import Line, Source, skipped
 from clew.formats.typed.symbols import BOX_DRAWING, SECOND_MAZE, TAB, without_tab_indent
+from clew.text.lines import SAMPLE, Line, LineError, skipped
 
 DASHES = "-=\u2013\u2014\u2212─━═"
 BARS = "|¦│┃║"
@@ -34,7 +34,6 @@ _WALL = re.compile(
 )
 _UPRIGHT = re.compile(f"[{BARS}{JOINTS}+]")
 _FIELDS = re.compile(r"\S[,;\t]\S[,;\t]")
-_ARROWS = " -=<>^v←↑→↓⇨"
 
 
 class Lattice(NamedTuple):
@@ -44,37 +43,30 @@ class Lattice(NamedTuple):
     notes: list[str]
 
 
-def find_lattice(source: Source, lines: list[Line], marks: str) -> Lattice | None:
-    """The lattice in these lines, if they hold one. `marks` may stand just outside it."""
+def find_lattice(lines: list[Line]) -> Lattice | None:
+    """The lattice in these lines, if they hold one."""
     rows = range(len(lines))
-    top = next((row for row in rows if _is_border(lines[row].text)), len(lines))
+    top = next((row for row in rows[:SAMPLE] if _is_border(lines[row].text)), len(lines))
     bottom = next((row for row in rows[:top:-1] if _is_border(lines[row].text)), None)
     if bottom is None:
         return None
-    drawing = _Drawing(source, lines, top, bottom)
+    drawing = _Drawing(lines, top, bottom)
     if drawing.is_plainly_a_lattice():
-        return drawing.lattice(marks)
+        return drawing.lattice()
     with suppress(InputError):
-        lattice = drawing.lattice(marks)
+        lattice = drawing.lattice()
         if lattice.pitch[0] == 2 and not _is_corridor(lattice):
             return lattice
     return None
 
 
-def lattice_between(
-    source: Source, lines: list[Line], top: int, bottom: int, marks: str
-) -> Lattice:
+def lattice_between(lines: list[Line], top: int, bottom: int) -> Lattice:
     """The lattice that is known to lie from one of these lines to another."""
-    return _Drawing(source, lines, top, bottom).lattice(marks)
+    return _Drawing(lines, top, bottom).lattice()
 
 
-def shows_posts(source: Source) -> bool:
-    """Whether a wall between two posts is drawn early in a source."""
-    return source.starts_like(f"[+o][{DASHES}]+[+o]|[{JOINTS}][─━═]")
-
-
-def crooked(source: Source, why: str, number: int) -> InputError:
-    return source.fault(
+def crooked(why: str, number: int) -> InputError:
+    return LineError(
         f"{why}, in a maze whose walls seem to lie between its cells; mend the line, or if each "
         "character is a cell, say --separator none (separator=)",
         number,
@@ -96,8 +88,7 @@ def _is_border(text: str) -> bool:
 
 
 class _Drawing:
-    def __init__(self, source: Source, lines: list[Line], top: int, bottom: int) -> None:
-        self._source = source
+    def __init__(self, lines: list[Line], top: int, bottom: int) -> None:
         lines = without_tab_indent(lines, lines[top : bottom + 1])
         self._above, self._below = (
             [line for line in part if line.text.strip()]
@@ -123,12 +114,12 @@ class _Drawing:
         has_every_post = self._steps.total() >= 2 * self._steps[1] and self._every_post() > 2
         return has_bars and (alternates or has_every_post or self._is_compact)
 
-    def lattice(self, marks: str) -> Lattice:
+    def lattice(self) -> Lattice:
         self._check_outline()
         rows, cols = 2 if self._is_compact else self._row_pitch(), self._column_pitch()
         width = self._right + 1 - self._left
         lines = [Line(line.number, self._inside(line).ljust(width)) for line in self._lines]
-        notes = skipped(self._take_marks_in(lines, marks))
+        notes = skipped(self._above + self._below)
         if self._is_compact:
             lines = self._spread_out(lines)
         return Lattice(lines, (rows, cols), self._posts, notes)
@@ -166,16 +157,16 @@ class _Drawing:
         for number, text in self._above[-1:] + self._below[:1]:
             sides = text[self._left : self._left + 1] + text[self._right : self._right + 1]
             if set(sides) & set(BARS) or _WALL.search(text):
-                raise self._crooked("this line lies outside the last whole border", number)
+                raise crooked("this line lies outside the last whole border", number)
         for number, text in self._lines:
             if "\t" in text.rstrip():
-                raise self._source.fault(TAB, number)
+                raise LineError(TAB, number)
         for line in self._lines:
             if _UPRIGHT.search(line.text[: self._left] + line.text[self._right + 1 :]):
-                raise self._crooked("this line sticks out of the border", line.number)
+                raise crooked("this line sticks out of the border", line.number)
         for line in (self._lines[row] for row in self._post_rows[1:-1]):
             if len(self._inside(line).strip()) <= self._right - self._left:
-                raise self._crooked("this line does not reach the border", line.number)
+                raise crooked("this line does not reach the border", line.number)
 
     def _row_pitch(self) -> int:
         pitch = 2 if self._steps[2] or not self._steps else min(self._steps)
@@ -186,7 +177,7 @@ class _Drawing:
                 and line.number > self._lines[above].number + 1
                 and all(len(self._inside(each).split()) <= 2 for each in (line, self._lines[above]))
             ):
-                raise self._source.fault(SECOND_MAZE, line.number)
+                raise LineError(SECOND_MAZE, line.number)
             is_skipped = below - above > pitch and "─" not in line.text  # Boxes may omit posts.
             if (
                 (below - above) % pitch
@@ -194,7 +185,7 @@ class _Drawing:
                 or not 2 <= pitch <= TALLEST
                 or below - above > 4 * TALLEST
             ):
-                raise self._crooked("a line is missing or extra above this one", line.number)
+                raise crooked("a line is missing or extra above this one", line.number)
         return pitch
 
     def _column_pitch(self) -> int:
@@ -203,28 +194,11 @@ class _Drawing:
         for line in self._lines:
             common = math.gcd(pitch, *self._uprights(line))
             if common < (pitch if posts > 2 else 2):
-                raise self._crooked("its walls do not line up with the posts", line.number)
+                raise crooked("its walls do not line up with the posts", line.number)
             pitch = common
         if pitch > WIDEST:
-            raise self._crooked("its cells are too wide", self._lines[0].number)
+            raise crooked("its cells are too wide", self._lines[0].number)
         return pitch
-
-    def _take_marks_in(self, lines: list[Line], marks: str) -> list[Line]:
-        """Move each mark that stands outside a gap into it. Gives the lines of other text."""
-        beside = [(0, line, line.text) for line in self._above[-1:]]
-        for row, line in enumerate(self._lines):
-            margins = line.text[: self._left], line.text[self._right + 1 :].rjust(len(line.text))
-            beside += [(row, line, margin) for margin in margins if margin.strip()]
-        beside += [(len(lines) - 1, line, line.text) for line in self._below[:1]]
-        others = {*self._above[:-1], *self._below[1:]}
-        for row, line, text in beside:
-            mark, (number, inside) = text.strip(_ARROWS), lines[row]
-            col = min(max(text.index(mark) - self._left, 0), len(inside) - 1)
-            if len(mark) == 1 and mark in marks and inside[col] == " ":
-                lines[row] = Line(number, inside[:col] + mark + inside[col + 1 :])
-            else:
-                others.add(line)
-        return [*others]
 
     def _spread_out(self, lines: list[Line]) -> list[Line]:
         """A compact drawing has only post lines. Their arms say what would stand between them."""
@@ -232,12 +206,9 @@ class _Drawing:
         for above, below in pairwise(lines):
             bars = above.text.translate(_arms("DOWN", above.text))
             if bars != below.text.translate(_arms("UP", below.text)):
-                raise self._crooked("its walls do not meet those above", below.number)
+                raise crooked("its walls do not meet those above", below.number)
             spread += [Line(below.number, bars), below]
         return spread
-
-    def _crooked(self, why: str, number: int) -> InputError:
-        return crooked(self._source, why, number)
 
 
 def _arms(way: str, text: str) -> dict[int, str]:

@@ -5,26 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clew.formats.source import Source
+from clew.errors import InputError
 from clew.formats.typed.gaps import border_gaps, use_gaps
 from clew.formats.typed.lattice import BARS, DASHES, Lattice, crooked
-from clew.formats.typed.symbols import (
-    BLOCKS,
-    FLOORS,
-    STRANGER,
-    Symbols,
-    Unclear,
-    check_named,
-    explaining,
-    one_pair,
-    tally,
-)
+from clew.formats.typed.symbols import BLOCKS, FLOORS, STRANGER, Symbols, ends_of, unclear
 from clew.grid.ends import Position
 from clew.grid.grid import WALL
 from clew.grid.text import ROUTE
 from clew.maze.maze import Maze
 from clew.maze.walls import blocks_of, check_size
 from clew.native.records import Array
+from clew.text.lines import LineError, tally
 
 MICROMOUSE_PITCH = (2, 4)
 SOLIDS = "#" + BLOCKS  # They fill a cell.
@@ -32,15 +23,19 @@ TRAILS = ROUTE + "*<>^v←↑→↓⇨"  # What a route is drawn with.
 BLANK, LINE, DOT, SOLID, MARK = range(5)  # The kinds of symbol.
 
 
-def read(source: Source, lattice: Lattice, named: Symbols) -> Maze:
-    with explaining(source, lattice.lines):
-        check_size(*_shape(lattice))
-        symbols = _interpret(lattice, named)
-    maze, notes = _built(source, lattice, symbols)
-    starts = dict(_cells_with(source, lattice, symbols.start))
-    maze.goals = sorted(dict(_cells_with(source, lattice, symbols.goal)))
+def read(lattice: Lattice, named: Symbols, is_diagonal: bool) -> Maze:
+    if is_diagonal:
+        raise InputError(
+            "its walls lie between its cells, so it has no diagonal steps; to take each character "
+            "for a cell, say --separator none (separator=)"
+        )
+    check_size(*_shape(lattice))
+    symbols = _interpret(lattice, named)
+    maze, notes = _built(lattice, symbols)
+    starts = dict(_cells_with(lattice, symbols.start))
+    maze.goals = sorted(dict(_cells_with(lattice, symbols.goal)))
     if len(starts) > 1:
-        raise source.fault(
+        raise LineError(
             f"there is a second start {symbols.start!r}; a file holds one maze with one start",
             [*starts.values()][1],
         )
@@ -60,13 +55,16 @@ def _shape(lattice: Lattice) -> tuple[int, int]:
 def _interpret(lattice: Lattice, named: Symbols) -> Symbols:
     """Here the `wall` is what fills whole cells."""
     counts = tally(lattice.lines)
-    check_named(counts, named)
     rest = set(counts) - set(DASHES + BARS + lattice.posts + named.start + named.goal)
     solid = rest & set(named.wall or SOLIDS)
-    start, goal = one_pair(rest - solid, named)
-    strangers = rest - solid - set(FLOORS + TRAILS + start + goal)
+    strangers = rest - solid - set(FLOORS + TRAILS)
+    sides = ["".join(text[end] for _, text in lattice.lines) for end in (0, -1)]
+    sides += [lattice.lines[0].text, lattice.lines[-1].text]
+    gaps = sum(len(re.findall(r"(?<![\w -]) +(?![\w -])", side)) for side in sides)
+    start, goal = ends_of(lattice.lines, counts, strangers, named, gaps)
+    strangers -= {start, goal}
     if strangers and not (named.wall or (named.start and named.goal)):
-        raise Unclear(min(strangers), STRANGER)
+        raise unclear(lattice.lines, min(strangers), STRANGER)
     return Symbols("".join(sorted(solid)), start, goal)
 
 
@@ -79,7 +77,7 @@ def _kinds(lattice: Lattice, symbols: Symbols) -> Array:
     return np.stack([table[codes] for codes in texts])
 
 
-def _built(source: Source, lattice: Lattice, symbols: Symbols) -> tuple[Maze, list[str]]:
+def _built(lattice: Lattice, symbols: Symbols) -> tuple[Maze, list[str]]:
     """The maze without its ends, and notes for the legend."""
     kinds, (rows, cols), (tall, wide) = _kinds(lattice, symbols), _shape(lattice), lattice.pitch
     # Each of these is indexed by row and column, and then by the characters of that place.
@@ -95,7 +93,7 @@ def _built(source: Source, lattice: Lattice, symbols: Symbols) -> tuple[Maze, li
         broken = drawn.any(axis=2) & ~whole & ~(places == MARK).any(axis=2)
         if broken.any():
             line = lattice.lines[tall * int(broken.any(axis=1).argmax()) + first_line]
-            raise crooked(source, "a wall is only partly drawn", line.number)
+            raise crooked("a wall is only partly drawn", line.number)
         walls: Array = whole | (places == DOT).any(axis=2) if has_unknowns else whole
         return walls
 
@@ -105,13 +103,13 @@ def _built(source: Source, lattice: Lattice, symbols: Symbols) -> tuple[Maze, li
     return maze, ["unknown walls '.' taken as walls"] if has_unknowns else []
 
 
-def _cells_with(source: Source, lattice: Lattice, mark: str) -> Iterator[tuple[Position, int]]:
+def _cells_with(lattice: Lattice, mark: str) -> Iterator[tuple[Position, int]]:
     """Each cell that a mark stands in or on the border of, with the number of its line."""
     (rows, cols), (tall, wide) = _shape(lattice), lattice.pitch
     for y, (number, text) in enumerate(lattice.lines if mark else []):
         for x in (found.start() for found in re.finditer(re.escape(mark), text)):
             if (y % tall == 0 and 0 < y < rows * tall) or (x % wide == 0 and 0 < x < cols * wide):
-                raise source.fault(
+                raise LineError(
                     f"{mark!r} stands between two cells; move it into one, or if each character "
                     "is a cell, say --separator none (separator=)",
                     number,

@@ -11,17 +11,17 @@ import math
 import re
 from itertools import accumulate, pairwise
 
-from clew.formats.source import Line, Source
 from clew.formats.typed.lattice import TALLEST, WIDEST, Lattice, crooked, lattice_between
 from clew.formats.typed.symbols import SECOND_MAZE, without_tab_indent
+from clew.text.lines import Line, LineError
 
 DASH = "="  # A closed maze of hyphens would be given a micromouse's ends.
 _BORDER = re.compile(r"(?=.*_)[ ._|]*+(?:[^\s._|][ ._|]*+){0,2}")  # With room for the marks.
 _POSTS = str.maketrans("_.", "  ")
 
 
-def find_lattice(source: Source, lines: list[Line], marks: str) -> Lattice | None:
-    """The maze in these lines, if they hold one of this kind. `marks` may stand just outside it."""
+def find_lattice(lines: list[Line]) -> Lattice | None:
+    """The maze in these lines, if they hold one of this kind."""
     if not any("_" in text for _, text in lines):
         return None
     lines = [Line(number, text.rstrip()) for number, text in lines if text.strip()]
@@ -36,26 +36,26 @@ def find_lattice(source: Source, lines: list[Line], marks: str) -> Lattice | Non
         return None
     if top < 0:
         if len(body) > 1 and all(re.match(r"\s*\|[ _|]*$", text) for _, text in body[1:]):
-            raise crooked(source, "the top border of underscores is missing", body[0].number)
+            raise crooked("the top border of underscores is missing", body[0].number)
         return None
     for above, (number, text) in pairwise(body):
         if "|" not in text and re.fullmatch(r"\s*\|[_|]+", above.text):
-            raise source.fault(SECOND_MAZE, number)
-    drawn, hides_walls = _redrawn(source, lines[top], body)
+            raise LineError(SECOND_MAZE, number)
+    drawn, hides_walls = _redrawn(lines[top], body)
     whole = [*lines[:top], *drawn, *lines[bottom + 1 :]]
-    lattice = lattice_between(source, whole, top, top + len(drawn) - 1, marks)
+    lattice = lattice_between(whole, top, top + len(drawn) - 1)
     notes = ["a character in place of an underscore has no wall beneath it"] * hides_walls
     return lattice._replace(notes=lattice.notes + notes)
 
 
-def _redrawn(source: Source, top: Line, body: list[Line]) -> tuple[list[Line], bool]:
+def _redrawn(top: Line, body: list[Line]) -> tuple[list[Line], bool]:
     """The lines with posts, and whether any character stands where an inner wall might."""
     bars = [[bar.start() for bar in re.finditer(r"\|", text)] for _, text in body]
     left, right = min(cols[0] for cols in bars if cols), max(cols[-1] for cols in bars if cols)
     if 4 * sum(len(text) for _, text in body) < right * len(body):
         shortest = min(body, key=lambda line: len(line.text))
-        raise crooked(source, "this line does not reach the border", shortest.number)
-    wide = _column_pitch(source, [top, *body], [[], *bars], left)
+        raise crooked("this line does not reach the border", shortest.number)
+    wide = _column_pitch([top, *body], [[], *bars], left)
     tall = _row_pitch(body, bars) if wide > 2 else 1
     posts = range(left, right + 1, wide)
     drawn, hides_walls = [Line(top.number, _post_line(top.text, posts, is_top=True))], False
@@ -69,11 +69,11 @@ def _redrawn(source: Source, top: Line, body: list[Line]) -> tuple[list[Line], b
     return drawn, hides_walls
 
 
-def _column_pitch(source: Source, lines: list[Line], bars: list[list[int]], left: int) -> int:
+def _column_pitch(lines: list[Line], bars: list[list[int]], left: int) -> int:
     steps = (math.gcd(*(col - left for col in cols)) for cols in bars)
     pitches = [*accumulate(steps, math.gcd)]
     if (pitch := pitches[-1]) < 2:
-        raise crooked(source, "its bars do not line up", lines[pitches.index(pitch)].number)
+        raise crooked("its bars do not line up", lines[pitches.index(pitch)].number)
     right = max(cols[-1] for cols in bars if cols)
 
     def fits(step: int) -> bool:

@@ -13,6 +13,7 @@ from clew.sudoku.symbols import BadClue, decode, is_clue
 from clew.sudoku.text.entries import Entry, Fault, Puzzle, in_runs
 from clew.sudoku.text.rows import Row, without_name
 from clew.sudoku.text.styles import Plain
+from clew.text.labels import counts_up
 
 LONGEST_PARAGRAPH = 1000  # Grids. Beyond that it is cut, to keep memory constant.
 
@@ -87,7 +88,7 @@ class Grids:
         if not paragraph:
             return
         try:
-            paragraph = self._without_gaps(paragraph)
+            paragraph = self._without_gaps(paragraph[self._is_headed(paragraph) :])
         except InputError as error:
             yield Fault(paragraph[0][0], str(error))
             return
@@ -96,6 +97,23 @@ class Grids:
         self._grid += paragraph
         if len(self._grid) >= self._side:
             yield from self._end_grid()
+
+    def _is_headed(self, paragraph: list[Numbered]) -> bool:
+        """Whether its first row numbers the columns, and is one too many for a grid or a band."""
+        side, (top, *rest) = self._side, (row for _, row in paragraph)
+        labels = [*filter(None, top.cells)]
+        if self._grid or not rest or len(labels) != side or not counts_up(labels):
+            return False
+        sure = sum(not row.is_doubtful for row in rest)
+        if sure == side - 1 and rest[-1].is_doubtful:  # Its clues tell a margin from a last row.
+            return any(
+                cell == label != ""
+                for row in rest
+                for cell, label in zip(row.cells, top.cells, strict=False)
+            )
+        if len(rest) < side:
+            return len(rest) > 1 and side % len(rest) == 0 < side % len(paragraph)
+        return sure % side == 0 or len(rest) % side == 0 or sure < side - 1
 
     def _without_gaps(self, paragraph: list[Numbered]) -> list[Numbered]:
         """Keep the doubtful rows, or drop them, whichever makes whole grids."""
@@ -150,8 +168,6 @@ class Grids:
                         f"it has {len(cells)} cells, but a row of this puzzle has {side}; "
                         "write a blank as 0 or '.'",
                     )
-            if _is_labeled(table):
-                lines, side, table = lines[1:], side - 1, [cells[1:] for cells in table[1:]]
             digits, symbols = decode([cell for cells in table for cell in cells], side)
             layout = layout_of(side, self._box or self._drawn_box(lines), self._regions)
         except BadClue as error:
@@ -165,10 +181,3 @@ class Grids:
         if others or self._regions is not None or across in (1, self._side) or self._side % across:
             return None
         return across, self._side // across
-
-
-def _is_labeled(table: list[list[str]]) -> bool:
-    """With the rows and columns numbered round an empty corner, as pandas saves them."""
-    across, down = table[0][1:], [cells[0] for cells in table[1:]]
-    numberings = [[*map(str, range(first, first + len(down)))] for first in (0, 1)]
-    return not table[0][0] and len(down) >= SMALLEST and across == down and down in numberings

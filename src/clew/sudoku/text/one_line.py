@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from clew.errors import InputError
-from clew.sudoku.layout import LARGEST, Layout, usual_box
-from clew.sudoku.symbols import BLANKS, FALSE_BLANKS, NUMBERS, decode, digits_in
+from clew.sudoku.layout import CLASSIC, LARGEST, Layout, usual_box
+from clew.sudoku.symbols import BLANKS, NUMBERS, decode, digits_in
 from clew.sudoku.text import rows
 from clew.sudoku.text.entries import Entry, Fault, Line, Puzzle, Run, in_runs
 from clew.sudoku.text.generated import layout_in
+from clew.text.lines import indent_of
 
 LENGTHS = {side * side for side in range(LARGEST + 1) if usual_box(side)}
 
@@ -23,7 +24,7 @@ _PLAIN = re.compile(
 _TITLE = re.compile(r"\W*(grid|puzzle|sudoku|board)\W*\d*\W*", re.IGNORECASE)
 _NOTHING = re.compile(r"[\s,;\[\]]*")
 _GENERATED = re.compile(r'"puzzle": ?(\[\[[^"]*)')  # In the JSON of `clew generate`.
-_GAPPED = re.compile(r"(?=[1-9 ]{50,90}$)(?=.*\d\d)(?=.*\d \d).*\d  +\d.*")
+_GAPPED = re.compile(r"(?=[1-9 ]{50,99}$)(?=.*\d\d).*\d  +\d.*")
 _CLUES_ALONE = re.compile(r"[\d.\s]{5,}|[\d.]{12}\S*|[^\W_]{36,}")
 
 
@@ -32,7 +33,7 @@ def candidates(text: str, length: int | None = None) -> list[Sequence[str]]:
     if generated := [re.findall(r"[^][,\s{}]+", each) for each in _GENERATED.findall(text)]:
         return ["".join(numbers) if len(numbers) == 16 else numbers for numbers in generated]
     if _has_spaces_for_blanks(text):
-        return [text.replace(" ", "0")]
+        return [_placed(text).replace(" ", "0")]
     least = 12 if length is None else 2 * length // 3
     words = [word for word in _WORD.findall(text) if len(word) >= least and _is_mostly_cells(word)]
     if words and not any(mark in words[0] for mark in "/|"):
@@ -45,16 +46,28 @@ def candidates(text: str, length: int | None = None) -> list[Sequence[str]]:
 
 def _has_spaces_for_blanks(text: str) -> bool:
     """Unlike a row of a table, whose numbers begin or end at even steps."""
-    if not _GAPPED.fullmatch(text):
+    if not _GAPPED.fullmatch(text) or len({*re.findall(" +", text.strip())}) < 2:
         return False
     edges = zip(*(word.span() for word in re.finditer(r"\d+", text)), strict=True)
     return all(math.gcd(*(at - places[0] for at in places)) == 1 for places in edges)
 
 
+def _placed(text: str) -> str:
+    """Spaces at either end may be an indent, or trimmed off. Only one shift may avoid a clash."""
+    clues = text.strip()
+    if len(text) < 81 or len(clues) > 81:
+        return text
+    indents = range(min(indent_of(text), 81 - len(clues)) + 1)
+    boards = [(" " * indent + clues).ljust(81) for indent in indents]
+    sound = [
+        each for each in boards if not CLASSIC.clashing(digits_in(each.replace(" ", "0"))).any()
+    ]
+    return (sound or boards)[0] if len(sound or boards) == 1 else clues[:80]
+
+
 def _is_mostly_cells(cells: Sequence[str]) -> bool:
     """Unlike prose. Only a large board has letters, and then none very often."""
-    blanks = BLANKS + FALSE_BLANKS * any(map(str.isdigit, cells))  # Stars alone are a banner.
-    plain = sum(not cell or cell in blanks or cell.isdigit() for cell in cells)
+    plain = sum(not cell or cell in BLANKS or cell.isdigit() for cell in cells)
     return plain >= len(cells) / (2 if len(cells) < 100 else 5)
 
 
@@ -106,13 +119,13 @@ class Lines:
         cells = min(choices, key=lambda each: abs(len(each) - self._length))  # Not an id, then.
         if not all(_may_be_one(cells, other) for other in unfinished if other is not cells):
             raise InputError("it holds several puzzles; put each on a line of its own")
+        if len(cells) != self._length and _has_spaces_for_blanks(text):
+            raise InputError("its clues may be shifted; write each blank as '.', not as a space")
         if len(cells) != self._length:
             side = self._layout.side
             raise InputError(
                 f"{text.strip()[:20]!r}{'...' * (len(text.strip()) > 20)} has {len(cells)} cells, "
                 f"but a {side}x{side} puzzle has {self._length}"
-                + "; write each blank as '.', not as a space"
-                * _has_spaces_for_blanks(text)
             )
         return cells
 

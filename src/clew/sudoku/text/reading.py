@@ -7,17 +7,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from clew.errors import InputError
 from clew.sudoku.layout import LARGEST, SMALLEST, Box, layout_of, usual_box
-from clew.sudoku.symbols import BLANKS, FALSE_BLANKS, is_clue
+from clew.sudoku.symbols import BLANKS, is_clue
 from clew.sudoku.text import one_line, rows
 from clew.sudoku.text.entries import Entry, Fault, Line
 from clew.sudoku.text.grids import Grids, is_title
-from clew.sudoku.text.styles import Plain, unusual_style
+from clew.sudoku.text.spelling import Spelling
+from clew.sudoku.text.styles import Gapped, Plain, may_be_gapped, unusual_style
 
 OPENING = 200  # Lines that are no remarks.
 _MAP_ROW = re.compile("[.#SG•]+")
 SLACK = 0.15  # The share of clues that may be bad, or repeat in their row, in a mistyped Sudoku.
 NONE = "there is no Sudoku here: expected 81 cells on a line, or 9 rows of 9"
+TWO_SIZES = "this may be one 16x16 puzzle or sixteen 4x4; say --box 4x4 or --box 2x2 (box=)"
+TWO_KINDS = "it may be Sudoku or {}; say --as sudoku or --as {} (kind=)"
 # A board's text ends with this if it needs to, so that it is not solved by other rules.
 OWN_REGIONS = "# Its own regions are not shown."
 REGIONS_LOST = (
@@ -37,28 +41,29 @@ def read_text(
     batches: Iterable[list[str]], box: Box | None = None, regions: object = None
 ) -> Iterator[Entry]:
     """The puzzles in a text whose lines come in batches, read only as far as is needed."""
-    batches, early, opening = iter(batches), [], list[Line]()
+    batches, early = iter(batches), []
     for batch in batches:
         early.append(batch)
-        opening = _opening(chain(*early))
-        if len(opening) == OPENING or len(early) == 8:
+        if len(_opening(chain(*early))) == OPENING or len(early) == 8:
             break
     if regions is None and (lost := _lost_regions([*chain(*early)])):
         yield lost
         return
-    form = _form(opening, box)
+    spelling = Spelling([*islice(chain(*early), OPENING)])
+    early = [*map(spelling.respelled, early)]
+    form = _form(opening := _opening(chain(*early)), box)
     if form is None:
         yield Fault(opening[0][0] if opening else 1, NONE)
         return
     if form.side == 4 and form.is_one_line and len(form.samples) == 16 == len(opening) and not box:
-        yield Fault(opening[0][0], "this may be one 16x16 puzzle or sixteen 4x4; give the box")
+        yield Fault(opening[0][0], TWO_SIZES)
         return
     reader: Grids | one_line.Lines = (
         one_line.Lines(layout_of(form.side, box, regions), opening, box is regions is None)
         if form.is_one_line
         else Grids(form.style or Plain(form.side), box, regions)
     )
-    entries = _entries(reader, chain(early, batches))
+    entries = _entries(reader, chain(early, map(spelling.respelled, batches)))
     yield next(entries, Fault(opening[0][0], NONE))
     yield from entries
 
@@ -76,27 +81,48 @@ def _entries(reader: Grids | one_line.Lines, batches: Iterable[list[str]]) -> It
 
 
 def looks_like_sudoku(texts: list[str]) -> bool:
+    """Where it may as well be a map, that is an error which names both."""
+    if _is_sudoku(texts):
+        return True
+    if may_be_gapped(texts):
+        raise InputError(
+            "it may be a Sudoku with spaces for blanks, or a table of costs; write each blank as "
+            "'.', or say --as costs (kind=)"
+        )
+    return False
+
+
+def _is_sudoku(texts: list[str]) -> bool:
     """Unlike a maze or a table of costs, it has hardly any other symbols or repeats in a row."""
     if OWN_REGIONS in texts:
         return True
+    texts = Spelling(texts[:OPENING]).respelled(texts)
     form = None if _is_plain_map(texts) else _form(_opening(texts), None)
     if form is None or not (form.is_one_line or usual_box(form.side)):
         return False
     side, clues, faults = form.side, 0, 0
-    symbols = {cell.upper() for cells in form.samples for cell in cells} - {"", "0", *BLANKS}
+    symbols = {cell.upper() for cells in form.samples for cell in cells if cell.strip(BLANKS)} - {
+        "0"
+    }
     foreign = {symbol for symbol in symbols if not is_clue(symbol, side)}
-    blanks = f"0e+{BLANKS}" + FALSE_BLANKS * (len(foreign) == 1 and side <= 9)
     for cells in form.samples:
         for first in range(0, len(cells), side):
-            row = [cell for cell in cells[first : first + side] if cell.strip(blanks)]
+            row = [cell for cell in cells[first : first + side] if cell.strip(f"0e+{BLANKS}")]
             clues += len(row)
             faults += len(row) - len({cell for cell in row if is_clue(cell, side)})
     if form.is_one_line and len(form.samples) == 1 and symbols and all(map(str.isdigit, symbols)):
         return True
-    if len(symbols - foreign) <= 3 and not _is_sparse(form, symbols):
-        return False
+    if form.is_one_line and symbols == {"1"} and clues == len(form.samples):
+        raise InputError(TWO_KINDS.format("a maze of 0s and 1s", "maze"))
+    is_few = len(symbols - foreign) <= 3 and not isinstance(form.style, Gapped)
     has_rows = form.is_one_line or len(form.samples) > side / 2
-    return has_rows and faults <= 1 + SLACK * clues
+    if (is_few and not _is_sparse(form, symbols)) or not has_rows or faults > 1 + SLACK * clues:
+        return False
+    if faults and clues == side**2 == sum(map(len, form.samples)):  # No blank, yet no solution.
+        if foreign:
+            return False
+        raise InputError(TWO_KINDS.format("a table of costs", "costs"))
+    return True
 
 
 def _is_plain_map(texts: list[str]) -> bool:
@@ -106,6 +132,8 @@ def _is_plain_map(texts: list[str]) -> bool:
         return False
     cells = "".join(lines)
     is_one_board = len(cells) in one_line.LENGTHS and len(lines) in (1, math.isqrt(len(cells)))
+    if is_one_board and len(lines) > 1 and not cells.strip("."):
+        raise InputError(TWO_KINDS.format("a maze with no walls", "maze"))
     return not is_one_board or bool(cells.strip("."))
 
 
@@ -116,6 +144,8 @@ def _is_sparse(form: Form, symbols: set[str]) -> bool:
     if not all(map(str.isdigit, symbols)) or (symbols == {"1"} and len(clues) > 1):
         return False
     is_written_out = bool(symbols) or {*cells} <= {"0", "."}
+    if not symbols and {*map(len, form.samples)} - {form.side, form.side**2}:
+        return False  # Dots are the walls of a maze.
     is_whole = form.is_one_line or len(form.samples) % form.side == 0 or "" in cells
     most = form.side * max(len(cells) // form.side**2, 1)
     if len(symbols) == 3 and form.side == 4 and (form.is_one_line or "." in cells):
@@ -157,7 +187,8 @@ def _is_whole(cells: Sequence[str], box: Box | None) -> bool:
     if len(cells) == 16:
         if box:
             return math.prod(box) == 4
-        return isinstance(cells, str) and set(cells) <= set(f"01234{BLANKS}")
+        is_puzzle = isinstance(cells, str) or len({*cells} & {"0", *BLANKS}) == 1
+        return is_puzzle and set(cells) <= set(f"01234{BLANKS}")
     return len(cells) > LARGEST + 2
 
 
@@ -165,10 +196,13 @@ def _side(widths: dict[int, int], split: list[rows.Row]) -> int:
     """The commonest width, less any margins that a spreadsheet gave the rows."""
     width = max(widths, key=lambda each: (widths[each], each == 9))
     table = [row.cells for row in split if row.is_fields and len(row.cells) == width]
-    used = [index for cells in table for index, cell in enumerate(cells) if cell[:1].isdigit()]
-    if not used or len(table) % width == 0:
+    filled = [cells for cells in table if any(cell[:1].isdigit() for cell in cells)]
+    clues = {cell for cells in filled for cell in cells if cell and is_clue(cell, width)}
+    if not all(map(str.isdigit, clues)) or (len(clues) < 3 and len(table) % width == 0):
         return width
-    filled = sum(any(cell[:1].isdigit() for cell in cells) for cells in table)
-    least = max(used) + 1 - min(used)
-    fitting = [side for side in range(least, width + 1) if usual_box(side) and filled % side == 0]
-    return (fitting or [9 if least <= 9 <= width else width])[0]
+    used = [index for cells in filled for index, cell in enumerate(cells) if cell in clues] or [0]
+    least = max(max(used) + 1 - min(used), *map(int, clues), SMALLEST)
+    sides = [side for side in range(least, width + 1) if usual_box(side)]
+    # A 9x9 with an empty row and column is likelier than an 8x8 in a margin of just that size.
+    fitting = [side for side in sides if len(filled) % side == 0 and (side, width) != (8, 9)]
+    return (fitting or [9 if 9 in sides else width])[0]

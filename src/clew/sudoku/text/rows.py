@@ -1,8 +1,9 @@
 """Splitting a line of text into cells."""
 
-import csv
 import re
 from typing import NamedTuple
+
+from clew.text.fields import fields_of
 
 UPRIGHTS = "|!:│┃║┆¦"
 BARS = re.compile(f"[{UPRIGHTS}]")
@@ -10,10 +11,11 @@ _BRACKETS = re.compile(r"[\[\](){}]")
 _NAME = re.compile(r"^[^\[=:]*+[=:][^\[\d]*+(?=\[\s*\[)")
 _SEPARATORS = re.compile("[,;\t]")
 # A spreadsheet's error, such as #REF!, is a bad cell and no comment.
-_COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|//|%|```|;\s*[A-Za-z]{2})")
+_COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|//|%|;\s*[A-Za-z]{2})")
 _REMARK = re.compile(r"\s(#|//).*")
 _RULE = re.compile(rf"[-+=*_~.'\s{UPRIGHTS}\u2500-\u257f]*")
 _STROKE = re.compile("---|===|___|[-=][+*]|[+*][-=]|[─━═]")
+_GROUP = re.compile(r"(?!\d+\.0+(?:e\+\d+)?$).{3,}")
 _FLOAT = re.compile(r"\d+\.0+(e\+\d+)?")
 
 
@@ -46,11 +48,14 @@ def without_name(text: str) -> str:
 
 def split(text: str) -> Row:
     text = _BRACKETS.sub(" ", without_name(without_remark(text)))
+    if re.search(r"\S +\S", text) and not re.search("[,;A-Za-z]", text):
+        text = text.replace("\t", " ")  # Tabs part the boxes, and spaces the cells.
     if _SEPARATORS.search(text.strip()) or (text.count("\t") > 2 and " " not in text):
         fields = _fields(text)
-        if sum(map(bool, fields)) != 1 or max(map(len, fields)) < 4:
-            return Row(fields, is_doubtful=not any(fields), is_fields=True)
-        text = "".join(fields)  # A whole row in one cell of a spreadsheet.
+        filled = [*filter(None, fields)]
+        if not (filled and all(map(_GROUP.fullmatch, filled)) and len(filled) <= 5):
+            return Row(fields, is_doubtful=not filled, is_fields=True)
+        text = " ".join(fields)  # Each field holds a box's part of the row, or the whole row.
     text = text.replace('"', " ")
     if _RULE.fullmatch(text) and _STROKE.search(text):
         dashes = BARS.sub("", "".join(text.split()))
@@ -66,8 +71,7 @@ def split(text: str) -> Row:
 
 def _fields(text: str) -> list[str]:
     separator = max(",;\t", key=text.count)
-    rows = csv.reader([text.replace("\0", "?")], delimiter=separator, skipinitialspace=True)
-    return [field.strip(" \t'") for field in next(rows)]
+    return [field.strip("'") for field in fields_of(text, separator)]
 
 
 def _is_table(parts: list[str]) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from itertools import product
+from itertools import chain, product
 
 from clew.errors import InputError
 from clew.sudoku.symbols import BLANKS
 from clew.sudoku.text import rows
 from clew.sudoku.text.rows import BARS, UPRIGHTS, Row
+from clew.text.fields import WORD
 
 SIDES = (4, 6, 9)  # Those that the last two styles may have, as each clue must be one character.
 MOST = 0.8  # The share of its rows that show a text's style, in spite of any slips.
@@ -40,9 +41,9 @@ class Plain:
         if max(len(row.cells) for row in lines) <= side or not all(row.is_fields for row in lines):
             return [lines]
         used = {index for row in lines for index, cell in enumerate(row.cells) if cell} or {0}
-        if max(used) >= side and min(used) > max(used) + 1 - side:
-            raise InputError(_NO_TELLING)
         left = min(min(used), max(max(used) + 1 - side, 0))
+        if min(min(used), max(len(row.cells) for row in lines) - side) > left:
+            raise InputError(_NO_TELLING)
         return [[row._replace(cells=row.cells[left : max(left + side, row.end)]) for row in lines]]
 
 
@@ -171,15 +172,26 @@ def unusual_style(texts: list[str]) -> Abreast | Gapped | None:
     return next((style for style in styles if style.suits(numeric)), None)
 
 
+def may_be_gapped(texts: list[str]) -> bool:
+    """Whether these few lines may be a puzzle with spaces for blanks, some rows of it empty."""
+    lines = [text for text in texts if text.strip() and not WORD.search(text)]
+    clues = [_CLUE.findall(text) for text in lines]
+    if not (1 < len(lines) <= max(SIDES) and all(map(_GAPPED.fullmatch, lines))):
+        return False
+    is_sound = all(len(row) == len({*row}) for row in clues) and len({*chain(*clues)}) > 2
+    is_table = all(len(text.split()) > 1 for text in lines) and _is_table(lines, 1)
+    return is_sound and not is_table and any(" " in text for text in lines)
+
+
 def _picked(text: str, places: list[int]) -> str:
     return "".join(text[at : at + 1].strip() or "0" for at in places)
 
 
-def _is_table(texts: list[str]) -> bool:
+def _is_table(texts: list[str], share: float = 0.75) -> bool:
     """Whether the lines hold as many numbers each, aligned or with one space between them."""
     shapes: Counter[object] = Counter()
     for text in texts:
         starts, ends = zip(*(word.span() for word in _WORD.finditer(text)), strict=True)
         shapes.update([("starts", starts), ("ends", ends)])
         shapes[starts[0], len(starts)] += "  " not in text.strip()
-    return max(shapes.values()) >= 0.75 * len(texts)
+    return max(shapes.values()) >= share * len(texts)

@@ -1,0 +1,94 @@
+"""Maps that are typed, or saved from a spreadsheet: mazes, and tables of costs."""
+
+from collections import Counter
+from string import digits
+
+from clew.errors import InputError, one_of
+from clew.formats.source import Source
+from clew.formats.tables import costs, terrain
+from clew.formats.typed import reader as typed
+from clew.formats.typed import thin_walls
+from clew.formats.typed.pointers import with_marks
+from clew.formats.typed.symbols import Symbols, alphabet, named_symbols
+from clew.grid.grid import Grid
+from clew.text import nested
+from clew.text.fields import delimiter_of, separator_named, unquoted
+from clew.text.lines import Line
+from clew.text.numbers import DECIMALS, is_number
+from clew.text.table import Table, table_of
+
+
+def read(
+    source: Source,
+    kind: str | None = None,
+    wall: object = None,
+    start_mark: str | None = None,
+    goal_mark: str | None = None,
+    separator: str | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
+    diagonal: bool = False,
+    cut_corners: bool = False,
+) -> Grid:
+    walls, marks = terrain.wall_words(wall), f"{start_mark or ''}{goal_mark or ''}"
+    named = Symbols(wall if isinstance(wall, str) else "".join(walls), marks[:1], marks[1:])
+    decimal = None if decimal is None else DECIMALS[one_of("decimal", decimal, DECIMALS)]
+    if nested.rows_in(source.head, source.is_long):
+        text, separator = source.text(), separator or ","
+        with source.blamed():
+            source = source.inner(nested.unnested(text), "row")
+    lines = [*source.lines()]
+    # Commas that part the values of `wall` are no cells.
+    cells = (named.wall if len(walls) < 2 or not all(walls) else "") + marks
+    with source.blamed():
+        if {*cells}.isdisjoint("\"',;"):
+            lines = unquoted(lines)
+        chosen = None if separator is None else separator_named(separator)
+        delimiter = delimiter_of((text for _, text in lines), cells) if chosen is None else chosen
+        if kind != "costs" and delimiter in ("", " ", "|"):
+            maze = named_symbols(named.wall if wall is not None else None, start_mark, goal_mark)
+            if chosen is None and (lattice := typed.lattice_in(lines, maze)):
+                return thin_walls.read(lattice, maze, diagonal or cut_corners)
+            lines = lines if delimiter else with_marks(lines, maze)
+        symbols = {*alphabet(lines, named), *walls, *digits * (kind == "costs")}
+        table = table_of(lines, delimiter, symbols, header, decimal)
+        if kind == "costs" or (kind is None and _holds_costs(table, walls, bool(marks))):
+            return costs.read(
+                table, walls, start_mark, goal_mark, diagonal, cut_corners, bool(kind)
+            )
+        maze = named_symbols(named.wall if wall is not None else None, start_mark, goal_mark)
+        return typed.read(table, maze, chosen, diagonal, cut_corners)
+
+
+def _holds_costs(table: Table, walls: list[str], has_marks: bool) -> bool:
+    """Whether the table has numbers that are more than the symbols of a maze."""
+    if not table.delimiter:
+        return False
+    counts: Counter[str] = Counter()
+    for line in table.rows:
+        if any(_is_cost(table, field, line) for field in {*table.fields(line)}):
+            return True
+        for field, count in Counter(cells := table.cells(line)).items():
+            counts[table.symbol(field, line)] += count
+        counts[" "] += len(table.columns) - len(cells)
+    symbols = {*+counts}
+    if any(word.lower() in ("inf", costs.EMPTY) for word in walls):
+        return True
+    if not (others := [counts[digit] for digit in digits[2:] if counts[digit]]):
+        # Nothing but 1s, or 1s among walls, is even ground.
+        return "1" in symbols and symbols <= set("1#XxSsGgEeFf") and "1" not in walls
+    if has_marks and symbols & set(" .-_Oo"):
+        return False
+    # In 0s and 1s, a digit or two more may mark the ends.
+    if counts["0"] < 2 or counts["1"] < 2 or len(others) > 2 or min(others) > 1:
+        return True
+    if not (has_marks or walls):
+        raise InputError(
+            "it may be a maze of 0s and 1s whose other digits mark the ends, or a table of costs; "
+            "say --as maze or --as costs (kind=), or name those with --start-mark and --goal-mark"
+        )
+    return not has_marks
+
+
+def _is_cost(table: Table, field: str, line: Line) -> bool:
+    return len(field) > 1 and is_number(field) and len(table.symbol(field, line)) > 1
