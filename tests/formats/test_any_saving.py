@@ -14,6 +14,9 @@ from sudokus import random_puzzle
 
 import clew
 from clew import sudoku
+from clew.formats.source import Source
+from clew.studio import opening
+from clew.studio.desk import Desk
 
 CASES = Path(__file__).parent / "cases"
 MAZE = "#######\n#S..#.#\n#.#.#.#\n#.#...#\n#.###G#\n#######\n"
@@ -61,9 +64,11 @@ TEXTS = {
     "costs": COSTS,
     "Sudoku": ROWS,
     "Sudoku lines": f"{LINE}\n{LINE}\n",
+    "Markdown": markdown(COSTS).rstrip(),
     "Moving AI": MAP,
     "scenarios": "version 1\n0\ta.map\t3\t2\t0\t0\t2\t0\t4\n",
-    "ROS": "image: a.pgm\nresolution: 1\norigin: [0, 0, 0]\noccupied_thresh: 0.6\nfree_thresh: 0.2\n",
+    "ROS": "image: a.pgm\nresolution: 1\norigin: [0, 0, 0]\n"
+    "occupied_thresh: 0.6\nfree_thresh: 0.2\n",
     "JSON": json.dumps({"maze": POSTS}, indent=1),
 }
 SAVINGS = {
@@ -198,11 +203,14 @@ OPEN = "+   +---+---+\n|       |   |\n+---+   +   +\n|           |\n+---+---+   
         (f" v\n{GAPS}     v\n", (0, 1), (5, 5)),
         (f"Finish\n ↑\n{GAPS}     ↑\n   Start\n", (5, 5), (0, 1)),
         (f"Start\n{GAPS.replace('# #   #', '# #    ')}    End\n", (0, 1), (5, 5)),
+        ("exit\n" + GAPS.translate({35: "1", 32: "0"}) + "     ^\n", (5, 5), (0, 1)),
+        (GAPS.replace("# #####", "#^#####").replace("##### #", "#####^#"), (5, 5), (0, 1)),
+        (SIDES.replace("\n    #", "\n>   #").replace("###  \n", "### >\n"), (1, 0), (4, 6)),
         (f"EXIT\n{OPEN}       ENTRANCE\n", (1, 2), (0, 0)),
         (f"  ^\n{OPEN}          ^\n", (1, 2), (0, 0)),
         ("  out\n" + parted(GAPS, " ") + "         in\n", (5, 5), (0, 1)),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_arrows_and_labels_mark_the_ends(write, text, start, goal):
     maze = clew.load(write(text))
@@ -235,6 +243,9 @@ SUDOKUS = {
     "a header over bands": "1 2 3 4 5 6 7 8 9\n" + re.sub("-.*", "", BOARD).replace("| ", ""),
     "a title and other blanks": f"Extra tricky, box 3x3\n{ROWS.replace('.', 'x')}",
     "a line and its rating": LINE.replace(".", "*") + " 7.2",
+    "None": str([[int(cell) or None for cell in row] for row in ROWS.replace(".", "0").split()]),
+    "NaN": parted(ROWS).replace(".", "NaN"),
+    "every cell ruled": each("+---" * 9 + "+\n| {} |", parted(ROWS.replace(".", " "), " | ")),
     "a list item": f"- Today: `{LINE}`\n",
     "indented JSON": json.dumps({"puzzle": np.reshape(CELLS, (9, 9)).tolist()}, indent=2),
 }
@@ -287,6 +298,11 @@ def test_spaces_for_blanks_never_shift_the_clues_or_become_costs(write, size):
         ("7\t1.000\n8\t9", {"decimal": "comma"}, [[7, 1000], [8, 9]]),
         ("2 3\n5 1 7\n4 2 9", {}, [[5, 1, 7], [4, 2, 9]]),
         ("3\n5 1 7\n4 2 9\n8 8 8", {}, [[5, 1, 7], [4, 2, 9], [8, 8, 8]]),
+        (
+            "4\t1200\t5\n3\t45\t9\n1\t2\t7\n6\t6\t6\n5\t5\t5",
+            {},
+            [[4, 1200, 5], [3, 45, 9], [1, 2, 7], [6] * 3, [5] * 3],
+        ),
         ("517\n429", {"kind": "costs"}, [[5, 1, 7], [4, 2, 9]]),
         ("0,1\n1,0", {"kind": "costs"}, [[0, 1], [1, 0]]),
     ],
@@ -303,6 +319,7 @@ def test_numbers(write, text, options, costs):
         ("0,1,2\nS,9,G\n3,3,3", {"--header": 10, "--no-header": 4}),
         ("0,S,9,G\n1,3,3,3\n2,4,4,4", {"--header": 10, "--no-header": 10}),
         ("3 2\nS 9\n9 9\n9 G", {"--header": 19, "--no-header": 19}),
+        (MAZE.translate({35: "0", 46: "1"}), {"--wall 0": 7, "--wall 1": 11}),
         ("S19\n19G\n111", {"--as costs": 5}),
     ],
 )
@@ -357,3 +374,67 @@ def test_saved_files(name):
         assert "".join(map(str, np.ravel(solution))) == EXPECTED[name]
     else:
         assert ("none" if answer["cost"] is None else f"{answer['cost']:g}") == EXPECTED[name]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_trace_opens_whatever_its_order_and_spacing(write, encoding):
+    trace = clew.maze.generate(30, 30, seed=1).shortest_path(trace=True).trace
+    trace.save(path := write("", "trace.json"))
+    text = json.dumps(json.loads(path.read_text()), sort_keys=True, indent=2)
+    assert "clew-trace" not in text[:8192]
+    path.write_text(text, encoding)
+    assert [*clew.Trace.load(path)] == [*trace]
+    assert opening.opened(Desk(), Source.of_file(path), {}).view == "trace"
+    with pytest.raises(clew.InputError, match="a trace; play it"):
+        clew.load(path)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("solve", "queens:6", "--aim", "all"),
+        ("solve", "queens:1", "--aim", "all"),
+        ("solve", "many.txt"),
+        ("solve", "a.scen"),
+        ("generate", "maze", "--count", 3, "--size", 3, "--seed", 1),
+        ("generate", "sudoku", "--count", 3, "--seed", 1),
+    ],
+    ids=str,
+)
+def test_several_answers_make_one_json_document(write, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    write(f"{LINE}\n{LINE[:70]}\n{LINE}\n{LINE}\n", "many.txt")
+    write(MAP, "a.map"), write(TEXTS["scenarios"], "a.scen")
+    run(*command, "--out", "out.json")
+    written, printed = json.loads(Path("out.json").read_text()), answers(*command)[1]
+    assert [each | {"stats": 0} for each in written] == [each | {"stats": 0} for each in printed]
+
+
+@pytest.mark.parametrize("size", [4, 6, 9])
+def test_generated_json_opens_whatever_its_order_and_spacing(write, size):
+    path, box = write("", "made.json"), {4: (2, 2), 6: (3, 2), 9: (3, 3)}[size]
+    shape = "--size", size, "--box", "{}x{}".format(*box)
+    run("generate", "sudoku", "--count", 3, *shape, "--seed", 1, "--out", path)
+    made = json.loads(path.read_text())
+    boards = [sudoku.Sudoku(each["puzzle"], box=box) for each in made]
+    assert [*clew.load(path)] == boards
+    for spacing in ({}, {"indent": 1}, {"separators": (" , ", " : ")}):
+        assert [*clew.load(write(json.dumps(made, sort_keys=True, **spacing)))] == boards
+    lines = (json.dumps(each, sort_keys=True, separators=(" , ", " : ")) for each in made)
+    assert [*clew.load(write("\n".join(lines)))] == boards
+
+
+def test_one_line_of_an_array_of_mazes_is_solved(write):
+    run("generate", "maze", "--count", 3, "--seed", 1, "--out", path := write("", "made.json"))
+    _, [answer] = answers("solve", "-", stdin=path.read_text().splitlines()[2])
+    assert answer["path"] == json.loads(path.read_text())[1]["path"]
+
+
+def test_a_checkpointed_listing_is_one_json_document_at_every_stop(tmp_path):
+    out = tmp_path / "all.json"
+    command = "solve", "queens:7", "--aim", "all", "--checkpoint", tmp_path / "c.json", "--out", out
+    assert run(*command, "--max-nodes", 200).exit_code == 3
+    assert json.loads(out.read_text())[-1]["status"] == "stopped"
+    for _ in range(2):
+        assert run(*command).exit_code == 0
+        assert len({str(each["moves"]) for each in json.loads(out.read_text())}) == 40

@@ -68,7 +68,7 @@ SOURCES = {
     "a picture's huge header": (png_of(2**31 - 1, 9), "has over"),
     "one long row": ("S\n" + "#\n" * 17_000 + "#" * 17_000, "over the limit"),
     "one long row of underscores": (f" _\n|{'_|' * 4000}\n" + "|_\n" * 4000, "does not reach"),
-    "nested lists": ("[" * 10**5, "no maze"),
+    "nested lists": ("[" * 10**5, "is not known"),
     "nested JSON": ('{"maze": "S.G", "a": ' + "[" * 10**5, "damaged"),
     "nested YAML": (ROS + "a: " + "[" * 600 + "]" * 600, "nesting"),
     "YAML's aliases": (ALIASES + ROS.replace("[0, 0, 0]", "*a99"), "three numbers"),

@@ -10,9 +10,10 @@ from typing import NamedTuple, overload
 from clew.errors import InputError
 from clew.files import FilePath, path_of
 from clew.formats import moving_ai
-from clew.formats.source import BadLine, Source
+from clew.formats.source import Source
 from clew.grid.ends import Position, position_on
 from clew.grid.grid import Grid
+from clew.text.lines import Fault
 
 _GAP = r'[\s,;"]++'
 _QUERY = re.compile(
@@ -36,7 +37,7 @@ class Query(NamedTuple):
 class Scenarios(Sequence[Query]):
     """The queries of a scenario file."""
 
-    def __init__(self, entries: list[Query | BadLine]) -> None:
+    def __init__(self, entries: list[Query | Fault]) -> None:
         self._entries = entries
         self._queries = [entry for entry in entries if isinstance(entry, Query)]
 
@@ -80,7 +81,7 @@ def read(
 ) -> Scenarios:
     scenarios = with_bad_lines(source, map, diagonal, cut_corners)
     for entry in scenarios._entries:
-        if isinstance(entry, BadLine):
+        if isinstance(entry, Fault):
             raise source.fault(entry.error, entry.line)
     return scenarios
 
@@ -102,7 +103,7 @@ def with_bad_lines(
             missing_maps.append(error)
             return error
 
-    entries: list[Query | BadLine] = []
+    entries: list[Query | Fault] = []
     in_title = source.starts_like(_VERSION)
     for number, text in source.lines():
         if re.match(_VERSION, text, re.IGNORECASE):
@@ -110,17 +111,17 @@ def with_bad_lines(
         elif fields := _QUERY.fullmatch(text):
             in_title = False
             if isinstance(grid := grid_named(fields["map"]), InputError):
-                entries.append(BadLine(number, str(grid)))
+                entries.append(Fault(number, str(grid)))
                 continue
             try:
                 entries.append(_query(grid, fields, number))
             except InputError as error:
-                entries.append(BadLine(number, str(error)))
+                entries.append(Fault(number, str(error)))
         elif not entries and _HEADING.match(text[:200]):
             continue
         elif not in_title and text.strip(' \t,;"') and not text.lstrip().startswith("#"):
             fields_wanted = "bucket, map, width, height, start x and y, goal x and y, and length"
-            entries.append(BadLine(number, f"a query needs nine fields: {fields_wanted}"))
+            entries.append(Fault(number, f"a query needs nine fields: {fields_wanted}"))
     if missing_maps and not any(isinstance(entry, Query) for entry in entries):
         raise missing_maps[0]
     if not entries:

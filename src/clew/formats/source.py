@@ -8,7 +8,6 @@ from functools import cached_property
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from clew.errors import InputError
 from clew.files import FilePath, chunks_in, chunks_of, joined, length_of, path_of
@@ -18,13 +17,7 @@ from clew.text.markup import plain_lines
 
 HEAD_BYTES = 8192  # A format must show itself this early.
 MAX_LINES = 2**22  # Of a text that is held whole.
-
-
-class BadLine(NamedTuple):
-    """A fault in a file of many puzzles or queries, which need not spoil the others."""
-
-    line: int
-    error: str
+PIECE_BYTES = 2**24  # A Markdown table must lie within one.
 
 
 class Source:
@@ -87,8 +80,8 @@ class Source:
         return re.search(pattern, self.head, re.IGNORECASE | re.MULTILINE) is not None
 
     def lines(self) -> Iterator[Line]:
-        count = 0
-        for piece in pieces(chunks_in(BytesIO(self.data)), self.encoding):
+        count, starts = 0, range(0, len(self.data), PIECE_BYTES)
+        for piece in pieces((self.data[at : at + PIECE_BYTES] for at in starts), self.encoding):
             texts = plain_lines(piece)
             if count + len(texts) > MAX_LINES:
                 raise self.fault(f"it has more than the limit of {MAX_LINES:,} lines")

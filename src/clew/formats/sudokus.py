@@ -31,8 +31,8 @@ class SudokuStream:
 
     def _chunks(self) -> Iterator[bytes]:
         for chunk in self.source.chunks:
-            self._bytes_read += len(chunk)
             yield chunk
+            self._bytes_read += len(chunk)  # By now the next is wanted, and this one is split.
 
     def _batches(self) -> Iterator[list[str]]:
         for piece in pieces(self._chunks(), self.source.encoding, LONGEST_LINE):

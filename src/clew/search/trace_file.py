@@ -49,14 +49,15 @@ def read(path: FilePath) -> Log:
 
 def recognizes(opening: bytes) -> bool:
     with suppress(InputError):
-        text = opening.decode(encoding_of(opening), "replace").lstrip()
-        return text[:1] == "{" and _SIGN.search(text) is not None
+        text = opening.decode(encoding_of(opening), "replace")
+        return bool(re.match(r"\s*(?:```\w*\s*)?\{", text) and _SIGN.search(text))
     return False
 
 
 def parse(data: bytes, path: FilePath) -> Log:
     try:
-        document = json.loads(data.decode(encoding_of(data), "replace"))
+        text = data.decode(encoding_of(data), "replace")
+        document = json.loads(text[text.find("{") :].rstrip().removesuffix("```"))
         _require(document["format"] == FORMAT, "it is another kind of file")
         if not (version := document["version"]) > VERSION:
             _require(version == VERSION, "there is no such version")

@@ -4,6 +4,7 @@ import codecs
 import sys
 from collections.abc import Iterable, Iterator
 from io import IncrementalNewlineDecoder, StringIO
+from itertools import chain, pairwise
 
 from clew.errors import InputError
 
@@ -12,11 +13,12 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 END_MARK = b"\x1a"  # DOS's.
 
 # Byte-order marks within joined files, zero-width spaces, emoji selectors and page breaks; other
-# widths of space; and what a word processor makes of a line break and of three dots.
+# widths of space and digit; and what a word processor makes of a line break and three dots.
 _AS_TYPED = (
     dict.fromkeys("\ufeff\u200b\ufe0f\f\x1a", "")
     | dict.fromkeys("\xa0\u2007\u2009\u202f\u3000", " ")
     | {"\u2028": "\n", "\u2026": "..."}
+    | {chr(0xFF10 + digit): str(digit) for digit in range(10)}
 )
 
 
@@ -39,12 +41,11 @@ def pieces(chunks: Iterable[bytes], encoding: str, longest: int = sys.maxsize) -
     """Each is whole lines, without the last newline. A line over `longest` may be cut short."""
     decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
     unfinished = StringIO()
-    for chunk in chunks:
-        lines, newline, rest = as_typed(decoder.decode(chunk)).rpartition("\n")
+    for chunk, later in pairwise(chain(filter(None, chunks), [b""])):
+        text = as_typed(decoder.decode(chunk, final=not later))
+        lines, newline, rest = (text if later else text.removesuffix("\n") + "\n").rpartition("\n")
         if newline:
             yield unfinished.getvalue() + lines
             unfinished = StringIO()
         if unfinished.tell() < longest:
             unfinished.write(rest)
-    if last := unfinished.getvalue() + decoder.decode(b"", final=True):
-        yield last.removesuffix("\n")

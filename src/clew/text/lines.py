@@ -15,6 +15,13 @@ class Line(NamedTuple):
     text: str
 
 
+class Fault(NamedTuple):
+    """A bad line in a file of many puzzles or queries, which need not spoil the others."""
+
+    line: int
+    error: str
+
+
 class LineError(InputError):
     """Whoever knows the file's name adds that, and the line."""
 

@@ -80,6 +80,8 @@ def table_of(
     table.lines = [line for line in lines if top < line.number < bottom]
     table.skipped = above + below
     _take_off_labels(table, above[-1] if above else None, header)
+    if not table.rows:
+        raise InputError("it holds nothing but labels")
     return table
 
 
@@ -90,7 +92,7 @@ def _take_off_labels(table: Table, title: Line | None, header: bool | None) -> N
             _cut_row_labels(table)
         return
     edge = min(_indent(table.fields(line)) for line in rows[:SAMPLE])
-    first, width = table.fields(top)[edge:], len(table.fields(rows[-1])) - edge
+    first, width = table.fields(top)[edge:] or [""], len(table.fields(rows[-1])) - edge
     heads = table.fields(title)[edge:] if title else []
     column = [_field_of(table, line, edge) for line in rows]
     body = {each for line in rest[:SAMPLE] for each in table.fields(line)[edge + 1 :]}

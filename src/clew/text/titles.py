@@ -42,9 +42,6 @@ def span_of_rows(lines: list[Line], delimiter: str, symbols: Collection[str]) ->
 def _header_lines(texts: list[str], height: int, delimiter: str, is_top: bool) -> int:
     """How many lines at the start give a size, a count or a position, and are no rows."""
 
-    def width_of(text: str) -> int:
-        return len(fields_of(text, delimiter)) if delimiter else len(text.strip())
-
     def filled(text: str) -> int:
         return sum(map(bool, fields_of(text, delimiter))) if delimiter else len(text.strip())
 
@@ -55,15 +52,17 @@ def _header_lines(texts: list[str], height: int, delimiter: str, is_top: bool) -
         body = "".join(row for row in rows if not _SIZE.fullmatch(row)) or "".join(rows)
         if not re.search(r"\d", body) or (not delimiter and {*"".join(numbers)}.isdisjoint(body)):
             return count
+        if delimiter and len(re.findall(r"\d+", text)) > 2:
+            break
         middle = rows[len(rows) // 2]
         is_as_wide = filled(text) == filled(middle)
         if not is_top or (is_as_wide and (delimiter or text.strip().isdigit())):
             break
         heights = {str(height - count - after) for after in range(3)}  # Positions may follow.
         is_even = len({*map(filled, rows[2:] or rows)}) == 1
-        # A spreadsheet pads a header as it does a row whose other cells are empty.
-        is_padded = width_of(text) > filled(text) and not is_even
-        gives_size = not heights.isdisjoint(numbers) and not (is_padded and len(numbers) != 2)
+        width = str(len(fields_of(middle, delimiter)))
+        is_shape = width in numbers[:2] if delimiter and numbers[1:] else is_even or not delimiter
+        gives_size = is_shape and not heights.isdisjoint(numbers[:2])
         is_count = is_even and not is_as_wide and (len(numbers) == 1 or not delimiter)
         if gives_size or is_count:
             places = (filled(row) == 2 < filled(middle) and _SIZE.fullmatch(row) for row in rows)

@@ -11,10 +11,10 @@ from clew.cli.solving.routes import OPTIONS_BY_AIM, take_map_aim
 from clew.cli.workers import Workers
 from clew.errors import InputError
 from clew.formats.scenarios import Query, Scenarios
-from clew.formats.source import BadLine
 from clew.grid.ends import cell_of
 from clew.search.limits import Limits
 from clew.search.result import Result
+from clew.text.lines import Fault
 from clew.words import counted
 
 QUERIES_AT_ONCE = 2048  # Their paths are held together.
@@ -40,7 +40,7 @@ def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> N
     ):
         results = _answers(queries, search, limits)
         for entry in lines:
-            if isinstance(entry, BadLine):
+            if isinstance(entry, Fault):
                 report.bad_line(*entry)
             else:
                 _tell(entry, next(results), report)
@@ -55,14 +55,14 @@ def _tell(query: Query, result: Result, report: Report) -> None:
     report.answer(result, words, line=query.line, start=query.start, goal=query.goal)
 
 
-def _checked(entry: Query | BadLine, search: dict[str, Any]) -> Query | BadLine:
+def _checked(entry: Query | Fault, search: dict[str, Any]) -> Query | Fault:
     if isinstance(entry, Query):
         terrain = entry.grid._depot.terrain(search.get("size", 1))
         try:
             cell_of(terrain, "start", entry.start)
             cell_of(terrain, "goal", entry.goal, must_fit=not search.get("nearest"))
         except InputError as error:
-            return BadLine(entry.line, str(error))
+            return Fault(entry.line, str(error))
     return entry
 
 

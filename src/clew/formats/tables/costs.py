@@ -28,8 +28,6 @@ def read(
     cut_corners: bool,
     is_sure: bool,
 ) -> Grid:
-    if not table.rows:
-        raise InputError("there are no rows of costs in it")
     cells = _Cells(table, walls, start, goal)
     numbers = terrain.wall_numbers([*filter(is_number, walls)] or None)
     grid = terrain.grid_of(cells.numbers(), numbers, diagonal, cut_corners, is_sure)

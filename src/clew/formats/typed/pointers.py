@@ -17,12 +17,13 @@ _GOALS = "goal|finish|exit|end|out"
 _LABEL = rf"(?:(?P<start>{_STARTS})|(?P<goal>{_GOALS}))\b(?: here)?[:!]?|(?P<mark>[^\s<>^v=-])"
 _ARROW = r"(?P<forth>[-=]*>+|[→⇒⇨➡↓⬇▼v])|(?P<back><+[-=]*|[←⇐⇦⬅↑⬆▲^])"
 _POINTER = re.compile(rf"\s*(?:(?:{_ARROW}|{_LABEL})\s*?){{1,2}}\s*", re.IGNORECASE)
+_NOT_DRAWN = re.compile(r"[<>←-⇨]|\b[Ii][Nn]\b|^[\d\s]*[2-9][\d\s]*$|^\d\d? \d\d?$|^\s*.{,2}$")
 
 
 def with_marks(lines: list[Line], named: Symbols, is_lattice: bool = False) -> list[Line]:
     """A mark that stands alone outside a lattice is a label too. Outside blocks, it is a cell."""
     texts = [text.rstrip() for _, text in lines]
-    drawn = [row for row, text in enumerate(texts) if len(text.strip()) > 2 and _is_drawn(text)]
+    drawn = [row for row, text in enumerate(texts) if _is_drawn(text[:400])]
     if len(drawn) < 2:
         return lines
     left = min(indent_of(texts[row]) for row in drawn)
@@ -32,6 +33,12 @@ def with_marks(lines: list[Line], named: Symbols, is_lattice: bool = False) -> l
     page = _Page(lines, named, is_lattice)
     for row, text in enumerate(texts):
         if top <= row <= bottom:
+            for arrow in () if any(named) or is_lattice else re.finditer("[<>^v]", text[:right]):
+                col, is_across = arrow.start(), arrow[0] in "<>"
+                first, last, at = (left, right - 1, col) if is_across else (top, bottom, row)
+                if at in (first, last) and text.count(arrow[0]) == 1:  # It stands in a gap.
+                    page.take(row, col, col + 1, "forth" if at == first else "back")
+                    page.point(row, col, col + 1)
             if left and page.take(row, 0, left, "forth"):
                 page.point(row, left, left + 1)
             if len(text) > right and page.take(row, right, len(text), "back"):
@@ -39,19 +46,14 @@ def with_marks(lines: list[Line], named: Symbols, is_lattice: bool = False) -> l
             elif text[right : right + 1] == " " and WORD.search(text, right):
                 page.blank(row, right, len(text))  # A remark.
         elif text and page.take(row, 0, len(text), "forth" if row < top else "back"):
-            page.point(
-                top if row < top else bottom,
-                max(indent_of(text) - 1, left),
-                min(len(text) + 1, right),
-            )
+            border = top if row < top else bottom
+            page.point(border, max(indent_of(text) - 1, left), min(len(text) + 1, right))
     return page.marked(range(top, bottom + 1), right)
 
 
-def _is_drawn(text: str) -> bool:
-    """A line of the maze, with nothing beside it."""
-    return not (
-        WORD.search(text) or re.search(r"[<>←-⇨]|\b(?:in|IN|In)\b|^\W*\d[\d\s]*$", text[:200])
-    )
+def _is_drawn(start: str) -> bool:
+    """A line of the maze, with no word or arrow beside it, and no size or ruler."""
+    return not (WORD.search(start) or _NOT_DRAWN.search(start))
 
 
 class _Page:
@@ -86,10 +88,8 @@ class _Page:
         if spans := [(begin, end) for begin, end in spans if begin < stop and end > first]:
             begin, end = max(spans, key=lambda span: span[1] - span[0])
             is_inner = begin > 0 and end < len(text) and stop - first > 1
-            place = (
-                row,
-                (begin + end - 1) // 2 if is_inner else max(begin, min(first + 1, stop - 1)),
-            )
+            col = (begin + end - 1) // 2 if is_inner else max(begin, min(first + 1, stop - 1))
+            place = row, col
             self._gaps[place] = max(self._gaps.get(place, self._meaning), self._meaning)
 
     def marked(self, rows: range, right: int) -> list[Line]:

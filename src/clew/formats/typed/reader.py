@@ -10,7 +10,7 @@ from clew.formats.typed.gaps import border_gaps, use_gaps
 from clew.formats.typed.lattice import BARS, DASHES, Lattice, find_lattice
 from clew.formats.typed.pointers import with_marks
 from clew.formats.typed.rows import Rows, rows_of
-from clew.formats.typed.symbols import FLOORS, TAB, Symbols, interpret, wall_of
+from clew.formats.typed.symbols import FLOORS, TAB, Symbols, has_outer_wall, interpret, wall_of
 from clew.grid.ends import Position
 from clew.grid.grid import Grid
 from clew.grid.ground import check_size
@@ -55,6 +55,8 @@ def read(
             rows.lines[starts[1][0]].number,
         )
     grid.start = starts[0] if starts else None
+    if symbols.wall == "1" and not named.wall and _may_be_inverted(grid, rows):
+        raise InputError("its walls may be the 0s or the 1s; say --wall 0 or --wall 1 (wall=)")
     legend = [f"{role} {used!r}" for role, used in symbols._asdict().items() if used]
     if named.wall and (floor := set(counts) - set("".join(symbols))):
         legend.append(f"floor {''.join(sorted(floor))!r:.40}")
@@ -64,6 +66,18 @@ def read(
         legend.append("short rows end in floor")
     grid.legend = ", ".join(legend + rows.notes)
     return grid
+
+
+def _may_be_inverted(grid: Grid, rows: Rows) -> bool:
+    """Whether 0s are all round it, and the 1s are a way from its start to its goal."""
+    if not (grid.start and grid.goals and has_outer_wall(rows.lines, "0")):
+        return False
+    inverted = Grid(~grid.walls)
+    for end in (grid.start, *grid.goals):
+        inverted[end] = 1
+    return grid.walls[1:-1, 1:-1].mean() > 0.3 and bool(
+        inverted.shortest_path(grid.start, grid.goals)
+    )
 
 
 def _refuse_drawings(rows: Rows, titles: list[Line]) -> None:

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from clew.errors import InputError
 from clew.formats.typed.symbols import (
     FLOORS,
     SECOND_MAZE,
@@ -89,6 +90,8 @@ def _unspaced(lines: list[Line]) -> list[Line]:
 def _framed(lines: list[Line], named: Symbols, notes: list[str]) -> Rows:
     """Settle which blank rows and columns are floor, and which are only space round the maze."""
     drawn = [Line(number, text.rstrip()) for number, text in lines if text.strip()]
+    if not drawn:
+        raise InputError("there is no maze in it")
     wall = wall_of(drawn, named)
     floor_shows, has_spaces = (
         _floor_shows(drawn, wall),

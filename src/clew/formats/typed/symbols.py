@@ -103,7 +103,7 @@ def is_wall(text: str, wall: str) -> bool:
 
 
 def has_outer_wall(lines: list[Line], wall: str) -> bool:
-    texts = [text.strip() for _, text in lines]
+    texts = [text.strip() for _, text in lines if text.strip()]
     left, right = ("".join(text[end] for text in texts) for end in (0, -1))
     sides = (texts[0], texts[-1], left, right)
     return len(texts[0]) > 2 and len(texts) > 1 and all(is_wall(side, wall) for side in sides)
@@ -163,7 +163,7 @@ def _one_kind(lines: list[Line], symbols: set[str], letters: str, role: str) -> 
 def _check_floor(lines: list[Line], symbols: set[str], wall: str, counts: Counter[str]) -> None:
     is_only = wall and len(symbols) == 1 and counts[min(symbols)] > 2 and DEAR not in symbols
     if (strangers := sorted(symbols - set(FLOORS + ROUTE))) and not (
-        is_only and has_outer_wall([line for line in lines if line.text.strip()], wall)
+        is_only and has_outer_wall(lines, wall)
     ):
         raise unclear(lines, strangers[0], STRANGER)
     visible = sorted({symbol.upper(): symbol for symbol in symbols - {" ", ROUTE}}.values())

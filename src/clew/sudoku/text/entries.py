@@ -9,13 +9,7 @@ import numpy as np
 from clew.native.records import Array
 from clew.sudoku.layout import Layout
 from clew.sudoku.symbols import Symbols
-
-Line = tuple[int, str]  # Its number, from 1, and its text.
-
-
-class Fault(NamedTuple):
-    line: int
-    error: str
+from clew.text.lines import Fault
 
 
 class Puzzle(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 
 from clew.sudoku.layout import Layout, layout_of
 
-_BOX = re.compile(r'"box": ?\[(\d{1,2}), ?(\d{1,2})\]')
+_BOX = re.compile(r'"box"\s*:\s*\[\s*(\d{1,2})\s*,\s*(\d{1,2})\s*\]')
 _SOLUTION = re.compile(r'"solution": ?(\[\[[^"]*)')
 
 

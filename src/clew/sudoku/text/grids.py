@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from clew.errors import InputError
 from clew.sudoku.layout import SMALLEST, Box, layout_of
 from clew.sudoku.symbols import BadClue, decode, is_clue
-from clew.sudoku.text.entries import Entry, Fault, Puzzle, in_runs
+from clew.sudoku.text.entries import Entry, Puzzle, in_runs
 from clew.sudoku.text.rows import Row, without_name
 from clew.sudoku.text.styles import Plain
 from clew.text.labels import counts_up
+from clew.text.lines import Fault
 
 LONGEST_PARAGRAPH = 1000  # Grids. Beyond that it is cut, to keep memory constant.
 
@@ -106,11 +107,8 @@ class Grids:
             return False
         sure = sum(not row.is_doubtful for row in rest)
         if sure == side - 1 and rest[-1].is_doubtful:  # Its clues tell a margin from a last row.
-            return any(
-                cell == label != ""
-                for row in rest
-                for cell, label in zip(row.cells, top.cells, strict=False)
-            )
+            heads = {(col, label) for col, label in enumerate(top.cells) if label}
+            return any(heads.intersection(enumerate(row.cells)) for row in rest)
         if len(rest) < side:
             return len(rest) > 1 and side % len(rest) == 0 < side % len(paragraph)
         return sure % side == 0 or len(rest) % side == 0 or sure < side - 1

@@ -4,14 +4,15 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from clew.errors import InputError
 from clew.sudoku.layout import CLASSIC, LARGEST, Layout, usual_box
 from clew.sudoku.symbols import BLANKS, NUMBERS, decode, digits_in
 from clew.sudoku.text import rows
-from clew.sudoku.text.entries import Entry, Fault, Line, Puzzle, Run, in_runs
+from clew.sudoku.text.entries import Entry, Puzzle, Run, in_runs
 from clew.sudoku.text.generated import layout_in
-from clew.text.lines import indent_of
+from clew.text.lines import Fault, Line, indent_of
 
 LENGTHS = {side * side for side in range(LARGEST + 1) if usual_box(side)}
 
@@ -23,7 +24,7 @@ _PLAIN = re.compile(
 )
 _TITLE = re.compile(r"\W*(grid|puzzle|sudoku|board)\W*\d*\W*", re.IGNORECASE)
 _NOTHING = re.compile(r"[\s,;\[\]]*")
-_GENERATED = re.compile(r'"puzzle": ?(\[\[[^"]*)')  # In the JSON of `clew generate`.
+_GENERATED = re.compile(r'"puzzle"\s*:\s*(\[\s*\[[^"]*)')  # In the JSON of `clew generate`.
 _GAPPED = re.compile(r"(?=[1-9 ]{50,99}$)(?=.*\d\d).*\d  +\d.*")
 _CLUES_ALONE = re.compile(r"[\d.\s]{5,}|[\d.]{12}\S*|[^\W_]{36,}")
 
@@ -32,6 +33,8 @@ def candidates(text: str, length: int | None = None) -> list[Sequence[str]]:
     """The things on a line that are about as long as a puzzle of this many cells, or of any."""
     if generated := [re.findall(r"[^][,\s{}]+", each) for each in _GENERATED.findall(text)]:
         return ["".join(numbers) if len(numbers) == 16 else numbers for numbers in generated]
+    if "+--" in text:
+        return []  # A rule.
     if _has_spaces_for_blanks(text):
         return [_placed(text).replace(" ", "0")]
     least = 12 if length is None else 2 * length // 3
@@ -87,13 +90,12 @@ class Lines:
             clues = digits_in("".join(plain)).reshape(-1, 81)
             yield Run(range(first, first + len(texts)), clues, self._layout, NUMBERS)
         else:
-            yield from in_runs(filter(None, map(self._entry, enumerate(texts, first))))
+            yield from in_runs(filter(None, map(self._entry, count(first), texts)))
 
     def finish(self) -> Iterator[Entry]:
         return iter(())
 
-    def _entry(self, line: Line) -> Puzzle | Fault | None:
-        number, text = line
+    def _entry(self, number: int, text: str) -> Puzzle | Fault | None:
         if self._length == 81 and (plain := _PLAIN.match(text)):
             self._has_begun = True
             return Puzzle(number, digits_in(plain[1]).tobytes(), self._layout, NUMBERS)

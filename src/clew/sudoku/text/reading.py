@@ -11,13 +11,14 @@ from clew.errors import InputError
 from clew.sudoku.layout import LARGEST, SMALLEST, Box, layout_of, usual_box
 from clew.sudoku.symbols import BLANKS, is_clue
 from clew.sudoku.text import one_line, rows
-from clew.sudoku.text.entries import Entry, Fault, Line
+from clew.sudoku.text.entries import Entry
 from clew.sudoku.text.grids import Grids, is_title
 from clew.sudoku.text.spelling import Spelling
 from clew.sudoku.text.styles import Gapped, Plain, may_be_gapped, unusual_style
+from clew.text.lines import SAMPLE, Fault, Line
 
-OPENING = 200  # Lines that are no remarks.
 _MAP_ROW = re.compile("[.#SG•]+")
+_SMALL = {*"01234", *BLANKS}  # The cells of a 4x4 puzzle.
 SLACK = 0.15  # The share of clues that may be bad, or repeat in their row, in a mistyped Sudoku.
 NONE = "there is no Sudoku here: expected 81 cells on a line, or 9 rows of 9"
 TWO_SIZES = "this may be one 16x16 puzzle or sixteen 4x4; say --box 4x4 or --box 2x2 (box=)"
@@ -44,12 +45,12 @@ def read_text(
     batches, early = iter(batches), []
     for batch in batches:
         early.append(batch)
-        if len(_opening(chain(*early))) == OPENING or len(early) == 8:
+        if len(_opening(chain(*early))) == SAMPLE or len(early) == 8:
             break
-    if regions is None and (lost := _lost_regions([*chain(*early)])):
-        yield lost
+    if regions is None and OWN_REGIONS in chain(*early):
+        yield Fault([*chain(*early)].index(OWN_REGIONS) + 1, REGIONS_LOST)
         return
-    spelling = Spelling([*islice(chain(*early), OPENING)])
+    spelling = Spelling([*islice(chain(*early), SAMPLE)])
     early = [*map(spelling.respelled, early)]
     form = _form(opening := _opening(chain(*early)), box)
     if form is None:
@@ -66,10 +67,6 @@ def read_text(
     entries = _entries(reader, chain(early, map(spelling.respelled, batches)))
     yield next(entries, Fault(opening[0][0], NONE))
     yield from entries
-
-
-def _lost_regions(lines: list[str]) -> Fault | None:
-    return Fault(lines.index(OWN_REGIONS) + 1, REGIONS_LOST) if OWN_REGIONS in lines else None
 
 
 def _entries(reader: Grids | one_line.Lines, batches: Iterable[list[str]]) -> Iterator[Entry]:
@@ -96,14 +93,12 @@ def _is_sudoku(texts: list[str]) -> bool:
     """Unlike a maze or a table of costs, it has hardly any other symbols or repeats in a row."""
     if OWN_REGIONS in texts:
         return True
-    texts = Spelling(texts[:OPENING]).respelled(texts)
+    texts = Spelling(texts[:SAMPLE]).respelled(texts)
     form = None if _is_plain_map(texts) else _form(_opening(texts), None)
     if form is None or not (form.is_one_line or usual_box(form.side)):
         return False
     side, clues, faults = form.side, 0, 0
-    symbols = {cell.upper() for cells in form.samples for cell in cells if cell.strip(BLANKS)} - {
-        "0"
-    }
+    symbols = {cell.upper() for cell in chain(*form.samples) if cell.strip(BLANKS)} - {"0"}
     foreign = {symbol for symbol in symbols if not is_clue(symbol, side)}
     for cells in form.samples:
         for first in range(0, len(cells), side):
@@ -116,11 +111,11 @@ def _is_sudoku(texts: list[str]) -> bool:
         raise InputError(TWO_KINDS.format("a maze of 0s and 1s", "maze"))
     is_few = len(symbols - foreign) <= 3 and not isinstance(form.style, Gapped)
     has_rows = form.is_one_line or len(form.samples) > side / 2
+    if foreign and clues == side**2:
+        return False  # It has marks or walls, and no blank.
     if (is_few and not _is_sparse(form, symbols)) or not has_rows or faults > 1 + SLACK * clues:
         return False
-    if faults and clues == side**2 == sum(map(len, form.samples)):  # No blank, yet no solution.
-        if foreign:
-            return False
+    if faults and clues == side**2 == sum(map(len, form.samples)) and "|" not in "".join(texts):
         raise InputError(TWO_KINDS.format("a table of costs", "costs"))
     return True
 
@@ -154,7 +149,8 @@ def _is_sparse(form: Form, symbols: set[str]) -> bool:
 
 
 def _opening(texts: Iterable[str]) -> list[Line]:
-    return [*islice((line for line in enumerate(texts, 1) if not rows.is_remark(line[1])), OPENING)]
+    lines = map(Line._make, enumerate(texts, 1))
+    return [*islice((line for line in lines if not rows.is_remark(line.text)), SAMPLE)]
 
 
 def _form(opening: list[Line], box: Box | None) -> Form | None:
@@ -169,7 +165,8 @@ def _form(opening: list[Line], box: Box | None) -> Form | None:
         and not is_title(text, row, min(max(len(row.cells), SMALLEST), LARGEST))
     )
     long = [max(found, key=len) for _, text in opening if (found := one_line.candidates(text))]
-    whole = [cells for cells in long if _is_whole(cells, box)]
+    are_small = len(long) % 16 > 0 and {*chain(*long)} <= _SMALL
+    whole = [cells for cells in long if _is_whole(cells, box, are_small)]
     in_rows = {width: count for width, count in widths.items() if SMALLEST <= width <= LARGEST}
     if len(whole) >= max(in_rows.values(), default=1) / 2:
         return Form(one_line.side_of([*map(len, whole)]), True, whole)
@@ -182,13 +179,13 @@ def _form(opening: list[Line], box: Box | None) -> Form | None:
     return Form(side, False, [row.cells for row in grid_rows])
 
 
-def _is_whole(cells: Sequence[str], box: Box | None) -> bool:
+def _is_whole(cells: Sequence[str], box: Box | None, are_small: bool) -> bool:
     """Whether this is a puzzle, perhaps a faulty one, rather than one row of a large one."""
     if len(cells) == 16:
         if box:
             return math.prod(box) == 4
-        is_puzzle = isinstance(cells, str) or len({*cells} & {"0", *BLANKS}) == 1
-        return is_puzzle and set(cells) <= set(f"01234{BLANKS}")
+        is_spaced = are_small and len({*cells} & {"0", *BLANKS}) == 1
+        return is_spaced or (isinstance(cells, str) and {*cells} <= _SMALL)
     return len(cells) > LARGEST + 2
 
 

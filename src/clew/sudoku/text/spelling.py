@@ -32,7 +32,7 @@ class Spelling:
         return [*map(self._unlabelled, texts)] if self._side else texts
 
     def _with_dots(self, text: str) -> str:
-        if self._blank.isalpha() or self._blank in "#%*=":
+        if re.fullmatch("[A-Za-z#%*=]", self._blank):
             return self._cells.sub(lambda cells: cells[0].replace(self._blank, "."), text)
         return text.replace(self._blank, ".")
 
@@ -40,11 +40,11 @@ class Spelling:
         """They count up beside just as many rows as each of those has cells."""
         labelled = [each for text in texts[:60] if (each := _labelled(text))]
         for first, (label, margin, side) in enumerate(labelled[:2]):  # A header may come first.
-            run, after = labelled[first : first + side], labelled[first + side : first + side + 1]
+            run, after = labelled[first : first + side], labelled[first + side : first + side + 2]
             is_even = len(run) == side >= SMALLEST and {each[1:] for each in run} == {
                 (margin, side)
             }
-            is_all = all(each[0] == label or each[2] != side for each in after)
+            is_all = all(each[0] == label or each[2] != side for each in after[:1])
             as_wide = sum(len(rows.split(text).cells) == side + 1 for text in texts[: side + 2])
             is_all &= as_wide <= side + (margin > 0) or any(each[0] == label for each in after)
             if is_even and is_all and counts_up([each[0] for each in run]):
@@ -67,6 +67,9 @@ def _labelled(text: str) -> tuple[str, int, int] | None:
 
 def _blank_in(texts: list[str]) -> str:
     """The one symbol that is common among the clues, in lines with none of the usual blanks."""
+    for word in ("None", "null", "NaN", "nan"):
+        if sum(text.count(word) for text in texts) > 6:
+            return word
     counts: Counter[str] = Counter()
     for text in texts:
         line = re.search(r"[^\s,;]{81}", text[:2000])  # Beside it may be a rating.

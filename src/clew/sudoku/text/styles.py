@@ -180,7 +180,7 @@ def may_be_gapped(texts: list[str]) -> bool:
         return False
     is_sound = all(len(row) == len({*row}) for row in clues) and len({*chain(*clues)}) > 2
     is_table = all(len(text.split()) > 1 for text in lines) and _is_table(lines, 1)
-    return is_sound and not is_table and any(" " in text for text in lines)
+    return is_sound and not is_table and any(re.search("^ |  ", text) for text in lines)
 
 
 def _picked(text: str, places: list[int]) -> str:
