@@ -182,6 +182,20 @@ def test_a_maze_as_it_is_typed(write, name):
     assert facts(clew.load(write(MAZES[name]))) == facts(clew.load(write(MAZE)))
 
 
+@pytest.mark.parametrize("between", [",", "\t", ""])
+def test_a_header_takes_no_row_of_sparse_walls_with_it(write, between):
+    blank = "" if between else " "
+    rows = [
+        ["1", "1", blank, blank],
+        [blank, "G", "1", blank],
+        [blank, blank, "S", blank],
+        ["1", blank, blank, "1"],
+    ]
+    for header in ("", "4\n", f"4{between or ' '}4\n", "My maze\n"):
+        maze = clew.load(write(header + "".join(between.join(row) + "\n" for row in rows)))
+        assert maze.walls.tolist() == [[cell == "1" for cell in row] for row in rows], header
+
+
 def beside(text, left, right):
     rows = [" " * 12 + row for row in text.splitlines()]
     rows[1], rows[-2] = left.rjust(12) + rows[1][12:], rows[-2] + right
@@ -303,6 +317,8 @@ def test_spaces_for_blanks_never_shift_the_clues_or_become_costs(write, size):
             {},
             [[4, 1200, 5], [3, 45, 9], [1, 2, 7], [6] * 3, [5] * 3],
         ),
+        ("A hill\n4,12,5\n3,45,9\n1,2,7", {}, [[4, 12, 5], [3, 45, 9], [1, 2, 7]]),
+        ("A,B,C\n4,12,5\n3,45,9\n1,2,7", {}, [[4, 12, 5], [3, 45, 9], [1, 2, 7]]),
         ("517\n429", {"kind": "costs"}, [[5, 1, 7], [4, 2, 9]]),
         ("0,1\n1,0", {"kind": "costs"}, [[0, 1], [1, 0]]),
     ],

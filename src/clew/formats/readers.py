@@ -57,6 +57,7 @@ TEXTS = (
     SUDOKU,
     MAP,
 )
+READERS = (*SIGNED, *TEXTS)
 KINDS = ("maze", "costs", "sudoku", "movingai", "scen", "ros")
 # A table of digits may be either, and any of these options says that it is a map.
 OF_MAPS = {"start", "goal", "start_xy", "goal_xy", *MAP.options} - {"kind"}
@@ -71,16 +72,14 @@ def reader_for(source: Source, options: Mapping[str, object] = {}) -> Reader:
         return signed
     if kind or "box" in options:
         return next(each for each in TEXTS if (kind or "sudoku") in each.kinds)
-    is_map = not OF_MAPS.isdisjoint(options)
-    return next(
-        each for each in TEXTS if not (is_map and each is SUDOKU) and each.recognizes(source)
-    )
+    readers = (each for each in TEXTS if each is not SUDOKU or OF_MAPS.isdisjoint(options))
+    return next(each for each in readers if each.recognizes(source))
 
 
 def refuse_misplaced(options: Set[str], reader: Reader) -> None:
     """Those of a command's options that are only for other formats."""
     for name in sorted(options - {*reader.options}):
-        if kinds := [each.kind for each in (*SIGNED, *TEXTS) if name in each.options]:
+        if kinds := [each.kind for each in READERS if name in each.options]:
             only = " or ".join(kinds)
             raise InputError(f"{flag(name)} does not apply to {reader.kind}, only to {only}")
 

@@ -76,7 +76,8 @@ def _holds_costs(table: Table, walls: list[str], has_marks: bool) -> bool:
         return True
     if not (others := [counts[digit] for digit in digits[2:] if counts[digit]]):
         # Nothing but 1s, or 1s among walls, is even ground.
-        return "1" in symbols and symbols <= set("1#XxSsGgEeFf") and "1" not in walls
+        even = "1#Xx" + "SsGgEeFf" * ("#" in symbols)
+        return "1" in symbols and symbols <= {*even} and "1" not in walls
     if has_marks and symbols & set(" .-_Oo"):
         return False
     # In 0s and 1s, a digit or two more may mark the ends.

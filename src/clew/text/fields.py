@@ -16,7 +16,7 @@ WORD = re.compile(r"\b(?!inf|nan)(?=[^\W\d_]*([^\W\d_])(?!\1)([^\W\d_])(?!\1|\2)
 _ROW = re.compile(
     r"""\s*["'“\u2018]([^"',;]{2,})["'”\u2019][,;]*\s*|(?=.*[,;])[,;]*([^"',;]{2,})[,;]*\s*"""
 )
-_RUN = re.compile(r"\s*\d+\s+[01]{5,}\s*|[1\sA-Za-z]*111[1\sA-Za-z]*")  # Of walls, and no number.
+_RUN = re.compile(r"\s*\d+\s+[01]{5,}\s*")  # A label, and then walls.
 
 
 def unquoted(lines: list[Line]) -> list[Line]:
@@ -60,7 +60,12 @@ def _parts(mark: str, rows: list[str]) -> bool:
 
 def _is_spaced(rows: list[str]) -> bool:
     """Whether they are numbers, with a few symbols. Among symbols alone, a space may be floor."""
-    rows = [row for row in rows if not re.fullmatch(r"\s*\d+\s+\d+\s*", row)] or rows  # Sizes.
+    if max((len(row.split()) for row in rows), default=0) > 2:
+        rows = [row for row in rows if not re.fullmatch(r"\d+(?: \d+)? *", row)]  # Sizes.
+    if not re.search(r"[02-9]", "".join(rows[1:])) and re.search(
+        r"\S\S|  |^ ", "\n".join(rows), re.M
+    ):
+        return False  # Its 1s are walls.
     split = [fields_of(row, " ") for row in rows if not _RUN.fullmatch(row)]
     cells = [row for row in split if len(row) > 1 and 3 * sum(map(is_cell, row)) > 2 * len(row)]
     is_listed = any(re.search(r", | ,", row) for row in rows)

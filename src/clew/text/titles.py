@@ -8,12 +8,14 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from itertools import takewhile
+from string import digits
 
-from clew.text.fields import fields_of, is_cell
+from clew.text.fields import WORD, fields_of, is_cell
 from clew.text.lines import SAMPLE, Line, tally
 from clew.text.numbers import is_number
 
 _SIZE = re.compile(r"[\s,;]*\d{1,9}(?:[\sxX\u00d7,;]+\d{1,9}){0,3}[\s,;]*")
+_WALL = re.compile(r"[^\w\s.,;]|[Xx]")  # Other than a digit.
 _WORD = re.compile(r"[^\W_]{2,}")
 _COMMENT = re.compile(r"\s*(?:#|//) [^,;\t]*[A-Za-z]{4}")
 
@@ -41,32 +43,35 @@ def span_of_rows(lines: list[Line], delimiter: str, symbols: Collection[str]) ->
 
 def _header_lines(texts: list[str], height: int, delimiter: str, is_top: bool) -> int:
     """How many lines at the start give a size, a count or a position, and are no rows."""
-
-    def filled(text: str) -> int:
-        return sum(map(bool, fields_of(text, delimiter))) if delimiter else len(text.strip())
-
-    for count, text in enumerate(texts[:5], 1):
-        if not _SIZE.fullmatch(text) or len(rows := texts[count:]) < 2:
-            break
-        numbers = re.findall(r"\d+", " ".join(texts[:count]))
-        body = "".join(row for row in rows if not _SIZE.fullmatch(row)) or "".join(rows)
-        if not re.search(r"\d", body) or (not delimiter and {*"".join(numbers)}.isdisjoint(body)):
-            return count
-        if delimiter and len(re.findall(r"\d+", text)) > 2:
-            break
-        middle = rows[len(rows) // 2]
-        is_as_wide = filled(text) == filled(middle)
-        if not is_top or (is_as_wide and (delimiter or text.strip().isdigit())):
+    cells = [fields_of(text, delimiter) for text in texts] if _SIZE.fullmatch(texts[0]) else []
+    filled = [sum(map(bool, row)) if delimiter else len(row) for row in cells]
+    for count, text in enumerate(texts[: len(cells[:-2][:5])], 1):
+        numbers, middle = re.findall(r"\d+", " ".join(texts[:count])), (count + len(texts)) // 2
+        own, width = filled[count - 1], len(cells[middle])
+        is_even = {*(filled[count + 2 :] or filled[count:])} == {filled[middle]}
+        is_alike = (
+            len(cells[count - 1]) == width if delimiter else re.fullmatch(r"\d+|[01 ]+", text)
+        )
+        is_as_wide = own == filled[middle] and is_alike
+        if not _SIZE.fullmatch(text) or is_as_wide or (delimiter and own > 2):
             break
         heights = {str(height - count - after) for after in range(3)}  # Positions may follow.
-        is_even = len({*map(filled, rows[2:] or rows)}) == 1
-        width = str(len(fields_of(middle, delimiter)))
-        is_shape = width in numbers[:2] if delimiter and numbers[1:] else is_even or not delimiter
-        gives_size = is_shape and not heights.isdisjoint(numbers[:2])
-        is_count = is_even and not is_as_wide and (len(numbers) == 1 or not delimiter)
-        if gives_size or is_count:
-            places = (filled(row) == 2 < filled(middle) and _SIZE.fullmatch(row) for row in rows)
-            return count + len([*takewhile(bool, places)])
+        is_shape = str(width) in numbers[:2] or not (delimiter and numbers[1:])
+        gives_size = is_top and is_shape and not heights.isdisjoint(numbers[:2]) and text != "1"
+        # A spreadsheet pads a header just as it does a row whose other cells are empty.
+        if delimiter and is_alike and not (is_top and is_even and own < filled[middle] == width):
+            if not (gives_size and numbers[1:]):
+                break
+            return count
+        body = "".join(row for row in texts if not (_SIZE.fullmatch(row) or WORD.search(row)))
+        is_foreign = _WALL.search(body) and {*body}.isdisjoint(
+            digits if delimiter else "".join(numbers)
+        )
+        is_count = (is_even or delimiter) and not (delimiter and numbers[1:]) and own < width
+        if is_foreign or gives_size or (is_top and is_count):
+            places = zip(texts[count:], cells[count:], strict=True)
+            are_places = (_SIZE.fullmatch(row) and len(pair) == 2 < width for row, pair in places)
+            return count + len([*takewhile(bool, are_places)])
     return 0
 
 

@@ -10,7 +10,7 @@ from clew.formats.typed.gaps import border_gaps, use_gaps
 from clew.formats.typed.lattice import BARS, DASHES, Lattice, find_lattice
 from clew.formats.typed.pointers import with_marks
 from clew.formats.typed.rows import Rows, rows_of
-from clew.formats.typed.symbols import FLOORS, TAB, Symbols, has_outer_wall, interpret, wall_of
+from clew.formats.typed.symbols import FLOORS, TAB, Symbols, interpret, wall_of
 from clew.grid.ends import Position
 from clew.grid.grid import Grid
 from clew.grid.ground import check_size
@@ -70,14 +70,14 @@ def read(
 
 def _may_be_inverted(grid: Grid, rows: Rows) -> bool:
     """Whether 0s are all round it, and the 1s are a way from its start to its goal."""
-    if not (grid.start and grid.goals and has_outer_wall(rows.lines, "0")):
+    inner = grid.walls[1:-1, 1:-1]
+    is_ringed = inner.size > 8 and grid.walls.sum() == inner.sum() > 0.3 * inner.size
+    if not (is_ringed and grid.start and grid.goals and "0" in rows.lines[0].text):
         return False
     inverted = Grid(~grid.walls)
     for end in (grid.start, *grid.goals):
         inverted[end] = 1
-    return grid.walls[1:-1, 1:-1].mean() > 0.3 and bool(
-        inverted.shortest_path(grid.start, grid.goals)
-    )
+    return bool(inverted.shortest_path(grid.start, grid.goals))
 
 
 def _refuse_drawings(rows: Rows, titles: list[Line]) -> None:
