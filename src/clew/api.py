@@ -23,7 +23,8 @@ def load(path: FilePath, **options: object) -> Any:
 
     Args:
         path: The file.
-        **options: Those of `clew solve` for that format, such as `diagonal=` or `wall=`.
+        **options: Those of `clew solve` for that format, such as `diagonal=` or `wall=`. Where a
+            text can be read in two ways, `kind=` ("maze", "costs" or "sudoku") says which.
 
     Raises:
         InputError: The file cannot be read, or can be read in two ways.
