@@ -11,7 +11,7 @@ import numpy as np
 from measure import CLEW, best_time, main, run, table
 
 import clew
-from clew.search.methods import names_for
+from clew.core.methods import names_for
 
 SIDE = 500
 SEEDS = range(10)  # The time of Wilson's walks varies from maze to maze.

@@ -12,13 +12,13 @@ from distributed import Client, LocalCluster
 from measure import CLEW, main, run, table
 
 import clew
-from clew.parallel import foreman
-from clew.parallel.checkpoint import Checkpoint
-from clew.parallel.crew import Crew
-from clew.parallel.jobs import Brief, Job, work
-from clew.parallel.spans import Span
+from clew.core.limits import Limits
+from clew.parallel.pool.worker_pool import WorkerPool
+from clew.parallel.split import scheduler
+from clew.parallel.split.checkpoint import Checkpoint
+from clew.parallel.split.dfs_range import DfsRange
+from clew.parallel.split.worker import SearchSpec, SubtreeJob, work
 from clew.puzzles import Queens
-from clew.search.limits import Limits
 
 COUNTS = {14: 365_596, 16: 14_772_512}
 
@@ -94,19 +94,22 @@ def checkpoints(data: Path) -> None:
 
 def jobs(data: Path) -> None:
     """Jobs of one node, so that passing them round is all that is done."""
-    count, job = 2000, Job(Span(), 1, 0.0, Limits())
+    count, job = 2000, SubtreeJob(DfsRange(), 1, 0.0, Limits())
     with cluster_of(2) as cluster, Client(cluster) as client:
         # The scheduler is in this process, so this is its time and the driver's together.
-        crew, began = Crew(client, Brief(Queens(16), "count", None, None)), time.process_time()
+        crew, began = (
+            WorkerPool(client, SearchSpec(Queens(16), "count", None, None)),
+            time.process_time(),
+        )
         assert sum(each.stats.expanded for each in crew.in_order(work, [job] * count)) == count
         cost = (time.process_time() - began) / count
     rows = [
         ["CPU time of scheduler and driver for a job", f"{1000 * cost:.1f} ms"],
         [
-            f"Workers that jobs of {foreman.CLUSTER_JOB_SECONDS} s keep busy",
-            f"{foreman.CLUSTER_JOB_SECONDS / cost:.0f}",
+            f"Workers that jobs of {scheduler.CLUSTER_JOB_SECONDS} s keep busy",
+            f"{scheduler.CLUSTER_JOB_SECONDS / cost:.0f}",
         ],
-        ["Their load at the most jobs a second", f"{cost * foreman.JOBS_A_SECOND:.0%} of a core"],
+        ["Their load at the most jobs a second", f"{cost * scheduler.JOBS_A_SECOND:.0%} of a core"],
     ]
     table(["On Dask", "Measured"], rows)
 

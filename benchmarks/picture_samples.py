@@ -11,8 +11,8 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageOps
 from scipy import ndimage
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from pictures import Drawn, encoded, hexagons, plan, rings, squares
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
+from support.pictures import Drawn, encoded, hexagons, plan, rings, squares
 
 PLAIN = [("black", "white"), ("#222", "#f6f6f0"), ("#444", "white")]  # Wall and floor.
 TINTED = [("navy", "white"), ("#5a3410", "#f3e2b8"), ("#999", "white"), ("#14461e", "#dcefd2")]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from clew.search.limits import CLOCK
+from clew.core.limits import CLOCK
 
 ROOT = Path(__file__).parent.parent
 

@@ -7,7 +7,7 @@ first use, so that `import clew` stays quick.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from clew import display
+from clew.core import display
 
 if TYPE_CHECKING:
     from clew import maze, puzzles, sudoku
@@ -22,18 +22,19 @@ if TYPE_CHECKING:
         shortest_path,
         state_graph,
     )
-    from clew.errors import InputError, Stopped
+    from clew.core.errors import InputError, Stopped
+    from clew.core.result import Result
+    from clew.core.scene import Scene
+    from clew.core.status import Status
+    from clew.core.trace.trace import Trace
     from clew.grid.grid import WALL, Grid
     from clew.grid.units.flow_field import Field
     from clew.grid.units.walker import Walker
     from clew.maze.maze import Maze
-    from clew.scene import Scene
-    from clew.search.graphs import graph_problem
-    from clew.search.neighbors import problem
-    from clew.search.result import Result, Status
-    from clew.search.robot import explore
-    from clew.search.rules import bits
-    from clew.search.trace import Trace
+    from clew.search.explore import explore
+    from clew.search.problem.graphs import graph_problem
+    from clew.search.problem.interfaces import bits
+    from clew.search.problem.neighbors import problem
     from clew.sudoku.board import Sudoku
 
 __version__ = "0.1.0"
@@ -73,19 +74,19 @@ _HOMES = {  # Any other name is in `api`.
     "WALL": "grid.grid",
     "Field": "grid.units.flow_field",
     "Grid": "grid.grid",
-    "InputError": "errors",
+    "InputError": "core.errors",
     "Maze": "maze.maze",
-    "Result": "search.result",
-    "Scene": "scene",
-    "Status": "search.result",
-    "Stopped": "errors",
+    "Result": "core.result",
+    "Scene": "core.scene",
+    "Status": "core.status",
+    "Stopped": "core.errors",
     "Sudoku": "sudoku.board",
-    "Trace": "search.trace",
+    "Trace": "core.trace.trace",
     "Walker": "grid.units.walker",
-    "bits": "search.rules",
-    "explore": "search.robot",
-    "graph_problem": "search.graphs",
-    "problem": "search.neighbors",
+    "bits": "search.problem.interfaces",
+    "explore": "search.explore",
+    "graph_problem": "search.problem.graphs",
+    "problem": "search.problem.neighbors",
 }
 
 display.renderers.append(lambda value: import_module("clew.notebook").render(value))

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar, cast
 
-from clew.errors import InputError
-from clew.files import FilePath
-from clew.protocols import Problem, State, StateT
+from clew.core.errors import InputError
+from clew.core.files import FilePath
+from clew.core.limits import Meter
+from clew.core.protocols import Problem, State, StateT
+from clew.core.result import Result
+from clew.core.trace.trace import Trace, trace_for
 from clew.search.engine import Engine, engine_for
-from clew.search.graphs import Graph
-from clew.search.limits import Meter
-from clew.search.neighbors import NeighborProblem
-from clew.search.result import Result
-from clew.search.trace import Trace, trace_for
+from clew.search.problem.graphs import Graph
+from clew.search.problem.neighbors import NeighborProblem
 
 ProblemT = TypeVar("ProblemT")
 
@@ -36,10 +36,10 @@ def load(path: FilePath, **options: object) -> Any:
         >>> clew.load("maze.txt").shortest_path().moves
         ['E', 'S', 'E', 'S']
     """
-    from clew.formats import readers
+    from clew.formats import registry
     from clew.formats.source import Source
 
-    return readers.read(Source.of_file(path), **options)
+    return registry.read(Source.of_file(path), **options)
 
 
 def save(
@@ -72,11 +72,11 @@ def save(
         >>> clew.load("hill.json").shortest_path((0, 0), (0, 2)).cost
         6.0
     """
-    from clew.draw.saving import Target
-    from clew.saving import FORMATS
+    from clew.saving.formats import FORMATS
+    from clew.saving.output_file import OutputFile
 
     options = {"title": title, "paper": paper, "per_page": per_page}
-    Target(path, options, formats=FORMATS).save(subject, result)
+    OutputFile(path, options, formats=FORMATS).save(subject, result)
 
 
 def compile(problem: ProblemT) -> ProblemT:
@@ -96,7 +96,7 @@ def compile(problem: ProblemT) -> ProblemT:
         >>> clew.count_paths(clew.compile(clew.puzzles.Queens(10)))
         724
     """
-    from clew.native.rules.compiled import Compiled
+    from clew.compiler.compiled_problem import Compiled
 
     if isinstance(problem, NeighborProblem):
         raise InputError(
@@ -318,6 +318,6 @@ def engine_of(
     plain = engine_for(problem, Meter(timeout, max_nodes, max_states), trace_for(trace))
     if executor is None and checkpoint is None:
         return plain
-    from clew.parallel.engine import SplitEngine
+    from clew.parallel.split.engine import SplitEngine
 
     return SplitEngine(plain, problem, executor, checkpoint)

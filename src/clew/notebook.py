@@ -1,11 +1,11 @@
 """Scenes, results and traces as Jupyter shows them."""
 
-from clew.display import MimeBundle
-from clew.draw import notebook
-from clew.draw.web import html
-from clew.scene import Scene
-from clew.search.result import Result
-from clew.search.trace import Trace
+from clew.core.display import MimeBundle
+from clew.core.result import Result
+from clew.core.scene import Scene
+from clew.core.trace.trace import Trace
+from clew.draw.backends import notebook
+from clew.player import standalone_page
 
 
 def render(value: object) -> MimeBundle:
@@ -15,5 +15,5 @@ def render(value: object) -> MimeBundle:
         case Result():
             return notebook.facts(value)
         case Trace():
-            return {"text/html": html.framed(value)}
+            return {"text/html": standalone_page.framed(value)}
     raise TypeError(f"cannot show {value!r:.40}")

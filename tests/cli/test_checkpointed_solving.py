@@ -4,7 +4,7 @@ import sys
 from contextlib import suppress
 
 import pytest
-from command import answers, clew
+from support.command import answers, clew
 
 
 @pytest.fixture(autouse=True)

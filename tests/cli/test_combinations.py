@@ -5,9 +5,9 @@ import json
 
 import numpy as np
 import pytest
-from command import clew
 from PIL import Image
 from pypdf import PdfReader
+from support.command import clew
 
 import clew as library
 

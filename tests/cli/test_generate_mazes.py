@@ -1,5 +1,5 @@
 import pytest
-from command import answers, clew
+from support.command import answers, clew
 
 from clew import Trace
 from clew.maze import generate

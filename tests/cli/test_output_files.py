@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from command import clew as run
-from drawings import words_of
+from support.command import clew as run
+from support.drawings import words_of
 
 import clew
 from clew.puzzles import Queens

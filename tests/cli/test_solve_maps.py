@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from command import answers, clew
+from support.command import answers, clew
 
 from clew import Trace
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from command import answers, clew
+from support.command import answers, clew
 
 RIVER = Path(__file__).parents[2] / "examples" / "river.py"
 OWN = """

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from command import answers, clew
+from support.command import answers, clew
 
 from clew import load, sudoku
 from clew.formats.source import Source

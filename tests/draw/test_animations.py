@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from drawings import ROUTE, cells_in, frames_of, sampled, where
+from support.drawings import ROUTE, cells_in, frames_of, sampled, where
 
 import clew
-from clew.draw import gif, palette
+from clew.draw.animation import gif
+from clew.draw.paint import palette
 from clew.puzzles import Frogs, Queens
 
 

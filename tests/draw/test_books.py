@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
-from command import clew as run
-from drawings import pages_of
 from pypdf import PdfReader
+from support.command import clew as run
+from support.drawings import pages_of
 
 import clew
 from clew import sudoku
-from clew.draw import book
-from clew.draw.drawing import Drawing, Entry
-from clew.draw.marks import Boxes, Strokes, Text
+from clew.draw.compose import book
+from clew.draw.compose.request import Entry, SaveRequest
+from clew.draw.paint.primitives import Boxes, Strokes, Text
 from clew.puzzles import Frogs
 
 
@@ -40,7 +40,7 @@ def test_each_puzzle_names_the_page_of_its_answer(tmp_path, mazes, per_page, pag
 def test_everything_keeps_within_the_margins_and_only_answers_have_routes(mazes, paper, per_page):
     entries = [Entry(maze, None) for maze in (*mazes, clew.maze.generate(40, 3, seed=1))]
     routes = []
-    for page in book.pages(Drawing(entries, True, "Long " * 40, paper, per_page)):
+    for page in book.pages(SaveRequest(entries, True, "Long " * 40, paper, per_page)):
         marks = [*page.marks]
         edges = np.vstack([mark.edges for mark in marks if isinstance(mark, Boxes)])
         assert edges.min() > book.MARGIN - 4

@@ -5,14 +5,24 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from drawings import ROUTE, cells_in, elements_of, pages_of, pixels_of, sampled, where, words_of
 from PIL import Image
 from scipy.ndimage import distance_transform_edt
+from support.drawings import (
+    ROUTE,
+    cells_in,
+    elements_of,
+    pages_of,
+    pixels_of,
+    sampled,
+    where,
+    words_of,
+)
 
 import clew
 from clew import sudoku
-from clew.draw import palette, states
-from clew.draw.layout import MARGIN
+from clew.draw.compose import sample_states
+from clew.draw.compose.layout import MARGIN
+from clew.draw.paint import palette
 from clew.puzzles import Frogs, Jugs, Knight, Queens, Tiles
 
 
@@ -148,7 +158,7 @@ def test_a_long_solution_says_that_states_are_left_out(tmp_path):
 
 
 def test_large_states_are_fewer(tmp_path, monkeypatch):
-    monkeypatch.setattr(states, "MOST_SHAPES", 50)
+    monkeypatch.setattr(sample_states, "MOST_SHAPES", 50)
     clew.save(Frogs(2), tmp_path / "frogs.svg", result=clew.find_path(Frogs(2)))
     assert words_of(tmp_path / "frogs.svg")[0] == "5 of 9 states"
 

@@ -6,11 +6,11 @@ import re
 import unicodedata
 
 import pytest
-from command import answers
-from command import clew as run
-from drawings import ROUTE, elements_of, frames_of, pages_of, pixels_of, where, words_of
 from PIL import Image
 from pypdf import PdfReader
+from support.command import answers
+from support.command import clew as run
+from support.drawings import ROUTE, elements_of, frames_of, pages_of, pixels_of, where, words_of
 
 import clew
 from clew import sudoku
@@ -112,7 +112,7 @@ def test_a_route_through_this_maps_walls_is_refused(tmp_path, suffix):
 @pytest.mark.parametrize("suffix", [".txt", ".pdf", ".html"])
 def test_a_problems_own_attributes_are_not_mistaken_for_a_boards(tmp_path, suffix):
     frogs = Frogs(1)
-    frogs._answer = frogs._caption = frogs._text = frogs.trace = "the user's own"
+    frogs._answer = frogs.__clew_caption__ = frogs._text = frogs.trace = "the user's own"
     for problem, name in ((frogs, "own"), (Frogs(1), "plain")):
         clew.save(problem, tmp_path / f"{name}{suffix}", result=clew.find_path(problem))
     assert (tmp_path / f"own{suffix}").read_bytes() == (tmp_path / f"plain{suffix}").read_bytes()

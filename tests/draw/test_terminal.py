@@ -5,7 +5,7 @@ import pytest
 
 import clew
 from clew import sudoku
-from clew.draw import terminal
+from clew.draw.backends import terminal
 
 
 def test_thin_walls_are_box_drawing_with_the_route_between_them():

@@ -6,7 +6,7 @@ from math import inf, nan
 
 import numpy as np
 import pytest
-from command import answers
+from support.command import answers
 
 import clew
 

@@ -4,8 +4,8 @@ import gzip
 import json
 
 import pytest
-from command import answers
-from command import clew as run
+from support.command import answers
+from support.command import clew as run
 
 import clew
 

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from pictures import (
+from PIL import Image, ImageDraw, ImageOps
+from scipy import ndimage
+from support.pictures import (
     Drawn,
     encoded,
     hexagons,
@@ -18,10 +20,9 @@ from pictures import (
     squares,
     strays,
 )
-from PIL import Image, ImageDraw, ImageOps
-from scipy import ndimage
 
 import clew
+from clew.core.scene import content_of
 
 RAINBOW = ["red", "blue", "green", "purple", "orange"]
 BLOCKS = """
@@ -426,11 +427,11 @@ def test_the_drawn_line_keeps_to_the_middle_and_the_cost_to_the_shortest(load, c
     grid = load(drawn.image)
     result = grid.shortest_path()
     scene = grid.scene(result)
-    assert (scene._backdrop == np.asarray(drawn.image.convert("RGB"))).all()
-    line = scene._shapes[0].points
+    assert (content_of(scene).backdrop == np.asarray(drawn.image.convert("RGB"))).all()
+    line = content_of(scene).shapes[0].points
     assert (line[[0, -1]] == result.path[[0, -1]]).all()
     along = np.linspace(line[:-1], line[1:], 30).reshape(-1, 2).round().astype(int)
-    room = ndimage.distance_transform_edt(scene._shades == 0)
+    room = ndimage.distance_transform_edt(content_of(scene).shades == 0)
     assert room[*along.T].min() >= 4 and room[*result.path.T].min() == 1
     assert strays(drawn, np.linspace(line[:-1], line[1:], 30, axis=1).reshape(-1, 2)) < 0.6
     assert result.cost == len(result.path) - 1 == grid.field().distances[grid.start]
@@ -439,7 +440,9 @@ def test_the_drawn_line_keeps_to_the_middle_and_the_cost_to_the_shortest(load, c
 def test_an_edit_is_not_hidden_by_the_picture(load):
     grid = load(blocks())
     grid[1, 1] = clew.WALL
-    assert grid.scene()._backdrop is None and grid.scene()._shades[1, 1] == 255
+    assert (
+        content_of(grid.scene()).backdrop is None and content_of(grid.scene()).shades[1, 1] == 255
+    )
 
 
 def claiming(width, height):

@@ -6,8 +6,8 @@ from itertools import pairwise, product
 
 import numpy as np
 import pytest
-from oracle import pick
 from PIL import Image
+from support.oracle import pick
 
 import clew
 
@@ -46,7 +46,7 @@ def squares_of(obstacles, allow_unknown=False):
 def test_a_cell_is_blocked_just_if_the_disc_would_overlap(
     room_of, monkeypatch, radius, allow_unknown
 ):
-    monkeypatch.setattr("clew.formats.inflation.BAND_CELLS", 64)
+    monkeypatch.setattr("clew.formats.ros.inflation.BAND_CELLS", 64)
     obstacles = np.random.default_rng(1).random((45, 20)) < 0.01
     walls = room_of(obstacles, radius, allow_unknown=allow_unknown).walls
     squares = squares_of(obstacles, allow_unknown)

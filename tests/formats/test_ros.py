@@ -4,11 +4,12 @@ import pickle
 
 import numpy as np
 import pytest
-from command import answers
-from command import clew as run
 from PIL import Image
+from support.command import answers
+from support.command import clew as run
 
 import clew
+from clew.core.scene import content_of
 
 SETTINGS = {
     "image": "room.pgm",
@@ -117,7 +118,7 @@ def test_the_legend_says_when_a_yaw_was_applied(saved):
 
 
 def test_the_scene_shows_the_picture(saved):
-    assert clew.load(saved()).scene()._backdrop[..., 1].tolist() == ROOM
+    assert content_of(clew.load(saved()).scene()).backdrop[..., 1].tolist() == ROOM
 
 
 def test_files_as_they_are_saved(saved, write, tmp_path):
@@ -216,7 +217,7 @@ def test_an_edited_map_is_the_map_that_was_saved_so(saved, radius, allow_unknown
         grid[key], pixels[key] = (clew.WALL, 0) if is_wall else (1, 254)
         fresh = clew.load(saved(pixels), **options)
         assert (grid.costs == fresh.costs).all()
-        assert (grid.scene()._backdrop == fresh.scene()._backdrop).all()
+        assert (content_of(grid.scene()).backdrop == content_of(fresh.scene()).backdrop).all()
 
 
 def test_floor_costs_1_and_a_route_is_in_metres(saved):

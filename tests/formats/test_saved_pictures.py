@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import clew
+from clew.core.scene import content_of
 
 METHODS = ("backtracker", "kruskal", "prim", "wilson", "eller")
 
@@ -21,10 +22,10 @@ def random_maze(seed):
 
 def cells_passed(picture, shape):
     """The cells of a board that fills the picture's walls, through which its route goes."""
-    inked = np.argwhere(picture.scene()._shades)
+    inked = np.argwhere(content_of(picture.scene()).shades)
     first, last = inked.min(axis=0), inked.max(axis=0) + 1
     # A route that hugs a corner may brush a cell beside it, but the line drawn for it does not.
-    line = picture.scene(picture.shortest_path())._shapes[0].points
+    line = content_of(picture.scene(picture.shortest_path())).shapes[0].points
     along = np.concatenate([np.linspace(*leg, int(math.dist(*leg)) + 2) for leg in pairwise(line)])
     cells = ((along + 0.5 - first) * shape // (last - first)).astype(int)
     return [cell for cell, _ in groupby(cells.tolist())]

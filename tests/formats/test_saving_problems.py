@@ -5,10 +5,10 @@ import random
 
 import numpy as np
 import pytest
-from command import answers
-from command import clew as run
-from mazes import scattered, walls_of
 from PIL import Image
+from support.command import answers
+from support.command import clew as run
+from support.mazes import scattered, walls_of
 
 import clew
 from clew.formats.json_forms.documents import dumps, loads

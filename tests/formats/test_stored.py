@@ -4,11 +4,12 @@ import json
 from pathlib import Path
 
 import pytest
-from command import answers
-from command import clew as run
-from mazes import places, walls_of
+from support.command import answers
+from support.command import clew as run
+from support.mazes import places, walls_of
 
 import clew
+from clew.core.scene import content_of
 
 STORED = Path(__file__).with_name("stored")
 PUZZLES = [
@@ -28,7 +29,7 @@ TALL_BOXES = ["002006000140000012405060000000006200", "0000000005004002600006500
 
 
 def shapes_of(scene, kind):
-    shapes = (shape for shape in scene._shapes if shape.kind == kind)
+    shapes = (shape for shape in content_of(scene).shapes if shape.kind == kind)
     return [(*shape.points[0].tolist(), shape.text, shape.role) for shape in shapes]
 
 
@@ -53,7 +54,7 @@ def test_the_trace_of_a_grid():
     ]
     end = trace.at(-1)
     assert (end.path, end.frontier) == (["(0, 0)", "(1, 0)", "(1, 1)", "(1, 2)"], ["(0, 1)"])
-    assert end.scene._shades.tolist() == [[0, 254, 255], [0, 0, 0]]
+    assert content_of(end.scene).shades.tolist() == [[0, 254, 255], [0, 0, 0]]
 
 
 def test_the_trace_of_a_problem_with_scenes():
@@ -104,7 +105,7 @@ def test_the_trace_of_a_maze_being_carved():
         ("back", "(0, 1)", "(1, 1)", "north", 0, "has nowhere to carve from (0, 1), and backs up"),
         ("back", "(1, 1)", "(1, 0)", "east", 0, "has nowhere to carve from (1, 1), and backs up"),
     ]
-    [walls] = trace.at(-1).scene._shapes
+    [walls] = content_of(trace.at(-1).scene).shapes
     corners = [[0, 1, 0, 2], [1, 0, 1, 1], [2, 0, 2, 1], [0, 0, 2, 0], [0, 2, 2, 2]]
     assert (walls.kind, (walls.points + 0.5).reshape(-1, 4).tolist()) == ("wall", corners)
 
@@ -118,7 +119,7 @@ def test_a_truncated_trace_in_metres():
         ("reach", "(0, 1)", "(0, 0)", "east", 0.5, "reaches (0, 1) at cost 0.5"),
         ("enter", "(0, 1)", "(0, 0)", "east", 0.5, "looks round from (0, 1)"),
     ]
-    assert trace.at(-1).scene._shades.tolist() == [[0, 0, 255], [255, 0, 0]]
+    assert content_of(trace.at(-1).scene).shades.tolist() == [[0, 0, 255], [255, 0, 0]]
 
 
 @pytest.mark.parametrize("name", ["grid", "frogs", "sudoku", "carving", "truncated"])

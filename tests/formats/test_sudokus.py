@@ -5,10 +5,11 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from sudokus import random_puzzle
+from support.sudokus import random_puzzle
 
 import clew
-from clew import files, sudoku
+from clew import sudoku
+from clew.core import files
 from clew.sudoku.text import one_line
 
 CELLS = random_puzzle(5, (3, 3), 0.4, spoil=0)

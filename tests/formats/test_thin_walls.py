@@ -2,7 +2,7 @@ import csv
 
 import numpy as np
 import pytest
-from mazes import METHODS, cells, facts, scattered, walls_of
+from support.mazes import METHODS, cells, facts, scattered, walls_of
 
 import clew
 

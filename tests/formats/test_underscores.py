@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from mazes import walls_of
+from support.mazes import walls_of
 
 import clew
 

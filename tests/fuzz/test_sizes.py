@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from fuzzing import picture, png
+from support.fuzzing import picture, png
 
 import clew
 

@@ -8,8 +8,8 @@ import zlib
 
 import numpy as np
 import pytest
-from command import clew as run
-from fuzzing import mutated, picture, png, result_or_refusal
+from support.command import clew as run
+from support.fuzzing import mutated, picture, png, result_or_refusal
 
 import clew
 from clew.formats.json_forms.documents import dumps

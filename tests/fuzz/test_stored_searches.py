@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 import pytest
-from command import clew as run
-from fuzzing import mutated, mutated_json, result_or_refusal
+from support.command import clew as run
+from support.fuzzing import mutated, mutated_json, result_or_refusal
 
 import clew
 from clew.puzzles import Queens

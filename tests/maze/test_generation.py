@@ -4,7 +4,7 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 import pytest
-from mazes import METHODS, cells, facts
+from support.mazes import METHODS, cells, facts
 
 import clew
 from clew.maze import generate, generate_many

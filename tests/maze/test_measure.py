@@ -2,7 +2,7 @@ import random
 
 import networkx as nx
 import pytest
-from mazes import METHODS, graph_of
+from support.mazes import METHODS, graph_of
 
 import clew
 from clew.maze import generate, generate_many

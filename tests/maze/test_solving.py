@@ -7,9 +7,10 @@ import pickle
 import networkx as nx
 import numpy as np
 import pytest
-from mazes import cells, facts, graph_of, scattered
+from support.mazes import cells, facts, graph_of, scattered
 
 import clew
+from clew.core.scene import content_of
 
 
 def turns(path):
@@ -116,7 +117,10 @@ def test_the_scene_has_each_wall_once(seed):
     for scene in (maze.scene(), maze.shortest_path(trace=True).trace.at(0).scene):
         drawn = [np.zeros(walls.shape, int) for walls in (maze.horizontal, maze.vertical)]
         corners = [
-            point for shape in scene._shapes if shape.kind == "wall" for point in shape.points
+            point
+            for shape in content_of(scene).shapes
+            if shape.kind == "wall"
+            for point in shape.points
         ]
         for (top, left), (bottom, right) in np.int64(np.reshape(corners, (-1, 2, 2)) + 0.5):
             drawn[0][top : top + 1, left:right] += 1
@@ -128,7 +132,7 @@ def test_copies_are_mazes_of_their_own():
     maze = clew.maze.generate(5, 5, seed=1, level="easy")
     route = cells(maze.shortest_path().path)
     for twin in (copy.copy(maze), pickle.loads(pickle.dumps(maze))):
-        assert facts(twin) == facts(maze) and twin._caption() == "easy, 5 x 5"
+        assert facts(twin) == facts(maze) and twin.__clew_caption__() == "easy, 5 x 5"
         twin[route[1]] = clew.WALL
         assert not twin.shortest_path() and cells(maze._answer().path) == route
 

@@ -8,8 +8,8 @@ from clew.native import lanes
 from clew.native.bits import highest_bit, lowest_bit, unsigned
 from clew.native.kernel import helper, kernel, undispatched
 from clew.native.records import Array, records
-from clew.native.rules.adapters import adapter
-from clew.native.rules.driving import specialized
+from clew.compiler.frontend.adapters import adapter
+from clew.compiler.loops.driver import specialized
 
 class Note:
     items: Annotated[Array, (np.int64, 4)]
@@ -60,7 +60,7 @@ def test_a_checked_run_catches_each_kind_of_fault(write, python):
 OVERRUN = """
 import numpy as np
 from clew.native.kernel import kernel
-from clew.search.limits import compile_hooks
+from clew.core.limits import compile_hooks
 
 @kernel
 def read(items, index):

@@ -6,9 +6,9 @@ from pathlib import Path
 import numba
 import pytest
 
-from clew.native import radix_queue
-from clew.native.kernel import kernel, undispatched
-from clew.native.radix_queue import last_key, pop, push
+from clew.native import radix_heap
+from clew.native.kernel import direct_call, kernel
+from clew.native.radix_heap import last_key, pop, push
 
 
 @kernel
@@ -25,7 +25,7 @@ def take(queue):
 @pytest.mark.parametrize("spread", [3, 1000, 2**40, 2**52])
 def test_the_queue_agrees_with_a_binary_heap(spread):
     rng = random.Random(spread)
-    queue, heap, keys, floor = radix_queue.new_queue(), [], [], 0
+    queue, heap, keys, floor = radix_heap.new_queue(), [], [], 0
     for _ in range(3000):
         if heap and rng.random() < 0.45:
             floor, item = take(queue)
@@ -37,7 +37,7 @@ def test_the_queue_agrees_with_a_binary_heap(spread):
 
 
 PROGRAM = """
-from clew.search.limits import compile_hooks
+from clew.core.limits import compile_hooks
 from clew.native.kernel import kernel
 from parts import STEP, double
 
@@ -105,7 +105,7 @@ def test_variants_that_were_compiled_at_once_stay_apart(tmp_path, monkeypatch):
         if file.suffix != ".nbc" or not (ours / file.name).exists():
             shutil.copy(file, ours)
     loaded = kernel(half)
-    assert undispatched(loaded)(5.5, None) == 2.75 and undispatched(loaded)(5, None) == 2.5
+    assert direct_call(loaded)(5.5, None) == 2.75 and direct_call(loaded)(5, None) == 2.5
     assert not loaded.stats.cache_misses
 
 

@@ -11,13 +11,13 @@ from types import ModuleType
 
 import numpy as np
 import pytest
-from graphs import STYLES, random_case
+from support.graphs import STYLES, random_case
 
 import clew
-from clew.parallel import identity, jobs
-from clew.parallel.spans import Span
+from clew.core.limits import Limits
+from clew.parallel.split import problem_fingerprint, worker
+from clew.parallel.split.dfs_range import DfsRange
 from clew.puzzles import Frogs, Jugs, Queens
-from clew.search.limits import Limits
 
 
 @pytest.fixture
@@ -219,8 +219,8 @@ def lattice(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("where", KEPT)
 def test_a_new_hole_is_seen_in_the_code(file, lattice, where, monkeypatch):
-    monkeypatch.setattr(identity, "FIRST_STATES", 0)
-    monkeypatch.setattr(identity, "WALK_STEPS", 3)
+    monkeypatch.setattr(problem_fingerprint, "FIRST_STATES", 0)
+    monkeypatch.setattr(problem_fingerprint, "WALK_STEPS", 3)
     for _ in range(2):
         with pytest.raises(clew.Stopped):
             clew.count_paths(lattice([], *KEPT[where]), checkpoint=file, max_nodes=50)
@@ -228,7 +228,7 @@ def test_a_new_hole_is_seen_in_the_code(file, lattice, where, monkeypatch):
 
 
 def test_one_in_a_file_is_seen_in_the_moves(file, lattice, tmp_path, monkeypatch):
-    monkeypatch.setattr(identity, "FIRST_SECONDS", 600)
+    monkeypatch.setattr(problem_fingerprint, "FIRST_SECONDS", 600)
     monkeypatch.chdir(tmp_path)
     rules = "from pathlib import Path", "", "str(at) in Path('level/data.py').read_text()"
     with pytest.raises(clew.Stopped):
@@ -240,7 +240,7 @@ def test_a_method_that_is_added_is_seen(file, monkeypatch):
     class Mine(Queens):
         pass
 
-    monkeypatch.setattr(identity, "FIRST_STATES", 0)
+    monkeypatch.setattr(problem_fingerprint, "FIRST_STATES", 0)
     assert clew.count_paths(Mine(8), checkpoint=file) == 92
     Mine.is_goal = lambda self: self._row == 8 and self._placed[0] != 7
     assert "its methods" in refusal(Mine(8), file)
@@ -282,14 +282,14 @@ def test_a_library_may_be_upgraded_wherever_it_is(file, lattice, tmp_path, monke
 
 
 def test_one_thread_may_finish_checking_the_rules_while_another_does(monkeypatch):
-    brief = jobs.Brief(Frogs(2), "count", None, "the same")
+    spec = worker.SearchSpec(Frogs(2), "count", None, "the same")
 
     def behavior_of(cursor):
-        brief.behavior = None
+        spec.behavior = None
         return "the same"
 
-    monkeypatch.setattr(jobs, "behavior_of", behavior_of)
-    assert jobs.work(brief, jobs.Job(Span(), 1000, 1, Limits())).count == 2
+    monkeypatch.setattr(worker, "behavior_of", behavior_of)
+    assert worker.work(spec, worker.SubtreeJob(DfsRange(), 1000, 1, Limits())).count == 2
 
 
 def test_a_graph_whose_order_has_changed_far_from_the_start_is_refused(file):

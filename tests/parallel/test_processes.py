@@ -15,12 +15,12 @@ from multiprocessing import get_context
 import numpy as np
 import psutil
 import pytest
-from command import answers
-from command import clew as command
 from distributed import Client
+from support.command import answers
+from support.command import clew as command
 
 import clew
-from clew.parallel.processes import Processes
+from clew.parallel.pool.process_executor import Processes
 from clew.puzzles import Queens
 
 RULES = """
@@ -240,7 +240,7 @@ def listed_in(out):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_the_driver_is_killed_at_random_moments(rules, client, tmp_path):
     checkpoint, out, chance = tmp_path / "search.json", tmp_path / "all.jsonl", random.Random(5)
-    rules.write_text(RULES + "import clew.parallel.checkpoint as c; c.SAVE_EVERY = 0.05\n")
+    rules.write_text(RULES + "import clew.parallel.split.checkpoint as c; c.SAVE_EVERY = 0.05\n")
     solve = "clew", "solve", f"{rules}:slow", "--aim=all", "--checkpoint", checkpoint, "--out", out
     ways = [["--workers=2"], [], [f"--scheduler={client.scheduler.address}"], ["--workers=1"]]
     for sharing, how in zip(ways * 2, [signal.SIGKILL] * 5 + [signal.SIGINT] * 3, strict=True):
@@ -285,7 +285,7 @@ def test_a_workers_address_is_no_scheduler(client):
 def test_a_scheduler_that_is_lost_mid_run(rules, tmp_path, fate):
     address, checkpoint = free_address(), tmp_path / "search.json"
     rules.write_text(
-        RULES + "import clew.parallel.crew as c; c.SILENCE = 2\n"
+        RULES + "import clew.parallel.pool.worker_pool as c; c.SILENCE = 2\n"
         "import clew.cli.workers as w; w.CONNECTING = 120\n"
     )
     solve = "solve", f"{rules}:slow", "--aim=count", "--checkpoint", checkpoint

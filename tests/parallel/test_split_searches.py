@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from graphs import STYLES, Keyed, Snapshots, Unkeyed, random_case, routes
+from support.graphs import STYLES, Keyed, Snapshots, Unkeyed, random_case, routes
 
 import clew
-from clew.parallel import foreman, jobs
-from clew.parallel.spans import Span
+from clew.parallel.split import scheduler, worker
+from clew.parallel.split.dfs_range import DfsRange
 from clew.puzzles import Frogs, Queens
 
 
@@ -21,10 +21,10 @@ def pool():
 
 @pytest.fixture(params=[1, 3])
 def tiny_jobs(request, monkeypatch):
-    def work(brief, job):
-        return jobs.work(brief, job._replace(budget=request.param))
+    def work(spec, job):
+        return worker.work(spec, job._replace(budget=request.param))
 
-    monkeypatch.setattr(foreman, "work", work)
+    monkeypatch.setattr(scheduler, "work", work)
 
 
 def check(problem, paths, pool):
@@ -60,7 +60,7 @@ def test_each_node_is_expanded_once(make, pool, tiny_jobs):
 
 
 def test_the_shares_of_a_split_add_up():
-    span = Span((0, 2, 1), 0, (2, 4, 3))
+    span = DfsRange((0, 2, 1), 0, (2, 4, 3))
     first, later = span.split(span.fork())
     assert first.share() + later.share() == pytest.approx(span.share())
     assert span.share() == pytest.approx(2 / 8 + 1 / 24 + 1 / 24)

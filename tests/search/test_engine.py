@@ -7,11 +7,12 @@ from fractions import Fraction
 import networkx as nx
 import numpy as np
 import pytest
-from graphs import Keyed, Unkeyed, random_case
+from support.graphs import Keyed, Unkeyed, random_case
 
 import clew
+from clew.core import limits
 from clew.puzzles import Frogs, Queens
-from clew.search import engine, limits
+from clew.search import engine
 
 VERBS = [
     clew.find_path,

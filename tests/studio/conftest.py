@@ -10,7 +10,7 @@ import pytest
 from clew.cli.options import Options
 from clew.cli.studio import open_source
 from clew.studio import jobs, server
-from clew.studio.desk import Desk
+from clew.studio.session import Session
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 PATIENCE = 180_000  # Milliseconds. On a new machine, a click may have to wait for the compiler.
@@ -29,7 +29,7 @@ def studio():
         if at in stacks:
             studio.stop(at)
         with ExitStack() as stack:
-            desk = stack.enter_context(closing(Desk()))
+            desk = stack.enter_context(closing(Session()))
             if source is not None:
                 open_source(desk, str(source), Options(options))
             listener = stack.enter_context(server.listen(urlsplit(at).port if at else 0))

@@ -1,8 +1,19 @@
 import re
 from pathlib import Path
 
-from browsing import SMALL_SUDOKU, at_step, choose, count, drop, hop, picture, press, says, scrub
 from playwright.sync_api import expect
+from support.browser import (
+    SMALL_SUDOKU,
+    at_step,
+    choose,
+    count,
+    drop,
+    hop,
+    picture,
+    press,
+    says,
+    scrub,
+)
 
 import clew
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from browsing import ROOM, Board, drop
 from firefox import Tab, wait_for
+from support.browser import ROOM, Board, drop
 
 import clew
 

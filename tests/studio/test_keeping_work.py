@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
-from browsing import (
+from PIL import Image
+from playwright.sync_api import expect
+from support.browser import (
     ROOM,
     SMALL_SUDOKU,
     Board,
@@ -15,8 +17,6 @@ from browsing import (
     saved,
     says,
 )
-from PIL import Image
-from playwright.sync_api import expect
 
 import clew
 

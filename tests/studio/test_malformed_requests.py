@@ -4,10 +4,10 @@ import json
 import random
 
 import numpy as np
-from asking import ask, post
+from support.studio_client import ask, post
 
 import clew
-from clew.draw.web import parcel
+from clew.player import wire_format
 from clew.studio import app, sheets
 
 TRIES = 25  # For each route.
@@ -63,10 +63,10 @@ def test_a_spoiled_request_is_answered_or_refused(studio, capfd):
     requests, refusals = good_requests(address), 0
     assert requests.keys() == app.HANDLERS.keys()
     for name, good in requests.items():
-        assert post(address, name, parcel.pack(good))[0] == 200, name
+        assert post(address, name, wire_format.pack(good))[0] == 200, name
         for _ in range(TRIES):
             fields = spoiled(good, chance)
-            status, body = post(address, name, parcel.pack(fields))
+            status, body = post(address, name, wire_format.pack(fields))
             assert status in (200, 400, 410) and body, (name, fields, body)
             refusals += status != 200
     assert refusals > TRIES * len(requests) / 2
@@ -80,5 +80,11 @@ def test_what_is_no_parcel_is_refused(studio):
 
     arrays = (["uint8", 0, 99], ["object", 0, 1], ["uint8", -99, 1], ["uint8", 0, -1], 7)
     address, deep = studio(), b"\xff\xff\xff\x00" + b"[" * 10**5
-    for body in (b"", b"\xff" * 9, parcel.pack([]), deep, *(holding({"$": a}) for a in arrays)):
-        assert post(address, "setup", body) == (400, parcel.MALFORMED.encode()), body[:60]
+    for body in (
+        b"",
+        b"\xff" * 9,
+        wire_format.pack([]),
+        deep,
+        *(holding({"$": a}) for a in arrays),
+    ):
+        assert post(address, "setup", body) == (400, wire_format.MALFORMED.encode()), body[:60]

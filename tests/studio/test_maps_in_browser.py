@@ -1,7 +1,19 @@
 import numpy as np
 import pytest
-from browsing import ROOM, Board, at_step, choose, count, drop, picture, press, saved, says, scrub
 from playwright.sync_api import expect
+from support.browser import (
+    ROOM,
+    Board,
+    at_step,
+    choose,
+    count,
+    drop,
+    picture,
+    press,
+    saved,
+    says,
+    scrub,
+)
 
 import clew
 

@@ -1,9 +1,9 @@
 """The user's own puzzle, as its files change and its rules misbehave."""
 
 import pytest
-from browsing import at_step, moves, press, says
-from command import clew as command
 from playwright.sync_api import expect
+from support.browser import at_step, moves, press, says
+from support.command import clew as command
 
 COUNTER = """
 from sizes import SIZES

@@ -4,8 +4,8 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from asking import ask, upload
 from PIL import Image
+from support.studio_client import ask, upload
 
 import clew
 from clew.studio import runs, sheets

@@ -4,12 +4,13 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from browsing import at_step, choose, count, press, scrub
-from command import clew as command
 from playwright.sync_api import expect
+from support.browser import at_step, choose, count, press, scrub
+from support.command import clew as command
 
 import clew
-from clew.draw.web import html, parcel, untraced
+from clew.core.trace.trace import log_of
+from clew.player import solution_trace, standalone_page, wire_format
 
 NASTY = "</script><img src=x onerror=alert(1)>{cost}"
 
@@ -39,7 +40,7 @@ def test_labels_and_titles_stay_text(visit, tmp_path):
 
 
 def test_a_trace_shows_the_player_in_a_notebook(visit, write, monkeypatch):
-    monkeypatch.setattr(html, "NOTEBOOK_EVENTS", 20)
+    monkeypatch.setattr(standalone_page, "NOTEBOOK_EVENTS", 20)
     trace = clew.find_path(clew.puzzles.Queens(6), trace=True).trace
     page = visit(write(trace._repr_html_(), "notebook.html").as_uri())
     frame = page.frame_locator("iframe")
@@ -69,7 +70,7 @@ def test_what_has_no_trace_is_played_move_by_move(visit, tmp_path, monkeypatch):
     maze, queens, board = clew.maze.generate(3, 4, seed=1), clew.puzzles.Queens(4), "1" + "." * 15
     route, page = maze.shortest_path(), visit("about:blank")
     corridor = clew.problem(0, lambda n: [n + 1], 99)
-    monkeypatch.setattr(untraced, "MOST_STATES", 20)
+    monkeypatch.setattr(solution_trace, "MOST_STATES", 20)
     for subject, result, steps in (
         (maze, route, len(route.path) + 1),
         (queens, clew.find_path(queens), 6),
@@ -85,8 +86,8 @@ def test_what_has_no_trace_is_played_move_by_move(visit, tmp_path, monkeypatch):
 
 def test_a_page_says_when_it_has_not_every_picture(visit, write):
     trace = clew.find_path(clew.puzzles.Queens(6), trace=True).trace
-    reel = html.with_states(html.reel_of(trace), trace, most=200)
-    page = visit(write(html.page([reel]), "a.html").as_uri())
+    reel = standalone_page.with_states(standalone_page.reel_of(trace), trace, most=200)
+    page = visit(write(standalone_page.page([reel]), "a.html").as_uri())
     expect(page.locator(".masthead")).to_contain_text("pictures 9 of 32 states")
     press(page, "Last step")
     expect(page.locator("canvas")).to_have_accessible_name("The state (1, 3, 5, 0, 2, 4)")
@@ -123,11 +124,11 @@ def test_the_player_agrees_with_python_at_any_event(studio, visit):
     page = visit(studio() + "#frogs")
     for trace in traces():
         order = np.random.default_rng(1).permutation(len(trace))[:150].tolist()
-        reel = b64encode(parcel.pack(html.reel_of(trace))).decode()
+        reel = b64encode(wire_format.pack(standalone_page.reel_of(trace))).decode()
         seen = json.loads(page.evaluate(script, [reel, order]))
         assert len(seen) > 15
         for index, sets in zip(order, seen, strict=True):
-            labelled = [[*map(trace._log.label, nodes)] for nodes in sets]
+            labelled = [[*map(log_of(trace).label, nodes)] for nodes in sets]
             assert labelled == [*trace.at(index)[1:5]], (trace.method, index)
 
 

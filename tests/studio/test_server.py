@@ -12,13 +12,13 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from asking import ask, connect, fetch, upload
-from command import clew as command
+from support.command import clew as command
+from support.studio_client import ask, connect, fetch, upload
 
 import clew
 from clew.cli.commands.studio import studio as studio_command
-from clew.draw.web import parcel
-from clew.formats import readers
+from clew.formats import registry
+from clew.player import wire_format
 from clew.studio import app, jobs, runs
 
 ENDLESS = """
@@ -38,7 +38,7 @@ class Endless:
 def test_only_its_own_page_is_answered(studio):
     address = studio()
     assert address.startswith("http://127.0.0.1:")
-    port, body = urlsplit(address).port, parcel.pack({})
+    port, body = urlsplit(address).port, wire_format.pack({})
     assert fetch(address, "GET", "/", Host=f"localhost:{port}")[0] == 200
     for host in ("other.example", f"localhost.other.example:{port}", ""):
         assert fetch(address, "GET", "/", Host=host)[0] == 403
@@ -88,7 +88,7 @@ def test_a_body_in_chunks_is_counted_as_it_comes(studio, monkeypatch, stated):
     headers = {"Origin": address[:-1], "Transfer-Encoding": "chunked"} | stated
 
     def status(size):
-        body = parcel.pack({"padding": "x" * size})
+        body = wire_format.pack({"padding": "x" * size})
         chunks = b"".join(b"1\r\n%c\r\n" % byte for byte in body) + b"0\r\n\r\n"
         return fetch(address, "POST", "/api/setup", chunks, **headers)[0]
 
@@ -115,7 +115,7 @@ def test_a_rules_process_ends_when_the_page_hangs_up_or_time_runs_out(studio, wr
     address, note = studio(f"{file}:Endless"), file.with_suffix(".pid")
     game = {"puzzle": "", "played": []}
     with connect(address) as connection:
-        body = parcel.pack(game)
+        body = wire_format.pack(game)
         connection.request("POST", "/api/puzzle-position", body, {"Origin": address[:-1]})
         wait_for(lambda: note.exists() and note.read_text())
         assert int(note.read_text()) != os.getpid()
@@ -129,7 +129,7 @@ def test_a_rules_process_ends_when_the_page_hangs_up_or_time_runs_out(studio, wr
 def test_a_built_in_search_ends_when_the_page_hangs_up(studio, monkeypatch):
     monkeypatch.setattr(runs, "SEARCH_SECONDS", 10**6)
     address = studio()
-    body = parcel.pack({"puzzle": "knight:9", "played": [], "aim": "all", "method": "bfs"})
+    body = wire_format.pack({"puzzle": "knight:9", "played": [], "aim": "all", "method": "bfs"})
     with connect(address) as connection:
         connection.request("POST", "/api/puzzle-watch", body, {"Origin": address[:-1]})
         wait_for(is_working)
@@ -164,7 +164,7 @@ def test_the_command_takes_a_readers_options_and_ignores_none(studio, write, tmp
 
 
 def test_the_command_has_every_readers_options():
-    options = {name for reader in readers.READERS for name in reader.options}
+    options = {name for reader in registry.READERS for name in reader.options}
     assert options <= signature(studio_command).parameters.keys()
 
 
@@ -185,7 +185,7 @@ def test_the_command_opens_the_browser_and_stops_at_ctrl_c(write, monkeypatch):
             address = process.stdout.readline().split()[4]
             assert process.stdout.readline() == f"opened {address}\n"
             with connect(address) as busy:
-                body = parcel.pack({"puzzle": "", "played": []})
+                body = wire_format.pack({"puzzle": "", "played": []})
                 busy.request("POST", "/api/puzzle-position", body, {"Origin": address[:-1]})
                 assert b"clew studio" in fetch(address, "GET", "/")[1]
                 process.send_signal(signal.SIGINT)

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from browsing import ROOM, Board, at_step, choose, count, drop, press, saved, says, scrub
 from playwright.sync_api import expect
+from support.browser import ROOM, Board, at_step, choose, count, drop, press, saved, says, scrub
 
 import clew
-from clew.draw.web.reel import reel_of
+from clew.core.trace.trace import log_of
+from clew.player.trace_payload import reel_of
 from clew.studio import runs
 
 STORED = Path(__file__).parents[1] / "formats" / "stored"
@@ -174,7 +175,7 @@ def test_a_verdict_is_the_searchs_own_and_without_a_status_is_never_false(tmp_pa
         verdict = reel_of(clew.Trace.load(file))["verdict"]
         if verdict.startswith("No solution was found"):
             assert not result
-            unsure.add((result.trace.method, result.trace._log.board is not None))
+            unsure.add((result.trace.method, log_of(result.trace).board is not None))
         else:
             assert verdict.startswith(words[result.status]), result.trace.method
     assert {method for method, has_board in unsure if has_board} <= {"detour"}

@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 import pytest
-from sudokus import naive_solutions
+from support.sudokus import naive_solutions
 
 import clew
 from clew import sudoku

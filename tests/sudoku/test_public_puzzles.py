@@ -1,7 +1,7 @@
 import csv
 
 import pytest
-from sudokus import is_solution
+from support.sudokus import is_solution
 
 import clew
 from clew import sudoku

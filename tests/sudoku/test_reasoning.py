@@ -6,8 +6,9 @@ import pytest
 
 import clew
 from clew import sudoku
-from clew.search.limits import Meter
-from clew.sudoku.reasoning import PLACES, Reasoner
+from clew.core.limits import Meter
+from clew.core.scene import content_of
+from clew.sudoku.logic.solver import PLACES, Reasoner
 
 TECHNIQUES = {
     "easy": {"hidden single", "naked single"},
@@ -69,7 +70,7 @@ def test_a_trace_backs_out_of_its_trials(tmp_path):
     end = trace.at(-1)
     assert len(end.path) == answer.cost + 1
     assert end.path[-1] == "".join(map(str, answer.solution.ravel()))
-    assert sum(shape.kind == "label" for shape in end.scene._shapes) == 81
+    assert sum(shape.kind == "label" for shape in content_of(end.scene).shapes) == 81
 
 
 def test_the_textbook_is_told_in_its_own_words():

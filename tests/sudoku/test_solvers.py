@@ -5,11 +5,11 @@ from itertools import cycle, repeat
 
 import numpy as np
 import pytest
-from sudokus import is_solution, naive_solutions, random_puzzle, regions_of
+from support.sudokus import is_solution, naive_solutions, random_puzzle, regions_of
 
 import clew
 from clew import sudoku
-from clew.sudoku import general_search
+from clew.sudoku.solvers.cdcl import search
 
 EMPTY = "." * 81
 BOXES = {(2, 2): 0.2, (2, 3): 0.35, (3, 2): 0.35, (2, 4): 0.45, (3, 3): 0.46, (3, 4): 0.58}
@@ -48,7 +48,7 @@ def test_the_textbook_meets_solutions_in_order():
 
 
 def test_the_general_solver_agrees_with_the_lanes_while_it_learns_and_forgets(monkeypatch):
-    monkeypatch.setattr(general_search, "MEMORY_PER_CELL", 16)
+    monkeypatch.setattr(search, "MEMORY_PER_CELL", 16)
     boxes, conflicts = regions_of(9, (3, 3))[18:], 0
     for seed in range(8):
         cells = random_puzzle(seed, (3, 3), 0.3, spoil=0)

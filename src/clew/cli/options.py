@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from clew.errors import InputError
-from clew.words import flag
+from clew.core.errors import InputError
+from clew.core.messages import flag
 
 
 class Options:

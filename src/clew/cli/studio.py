@@ -8,19 +8,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from clew.cli.load_problem import file_of, own_puzzle, puzzle_named
 from clew.cli.options import Options
-from clew.cli.puzzles import file_of, own_puzzle, puzzle_named
-from clew.draw.web.reel import skin_of
 from clew.formats.source import Source
+from clew.player.trace_payload import skin_of
 from clew.studio import opening, puzzles, server
-from clew.studio.desk import Desk, Opened
 from clew.studio.own_rules import OwnRules
+from clew.studio.session import Opened, Session
 
 
 def run(values: dict[str, Any]) -> None:
     options = Options(values)
     source, no_browser = options.take("source"), options.take("no_browser")
-    with closing(Desk()) as desk, server.listen(options.take("port")) as listener:
+    with closing(Session()) as desk, server.listen(options.take("port")) as listener:
         if source is None:
             options.refuse_rest("a studio with no SOURCE")
         else:
@@ -32,7 +32,7 @@ def run(values: dict[str, Any]) -> None:
         server.Server(desk).run([listener])
 
 
-def open_source(desk: Desk, name: str, options: Options) -> None:
+def open_source(desk: Session, name: str, options: Options) -> None:
     if (file := file_of(name)) != name:
         options.refuse_rest("a puzzle")
         path, rest = Path(file), name.removeprefix(file)

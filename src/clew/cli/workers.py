@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from clew.cli.options import Options
-from clew.cli.report import note
-from clew.errors import InputError, whole_number
+from clew.cli.output.report import note
+from clew.core.errors import InputError, whole_number
 
 MOST_WORKERS = 1024
 CONNECTING, CLOSING = 5, 2  # Seconds.
@@ -31,7 +31,7 @@ class Workers:
     @contextmanager
     def executor(self, is_native: bool = False) -> Iterator[Any]:
         """Native work runs on threads, which share its machine code. Any other needs processes."""
-        from clew.parallel.processes import Processes
+        from clew.parallel.pool.process_executor import Processes
 
         if self._address is not None:
             client = _client(self._address)

@@ -4,7 +4,7 @@ import math
 from numbers import Real
 from typing import Any
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 
 
 def percentage(name: str, value: Any) -> float:

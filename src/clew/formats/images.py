@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.scene import PNG_KEYWORD, PngNote
 from clew.formats.source import Source
 from clew.native.records import Array
-from clew.scene import PNG_KEYWORD, PngNote
 
 if TYPE_CHECKING:
     from PIL.Image import Image

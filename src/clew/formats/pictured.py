@@ -4,14 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.result import Result
+from clew.core.scene import Scene, content_of
 from clew.grid.grid import Grid
 from clew.grid.model.coordinates import Frame, PixelFrame, describe
 from clew.grid.model.positions import Position
 from clew.grid.query.endpoints import OnWall
 from clew.native.records import Array
-from clew.scene import Scene
-from clew.search.result import Result
 
 
 class Pictured(Grid):
@@ -23,10 +23,10 @@ class Pictured(Grid):
     def frame(self) -> Frame:
         return PixelFrame(self.shape)
 
-    def _sketch(self, result: Result | None) -> Scene:
-        scene = super()._sketch(result)
+    def __clew_sketch__(self, result: Result | None) -> Scene:
+        scene = super().__clew_sketch__(result)
         if (pixels := self._backdrop()) is not None:
-            scene._backdrop = np.broadcast_to(pixels, (*self.shape, 3))
+            content_of(scene).backdrop = np.broadcast_to(pixels, (*self.shape, 3))
         return scene
 
     def _backdrop(self) -> Array | None:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clew.errors import InputError
-from clew.formats import readers
+from clew.core.errors import InputError
+from clew.core.result import Result
+from clew.formats import registry
 from clew.formats.source import Source
 from clew.grid.grid import Grid, model_of
 from clew.grid.model.coordinates import unit_of
 from clew.maze import Maze
 from clew.native.records import Array
-from clew.search.result import Result
 from clew.sudoku.board import Sudoku, Sudokus
 
 
@@ -37,7 +37,7 @@ def lost_from(text: bytes, entries: Sequence[tuple[object, Result | None]]) -> s
 
 def _read(text: bytes) -> object:
     try:
-        return readers.read(Source("the text", [text], length=len(text)))
+        return registry.read(Source("the text", [text], length=len(text)))
     except InputError:
         return None
 

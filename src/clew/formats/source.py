@@ -9,9 +9,9 @@ from io import BytesIO
 from itertools import chain
 from pathlib import Path
 
-from clew.errors import InputError
-from clew.files import FilePath, chunks_in, chunks_of, joined, length_of, path_of
-from clew.text.decoding import encoding_of, pieces
+from clew.core.decoding import encoding_of, pieces
+from clew.core.errors import InputError
+from clew.core.files import FilePath, chunks_in, chunks_of, joined, length_of, path_of
 from clew.text.lines import Line, LineError
 from clew.text.markup import plain_lines
 

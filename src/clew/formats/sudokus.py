@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from clew.core.decoding import pieces
 from clew.formats.source import Source
 from clew.sudoku.board import Sudokus
 from clew.sudoku.layout import box_of
 from clew.sudoku.text import Entry, Fault, looks_like_sudoku, read_text
 from clew.text import nested
-from clew.text.decoding import pieces
 from clew.text.markup import plain_lines
 
 LONGEST_LINE = 100_000

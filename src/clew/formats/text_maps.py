@@ -3,13 +3,13 @@
 from collections import Counter
 from string import digits
 
-from clew.errors import InputError, one_of
+from clew.core.errors import InputError, one_of
 from clew.formats.source import Source
-from clew.formats.tables import costs, terrain
-from clew.formats.typed import reader as typed
-from clew.formats.typed import thin_walls
-from clew.formats.typed.pointers import with_marks
-from clew.formats.typed.symbols import Symbols, alphabet, named_symbols
+from clew.formats.tables import costs, to_grid
+from clew.formats.text_maze import reader as typed
+from clew.formats.text_maze import thin_walls
+from clew.formats.text_maze.pointers import with_marks
+from clew.formats.text_maze.symbols import Symbols, alphabet, named_symbols
 from clew.grid.grid import Grid
 from clew.text import nested
 from clew.text.fields import delimiter_of, separator_named, unquoted
@@ -30,7 +30,7 @@ def read(
     diagonal: bool = False,
     cut_corners: bool = False,
 ) -> Grid:
-    walls, marks = terrain.wall_words(wall), f"{start_mark or ''}{goal_mark or ''}"
+    walls, marks = to_grid.wall_words(wall), f"{start_mark or ''}{goal_mark or ''}"
     named = Symbols(wall if isinstance(wall, str) else "".join(walls), marks[:1], marks[1:])
     decimal = None if decimal is None else DECIMALS[one_of("decimal", decimal, DECIMALS)]
     if nested.rows_in(source.head, source.is_long):

@@ -9,7 +9,11 @@ from typing import Any, NoReturn, Self, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.limits import Limits, Meter
+from clew.core.result import Result
+from clew.core.scene import Scene
+from clew.core.trace.trace import Trace, trace_for
 from clew.grid.model import indexing
 from clew.grid.model.coordinates import Frame
 from clew.grid.model.cost_map import CostMap
@@ -32,11 +36,7 @@ from clew.grid.tables.move_tables import MoveTables
 from clew.grid.units.flow_field import Field
 from clew.grid.units.walker import Walker
 from clew.native.arrays import Bools, Floats, Int32s, frozen
-from clew.parallel.crew import thread_count
-from clew.scene import Scene
-from clew.search.limits import Limits, Meter
-from clew.search.result import Result
-from clew.search.trace import Trace, trace_for
+from clew.parallel.pool.worker_pool import thread_count
 
 WALL = math.inf  # The cost of a cell that cannot be entered.
 Given = tuple[object, object]  # The start and the goal, as the user gave them.
@@ -580,7 +580,7 @@ class Grid:
             (2, 3)
         """
         with self._model.reading():
-            return self._sketch(result)
+            return self.__clew_sketch__(result)
 
     def __getitem__(self, key: object) -> Any:
         """The cost of a cell, or a read-only array of the costs of several.
@@ -652,21 +652,21 @@ class Grid:
         """Jupyter's hook."""
         return self.scene()._repr_mimebundle_()
 
-    def _answer(self) -> Result | None:
+    def __clew_answer__(self) -> Result | None:
         """The route to print at the back of a book, if the map has ends of its own."""
         return None if self.start is None or not len(self.goals) else self.shortest_path()
 
-    def _caption(self) -> str:
+    def __clew_caption__(self) -> str:
         """A few words to print beside it."""
         return "{} x {}".format(*self.shape)
 
-    def _text(self, result: Result | None = None) -> str:
+    def __clew_text__(self, result: Result | None = None) -> str:
         """As a text maze, with the path of a result drawn in."""
         with (model := self._model).reading():
             endpoints = model.endpoints_shown(result)
             return to_text(model.cost_map, None if result is None else result.path, endpoints)
 
-    def _sketch(self, result: Result | None) -> Scene:
+    def __clew_sketch__(self, result: Result | None) -> Scene:
         """The scene without any finish that a terminal could not show."""
         scene = self._model.cost_map.scene()
         start, goals = self._model.endpoints_shown(result)
@@ -676,7 +676,7 @@ class Grid:
             scene.disc(row, col, "G", "goal")
         return scene if start is None else scene.disc(start[0], start[1], "S", "start")
 
-    def _clew_engine(self, *_: object) -> NoReturn:
+    def __clew_engine__(self, *_: object) -> NoReturn:
         raise InputError("a map has these verbs as its own methods, such as grid.shortest_path()")
 
     def _search(

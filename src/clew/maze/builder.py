@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clew.errors import InputError, one_of, whole_number
+from clew.core.errors import InputError, one_of, whole_number
+from clew.core.trace.events import EventLog
 from clew.grid.model.directions import NORTH, SOUTH
 from clew.grid.model.positions import position_of
 from clew.grid.model.window import INSIDE
@@ -19,9 +20,8 @@ from clew.maze.maze import Maze, maze_of
 from clew.maze.measure import MazeMeasurer
 from clew.maze.walls import check_size
 from clew.native.arrays import UInt8s, UInt32s
-from clew.native.chance import seeded
 from clew.native.kernel import FOUND
-from clew.search.events import Log
+from clew.native.rng import seeded
 
 ENDS = ("corners", "farthest")
 Carve = Callable[[Carver, UInt8s, UInt32s, Events], int]
@@ -80,7 +80,7 @@ class MazeBuilder:
     def _measurer(self) -> MazeMeasurer:
         return MazeMeasurer((self.spec.rows, self.spec.cols))
 
-    def raw(self, seed: int, index: int, log: Log | None = None) -> RawMaze:
+    def raw(self, seed: int, index: int, log: EventLog | None = None) -> RawMaze:
         rows, cols, method, loops, ends = self.spec
         state, rng = self._state, seeded(seed, index)
         passages = np.zeros(state.marks.size, np.uint8)
@@ -106,7 +106,12 @@ class MazeBuilder:
         return maze_of(passages, position_of(raw.start, width), position_of(raw.goal, width))
 
     def _carve(
-        self, carve: Carve, work: tuple[int, ...], passages: UInt8s, rng: UInt32s, log: Log | None
+        self,
+        carve: Carve,
+        work: tuple[int, ...],
+        passages: UInt8s,
+        rng: UInt32s,
+        log: EventLog | None,
     ) -> None:
         state = self._state
         recorder = None if log is None else Recorder(log, state.width, EVENTS)

@@ -3,10 +3,10 @@
 import math
 from itertools import product
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.messages import counted
 from clew.maze.builder import MazeSpec
 from clew.maze.generators.loops import most_loops
-from clew.words import counted
 
 MAX_COUNT = 10**9
 

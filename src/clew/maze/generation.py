@@ -13,14 +13,14 @@ from itertools import chain
 from itertools import count as counter
 from typing import TypeVar
 
-from clew.errors import InputError, one_of, whole_number
+from clew.core.errors import InputError, one_of, whole_number
+from clew.core.trace.trace import Trace, restart, trace_for
 from clew.grid.grid import model_of
 from clew.maze.builder import MazeBuilder, RawMaze, checked_spec
 from clew.maze.count_limit import check_count
 from clew.maze.levels import LEVELS, difficulties_at
 from clew.maze.maze import Maze
-from clew.parallel.crew import Crew
-from clew.search.trace import Trace, restart, trace_for
+from clew.parallel.pool.worker_pool import WorkerPool
 
 DEFAULT_METHOD, DEFAULT_ENDS = "backtracker", "corners"
 BLOCK_CELLS = 2**17
@@ -159,7 +159,7 @@ class MazeGenerator:
         """What `render` makes of each maze. It runs on the workers."""
         made = (_rendered((self, render), raw) for raw in self.raw_mazes())
         if executor is not None:
-            pool = Crew(executor, (self, render), is_shared=False)
+            pool = WorkerPool(executor, (self, render), is_shared=False)
             made = (each for block in pool.in_order(_rendered_block, counter()) for each in block)
         seen: set[bytes] = set()
         repeats = 0

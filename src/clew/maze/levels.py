@@ -4,7 +4,7 @@ Raw difficulty grows with size and differs by method, so no fixed numbers would 
 is the same on every run sets the bounds instead.
 """
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.maze.builder import MazeBuilder
 
 # Where each level lies in the sample, in tenths from its easiest maze to its hardest.

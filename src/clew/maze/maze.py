@@ -5,6 +5,9 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from clew.core.limits import Limits
+from clew.core.result import Result
+from clew.core.trace.trace import Trace
 from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model.directions import MoveRule
 from clew.grid.model.positions import Position
@@ -13,9 +16,6 @@ from clew.maze.measure import MazeMeasurer
 from clew.maze.to_text import to_text
 from clew.maze.walls import ThinWallMap, blocks_of, passages_between
 from clew.native.arrays import Bools, Floats, Int32s, UInt8s, frozen
-from clew.search.limits import Limits
-from clew.search.result import Result
-from clew.search.trace import Trace
 
 FOUR_WAY = MoveRule(diagonal=False, cut_corners=False)
 
@@ -109,15 +109,15 @@ class Maze(Grid):
             return grid
 
     def __str__(self) -> str:
-        return self._text()
+        return self.__clew_text__()
 
     def __repr__(self) -> str:
         return "<Maze {}x{}>".format(*self.shape)
 
-    def _caption(self) -> str:
-        return ", ".join(filter(None, [self.level, super()._caption()]))
+    def __clew_caption__(self) -> str:
+        return ", ".join(filter(None, [self.level, super().__clew_caption__()]))
 
-    def _text(self, result: Result | None = None) -> str:
+    def __clew_text__(self, result: Result | None = None) -> str:
         with self._model.reading():
             endpoints = self._model.endpoints_shown(result)
             return to_text(_walls_of(self), None if result is None else result.path, endpoints)

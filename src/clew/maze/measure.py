@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clew.core.limits import Limits
 from clew.grid.model.directions import NOWHERE, offset_of, opposite
 from clew.grid.model.window import INSIDE
 from clew.grid.runtime.path_readout import from_marks, read_out
 from clew.grid.runtime.progress import CELL, HEAD, LENGTH, SLOTS, TAIL
 from clew.grid.runtime.workspace import HEADING_MASK, PATH_BUFFER_CELLS
 from clew.native.arrays import Int32s, Ints, UInt8s
-from clew.native.bits import highest_bit, lowest_bit, unsigned, wide
-from clew.native.kernel import FOUND, PAUSED, SLICE, kernel, undispatched
-from clew.search.limits import Limits
+from clew.native.bits import as_int64, highest_bit, lowest_bit, unsigned
+from clew.native.kernel import FOUND, PAUSED, SLICE, direct_call, kernel
 
 # A cell's mark:   | on the route: 1 bit | reached: 1 | the heading that it was reached by: 4 |
 REACHED = 0b10000
@@ -105,12 +105,12 @@ class MazeMeasurer:
             from_middle = not from_middle
 
 
-@undispatched
+@direct_call
 @kernel
 def _breadth_first(passages: UInt8s, arrays: BfsArrays, progress: Ints, start: int) -> int:
     """Breadth-first: the cells of `order[HEAD:TAIL]` are reached, and not yet expanded."""
     order, marks, distances, behind, width = arrays
-    head, tail = wide(progress[HEAD]), wide(progress[TAIL])
+    head, tail = as_int64(progress[HEAD]), as_int64(progress[TAIL])
     if tail == 0:
         order[0], marks[start], distances[start] = start, REACHED | NOWHERE, 0
         head, tail = 0, 1
@@ -119,7 +119,7 @@ def _breadth_first(passages: UInt8s, arrays: BfsArrays, progress: Ints, start: i
         cell = unsigned(order[head])
         head += 1
         behind[cell] = 1
-        headings = wide(passages[cell]) & ~(1 << opposite(wide(marks[cell]) & HEADING_MASK))
+        headings = as_int64(passages[cell]) & ~(1 << opposite(as_int64(marks[cell]) & HEADING_MASK))
         while headings:
             heading = lowest_bit(headings)
             headings &= headings - 1
@@ -132,7 +132,7 @@ def _breadth_first(passages: UInt8s, arrays: BfsArrays, progress: Ints, start: i
     return PAUSED if head < tail else FOUND
 
 
-@undispatched
+@direct_call
 @kernel
 def _score(arrays: BfsArrays, progress: Ints, goal: int) -> int:
     """Mark the route back from `CELL`. Then go through the cells, farthest first, adding the cells
@@ -146,7 +146,7 @@ def _score(arrays: BfsArrays, progress: Ints, goal: int) -> int:
             if progress[HEAD] == 0:
                 return FOUND
         cell = unsigned(progress[CELL] if is_marking else order[progress[HEAD]])
-        before = unsigned(cell - offset_of(wide(marks[cell]) & HEADING_MASK, width))
+        before = unsigned(cell - offset_of(as_int64(marks[cell]) & HEADING_MASK, width))
         if is_marking:
             marks[cell] |= ON_ROUTE
             progress[CELL] = 0 if before == cell else before

@@ -15,7 +15,7 @@ from clew.grid.model.to_text import paint
 from clew.grid.model.window import INSIDE
 from clew.maze.walls import ThinWallMap
 from clew.native.arrays import Int32s, UInt8s
-from clew.native.bits import unsigned, wide
+from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import helper, kernel
 
 BLANK, POST, DASH, BAR, NEWLINE, ROUTE, SOLID, GOAL = b" +-|\n*#G"
@@ -53,8 +53,8 @@ def _line(cells: UInt8s, side: int, line: UInt8s, first: int, rest: int) -> None
     """Where a cell has a wall on this side, its four characters are `first` and three `rest`."""
     cols = len(cells) - 2
     for col in range(cols):
-        at, is_open = unsigned(4 * col), wide(cells[col + 1]) >> side & 1
+        at, is_open = unsigned(4 * col), as_int64(cells[col + 1]) >> side & 1
         line[at] = BLANK if is_open and side == WEST else first
         line[at + 1] = line[at + 2] = line[at + 3] = BLANK if is_open else rest
-    line[-2] = BLANK if side == WEST and wide(cells[cols]) >> EAST & 1 else first
+    line[-2] = BLANK if side == WEST and as_int64(cells[cols]) >> EAST & 1 else first
     line[-1] = NEWLINE

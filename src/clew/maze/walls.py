@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.scene import Scene, content_of
 from clew.grid.model.cost_map import CostMap
 from clew.grid.model.directions import EAST, NORTH, SOUTH, WEST
 from clew.grid.model.validate import checked_walls
 from clew.grid.model.window import INSIDE
 from clew.native.arrays import Bools, Floats, UInt8s
-from clew.scene import Scene
 
 MAX_CELLS = 8192 * 8192  # The text of the largest maze is a file that can still be read.
 
@@ -39,7 +39,8 @@ class ThinWallMap(CostMap):
     def scene(self) -> Scene:
         scene = super().scene() if self.edits else Scene(*self.shape)
         strokes = _strokes(self.horizontal()), _strokes(self.vertical().T)[..., ::-1]
-        return scene._add_walls(np.concatenate(strokes))
+        content_of(scene).add_walls(np.concatenate(strokes))
+        return scene
 
 
 def check_size(rows: int, cols: int) -> None:

@@ -64,7 +64,7 @@ def unsigned(value: Integer) -> int:
 
 
 @_instruction(lambda builder, value: value)
-def wide(value: Integer) -> int:
+def as_int64(value: Integer) -> int:
     """An array's small integer as a full one, which does not overflow when run uncompiled."""
     return int(value)
 

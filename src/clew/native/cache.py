@@ -23,10 +23,10 @@ from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from numba.core.typing import Signature
 
-from clew.errors import InputError
-from clew.files import replacing
+from clew.core.errors import InputError
+from clew.core.files import replacing
+from clew.core.limits import compile_hooks
 from clew.native.constants import constants_of, is_compiled_from_source, spelled
-from clew.search.limits import compile_hooks
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]

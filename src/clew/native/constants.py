@@ -8,7 +8,7 @@ from types import FunctionType
 
 import numpy as np
 
-from clew.user_code import package_of, reachable
+from clew.core.user_code import package_of, reachable
 
 # Numba has its own versions of their functions.
 BUILT_IN = frozenset({"numpy", "numba", "llvmlite", *sys.stdlib_module_names}) - {"__main__"}

@@ -13,8 +13,8 @@ import numba
 from numba.core import event
 from numba.core.dispatcher import Dispatcher
 
+from clew.core.limits import CLOCK
 from clew.native.cache import cache_for
-from clew.search.limits import CLOCK
 
 FOUND = 0  # The job is done.
 EXHAUSTED = 1  # Nothing is left to try.
@@ -36,7 +36,7 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def undispatched(compiled: Function) -> Function:
+def direct_call(compiled: Function) -> Function:
     """A quicker way into a kernel, for a caller whose arguments always have the same types.
 
     The last argument alone may also be None, as a trace's buffer is.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import clew
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.puzzles import Frogs, Jugs, Knight, Queens, Tiles
 
 

@@ -33,7 +33,7 @@ class Frogs:
         self.start = "L" * int(left) + "_" + "R" * int(right)
         self._goal = self.start[::-1]
         if type(self) is Frogs and len(self.start) <= MOST_IN_POND + 1:
-            self._clew_skin = "pond"  # Only for show: the player draws frogs in place of discs.
+            self.__clew_view__ = "pond"  # Only for show: the player draws frogs in place of discs.
 
     def moves(self, pads: str) -> Iterator[int]:
         empty = pads.index("_")

@@ -1,4 +1,4 @@
-"""What every search shares, and the engine for rules written in Python. Nothing here uses Numba.
+"""The engine for rules written in Python. Nothing here uses Numba.
 
 Glossary
     problem    The user's object. It saves state by *snapshots*, or by *reversible* moves.

@@ -7,23 +7,23 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
-from clew.errors import InputError, Stopped, Tallying
-from clew.protocols import State
-from clew.search import deepening, graphs
-from clew.search.best_first import BestFirst
-from clew.search.breadth_first import breadth_first
-from clew.search.checks import LEAST_MOVES, check_estimates, checking_apply
-from clew.search.depth_first import CHEAPEST, EVERY, ONE, PythonWalker, Walker
-from clew.search.edges import target_of
-from clew.search.keyed_space import Keyed, keyed
-from clew.search.limits import Limits, Meter
-from clew.search.methods import method_named, names_for
-from clew.search.neighbors import CostsMet, NeighborProblem, NeighborRules
-from clew.search.ranked_paths import ranked_paths
-from clew.search.replay import replay, replay_from_here
-from clew.search.result import Result, Status, is_dearer, loosened
-from clew.search.roaming import roaming
-from clew.search.rules import (
+from clew.core.errors import AttachStats, InputError, Stopped
+from clew.core.limits import Limits, Meter
+from clew.core.methods import method_named, names_for
+from clew.core.protocols import State
+from clew.core.result import Result, costs_more, with_tolerance
+from clew.core.status import Status
+from clew.core.trace.trace import Trace, restart
+from clew.search.algorithms import iterative_deepening
+from clew.search.algorithms.all_shortest_paths import all_shortest_paths
+from clew.search.algorithms.astar import BestFirst
+from clew.search.algorithms.bfs import breadth_first
+from clew.search.algorithms.dfs import CHEAPEST, EVERY, ONE, DepthFirstSearch, PythonDfs
+from clew.search.algorithms.k_shortest_paths import k_shortest_paths
+from clew.search.problem import graphs
+from clew.search.problem.checks import LEAST_MOVES, check_estimates, checking_apply
+from clew.search.problem.edges import target_of
+from clew.search.problem.interfaces import (
     Cursor,
     Solution,
     Space,
@@ -35,10 +35,12 @@ from clew.search.rules import (
     reversible_cursor,
     snapshot_space,
 )
-from clew.search.tied_paths import tied_paths
-from clew.search.trace import Trace, restart
+from clew.search.problem.keyed_space import Keyed, keyed
+from clew.search.problem.neighbors import CostsMet, NeighborProblem, NeighborRules
+from clew.search.problem.reversible_path import replay, replay_from_here
+from clew.search.problem.reversible_space import reversible_space
+from clew.search.problem.undo_check import UndoCheck
 from clew.search.tracer import Tracer
-from clew.search.undo_check import UndoCheck
 from clew.search.watchdog import watching
 
 METHODS = names_for("problem")
@@ -63,8 +65,8 @@ class Engine:
         self.reversible = is_reversible(problem)
         self._tracer: Tracer | None = None
 
-    def walker(self, task: int, guided: bool = False) -> Walker:
-        return PythonWalker(task, self.meter, self.cursor, self._tracer, guided)
+    def depth_first(self, task: int, guided: bool = False) -> DepthFirstSearch:
+        return PythonDfs(task, self.meter, self.cursor, self._tracer, guided)
 
     def breadth_first(self) -> Solution | None:
         return breadth_first(self.space, self.meter, self._tracer)
@@ -91,7 +93,7 @@ class Engine:
     @cached_property
     def space(self) -> Space:
         if self.reversible:
-            return roaming(self.cursor)
+            return reversible_space(self.cursor)
         if rules := self._neighbor_rules:
             space = snapshot_space(rules, Limits())
             return space if self.problem.cost else replace(space, cost=rules.cost)
@@ -110,7 +112,7 @@ class Engine:
                 "leave the method out, or ask for any path"
             )
         try:
-            method = named or self._best_method()
+            method = named or self.best_method()
             if rules := self._neighbor_rules:
                 rules.refuses_costs = shortest and method == "bfs"
             with self._running(method):
@@ -135,28 +137,28 @@ class Engine:
 
         def solutions() -> Solutions:
             if method == "dfs":
-                yield from self.walker(EVERY).solutions()
+                yield from self.depth_first(EVERY).solutions()
             else:
-                yield from ranked_paths(self.space, self.meter, self._tracer, cheapest_first)
+                yield from k_shortest_paths(self.space, self.meter, self._tracer, cheapest_first)
 
         return self._results(method, self.listing(solutions), is_guided=cheapest_first)
 
     def all_shortest(self) -> Iterator[Result]:
         def solutions() -> Solutions:
             if self.cursor.key:
-                yield from tied_paths(self.space, self.meter, self._tracer)
-            elif best := self._solve(self._best_method()):
-                walker = self.walker(EVERY, guided=True)
-                with closing(walker.solutions(loosened(best.cost))) as near:
+                yield from all_shortest_paths(self.space, self.meter, self._tracer)
+            elif best := self._solve(self.best_method()):
+                dfs = self.depth_first(EVERY, guided=True)
+                with closing(dfs.solutions(with_tolerance(best.cost))) as near:
                     for each in near:
-                        if not is_dearer(each.cost, best.cost, len(each.moves + best.moves)):
+                        if not costs_more(each.cost, best.cost, len(each.moves + best.moves)):
                             yield each
 
         return self._results("all-shortest", self.listing(solutions), is_guided=True)
 
     def count(self) -> int:
         with self._running("dfs"):
-            self.attempt(lambda: self.walker(EVERY).count())
+            self.attempt(lambda: self.depth_first(EVERY).count())
             self._conclude(self.meter.solutions > 0)
         return self.meter.solutions
 
@@ -170,7 +172,7 @@ class Engine:
             self.check_restored()
         return graph
 
-    def _best_method(self) -> str:
+    def best_method(self) -> str:
         guided = getattr(self.problem, "estimate", None) is not None
         if self.reversible:
             return "idastar" if guided else "iddfs"
@@ -182,23 +184,23 @@ class Engine:
 
     def _solve(self, method: str) -> Solution | None:
         if method == "dfs":
-            with closing(self.walker(ONE).solutions()) as solutions:
+            with closing(self.depth_first(ONE).solutions()) as solutions:
                 return next(solutions, None)
         if method == "bfs":
             return self.breadth_first()
         if method in ("dijkstra", "astar"):
             return self.best_first(guided=method == "astar")
         guided = method != "iddfs"
-        walker = self.walker(CHEAPEST, guided)
+        dfs = self.depth_first(CHEAPEST, guided)
         floor = self.cursor.estimate() if guided and self.cursor.estimate else 0
         if method == "branch-and-bound":
-            return deepening.branch_and_bound(walker, floor=floor)
+            return iterative_deepening.branch_and_bound(dfs, floor=floor)
         # With no estimate to narrow it, a search that forgot would walk every path to every state.
-        walker.keeps_all = method == "iddfs"
+        dfs.keeps_all = method == "iddfs"
         if self.meter.has_default_cap:
-            walker.capacity = DEEPENING_MEMORY
-        walker.may_forget = self.cursor.cost is None
-        return deepening.deepen(walker, floor, self._tracer)
+            dfs.capacity = DEEPENING_MEMORY
+        dfs.may_forget = self.cursor.cost is None
+        return iterative_deepening.deepen(dfs, floor, self._tracer)
 
     def _results(
         self, method: str, solutions: Solutions, is_guided: bool = False
@@ -258,7 +260,7 @@ class Engine:
             self._tracer = Tracer(restart(self.trace, method), self.problem)
         try:
             with (
-                Tallying(lambda: (self.meter.solutions, self.meter.stats())),
+                AttachStats(lambda: (self.meter.solutions, self.meter.stats())),
                 explaining_misuse(),
                 self._watching() if is_watched else nullcontext(),
             ):
@@ -276,11 +278,11 @@ class Engine:
 
 def has_own_engine(problem: object) -> bool:
     """What is not plain Python brings an engine of its own, or else a refusal."""
-    return hasattr(type(problem), "_clew_engine")
+    return hasattr(type(problem), "__clew_engine__")
 
 
 def engine_for(problem: Any, meter: Meter, trace: Trace | None) -> Engine:
     if has_own_engine(problem):
-        engine: Engine = problem._clew_engine(meter, trace)
+        engine: Engine = problem.__clew_engine__(meter, trace)
         return engine
     return Engine(problem, meter, trace)

@@ -3,33 +3,35 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from clew.errors import InputError
-from clew.protocols import Cost, Move, State
-from clew.scene import Scene
-from clew.search.events import BACK, DEDUCE, ENTER, GOAL, NOTHING, PRUNE, REACH, Log
-from clew.search.rules import NO_MOVE, Space
+from clew.core.errors import InputError
+from clew.core.protocols import Cost, Move, State
+from clew.core.scene import Scene
+from clew.core.trace.events import BACK, DEDUCE, ENTER, GOAL, NOTHING, PRUNE, REACH, EventLog
+from clew.search.problem.interfaces import NO_MOVE, Space
 
 
-class Story(NamedTuple):
+class EventTemplate(NamedTuple):
     kind: int
     phrase: str
 
 
-STARTS = Story(ENTER, "starts at {state}")
-STEPS = Story(ENTER, "plays {move}, giving {state}")
-MOVES = Story(ENTER, "moves {move} to {state}")
-RETRACES = Story(ENTER, "follows an earlier path to {state}")
-EXPANDS = Story(ENTER, "looks round from {state}")
-REACHES = Story(REACH, "{move} reaches {state} at cost {cost}")
-IMPROVES = Story(REACH, "{move} is a cheaper way to {state}, at cost {cost}")
-REPEATS = Story(PRUNE, "{move} leads to a state already seen")
-TOO_DEAR = Story(PRUNE, "{move} would cost too much")
-DEAD_END = Story(BACK, "dead end; backs up to {parent}")
-BACKS_UP = Story(BACK, "backs up to {parent}")
-ENDS = Story(BACK, "is back at the start, with nothing left to try")
-DEEPENS = Story(DEDUCE, "looks for a path that costs at most {cost}")
-SIGHTS = Story(DEDUCE, "{state} is a goal, at cost {cost}; no path is listed before its turn")
-ARRIVES = Story(GOAL, "{state} is a goal, at cost {cost}")
+STARTS = EventTemplate(ENTER, "starts at {state}")
+STEPS = EventTemplate(ENTER, "plays {move}, giving {state}")
+MOVES = EventTemplate(ENTER, "moves {move} to {state}")
+RETRACES = EventTemplate(ENTER, "follows an earlier path to {state}")
+EXPANDS = EventTemplate(ENTER, "looks round from {state}")
+REACHES = EventTemplate(REACH, "{move} reaches {state} at cost {cost}")
+IMPROVES = EventTemplate(REACH, "{move} is a cheaper way to {state}, at cost {cost}")
+REPEATS = EventTemplate(PRUNE, "{move} leads to a state already seen")
+TOO_COSTLY = EventTemplate(PRUNE, "{move} would cost too much")
+DEAD_END = EventTemplate(BACK, "dead end; backs up to {parent}")
+BACKS_UP = EventTemplate(BACK, "backs up to {parent}")
+ENDS = EventTemplate(BACK, "is back at the start, with nothing left to try")
+DEEPENS = EventTemplate(DEDUCE, "looks for a path that costs at most {cost}")
+SIGHTS = EventTemplate(
+    DEDUCE, "{state} is a goal, at cost {cost}; no path is listed before its turn"
+)
+ARRIVES = EventTemplate(GOAL, "{state} is a goal, at cost {cost}")
 
 
 def label_of(value: object) -> str:
@@ -48,7 +50,7 @@ def scene_of(problem: object, state: State) -> Scene | None:
 class Tracer:
     """Once its log is full it stops looking at states, and the search runs on at full speed."""
 
-    def __init__(self, log: Log, problem: object = None) -> None:
+    def __init__(self, log: EventLog, problem: object = None) -> None:
         self._log = log
         self._nodes: dict[State, int] = {}
         self._snapshots: list[State] = []
@@ -68,17 +70,28 @@ class Tracer:
             self._nodes[key] = len(self._nodes)
         return self._nodes[key]
 
-    def tell(
-        self, story: Story, node: int, parent: int = NOTHING, move: Move = NO_MOVE, cost: Cost = 0
+    def log_event(
+        self,
+        template: EventTemplate,
+        node: int,
+        parent: int = NOTHING,
+        move: Move = NO_MOVE,
+        cost: Cost = 0,
     ) -> None:
         if not self.is_full:
             log = self._log
             word = NOTHING if move is NO_MOVE else log.word(label_of(move))
-            log.add(story.kind, node, parent, word, log.word(story.phrase), float(cost))
+            log.add(template.kind, node, parent, word, log.word(template.phrase), float(cost))
 
-    def tell_of(
-        self, space: Space, story: Story, state: State, parent: State, move: Move, cost: Cost
+    def log_state(
+        self,
+        space: Space,
+        template: EventTemplate,
+        state: State,
+        parent: State,
+        move: Move,
+        cost: Cost,
     ) -> None:
         """The same, for the states of a space. With NO_MOVE there is no parent."""
         above = NOTHING if move is NO_MOVE else self.node(parent, lambda: space.snapshot(parent))
-        self.tell(story, self.node(state, lambda: space.snapshot(state)), above, move, cost)
+        self.log_event(template, self.node(state, lambda: space.snapshot(state)), above, move, cost)

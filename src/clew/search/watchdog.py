@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from clew.errors import Stopped
-from clew.search.limits import Limits
-from clew.user_code import OWN_FOLDER, is_library
+from clew.core.errors import Stopped
+from clew.core.limits import Limits
+from clew.core.user_code import OWN_FOLDER, is_library
 
 PATIENCE = 0.5  # Seconds for which one call must run on. One that is cut short may be half done.
 

@@ -10,5 +10,5 @@ run      A search that has been made, whose states the player asks for.
 choices  The aims that suit a subject, each with its methods.
 
 The page's modules are in `page`, where `main.js` is the place to start. The player, which a saved
-page has too, is in `clew.draw.web`.
+page has too, is in `clew.player`.
 """

@@ -12,13 +12,13 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from clew.draw.web import html, parcel
+from clew.player import standalone_page, wire_format
 from clew.studio import opening, own_rules
-from clew.studio.desk import Desk
-from clew.studio.guard import HEADERS, Guard
 from clew.studio.handlers import HANDLERS, Reply, refusal_of, reply_to
 from clew.studio.jobs import Job
+from clew.studio.origin_check import HEADERS, Guard
 from clew.studio.request import Request
+from clew.studio.session import Session
 
 MOST_REQUEST_BYTES = 160 * 2**20  # The largest map fits, with a cost for each cell.
 MOST_JOBS = 8
@@ -30,7 +30,7 @@ MEDIA = {
 }
 
 
-def application(desk: Desk) -> ASGIApp:
+def application(desk: Session) -> ASGIApp:
     """Every route is fixed here, so nothing in a request ever becomes a path."""
     turns = asyncio.Semaphore(MOST_JOBS)
     running: dict[Job[Reply], str | None] = {}  # With the name that the page knows each by.
@@ -64,11 +64,11 @@ def application(desk: Desk) -> ASGIApp:
     async def compiling(request: requests.Request) -> Response:
         """The names of the jobs that the compiler is at work for. It waits for no turn."""
         names = [name for job, name in running.items() if job.is_compiling]
-        return _response(Reply(HTTPStatus.OK, parcel.pack(names)))
+        return _response(Reply(HTTPStatus.OK, wire_format.pack(names)))
 
     page = Path(__file__).with_name("page")
     routes = [_serving("/", page / "index.html")]
-    for folder in (page, html.PLAYER):
+    for folder in (page, standalone_page.PLAYER):
         routes += [_serving(f"/{folder.name}/{file.name}", file) for file in folder.iterdir()]
     routes += [_posted(name, partial(answer, name)) for name in HANDLERS]
     return Guard(Starlette(routes=[*routes, _posted("compiling", compiling)]))
@@ -85,7 +85,7 @@ def _response(reply: Reply) -> Response:
 
 def _serving(address: str, file: Path) -> Route:
     async def serve(request: requests.Request) -> Response:
-        content = html.with_imports(file) if file.suffix == ".css" else file.read_bytes()
+        content = standalone_page.with_imports(file) if file.suffix == ".css" else file.read_bytes()
         return Response(content, HTTPStatus.OK, HEADERS, MEDIA.get(file.suffix))
 
     return Route(address, serve)
@@ -103,8 +103,8 @@ async def _body_of(request: requests.Request, most: int) -> bytes | None:
     return b"".join(chunks)
 
 
-def _work(desk: Desk, name: str, body: bytes, job: Job[Reply]) -> Reply:
-    request = Request(parcel.unpack(body))
+def _work(desk: Session, name: str, body: bytes, job: Job[Reply]) -> Reply:
+    request = Request(wire_format.unpack(body))
     if desk.rules and own_rules.is_about_them(name, request):
         return desk.rules.reply_to(name, request, job)
     return reply_to(desk, name, request)

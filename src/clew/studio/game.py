@@ -9,15 +9,15 @@ from copy import copy
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from clew.errors import InputError
-from clew.native.rules.compiled import Compiled
+from clew.compiler.compiled_problem import Compiled
+from clew.core.errors import InputError
+from clew.core.limits import Meter
+from clew.core.value_digest import DEEPEST, checksums_of
 from clew.puzzles.catalog import Puzzle
 from clew.search.engine import Engine
-from clew.search.limits import Meter
-from clew.search.neighbors import NeighborProblem
-from clew.search.rules import Cursor, is_reversible
+from clew.search.problem.interfaces import Cursor, is_reversible
+from clew.search.problem.neighbors import NeighborProblem
 from clew.search.tracer import label_of
-from clew.value_digest import DEEPEST, marks_of
 
 MOST_SCANNED = 100_000  # Legal moves, in looking for one that has changed its place.
 
@@ -39,7 +39,7 @@ def step_of(value: object) -> Step:
 
 def checksum_of(value: object) -> int:
     """The same in every process, whatever its addresses and its order of sets."""
-    return marks_of([[value]], DEEPEST)[0]
+    return checksums_of([[value]], DEEPEST)[0]
 
 
 class Game:

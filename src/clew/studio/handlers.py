@@ -5,12 +5,12 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any, NamedTuple
 
-from clew.draw.web import parcel
-from clew.errors import InputError, Stopped
+from clew.core.errors import InputError, Stopped
+from clew.core.user_code import is_library, users_frames
+from clew.player import wire_format
 from clew.studio import maps, opening, puzzles, runs, sudokus
-from clew.studio.desk import Desk, Gone
 from clew.studio.request import Request
-from clew.user_code import is_library, users_frames
+from clew.studio.session import Evicted, Session
 
 
 class Reply(NamedTuple):
@@ -18,7 +18,7 @@ class Reply(NamedTuple):
     content: bytes  # A parcel, or the words of a refusal.
 
 
-def _setup(desk: Desk, request: Request) -> dict[str, Any]:
+def _setup(desk: Session, request: Request) -> dict[str, Any]:
     """What was opened, and all that the page offers before it has asked anything else."""
     source = desk.source
     return {
@@ -30,7 +30,7 @@ def _setup(desk: Desk, request: Request) -> dict[str, Any]:
     }
 
 
-HANDLERS: dict[str, Callable[[Desk, Request], Any]] = {
+HANDLERS: dict[str, Callable[[Session, Request], Any]] = {
     "setup": _setup,
     "source": lambda desk, request: desk.source and desk.source.told(),
     "open": opening.upload,
@@ -58,8 +58,8 @@ HANDLERS: dict[str, Callable[[Desk, Request], Any]] = {
 }
 
 
-def reply_to(desk: Desk, name: str, request: Request) -> Reply:
-    return Reply(HTTPStatus.OK, parcel.pack(HANDLERS[name](desk, request)))
+def reply_to(desk: Session, name: str, request: Request) -> Reply:
+    return Reply(HTTPStatus.OK, wire_format.pack(HANDLERS[name](desk, request)))
 
 
 def refusal_of(error: BaseException) -> Reply:
@@ -72,7 +72,7 @@ def _explained(error: BaseException) -> tuple[HTTPStatus, str]:
     match error:
         case InputError():
             return HTTPStatus.BAD_REQUEST, str(error)
-        case Gone():
+        case Evicted():
             return HTTPStatus.GONE, str(error)
         case Stopped():
             return HTTPStatus.UNPROCESSABLE_ENTITY, str(error)

@@ -10,14 +10,14 @@ from typing import Generic, TypeVar, cast
 
 from numba.core import event
 
-from clew.errors import Stopped
-from clew.search.limits import CANCELLED, CLOCK
+from clew.core.errors import Stopped
+from clew.core.limits import CANCELLED, CLOCK
 
 Answer = TypeVar("Answer")
 
 NAME = "clew-job"  # Of its thread.
 LONGEST_SECONDS = 60  # For all that one request does, but compiling.
-GLANCE_SECONDS = 0.25
+POLL_SECONDS = 0.25
 
 # Counts the functions that are being compiled for the work in this context.
 COMPILING: ContextVar[ctypes.c_int | None] = ContextVar("compiling", default=None)
@@ -58,7 +58,7 @@ class Job(Generic[Answer]):
         either = [cast("asyncio.Future[object]", done), unwanted]
         while not (done.done() or unwanted.done() or spent > LONGEST_SECONDS):
             before = CLOCK.now()
-            await asyncio.wait(either, timeout=GLANCE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(either, timeout=POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED)
             spent += 0 if self.is_compiling else CLOCK.now() - before
         if done.done():
             return done.result()

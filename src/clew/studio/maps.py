@@ -6,20 +6,21 @@ from typing import Any
 import numpy as np
 
 from clew import maze
-from clew.draw.web.layers import layers_of
-from clew.draw.web.scenes import check_size
-from clew.errors import InputError, one_of, whole_number
+from clew.core.errors import InputError, one_of, whole_number
+from clew.core.methods import PLANNERS, names_for
+from clew.core.result import Result
+from clew.core.trace.trace import log_of
 from clew.formats.json_forms import documents
 from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model.validate import MAX_COST
 from clew.grid.model.window import INSIDE
 from clew.grid.query.method_choice import is_optimal
 from clew.grid.query.result import line_of
-from clew.search.methods import PLANNERS, names_for
-from clew.search.result import Result
+from clew.player.layers import layers_of
+from clew.player.scene_payload import check_size
 from clew.studio import runs, sheets
-from clew.studio.desk import Desk, Run
 from clew.studio.request import Request
+from clew.studio.session import Session, StoredSearch
 
 LONGEST_MAZE_SIDE = 1024
 OFFER = {
@@ -29,7 +30,7 @@ OFFER = {
 }
 
 
-def route(desk: Desk, request: Request) -> dict[str, Any]:
+def route(desk: Session, request: Request) -> dict[str, Any]:
     """By the method asked for if that suits the map, and by A* if not."""
     with sheets.sheet_for(desk, request) as sheet:
         grid, suited = sheet.grid, _choices(sheet.grid)
@@ -41,7 +42,7 @@ def route(desk: Desk, request: Request) -> dict[str, Any]:
         result = _find(grid, request, method, timeout=runs.SEARCH_SECONDS, trace=method == "detour")
     answer |= {"status": result.status, "expanded": result.stats.expanded}
     if result.trace:
-        log = result.trace._log
+        log = log_of(result.trace)
         answer["layers"] = layers_of(log.events, log.words, grid.shape[1])
     if result.path is not None:
         line = line_of(result).astype(np.float32)
@@ -49,13 +50,13 @@ def route(desk: Desk, request: Request) -> dict[str, Any]:
     return answer
 
 
-def choices(desk: Desk, request: Request) -> dict[str, Any]:
+def choices(desk: Session, request: Request) -> dict[str, Any]:
     """Asked before the map gives way to the player, so that a missing end can still be placed."""
     with sheets.sheet_for(desk, request) as sheet:
         return runs.offered(_choices(_with_ends(sheet.grid)))
 
 
-def watch(desk: Desk, request: Request) -> dict[str, Any]:
+def watch(desk: Session, request: Request) -> dict[str, Any]:
     with sheets.sheet_for(desk, request) as sheet:
         grid = _with_ends(sheet.grid)
         find = partial(_find, grid, request)
@@ -64,7 +65,7 @@ def watch(desk: Desk, request: Request) -> dict[str, Any]:
         return runs.shelved(desk, run._replace(subject=grid.scene(run.result)))
 
 
-def step(desk: Desk, request: Request) -> dict[str, Any]:
+def step(desk: Session, request: Request) -> dict[str, Any]:
     """Move a unit from the start one step towards a goal, on the map as it is now."""
     with sheets.sheet_for(desk, request) as sheet:
         grid = _with_ends(sheet.grid)
@@ -77,7 +78,7 @@ def step(desk: Desk, request: Request) -> dict[str, Any]:
         return {"plan": walker.step(grid.goals[0]) and np.array(walker.plan, np.int32)}
 
 
-def generate(desk: Desk, request: Request) -> dict[str, Any]:
+def generate(desk: Session, request: Request) -> dict[str, Any]:
     rows, cols = (whole_number(name, request[name], 1) for name in ("rows", "cols"))
     if max(rows, cols) > LONGEST_MAZE_SIDE:
         raise InputError(f"the studio makes mazes of up to {LONGEST_MAZE_SIDE:,} cells a side")
@@ -85,11 +86,11 @@ def generate(desk: Desk, request: Request) -> dict[str, Any]:
     made = maze.generate(rows, cols, **options, trace=request.get("watch", bool))
     if made.trace is None:
         return {"map": sheets.packed(made)}
-    run = Run(made.trace, made.scene(), verdict=f"A maze of {rows:,} x {cols:,} cells")
+    run = StoredSearch(made.trace, made.scene(), verdict=f"A maze of {rows:,} x {cols:,} cells")
     return {"map": sheets.packed(made), "reel": runs.shelved(desk, run)}
 
 
-def thicken(desk: Desk, request: Request) -> dict[str, Any]:
+def thicken(desk: Session, request: Request) -> dict[str, Any]:
     with sheets.sheet_for(desk, request) as sheet:
         if not isinstance(grid := sheet.grid, maze.Maze):
             raise InputError("this map's walls fill whole cells already")
@@ -97,7 +98,7 @@ def thicken(desk: Desk, request: Request) -> dict[str, Any]:
         return sheets.packed(grid.to_grid())
 
 
-def save(desk: Desk, request: Request) -> str:
+def save(desk: Session, request: Request) -> str:
     with sheets.sheet_for(desk, request) as sheet:
         return documents.dumps(sheet.grid).decode()
 

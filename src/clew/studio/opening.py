@@ -10,21 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from clew.draw.web import parcel
-from clew.draw.web.scenes import check_size
-from clew.errors import InputError
-from clew.formats import readers
-from clew.formats.scenarios import Scenarios
+from clew.core.errors import InputError
+from clew.core.messages import flag
+from clew.core.trace import json_file
+from clew.core.trace.trace import Trace, holding, log_of
+from clew.formats import registry
+from clew.formats.moving_ai.scenarios import Scenarios
 from clew.formats.source import Source
 from clew.formats.sudokus import SudokuStream
-from clew.search import trace_file
-from clew.search.trace import Trace
+from clew.player import wire_format
+from clew.player.scene_payload import check_size
 from clew.studio import runs, sheets, sudoku_files, sudokus
-from clew.studio.desk import Desk, Opened, Origin, Run
 from clew.studio.request import Request
+from clew.studio.session import Opened, Origin, Session, StoredSearch
 from clew.sudoku.board import Sudokus
 from clew.sudoku.text import Fault
-from clew.words import flag
 
 MOST_LISTED = 1000  # Of a file's puzzles or queries.
 MOST_UPLOAD_BYTES = 64 * 2**20
@@ -38,22 +38,22 @@ OPTIONS: dict[str, Any] = {
 }
 
 
-def opened(desk: Desk, source: Source, options: dict[str, Any]) -> Opened:
+def opened(desk: Session, source: Source, options: dict[str, Any]) -> Opened:
     name = Path(source.name).name
-    if trace_file.recognizes(source.opening):
+    if json_file.recognizes(source.opening):
         _refuse(options, "a trace")
-        run = Run(_trace_in(source))
+        run = StoredSearch(_trace_in(source))
         return Opened(name, "trace", lambda: {"reel": runs.shelved(desk, run, is_opened=True)})
     if source.opening.startswith(b"<!doctype html>"):
         raise InputError(
             f"{source.name} is a web page, which needs no studio; open it in a browser"
         )
-    reader = readers.reader_for(source, options)
+    reader = registry.reader_for(source, options)
     _refuse([name for name in options if name not in reader.options], reader.kind)
-    match subject := readers.stream(source, **options):
+    match subject := registry.stream(source, **options):
         case SudokuStream():
             content = _boards(subject)
-            if reader is readers.JSON and content["total"] == 1:
+            if reader is registry.JSON and content["total"] == 1:
                 content["boards"][0] |= sudoku_files.progress_in(source)
             return Opened(name, "sudoku", content.copy)
         case Scenarios():
@@ -63,7 +63,7 @@ def opened(desk: Desk, source: Source, options: dict[str, Any]) -> Opened:
 
 def origin_of(place: str | None, opened: Opened | None = None) -> Origin:
     """What has no place, such as a pipe, is known by its content alone."""
-    content = parcel.pack(opened.content() if opened and opened.view != "trace" else None)
+    content = wire_format.pack(opened.content() if opened and opened.view != "trace" else None)
     digest = sha256(content).hexdigest()
     return Origin(key=sha256(os.fsencode(place)).hexdigest() if place else digest, digest=digest)
 
@@ -76,13 +76,13 @@ def _refuse(options: Iterable[str], kind: str) -> None:
 
 def _trace_in(source: Source) -> Trace:
     trace = Trace()
-    trace._log = trace_file.parse(source.data, source.name)
-    if board := trace._log.board:
+    holding(json_file.parse(source.data, source.name), trace)
+    if board := log_of(trace).board:
         check_size(board.rows, board.cols)
     return trace
 
 
-def upload(desk: Desk, request: Request) -> dict[str, Any]:
+def upload(desk: Session, request: Request) -> dict[str, Any]:
     """One file; or two, of which one names the other: a ROS map or a scenario file."""
     sources = [_source(Request(file)) for file in request.get("files", list)]
     if any(source.name.lower().endswith(".py") for source in sources):
@@ -91,7 +91,7 @@ def upload(desk: Desk, request: Request) -> dict[str, Any]:
     options = {
         name: given.get(name, kind) for name, kind in OPTIONS.items() if given[name] is not None
     }
-    naming = [source for source in sources if "map" in readers.reader_for(source).options]
+    naming = [source for source in sources if "map" in registry.reader_for(source).options]
     if len(sources) == 1 and not naming:
         return opened(desk, sources[0], options).told()
     if len(sources) != 2 or len(naming) != 1:

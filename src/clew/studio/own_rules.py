@@ -15,18 +15,18 @@ from functools import cache, partial
 from http import HTTPStatus
 from pathlib import Path
 
-from clew.errors import InputError, Stopped
-from clew.parallel.processes import GLANCE_SECONDS, SPAWNING, Worker
+from clew.core.errors import InputError, Stopped
+from clew.core.user_code import is_library
+from clew.parallel.pool.process_executor import POLL_SECONDS, SPAWNING, Worker
 from clew.puzzles.catalog import Puzzle
 from clew.studio import handlers, puzzles, runs
-from clew.studio.desk import Desk
 from clew.studio.handlers import Reply
 from clew.studio.jobs import COMPILING, Job
 from clew.studio.request import Request
+from clew.studio.session import Session
 from clew.studio.watched_files import WatchedFiles
-from clew.user_code import is_library
 
-_desk = Desk()  # Of the process that runs the rules.
+_desk = Session()  # Of the process that runs the rules.
 
 
 def is_about_them(name: str, request: Request) -> bool:
@@ -57,7 +57,7 @@ class OwnRules:
         return self._files.edition()
 
     def reply_to(self, name: str, request: Request, job: Job[Reply]) -> Reply:
-        while not self._turn.acquire(timeout=GLANCE_SECONDS):
+        while not self._turn.acquire(timeout=POLL_SECONDS):
             if job.cancelled.is_set():
                 raise Stopped("the request was cancelled")
         try:
@@ -90,7 +90,7 @@ class OwnRules:
         if worker := self._worker:
             self._worker = None
             worker.process.kill()
-            worker.dismiss()
+            worker.close()
 
     def _call(self, work: Callable[[], Reply], cancelled: threading.Event) -> Reply:
         worker, began = self._started(), time.time()

@@ -11,18 +11,18 @@ from itertools import islice
 from typing import Any
 
 from clew import api
-from clew.draw.web.scenes import clipped, packed_scene
-from clew.draw.web.verdicts import verdict_of
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.limits import Meter
+from clew.player.scene_payload import clipped, packed_scene
+from clew.player.verdicts import verdict_of
 from clew.puzzles.catalog import BUILT_IN, Puzzle, built_in
 from clew.search.engine import METHODS, Engine, is_optimal
-from clew.search.limits import Meter
-from clew.search.rules import explaining_misuse, is_reversible
+from clew.search.problem.interfaces import explaining_misuse, is_reversible
 from clew.search.tracer import label_of, scene_of
 from clew.studio import runs
-from clew.studio.desk import Desk, Gone
 from clew.studio.game import Game, Step, checksum_of, step_of
 from clew.studio.request import Request
+from clew.studio.session import Evicted, Session
 
 OWN = ""  # The name of the puzzle that the command was given. No request can name another file.
 MOST_PLAYED = 10_000
@@ -36,7 +36,7 @@ OFFER = {
 }
 
 
-def position(desk: Desk, request: Request) -> dict[str, Any]:
+def position(desk: Session, request: Request) -> dict[str, Any]:
     """After as many of the steps as make the same game as they did."""
     with _game(desk, request, is_whole=False) as game:
         state, legal = game.cursor.snapshot(), [*islice(game.legal(), MOST_OFFERED + 1)]
@@ -56,7 +56,7 @@ def position(desk: Desk, request: Request) -> dict[str, Any]:
         }
 
 
-def solve(desk: Desk, request: Request) -> dict[str, Any]:
+def solve(desk: Session, request: Request) -> dict[str, Any]:
     """The steps that are left to play."""
     with _game(desk, request) as game:
         method, before = request.get("method", str), len(game.played)
@@ -72,7 +72,7 @@ def solve(desk: Desk, request: Request) -> dict[str, Any]:
         return ending | {"steps": game.steps[before:], "rules": game.rules_name}
 
 
-def watch(desk: Desk, request: Request) -> dict[str, Any]:
+def watch(desk: Session, request: Request) -> dict[str, Any]:
     with _game(desk, request) as game:
         problem = game.from_here()
         verbs = api.find_path, api.shortest_path, api.all_paths, api.count_paths
@@ -80,20 +80,20 @@ def watch(desk: Desk, request: Request) -> dict[str, Any]:
         return runs.shelved(desk, runs.search(game.rules, bound, _choices(game.puzzle), request))
 
 
-def load_own(desk: Desk) -> None:
+def load_own(desk: Session) -> None:
     is_reversible((puzzle := _made(desk, OWN)).problem)  # This refuses what is no problem.
     desk.idle_puzzles.put(OWN, [(puzzle, secrets.token_hex(8))])
 
 
 @contextmanager
-def _game(desk: Desk, request: Request, is_whole: bool = True) -> Iterator[Game]:
+def _game(desk: Session, request: Request, is_whole: bool = True) -> Iterator[Game]:
     """A puzzle serves one request at a time, and is used again only if that ended well."""
     name, steps = request.get("puzzle", str), [*map(step_of, request.get("played", list))]
     if len(steps) > MOST_PLAYED:
         raise InputError(f"a game has at most {MOST_PLAYED:,} moves; undo some")
     try:
         puzzle, rules = desk.idle_puzzles.get(name).pop()
-    except (Gone, IndexError):
+    except (Evicted, IndexError):
         puzzle, rules = _made(desk, name), secrets.token_hex(8)
     # Steps are checked once for each making of a puzzle, which may be shuffled or read a file.
     is_checked = str(request["rules"]) == rules
@@ -112,7 +112,7 @@ def _game(desk: Desk, request: Request, is_whole: bool = True) -> Iterator[Game]
     desk.idle_puzzles.put(name, [(puzzle, rules)])
 
 
-def _made(desk: Desk, name: str) -> Puzzle:
+def _made(desk: Session, name: str) -> Puzzle:
     if name == OWN and desk.own_puzzle:
         return desk.own_puzzle()
     if (puzzle := built_in(name)) is None:
@@ -128,7 +128,7 @@ def _choices(puzzle: Puzzle) -> runs.Choices:
         return sorted(methods, key=lambda method: method != first)
 
     problem = puzzle.problem
-    best = Engine(problem, Meter(), None)._best_method()
+    best = Engine(problem, Meter(), None).best_method()
     choices = {
         "shortest": led_by(best, [method for method in METHODS if is_optimal(problem, method)]),
         "any": led_by(puzzle.any_method or "dfs", [*METHODS]),

@@ -4,9 +4,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from clew.draw.web.parcel import MALFORMED
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.native.records import Array
+from clew.player.wire_format import MALFORMED
 
 Kind = TypeVar("Kind")
 

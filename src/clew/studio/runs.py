@@ -6,16 +6,16 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any, NamedTuple
 
-from clew.draw.web import html
-from clew.draw.web.reel import reel_of
-from clew.draw.web.scenes import clipped, packed_scene
-from clew.errors import InputError, Stopped, one_of
-from clew.search.methods import method_of
-from clew.search.result import Result
-from clew.search.trace import Trace
-from clew.studio.desk import Desk, Run, Shelf
+from clew.core.errors import InputError, Stopped, one_of
+from clew.core.messages import counted
+from clew.core.methods import method_of
+from clew.core.result import Result
+from clew.core.trace.trace import Trace, log_of
+from clew.player import standalone_page
+from clew.player.scene_payload import clipped, packed_scene
+from clew.player.trace_payload import reel_of
 from clew.studio.request import Request
-from clew.words import counted
+from clew.studio.session import LruCache, Session, StoredSearch
 
 SEARCH_SECONDS = 10
 MOST_SOLUTIONS = 1000
@@ -46,19 +46,23 @@ def offered(choices: Choices) -> dict[str, dict[str, str]]:
     return {aim: titled(methods) for aim, methods in choices.items()}
 
 
-def search(subject: Any, verbs: Verbs, choices: Choices, request: Request) -> Run:
+def search(subject: Any, verbs: Verbs, choices: Choices, request: Request) -> StoredSearch:
     aim = one_of("the aim", request["aim"], choices)
     method = one_of("the method", request["method"], choices[aim])
     trace = Trace()
     if aim in ("any", "shortest"):
         verb = getattr(verbs, aim)
-        return Run(trace, subject, verb(method=method, timeout=SEARCH_SECONDS, trace=trace))
+        return StoredSearch(
+            trace, subject, verb(method=method, timeout=SEARCH_SECONDS, trace=trace)
+        )
     try:
         count = _counted(verbs, trace) if aim == "count" else _listed(verbs, method, trace)
     except Stopped as stop:
         so_far = f"At least {_solutions(stop.count)}" if stop.count else "Nothing is proved"
-        return Run(trace, subject, verdict=f"{so_far}: {stop}")
-    return Run(trace, subject, verdict=_solutions(count) + " in all" if count else "No solution")
+        return StoredSearch(trace, subject, verdict=f"{so_far}: {stop}")
+    return StoredSearch(
+        trace, subject, verdict=_solutions(count) + " in all" if count else "No solution"
+    )
 
 
 def _listed(verbs: Verbs, method: str, trace: Trace) -> int:
@@ -74,7 +78,7 @@ def _counted(verbs: Verbs, trace: Trace) -> int:
     try:
         return verbs.count(timeout=SEARCH_SECONDS / 4, max_nodes=MOST_WATCHED_NODES, trace=trace)
     except Stopped as stop:
-        trace._log.truncated, walked = True, stop.count
+        log_of(trace).truncated, walked = True, stop.count
     try:
         return verbs.count(timeout=SEARCH_SECONDS * 3 / 4)
     except Stopped as stop:
@@ -83,17 +87,17 @@ def _counted(verbs: Verbs, trace: Trace) -> int:
         raise Stopped("there are too many to count", walked) from None
 
 
-def shelved(desk: Desk, run: Run, is_opened: bool = False) -> dict[str, Any]:
+def shelved(desk: Session, run: StoredSearch, is_opened: bool = False) -> dict[str, Any]:
     """A run's reel, with the name by which the player asks for its states."""
     name = (OPENED if is_opened else OWN if desk.own_puzzle else "") + secrets.token_hex(8)
     _shelf_of(desk, name).put(name, run)
     return _reel(run) | {"run": name}
 
 
-def states(desk: Desk, request: Request) -> dict[str, Any]:
+def states(desk: Session, request: Request) -> dict[str, Any]:
     """The labels of some nodes, and the scene of the first."""
     name = request.get("run", str)
-    log = _shelf_of(desk, name).get(name).trace._log
+    log = log_of(_shelf_of(desk, name).get(name).trace)
     nodes = request.get("nodes", list)
     if not nodes or not all(type(node) is int and 0 <= node < len(log.labels) for node in nodes):
         raise InputError("this search has no such states")
@@ -101,20 +105,23 @@ def states(desk: Desk, request: Request) -> dict[str, Any]:
     return {"labels": labels, "scene": packed_scene(log.scene_of(nodes[0]))}
 
 
-def page(desk: Desk, request: Request) -> str:
+def page(desk: Session, request: Request) -> str:
     """One run or two, as a file to share."""
     if len(names := request.get("runs", list)) not in (1, 2):
         raise InputError(f"a page holds one search or two, not {len(names)}")
     runs = [_shelf_of(desk, name).get(name) for name in map(str, names)]
-    reels = [html.with_states(_reel(run), run.trace, html.MOST_SHAPES // len(runs)) for run in runs]
-    return html.page(reels, request.get("title", str))
+    reels = [
+        standalone_page.with_states(_reel(run), run.trace, standalone_page.MOST_SHAPES // len(runs))
+        for run in runs
+    ]
+    return standalone_page.page(reels, request.get("title", str))
 
 
-def _shelf_of(desk: Desk, name: str) -> Shelf[Run]:
+def _shelf_of(desk: Session, name: str) -> LruCache[StoredSearch]:
     return desk.traces if name.startswith(OPENED) else desk.runs
 
 
-def _reel(run: Run) -> dict[str, Any]:
+def _reel(run: StoredSearch) -> dict[str, Any]:
     reel = reel_of(run.trace, run.subject, run.result)
     return reel | {"verdict": run.verdict or reel["verdict"]}
 

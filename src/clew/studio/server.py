@@ -5,9 +5,9 @@ import socket
 
 import uvicorn
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.studio.app import application
-from clew.studio.desk import Desk
+from clew.studio.session import Session
 
 HOST = "127.0.0.1"
 
@@ -35,7 +35,7 @@ def address_of(listener: socket.socket) -> str:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         options = {"lifespan": "off", "ws": "none", "proxy_headers": False, "log_level": "error"}
         super().__init__(uvicorn.Config(application(desk), **options))  # type: ignore[arg-type]
 

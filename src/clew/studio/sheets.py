@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from clew.draw.web.scenes import check_size
-from clew.errors import InputError, whole_number
+from clew.core.errors import InputError, whole_number
+from clew.core.scene import content_of
 from clew.formats.json_forms import documents
-from clew.formats.robot_map import RobotMap
+from clew.formats.ros.inflated_grid import RobotMap
 from clew.formats.source import Source
 from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model.coordinates import Frame, unit_of
@@ -18,18 +18,19 @@ from clew.grid.model.cost_map import CostMap
 from clew.grid.model.window import INSIDE
 from clew.maze import Maze
 from clew.native.records import Array
-from clew.studio.desk import Desk, Sheet
+from clew.player.scene_payload import check_size
 from clew.studio.request import Request
+from clew.studio.session import MapCopy, Session
 
 MOST_SINGLE_EDITS = 200  # More are quicker to make all at once.
 
 
 @contextmanager
-def sheet_for(desk: Desk, request: Request) -> Iterator[Sheet]:
+def sheet_for(desk: Session, request: Request) -> Iterator[MapCopy]:
     """A request brings the whole `map` the first time, and after that only its `edits`."""
     name = request.get("sheet", str)
     if request["map"] is not None:
-        desk.sheets.put(name, Sheet(unpacked(Request(request["map"]))))
+        desk.sheets.put(name, MapCopy(unpacked(Request(request["map"]))))
     sheet = desk.sheets.get(name)
     with sheet.lock:
         grid = sheet.grid
@@ -53,7 +54,7 @@ def packed(grid: Grid) -> dict[str, Any]:
         "costs": None if ground.costs is None else ground.read(np.s_[:, :]),
         "floor": ground.cheapest if ground.costs is None else 1,  # What a rubbed-out cell costs.
         "fences": _fences(grid) if isinstance(grid, Maze) else None,
-        "backdrop": None if is_maze else grid.scene()._backdrop,
+        "backdrop": None if is_maze else content_of(grid.scene()).backdrop,
         "diagonal": grid.diagonal,
         "cutCorners": grid.cut_corners,
         "start": grid.start,

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.formats.json_forms import documents
 from clew.formats.json_forms.fields import Fields
 from clew.formats.source import Source

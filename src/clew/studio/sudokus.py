@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from clew import sudoku
-from clew.errors import InputError, whole_number
+from clew.core.errors import InputError, whole_number
+from clew.core.status import Status
 from clew.native.records import Array
-from clew.search.result import Status
 from clew.studio import runs, sudoku_files
-from clew.studio.desk import Desk
 from clew.studio.request import Request
+from clew.studio.session import Session
 from clew.sudoku import Sudoku, symbols
-from clew.sudoku.clues import checked
 from clew.sudoku.layout import layout_of
-from clew.sudoku.position import LEVELS
+from clew.sudoku.logic.candidates import LEVELS
+from clew.sudoku.parse import checked
 
 ALPHABETS = (symbols.NUMBERS, symbols.FROM_ONE, symbols.FROM_ZERO, symbols.LETTERS)
 CHOICES = {"any": ["dfs", "logic"], "all": ["dfs"], "count": ["dfs"]}
@@ -29,21 +29,21 @@ def packed(board: Sudoku) -> dict[str, Any]:
     return {"side": board.side, "box": board.box, "symbols": written, "clues": board._clues}
 
 
-def blank(desk: Desk, request: Request) -> dict[str, Any]:
+def blank(desk: Session, request: Request) -> dict[str, Any]:
     layout = layout_of(whole_number("the size", request["side"], 1))
     return packed(Sudoku._of(layout, np.zeros(layout.side**2, np.uint8)))
 
 
-def read(desk: Desk, request: Request) -> dict[str, Any]:
+def read(desk: Session, request: Request) -> dict[str, Any]:
     return packed(Sudoku(request.get("text", str)))
 
 
-def generate(desk: Desk, request: Request) -> dict[str, Any]:
+def generate(desk: Session, request: Request) -> dict[str, Any]:
     options = {"level": request["level"], "size": request["side"], "timeout": runs.SEARCH_SECONDS}
     return packed(sudoku.generate(**options)[0])
 
 
-def check(desk: Desk, request: Request) -> dict[str, Any]:
+def check(desk: Session, request: Request) -> dict[str, Any]:
     """The cells that clash, and whether the board is solved."""
     board = _board(request, with_entries=True)
     digits, layout = board._clues, board._layout
@@ -55,7 +55,7 @@ def check(desk: Desk, request: Request) -> dict[str, Any]:
     }
 
 
-def describe(desk: Desk, request: Request) -> dict[str, Any]:
+def describe(desk: Session, request: Request) -> dict[str, Any]:
     """What the clues alone come to."""
     board = _board(request)
     answer = sudoku.solve(board, timeout=2)
@@ -63,7 +63,7 @@ def describe(desk: Desk, request: Request) -> dict[str, Any]:
     return {"count": count, "level": board.level if count == 1 else None}
 
 
-def hint(desk: Desk, request: Request) -> dict[str, Any]:
+def hint(desk: Session, request: Request) -> dict[str, Any]:
     board, played = _board(request), _board(request, with_entries=True)
     answer = sudoku.solve(board, timeout=runs.SEARCH_SECONDS)
     if answer and answer.count == 1 and answer.solution is not None:
@@ -78,7 +78,7 @@ def hint(desk: Desk, request: Request) -> dict[str, Any]:
     return {"cell": row * board.side + col, "digit": found.digit, "text": found.text}
 
 
-def save(desk: Desk, request: Request) -> str:
+def save(desk: Session, request: Request) -> str:
     board = _board(request)
     entries, marks = (request.table(name, board.side, board.side) for name in ("entries", "marks"))
     if marks.dtype != np.int32:
@@ -86,7 +86,7 @@ def save(desk: Desk, request: Request) -> str:
     return sudoku_files.text_of(board, checked(entries.ravel(), board.side), marks.ravel())
 
 
-def watch(desk: Desk, request: Request) -> dict[str, Any]:
+def watch(desk: Session, request: Request) -> dict[str, Any]:
     board = _board(request)
     if clash := board._layout.clash(board._clues):
         raise InputError(f"there is nothing to search: {clash}")

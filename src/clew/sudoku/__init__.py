@@ -12,10 +12,10 @@ triad      the three cells that a row shares with a box
 lane       one of the boards that the fast solver works on side by side
 """
 
+from clew.sudoku.api import all_solutions, count_solutions, grade, hint, solve
+from clew.sudoku.batch import solve_many
 from clew.sudoku.board import Sudoku
-from clew.sudoku.bulk import solve_many
 from clew.sudoku.generation import generate
-from clew.sudoku.solving import all_solutions, count_solutions, grade, hint, solve
 
 __all__ = [
     "Sudoku",

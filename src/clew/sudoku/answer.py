@@ -4,12 +4,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from clew.core.messages import counted
+from clew.core.result import Result
+from clew.core.status import Stats, Status
 from clew.native.records import Array
-from clew.search.result import Result, Stats, Status
-from clew.sudoku import pictures
+from clew.sudoku import render
 from clew.sudoku.layout import Layout
 from clew.sudoku.symbols import NUMBERS
-from clew.words import counted
 
 Move = tuple[int, int, int]  # A row, a column and the digit written there.
 
@@ -44,7 +45,7 @@ class Answer(Result):
         route = self.cost, self._path, self._moves, None, self.trace
         return Answer, (self.status, self.stats, *route), (None, own)
 
-    def _own_fields(self) -> dict[str, Any]:
+    def __clew_json__(self) -> dict[str, Any]:
         """For JSON. The boards between the clues and the solution would only bury it."""
         facts = {"solution": self.solution, "count": self.count, "clash": self.clash}
         return {"path": None, "moves": None} | facts
@@ -52,7 +53,7 @@ class Answer(Result):
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         if self.solution is None:
             return super()._repr_mimebundle_()
-        scene = pictures.scene(self._layout, NUMBERS, self._clues, self.solution.ravel(), None)
+        scene = render.scene(self._layout, NUMBERS, self._clues, self.solution.ravel(), None)
         return scene._repr_mimebundle_()
 
     def __repr__(self) -> str:

@@ -8,18 +8,19 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.limits import Limits
+from clew.core.result import Result
+from clew.core.scene import Scene
+from clew.core.status import Stats
 from clew.native.records import Array
-from clew.scene import Scene
-from clew.search.limits import Limits
-from clew.search.result import Result, Stats
-from clew.sudoku import clues, pictures
+from clew.sudoku import parse, render
 from clew.sudoku.answer import Answer
-from clew.sudoku.counting import tally_of
 from clew.sudoku.layout import Box, Layout
-from clew.sudoku.position import level_needed
+from clew.sudoku.logic.candidates import level_needed
+from clew.sudoku.solvers.dispatch import tally_of
 from clew.sudoku.symbols import NUMBERS, Symbols
-from clew.sudoku.text import Run
+from clew.sudoku.text import PuzzleBlock
 
 
 class Sudoku:
@@ -45,7 +46,7 @@ class Sudoku:
         if isinstance(puzzle, Sudoku) and box is regions is None:
             parsed = puzzle._layout, puzzle._clues, puzzle._symbols
         else:
-            parsed = clues.parse(puzzle, box, regions)
+            parsed = parse.parse(puzzle, box, regions)
         self._layout, self._clues, self._symbols = parsed
 
     @classmethod
@@ -92,7 +93,7 @@ class Sudoku:
         return hash(self._identity())
 
     def __str__(self) -> str:
-        return self._text(None)
+        return self.__clew_text__(None)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return self.scene()._repr_mimebundle_()
@@ -100,7 +101,7 @@ class Sudoku:
     def __repr__(self) -> str:
         return f"<Sudoku {self.side}x{self.side} with {np.count_nonzero(self._clues)} clues>"
 
-    def _clew_engine(self, *_: object) -> NoReturn:
+    def __clew_engine__(self, *_: object) -> NoReturn:
         raise InputError("a Sudoku has verbs of its own, such as clew.sudoku.solve(puzzle)")
 
     @cached_property
@@ -117,10 +118,10 @@ class Sudoku:
         return square
 
     def _scene_of(self, digits: Array, latest: int | None = None) -> Scene:
-        return pictures.scene(self._layout, self._symbols, self._clues, digits, latest)
+        return render.scene(self._layout, self._symbols, self._clues, digits, latest)
 
-    def _text(self, result: Result | None) -> str:
-        return pictures.text(self._layout, self._symbols, self._digits_in(result))
+    def __clew_text__(self, result: Result | None) -> str:
+        return render.text(self._layout, self._symbols, self._digits_in(result))
 
     def _digits_in(self, result: Result | None) -> Array:
         if isinstance(result, Answer) and np.array_equal(result._clues, self._clues):
@@ -129,17 +130,17 @@ class Sudoku:
             raise InputError(f"{result!r:.60} is not a result for this Sudoku")
         return self._clues
 
-    def _answer(self) -> Result:
+    def __clew_answer__(self) -> Result:
         return Answer._of(self._layout, self._clues, *self._solved, True, Stats())
 
-    def _caption(self) -> str:
+    def __clew_caption__(self) -> str:
         return self.level or "several solutions" * (self._solved[0] > 1)
 
 
 class Sudokus(Sequence[Sudoku]):
     """The puzzles of a file, in its order."""
 
-    def __init__(self, runs: list[Run]) -> None:
+    def __init__(self, runs: list[PuzzleBlock]) -> None:
         self._runs = runs
         self._starts = [0, *accumulate(len(run.lines) for run in runs)]
 

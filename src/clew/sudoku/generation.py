@@ -12,15 +12,15 @@ from typing import Any
 
 import numpy as np
 
-from clew.errors import InputError, Stopped, one_of, whole_number
+from clew.core.errors import InputError, Stopped, one_of, whole_number
+from clew.core.limits import Limits
 from clew.native.records import Array
-from clew.parallel.crew import Crew, thread_count
-from clew.search.limits import Limits
+from clew.parallel.pool.worker_pool import WorkerPool, thread_count
 from clew.sudoku.board import Sudoku
-from clew.sudoku.counting import tallies_of
 from clew.sudoku.layout import Layout, layout_of
-from clew.sudoku.position import LEVELS, Position, level_needed
-from clew.sudoku.techniques import STUCK
+from clew.sudoku.logic.candidates import LEVELS, PencilBoard, level_needed
+from clew.sudoku.logic.techniques import STUCK
+from clew.sudoku.solvers.dispatch import tallies_of
 
 CLASSIC_BLOCK = 128  # Enough to keep the lanes busy.
 PROOF_NODES = 1000  # A clue stays if a large board would take longer to prove unique without it.
@@ -54,10 +54,14 @@ def generate(
     `symmetry` is `"rotate180"`, `"rotate90"`, `"mirror"`, `"flip"` or `"diagonal"`. A seed gives
     the same puzzles on any number of workers, and a smaller count gives the first of them.
     """
-    return [*Maker(level, size, box, symmetry, seed, timeout).puzzles(count, threads, executor)]
+    return [
+        *SudokuGenerator(level, size, box, symmetry, seed, timeout).puzzles(
+            count, threads, executor
+        )
+    ]
 
 
-class Maker:
+class SudokuGenerator:
     def __init__(
         self, level: Any, size: Any, box: Any, symmetry: Any, seed: Any, timeout: float | None
     ) -> None:
@@ -129,8 +133,8 @@ class Maker:
     def _blocks(self, threads: int, executor: Any) -> Iterator[list[Sudoku]]:
         with ThreadPoolExecutor(threads) as pool:
             try:
-                crew = Crew(pool if threads > 1 else executor, self)
-                yield from crew.in_order(Maker.block, counter(), self._limits)
+                crew = WorkerPool(pool if threads > 1 else executor, self)
+                yield from crew.in_order(SudokuGenerator.block, counter(), self._limits)
             finally:
                 self._limits.deadline = 0  # The threads give up at once.
 
@@ -162,7 +166,7 @@ class Maker:
         for orbit in self._orbits[order]:
             self._limits.check_time()
             puzzle[orbit] = 0
-            position = Position(self._layout, puzzle)
+            position = PencilBoard(self._layout, puzzle)
             # Once these cells are found again, the rest follows as it did before.
             if any(position.run(hardest, cell).ending == STUCK for cell in orbit.tolist()):
                 puzzle[orbit] = solution[orbit]

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.messages import counted
 from clew.native.records import Array
-from clew.words import counted
 
 SMALLEST, LARGEST = 4, 25
 MAX_REGIONS = 1000

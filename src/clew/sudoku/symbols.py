@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.native.records import Array
 from clew.sudoku.layout import LARGEST, place
 

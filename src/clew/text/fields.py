@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from clew.errors import one_of
+from clew.core.errors import one_of
 from clew.text.lines import SAMPLE, Line
 from clew.text.numbers import is_number
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 
 SAMPLE = 200  # Lines that show how a text is laid out.
 

@@ -2,7 +2,7 @@
 
 import re
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 
 DECIMALS = {"point": ".", "comma": ","}
 

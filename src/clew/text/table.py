@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.text import labels, numbers
 from clew.text.fields import fields_of, is_cell
 from clew.text.lines import SAMPLE, Line, LineError

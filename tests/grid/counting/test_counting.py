@@ -5,15 +5,15 @@ import re
 import networkx as nx
 import numpy as np
 import pytest
-from command import answers
-from command import clew as run
-from mazes import cells, graph_of, scattered
-from oracle import drawn
+from support.command import answers
+from support.command import clew as run
+from support.mazes import cells, graph_of, scattered
+from support.oracle import drawn
 
 import clew
+from clew.core.limits import CLOCK
 from clew.grid import counting
 from clew.grid.counting import graph_reduction, simpath, vertex_order
-from clew.search.limits import CLOCK
 
 
 def corner_to_corner(rows, cols, **options):

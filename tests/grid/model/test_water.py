@@ -6,9 +6,9 @@ import pickle
 
 import numpy as np
 import pytest
-from command import answers
-from geometry import Plane, check_walk
-from oracle import RULES, World, pick
+from support.command import answers
+from support.geometry import Plane, check_walk
+from support.oracle import RULES, World, pick
 
 import clew
 

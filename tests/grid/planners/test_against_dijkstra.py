@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from oracle import COSTS, RULES, World, pick, random_world
+from support.oracle import COSTS, RULES, World, pick, random_world
 
 import clew
 from clew.grid.planners.astar import LONG_OPEN_LIST

@@ -3,10 +3,11 @@ import math
 
 import numpy as np
 import pytest
-from geometry import Plane, awkward_world, check_walk
-from oracle import RULES, World, drawn, pick
+from support.geometry import Plane, awkward_world, check_walk
+from support.oracle import RULES, World, drawn, pick
 
 import clew
+from clew.core.scene import content_of
 
 INSETS = {"center": 1, "corner": 0}
 
@@ -72,7 +73,7 @@ def test_it_grazes_corners_and_counts_from_the_anchor():
     assert route.moves == ["S", "E", "E", "N"]
     by_corners = grid.any_angle_path(anchor="corner")
     assert by_corners.waypoints.tolist() == [[0, 0], [1, 1], [1, 2], [0, 2]]
-    assert grid.scene(by_corners)._shapes[0].points[1].tolist() == [0.5, 0.5]
+    assert content_of(grid.scene(by_corners)).shapes[0].points[1].tolist() == [0.5, 0.5]
 
 
 def test_nothing_squeezes_between_walls():

@@ -3,13 +3,13 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from geometry import Plane, awkward_world, check_walk
-from oracle import RULES, World, check_long_path, drawn, pick
+from support.geometry import Plane, awkward_world, check_walk
+from support.oracle import RULES, World, check_long_path, drawn, pick
 
 import clew
+from clew.core.limits import Limits
 from clew.grid.grid import model_of
 from clew.grid.planners.smoothing import shortcuts
-from clew.search.limits import Limits
 
 POLISHES = ("none", "shortcut", "repeat")
 

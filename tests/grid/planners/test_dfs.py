@@ -4,7 +4,7 @@ import math
 import networkx as nx
 import numpy as np
 import pytest
-from oracle import RULES, drawn, pick, random_world
+from support.oracle import RULES, drawn, pick, random_world
 
 import clew
 

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
-from oracle import drawn
+from support.oracle import drawn
 
 import clew
-from clew.search.methods import METHODS, PLANNERS, names_for
+from clew.core.methods import METHODS, PLANNERS, names_for
 
 DOCS = Path(__file__).parents[3] / "docs"
 every_planner = pytest.mark.parametrize("name", PLANNERS)

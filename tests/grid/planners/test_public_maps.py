@@ -2,7 +2,7 @@ import csv
 
 import numpy as np
 import pytest
-from oracle import check_long_path
+from support.oracle import check_long_path
 
 import clew
 

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from oracle import drawn
+from support.oracle import drawn
 
 import clew
 

@@ -2,8 +2,8 @@ import pickle
 
 import numpy as np
 import pytest
-from geometry import Plane, awkward_world, check_walk
-from oracle import RULES, World, drawn, pick
+from support.geometry import Plane, awkward_world, check_walk
+from support.oracle import RULES, World, drawn, pick
 
 
 def test_smoothing_pitfalls():

@@ -3,11 +3,11 @@ import sys
 
 import numpy as np
 import pytest
-from oracle import drawn
+from support.oracle import drawn
 
 import clew
+from clew.core.limits import CLOCK
 from clew.grid.model import cost_map, window
-from clew.search.limits import CLOCK
 
 SEARCHES = [{}, {"method": "bfs"}, {"fewest_turns": True}, {"nearest": True}]
 

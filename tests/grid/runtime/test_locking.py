@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from oracle import drawn
+from support.oracle import drawn
 
 import clew
 from clew.grid.query import dispatch

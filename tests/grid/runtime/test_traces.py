@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from oracle import drawn
+from support.oracle import drawn
 
 import clew
 

@@ -3,7 +3,7 @@ import pickle
 
 import numpy as np
 import pytest
-from oracle import COSTS, RULES, World, drawn, pick, random_world
+from support.oracle import COSTS, RULES, World, drawn, pick, random_world
 
 import clew
 

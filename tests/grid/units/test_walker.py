@@ -2,8 +2,8 @@ import math
 
 import numpy as np
 import pytest
-from geometry import awkward_world
-from oracle import RULES, World, drawn, pick
+from support.geometry import awkward_world
+from support.oracle import RULES, World, drawn, pick
 
 import clew
 

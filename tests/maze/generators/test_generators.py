@@ -3,14 +3,16 @@ from collections import Counter
 import networkx as nx
 import numpy as np
 import pytest
-from mazes import METHODS, graph_of, walls_of
 from scipy.stats import chisquare
+from support.mazes import METHODS, graph_of, walls_of
 
 import clew
+from clew.core.scene import content_of
+from clew.core.trace.trace import log_of
 from clew.maze import generate
 from clew.maze.generation import MazeGenerator
-from clew.native.chance import below, next_word, seeded
 from clew.native.kernel import kernel
+from clew.native.rng import below, next_word, seeded
 
 SHAPES = [(1, 1), (1, 2), (2, 1), (1, 9), (9, 1), (2, 2), (2, 13), (13, 2), (5, 8), (11, 7)]
 
@@ -85,7 +87,7 @@ def test_a_trace_carves_the_same_maze(method, shape, tmp_path):
     kind = {"method": method, "loops": min(shape) - 1, "seed": 3}
     maze = generate(*shape, trace=True, **kind)
     assert walls_of(maze) == walls_of(generate(*shape, **kind)) and maze.trace.method == method
-    events = maze.trace._log.events
+    events = log_of(maze.trace).events
     entered, carved = set(), []
     for node, parent in events[events["kind"] == 1][["node", "parent"]].tolist():
         if parent >= 0:
@@ -96,7 +98,7 @@ def test_a_trace_carves_the_same_maze(method, shape, tmp_path):
     if shape == (4, 6):
         maze.trace.save(tmp_path / "trace.json")
         loaded = clew.Trace.load(tmp_path / "trace.json")
-        assert [*loaded] == [*maze.trace] and len(loaded.at(-1).scene._shapes) == 1
+        assert [*loaded] == [*maze.trace] and len(content_of(loaded.at(-1).scene).shapes) == 1
 
 
 def test_ctrl_c_ends_a_long_carving(ctrl_c_soon):

@@ -17,8 +17,8 @@ from clew.cli.commands.common import (
     listed,
     option,
 )
-from clew.cli.failures import exiting
-from clew.search.methods import names_for
+from clew.cli.exit_codes import exiting
+from clew.core.methods import names_for
 
 
 def maze(

@@ -18,7 +18,7 @@ from clew.cli.commands.common import (
     Workers,
     option,
 )
-from clew.cli.failures import exiting
+from clew.cli.exit_codes import exiting
 
 
 def sudoku(

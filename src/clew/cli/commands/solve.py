@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from clew.cli.commands import reading
+from clew.cli.commands import reader_options
 from clew.cli.commands.common import (
     Json,
     Paper,
@@ -17,8 +17,8 @@ from clew.cli.commands.common import (
     listed,
     option,
 )
-from clew.cli.failures import exiting
-from clew.search.methods import PLANNERS, names_for
+from clew.cli.exit_codes import exiting
+from clew.core.methods import PLANNERS, names_for
 
 
 def _choices_of(method: str) -> str:
@@ -59,8 +59,8 @@ def solve(
         list[str] | None, option("The start in the file's own pixels or metres.", "X,Y")
     ] = None,
     goal_xy: Annotated[list[str] | None, option("A goal in the file's coordinates.", "X,Y")] = None,
-    diagonal: reading.Diagonal = None,
-    cut_corners: reading.CutCorners = None,
+    diagonal: reader_options.Diagonal = None,
+    cut_corners: reader_options.CutCorners = None,
     size: Annotated[int | None, option("The unit covers N by N cells.", "N")] = None,
     nearest: Annotated[
         bool | None, option("If the goal is out of reach, get near it.", None, "--nearest")
@@ -68,19 +68,19 @@ def solve(
     fewest_turns: Annotated[
         bool | None, option("Of the shortest routes, the straightest.", None, "--fewest-turns")
     ] = None,
-    kind: reading.Kind = None,
-    wall: reading.Wall = None,
-    start_mark: reading.StartMark = None,
-    goal_mark: reading.GoalMark = None,
-    separator: reading.Separator = None,
-    header: reading.Header = None,
-    decimal: reading.Decimal = None,
-    threshold: reading.Threshold = None,
-    allow_outside: reading.AllowOutside = None,
-    radius: reading.Radius = None,
-    allow_unknown: reading.AllowUnknown = None,
-    map: reading.Map = None,
-    box: reading.Box = None,
+    kind: reader_options.Kind = None,
+    wall: reader_options.Wall = None,
+    start_mark: reader_options.StartMark = None,
+    goal_mark: reader_options.GoalMark = None,
+    separator: reader_options.Separator = None,
+    header: reader_options.Header = None,
+    decimal: reader_options.Decimal = None,
+    threshold: reader_options.Threshold = None,
+    allow_outside: reader_options.AllowOutside = None,
+    radius: reader_options.Radius = None,
+    allow_unknown: reader_options.AllowUnknown = None,
+    map: reader_options.Map = None,
+    box: reader_options.Box = None,
     hint: Annotated[bool | None, option("Explain a Sudoku's next digit.", None, "--hint")] = None,
     grade: Annotated[bool | None, option("Give each Sudoku's level.", None, "--grade")] = None,
     threads: Threads = None,
@@ -129,6 +129,6 @@ def solve(
     130 interrupted.
     """
     with exiting():
-        from clew.cli.solving.source import run
+        from clew.cli.solving.dispatch import run
 
         raise typer.Exit(run(context.params))

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from clew.cli.commands import reading
+from clew.cli.commands import reader_options
 from clew.cli.commands.common import option
-from clew.cli.failures import exiting
+from clew.cli.exit_codes import exiting
 
 PORT = 8765
 
@@ -19,21 +19,21 @@ def studio(
     ] = None,
     port: Annotated[int, option(f"Listen here instead of {PORT}; 0 is any free port.", "N")] = PORT,
     no_browser: Annotated[bool, option("Only print the address.", None, "--no-browser")] = False,
-    diagonal: reading.Diagonal = None,
-    cut_corners: reading.CutCorners = None,
-    kind: reading.Kind = None,
-    wall: reading.Wall = None,
-    start_mark: reading.StartMark = None,
-    goal_mark: reading.GoalMark = None,
-    separator: reading.Separator = None,
-    header: reading.Header = None,
-    decimal: reading.Decimal = None,
-    threshold: reading.Threshold = None,
-    allow_outside: reading.AllowOutside = None,
-    radius: reading.Radius = None,
-    allow_unknown: reading.AllowUnknown = None,
-    map: reading.Map = None,
-    box: reading.Box = None,
+    diagonal: reader_options.Diagonal = None,
+    cut_corners: reader_options.CutCorners = None,
+    kind: reader_options.Kind = None,
+    wall: reader_options.Wall = None,
+    start_mark: reader_options.StartMark = None,
+    goal_mark: reader_options.GoalMark = None,
+    separator: reader_options.Separator = None,
+    header: reader_options.Header = None,
+    decimal: reader_options.Decimal = None,
+    threshold: reader_options.Threshold = None,
+    allow_outside: reader_options.AllowOutside = None,
+    radius: reader_options.Radius = None,
+    allow_unknown: reader_options.AllowUnknown = None,
+    map: reader_options.Map = None,
+    box: reader_options.Box = None,
 ) -> None:
     """Watch any search in your browser, step it backwards, and play the puzzles yourself.
 

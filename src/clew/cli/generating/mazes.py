@@ -4,19 +4,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from clew.cli.generating.delivery import deliver
-from clew.cli.json_lines import compact
+from clew.cli.generating.write import deliver
 from clew.cli.options import Options, extent
-from clew.cli.output import JSON_SUFFIXES, TEXT_SUFFIXES
-from clew.cli.overwriting import protect
+from clew.cli.output.json_lines import compact
+from clew.cli.output.overwriting import protect
+from clew.cli.output.reporting import JSON_SUFFIXES, TEXT_SUFFIXES
 from clew.cli.workers import Workers
-from clew.errors import InputError, whole_number
-from clew.files import FilePath
+from clew.core.errors import InputError, whole_number
+from clew.core.files import FilePath
+from clew.core.trace.trace import json_path
 from clew.maze import Maze, generate
 from clew.maze.generation import MazeGenerator
 from clew.maze.maze import measured
 from clew.maze.measure import MazeMeasurer
-from clew.search.trace import json_path
 
 DEFAULT_SIZE = "20x20"
 

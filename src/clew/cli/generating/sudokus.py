@@ -3,13 +3,13 @@
 from contextlib import closing
 from typing import Any
 
-from clew.cli.generating.delivery import deliver
-from clew.cli.json_lines import compact
+from clew.cli.generating.write import deliver
 from clew.cli.options import Options, extent
-from clew.cli.overwriting import protect
+from clew.cli.output.json_lines import compact
+from clew.cli.output.overwriting import protect
 from clew.cli.workers import Workers
-from clew.errors import whole_number
-from clew.sudoku.generation import Maker
+from clew.core.errors import whole_number
+from clew.sudoku.generation import SudokuGenerator
 from clew.sudoku.layout import usual_box
 
 
@@ -19,7 +19,7 @@ def run(values: dict[str, Any]) -> int:
     options = Options(values)
     size, box = extent("size", options.take("size", "9")), options.take("box")
     level, symmetry, seed, timeout = map(options.take, ("level", "symmetry", "seed", "timeout"))
-    maker = Maker(level, size, box and extent("box", box), symmetry, seed, timeout)
+    maker = SudokuGenerator(level, size, box and extent("box", box), symmetry, seed, timeout)
     count = whole_number("--count", options.take("count", 1), 1)
     with Workers(options).executor() as executor:
         boards = maker.puzzles(count, options.take("threads", 1), executor)

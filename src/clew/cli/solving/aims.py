@@ -7,11 +7,12 @@ from itertools import islice
 from typing import Any
 
 from clew.cli.options import Options
-from clew.cli.report import Report, effort
-from clew.errors import InputError, Stopped, one_of, whole_number
-from clew.search.result import Result, Stats, Status
-from clew.search.trace import Trace, json_path
-from clew.words import counted
+from clew.cli.output.report import Report, effort
+from clew.core.errors import InputError, Stopped, one_of, whole_number
+from clew.core.messages import counted
+from clew.core.result import Result
+from clew.core.status import Stats, Status
+from clew.core.trace.trace import Trace, json_path
 
 AIMS = ("any", "shortest", "all", "count")
 

@@ -5,19 +5,20 @@ from functools import partial
 from typing import Any
 
 from clew import api
-from clew.cli.gauge import Reading, gauge
 from clew.cli.options import Options
-from clew.cli.report import Report, effort
+from clew.cli.output.progress import Reading, gauge
+from clew.cli.output.report import Report, effort
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
-from clew.cli.solving.journal import journaling
+from clew.cli.solving.resumable_output import journaling
 from clew.cli.workers import Workers
-from clew.draw.states import states_of, table_of
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.messages import counted
+from clew.core.result import Result
+from clew.core.status import Status
+from clew.draw.compose.sample_states import states_of, table_of
 from clew.puzzles.catalog import Puzzle
 from clew.search.engine import Engine, has_own_engine, is_optimal
-from clew.search.result import Result, Status
 from clew.search.tracer import label_of, scene_of
-from clew.words import counted
 
 LONGEST_TABLE = 200  # Moves. A longer solution is given without its states.
 WIDEST_STATE = 60
@@ -66,14 +67,14 @@ def _list(engine: Any, results: Any, limit: int | None, out: str | None, report:
         with closing(results):
             list_all(results, limit, report, _in_one_line)
         return
-    if engine.ledger.solutions and not engine.ledger.written:
+    if engine.progress.solutions and not engine.progress.written:
         raise InputError("this checkpoint is a Python program's, and has no --out to go on with")
-    with journaling(out, lambda: engine.ledger, report) as engine.journal, closing(results):
-        list_all(results, None, report, _in_one_line, found=engine.ledger.solutions)
+    with journaling(out, lambda: engine.progress, report) as engine.journal, closing(results):
+        list_all(results, None, report, _in_one_line, found=engine.progress.solutions)
 
 
 def _progress(engine: Engine) -> Reading:
-    meter, ledger = engine.meter, getattr(engine, "ledger", None)
+    meter, ledger = engine.meter, getattr(engine, "progress", None)
     rate = f"{meter.expanded / max(meter.seconds(), 1e-3):,.0f} a second"
     nodes = ledger.nodes if ledger else meter.expanded
     return f"{counted(nodes, 'node')}, {rate}", ledger.share_done() if ledger else None

@@ -4,17 +4,18 @@ from functools import partial
 from typing import Any
 
 from clew.cli.options import Options, pair
-from clew.cli.report import Report, effort
+from clew.cli.output.report import Report, effort
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.messages import counted, flag
+from clew.core.methods import PLANNER_OF_OPTION, PLANNERS
+from clew.core.result import Result
+from clew.core.status import Status
 from clew.grid.grid import Grid, model_of
 from clew.grid.model.coordinates import describe, unit_of
 from clew.grid.model.positions import Position
 from clew.grid.query.method_choice import implied, is_optimal
 from clew.grid.query.result import line_of
-from clew.search.methods import PLANNER_OF_OPTION, PLANNERS
-from clew.search.result import Result, Status
-from clew.words import counted, flag
 
 _ALWAYS = ("size", "timeout", "max_nodes")
 OPTIONS_BY_AIM = {

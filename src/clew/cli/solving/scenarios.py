@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from clew.cli.gauge import gauged
 from clew.cli.options import Options
-from clew.cli.report import Report
+from clew.cli.output.progress import gauged
+from clew.cli.output.report import Report
 from clew.cli.solving.routes import OPTIONS_BY_AIM, take_map_aim
 from clew.cli.workers import Workers
-from clew.errors import InputError
-from clew.formats.scenarios import Query, Scenarios
+from clew.core.errors import InputError
+from clew.core.limits import Limits
+from clew.core.messages import counted
+from clew.core.result import Result
+from clew.formats.moving_ai.scenarios import Query, Scenarios
 from clew.grid.grid import model_of
 from clew.grid.query.endpoints import cell_of
-from clew.search.limits import Limits
-from clew.search.result import Result
 from clew.text.lines import Fault
-from clew.words import counted
 
 QUERIES_AT_ONCE = 2048  # Their paths are held together.
 

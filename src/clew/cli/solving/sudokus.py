@@ -6,20 +6,20 @@ from itertools import chain, islice
 from typing import Any
 
 from clew import sudoku
-from clew.cli.gauge import gauge
 from clew.cli.options import Options
-from clew.cli.report import Report, effort
-from clew.cli.solving import sudoku_lines
+from clew.cli.output.progress import gauge
+from clew.cli.output.report import Report, effort
+from clew.cli.solving import sudoku_batch
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_limit
-from clew.cli.solving.sudoku_blocks import solution_lines
-from clew.errors import InputError, whole_number
+from clew.cli.solving.sudoku_batch_format import solution_lines
+from clew.core.errors import InputError, whole_number
+from clew.core.messages import counted, flag
+from clew.core.status import Status
 from clew.formats.sudokus import SudokuStream
-from clew.search.result import Status
 from clew.sudoku.answer import Answer
+from clew.sudoku.api import SolutionCounter
 from clew.sudoku.board import Sudoku, Sudokus
-from clew.sudoku.solving import Census
-from clew.sudoku.text import Entry, Fault, Run
-from clew.words import counted, flag
+from clew.sudoku.text import Entry, Fault, PuzzleBlock
 
 
 def solve_sudokus(stream: SudokuStream, options: Options, report: Report) -> None:
@@ -27,9 +27,9 @@ def solve_sudokus(stream: SudokuStream, options: Options, report: Report) -> Non
     first = [*islice(entries, 2)]
     if not first:
         raise stream.source.fault("there is no Sudoku in it")
-    if len(first) > 1 or (isinstance(first[0], Run) and len(first[0].lines) > 1):
+    if len(first) > 1 or (isinstance(first[0], PuzzleBlock) and len(first[0].lines) > 1):
         entries = chain(first, entries)
-        sudoku_lines.solve_each(stream, _for_book(entries, options, report), options, report)
+        sudoku_batch.solve_each(stream, _for_book(entries, options, report), options, report)
     elif isinstance(first[0], Fault):
         raise stream.source.fault(first[0].error, first[0].line)
     else:
@@ -51,7 +51,7 @@ def _for_book(entries: Iterable[Entry], options: Options, report: Report) -> Ite
     kept, count = [], 0
     for entry in entries:
         kept.append(entry)
-        if isinstance(entry, Run):
+        if isinstance(entry, PuzzleBlock):
             easel.target.admit(count := count + len(entry.lines))
             for board in Sudokus([entry]):
                 easel.add_puzzle(board)
@@ -63,7 +63,7 @@ def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
     if options.take("hint"):
         _give_hint(board, options, report)
         return
-    aim, tracing = sudoku_lines.take_sudoku_aim(options), Tracing(options, report)
+    aim, tracing = sudoku_batch.take_sudoku_aim(options), Tracing(options, report)
     search = options.take_all("method", "timeout", "max_nodes")
     search["trace"] = tracing.trace
     limit = take_limit(options) if aim != "any" else None
@@ -81,7 +81,7 @@ def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
         return
     if clash := board._layout.clash(board._clues):
         report.note(f"The clues clash: {clash}.")
-    census = Census(board, **search)
+    census = SolutionCounter(board, **search)
     if aim == "count":
         watched = gauge(lambda: (f"{counted(census.found, 'solution')} so far", None))
         count_all(watched(partial(census.count, limit)), report)
@@ -97,7 +97,7 @@ def _in_one_line(board: Sudoku, answer: Any) -> str:
 def _draw(board: Sudoku, answer: Answer | None, report: Report) -> None:
     """The screen and a text file get characters that read back."""
     if not (report.as_json or report.easel):
-        report.write(board._text(answer))
+        report.write(board.__clew_text__(answer))
 
 
 def _show(board: Sudoku, answer: Answer, more: dict[str, Any], report: Report) -> None:

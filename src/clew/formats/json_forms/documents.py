@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from clew.errors import InputError
-from clew.files import MAX_FILE_BYTES
+from clew.core.errors import InputError
+from clew.core.files import MAX_FILE_BYTES
+from clew.core.scene import MAX_CELLS
 from clew.formats import sudokus, text_maps
 from clew.formats.json_forms import fpuzzles, grids
 from clew.formats.json_forms.fields import Fields
 from clew.formats.source import Source
 from clew.formats.sudokus import SudokuStream
 from clew.grid.grid import Grid
-from clew.scene import MAX_CELLS
 from clew.sudoku.board import Sudoku, Sudokus
-from clew.sudoku.text import Entry, Run
+from clew.sudoku.text import Entry, PuzzleBlock
 
 Board = Grid | Sudoku
 
@@ -174,9 +174,9 @@ def _blamed(source: Source, number: int, content: object) -> Iterator[None]:
         raise source.fault(f"item {number}: " * isinstance(content, list) + str(error)) from None
 
 
-def _runs(boards: Sequence[Board]) -> list[Run]:
+def _runs(boards: Sequence[Board]) -> list[PuzzleBlock]:
     return [
-        Run([number], board._clues[None], board._layout, board._symbols)
+        PuzzleBlock([number], board._clues[None], board._layout, board._symbols)
         for number, board in enumerate(boards, 1)
         if isinstance(board, Sudoku)
     ]

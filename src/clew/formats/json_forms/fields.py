@@ -6,8 +6,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from clew.errors import InputError
-from clew.packing import Item, unpack
+from clew.core.array_codec import Item, unpack
+from clew.core.errors import InputError
 
 Value = TypeVar("Value")
 Document = dict[str, object]

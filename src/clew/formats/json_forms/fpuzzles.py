@@ -9,7 +9,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.formats.json_forms.fields import Document, Fields
 from clew.native.records import Array
 from clew.sudoku.board import Sudoku

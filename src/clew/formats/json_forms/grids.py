@@ -8,10 +8,11 @@ from typing import cast
 
 import numpy as np
 
-from clew.errors import InputError, one_of
+from clew.core.array_codec import pack
+from clew.core.errors import InputError, one_of
 from clew.formats import amounts
 from clew.formats.json_forms.fields import Document, Fields, number_of
-from clew.formats.robot_map import (
+from clew.formats.ros.inflated_grid import (
     FREE,
     FREE_GREY,
     OCCUPIED,
@@ -28,7 +29,6 @@ from clew.grid.model.validate import check_size
 from clew.grid.model.window import INSIDE, bands
 from clew.maze import Maze
 from clew.native.records import Array
-from clew.packing import pack
 
 FORMAT, VERSION = "clew-grid", 1
 COST_TYPES = {kind.__name__: kind for kind in (np.uint8, np.uint16, np.float32, np.float64)}

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.formats.picture.marks import Mark
 from clew.formats.picture.masks import Box, middle, nearest
 from clew.formats.picture.outline import Outline

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from clew.errors import InputError, one_of
+from clew.core.errors import InputError, one_of
+from clew.core.result import Result
+from clew.core.scene import WALL_SHADE, PngNote, Scene, content_of
 from clew.formats import amounts, images
 from clew.formats.picture.colors import name_of
 from clew.formats.picture.ends import Ends
@@ -18,8 +20,6 @@ from clew.formats.source import Source
 from clew.grid.model.positions import Position
 from clew.grid.planners.polyline import turning_points
 from clew.native.records import Array
-from clew.scene import WALL_SHADE, PngNote, Scene
-from clew.search.result import Result
 
 NO_ENDS_ADVICE = (
     "give --start-xy=X,Y and --goal-xy=X,Y in pixels from the top left, or name the colours of "
@@ -37,16 +37,18 @@ class Picture(Pictured):
     def scene(self, result: Result | None = None) -> Scene:
         """The original, with the route down the middle of its corridors."""
         with self._model.reading():
-            scene = self._sketch(result)
+            scene = self.__clew_sketch__(result)
             if result is not None and self._corridor >= 3 and self._hugs_corners(result):
                 line = midline(~self.walls, self._drawn_walls(), result.path, self._corridor)
-                scene._shapes[0] = scene._shapes[0]._replace(points=line.astype(np.float64))
+                content_of(scene).shapes[0] = (
+                    content_of(scene).shapes[0]._replace(points=line.astype(np.float64))
+                )
             return scene
 
-    def _sketch(self, result: Result | None) -> Scene:
-        scene = super()._sketch(result)
+    def __clew_sketch__(self, result: Result | None) -> Scene:
+        scene = super().__clew_sketch__(result)
         if not self._model.cost_map.edits:
-            scene._shades = self._drawn_walls() * np.uint8(WALL_SHADE)
+            content_of(scene).shades = self._drawn_walls() * np.uint8(WALL_SHADE)
         return scene
 
     def _hugs_corners(self, result: Result) -> bool:

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from clew.errors import InputError
-from clew.formats.tables import terrain
+from clew.core.errors import InputError
+from clew.formats.tables import to_grid
 from clew.grid.grid import Grid
 from clew.grid.model.positions import Position
 from clew.grid.model.validate import check_size
@@ -29,8 +29,8 @@ def read(
     is_sure: bool,
 ) -> Grid:
     cells = _Cells(table, walls, start, goal)
-    numbers = terrain.wall_numbers([*filter(is_number, walls)] or None)
-    grid = terrain.grid_of(cells.numbers(), numbers, diagonal, cut_corners, is_sure)
+    numbers = to_grid.wall_numbers([*filter(is_number, walls)] or None)
+    grid = to_grid.grid_of(cells.numbers(), numbers, diagonal, cut_corners, is_sure)
     grid.start, grid.goals = next(iter(cells.ends["start"]), None), cells.ends["goal"]
     if cells.wall_words:
         named = " and ".join(map(repr, sorted(cells.wall_words)))

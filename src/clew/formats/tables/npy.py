@@ -7,7 +7,7 @@ from io import BytesIO
 import numpy as np
 
 from clew.formats.source import Source
-from clew.formats.tables import terrain
+from clew.formats.tables import to_grid
 from clew.grid.grid import Grid
 from clew.grid.model.validate import check_size
 from clew.native.records import Array
@@ -24,9 +24,9 @@ def read(
     diagonal: bool = False,
     cut_corners: bool = False,
 ) -> Grid:
-    walls, array = terrain.wall_numbers(wall), _array(source)
+    walls, array = to_grid.wall_numbers(wall), _array(source)
     with source.blamed():
-        grid = terrain.grid_of(array, walls, diagonal, cut_corners, kind == "costs")
+        grid = to_grid.grid_of(array, walls, diagonal, cut_corners, kind == "costs")
     grid.legend = f"NumPy array: {grid.legend}"
     return grid
 

@@ -14,12 +14,12 @@ Notation
     state     How pieces meet the frontier. All ways to one state have the same ways to go on.
 """
 
-from clew.errors import Stopped
+from clew.core.errors import Stopped
+from clew.core.limits import Meter
 from clew.grid.counting.graph_reduction import blocks_between
 from clew.grid.counting.simpath import count_along
 from clew.grid.counting.vertex_order import best_order
 from clew.grid.tables.move_tables import MoveTables
-from clew.search.limits import Meter
 
 
 def count_paths(tables: MoveTables, start: int, goals: list[int], meter: Meter) -> int:

@@ -12,14 +12,14 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.limits import Limits
 from clew.grid.model.directions import offset_of
 from clew.grid.tables.graph import Graph
 from clew.native.arrays import Bools, Int32s, Ints, Records
-from clew.native.bits import bit_count, lowest_bit, unsigned, wide
+from clew.native.bits import as_int64, bit_count, lowest_bit, unsigned
 from clew.native.kernel import FOUND, FULL, PAUSED, SLICE, helper, kernel
 from clew.native.records import records
-from clew.search.limits import Limits
 
 MAX_CELLS = 2**25  # In the list at once.
 MAX_JUNCTIONS = 500_000
@@ -133,7 +133,7 @@ def _walk(
         if here.untried:
             ahead = unsigned(here.cell + offset_of(lowest_bit(here.untried), graph.width))
             here.untried &= here.untried - 1
-            number = wide(numbers[ahead])
+            number = as_int64(numbers[ahead])
             if number == IN_POCKET:
                 continue
             if number <= UNSEEN:
@@ -175,7 +175,7 @@ def _contract(
         here = cells[at]
         parent = cells[here.parent]
         holds_every_door = at <= walk.first_door and walk.last_door < here.stop
-        here.block = parent.block + wide(holds_every_door and here.low >= here.parent)
+        here.block = parent.block + as_int64(holds_every_door and here.low >= here.parent)
         here.junction = parent.junction
         ways = _ways_on(graph, numbers, here.cell)
         if at == 1 or here.is_goal or bit_count(ways) > 2:
@@ -187,7 +187,7 @@ def _contract(
             if at > 1:
                 _join(junctions, neighbors, here.junction, parent.junction)
         while ways:
-            number = wide(numbers[here.cell + offset_of(lowest_bit(ways), graph.width)])
+            number = as_int64(numbers[here.cell + offset_of(lowest_bit(ways), graph.width)])
             ways &= ways - 1
             other = cells[number]
             if number < at and number != here.parent and not (here.is_goal and other.is_goal):
@@ -200,8 +200,8 @@ def _ways_on(graph: Graph, numbers: Int32s, cell: int) -> int:
     """A cell's exits to listed cells."""
     ways = 0
     for heading in range(0, 8, 2):
-        ways |= wide(numbers[cell + offset_of(heading, graph.width)] > 0) << heading
-    return ways & wide(graph.exits[cell])
+        ways |= as_int64(numbers[cell + offset_of(heading, graph.width)] > 0) << heading
+    return ways & as_int64(graph.exits[cell])
 
 
 @helper

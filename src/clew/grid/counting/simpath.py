@@ -20,13 +20,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clew.errors import Stopped
+from clew.core.errors import Stopped
+from clew.core.limits import MAX_BYTES, Meter
 from clew.grid.counting.graph_reduction import NONE, Block
 from clew.native.arrays import Int32s, Ints, Records
-from clew.native.bits import lowest_bit, unsigned, wide
-from clew.native.kernel import SLICE, helper, kernel, undispatched
+from clew.native.bits import as_int64, lowest_bit, unsigned
+from clew.native.kernel import SLICE, direct_call, helper, kernel
 from clew.native.records import records
-from clew.search.limits import MAX_BYTES, Meter
 
 FIELD_BITS, SLOTS_A_WORD = 5, 12
 FIELD = 2**FIELD_BITS - 1
@@ -135,22 +135,22 @@ def _choices(role: int, corridors: int) -> tuple[Ints, int]:
     return table, int((table != NONE).sum(axis=2).max())
 
 
-@undispatched
+@direct_call
 @kernel
 def _settle(
     step: Step, states: Ints, following: Ints, index: Int32s, bits: int, totals: Records[Totals]
 ) -> None:
     """Add each state's number to that of every state that a choice turns it into."""
     for row in range(len(states)):
-        key = wide(states[row, 0]), wide(states[row, 1])
+        key = as_int64(states[row, 0]), as_int64(states[row, 1])
         if key[0] == WHOLE:
             to = _row_of(key, following, index, bits, totals)
             _add(states, row, following, to, totals)
             continue
         mate = _mate(key, step.slot)
-        used = wide(mate != step.slot) + wide(mate == INNER)
+        used = as_int64(mate != step.slot) + as_int64(mate == INNER)
         for number in range(MOST_CHOICES):
-            choice = wide(step.choices[wide(key[1] >= GOAL_TAKEN), used, number])
+            choice = as_int64(step.choices[as_int64(key[1] >= GOAL_TAKEN), used, number])
             if choice == NONE:
                 break
             after = _chosen(key, step, choice)
@@ -165,7 +165,7 @@ def _chosen(key: Key, step: Step, choice: int) -> Key:
         key = key[0], key[1] | step.takes_goal
     while choice:
         bit = lowest_bit(choice)
-        slot = wide(step.onward[bit])
+        slot = as_int64(step.onward[bit])
         if step.to_ends >> bit & 1 and _mate(key, slot) != slot:
             return DEAD, 0
         key = _linked(key, step.slot, slot)
@@ -191,14 +191,14 @@ def _linked(key: Key, one: int, other: int) -> Key:
 def _has_loose_end(key: Key) -> bool:
     loose = 0
     for slot in range(SLOTS):
-        loose += wide(_mate(key, slot) != slot and _mate(key, slot) != INNER)
+        loose += as_int64(_mate(key, slot) != slot and _mate(key, slot) != INNER)
     return loose > 0
 
 
 @helper
 def _mate(key: Key, slot: int) -> int:
     word, place = (key[0], slot) if slot < SLOTS_A_WORD else (key[1], slot - SLOTS_A_WORD)
-    return wide(word >> FIELD_BITS * place & FIELD) ^ slot
+    return as_int64(word >> FIELD_BITS * place & FIELD) ^ slot
 
 
 @helper
@@ -236,7 +236,7 @@ def _add(states: Ints, row: int, layer: Ints, to: int, totals: Records[Totals]) 
     """Add one state's number to that of another, which may have one more limb."""
     carry = limb = 0
     for column in range(KEY_WORDS, layer.shape[1]):
-        limb = wide(states[row, column]) if column < states.shape[1] else 0
-        total = wide(layer[to, column]) + limb + carry
+        limb = as_int64(states[row, column]) if column < states.shape[1] else 0
+        total = as_int64(layer[to, column]) + limb + carry
         layer[to, column], carry = total & LIMB, total >> LIMB_BITS
     totals[0].top_sum += limb + 1

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.limits import Limits
 from clew.grid.counting.graph_reduction import NONE, Block
 from clew.grid.counting.simpath import SLOTS
 from clew.native.arrays import Int32s, Ints
-from clew.search.limits import Limits
 
 MAX_WIDTH = 17
 GROWTH = 3.0  # Of the number of states, for each junction on the frontier.

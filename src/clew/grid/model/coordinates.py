@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.scene import Point
 from clew.grid.model.positions import Position, Positions, from_where
 from clew.native.arrays import Numbers
-from clew.scene import Point
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.native.arrays import Floats, frozen
 
 

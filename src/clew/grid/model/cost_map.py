@@ -6,12 +6,12 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.scene import Scene
 from clew.grid.model.to_scene import shaded
 from clew.grid.model.validate import checked_costs, checked_table, open_cells
 from clew.grid.model.window import BAND_CELLS, INSIDE, Window, bands
 from clew.native.arrays import Bools, Floats, Numbers, UInt8s
-from clew.scene import Scene
 
 
 class Edit(NamedTuple):

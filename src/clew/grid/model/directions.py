@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clew.native.arrays import Floats, Int32s, Ints
-from clew.native.bits import unsigned, wide
+from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import helper
 
 NORTH, NORTHEAST, EAST, SOUTHEAST, SOUTH, SOUTHWEST, WEST, NORTHWEST = range(8)
@@ -39,7 +39,7 @@ def headings_along(path: Int32s) -> Ints:
 @helper
 def offset_of(heading: int, width: int) -> int:
     """What a step adds to a cell."""
-    return wide(ROW_STEP[heading] * width + COL_STEP[heading])
+    return as_int64(ROW_STEP[heading] * width + COL_STEP[heading])
 
 
 @helper

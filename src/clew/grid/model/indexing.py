@@ -5,7 +5,7 @@ from operator import index
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.grid.model.cost_array import CostArray
 from clew.grid.model.cost_map import CostMap, Edit
 from clew.grid.model.validate import costs_for

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 
 Position = tuple[int, int]
 Endpoints = tuple[Position | None, list[Position]]  # A start and goals, to be drawn.

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from clew.core.scene import WALL_SHADE, Scene, content_of
 from clew.grid.model.window import INSIDE, bands
 from clew.native.arrays import Bools, Floats
-from clew.scene import WALL_SHADE, Scene
 
 
 def shaded(free: Bools, costs: Floats | None, cheapest: float) -> Scene:
@@ -19,5 +19,5 @@ def shaded(free: Bools, costs: Floats | None, cheapest: float) -> Scene:
         for band in bands(free.shape):
             share = (costs[band][free[band]] - cheapest) / (costliest - cheapest or 1)
             shades[band][free[band]] = np.ceil(np.sqrt(share) * (WALL_SHADE - 1))
-    scene._shades = shades
+    content_of(scene).shades = shades
     return scene

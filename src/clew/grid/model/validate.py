@@ -6,9 +6,9 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.scene import MAX_CELLS
 from clew.native.arrays import Bools, Floats, Numbers
-from clew.scene import MAX_CELLS
 
 MAX_COST = 1e200  # No path's total can overflow.
 

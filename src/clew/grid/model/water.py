@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
+from clew.core.scene import WALL_SHADE, Scene, content_of
 from clew.grid.model.cost_map import CostMap, Edit
 from clew.grid.model.window import INSIDE
 from clew.native.arrays import Bools, Floats
-from clew.scene import WALL_SHADE, Scene
 
 WATER_SHADE = WALL_SHADE * 3 // 4
 
@@ -44,8 +44,9 @@ class CostMapWithWater(CostMap):
 
     def scene(self) -> Scene:
         scene = super().scene()
-        assert scene._shades is not None
-        scene._shades[self.water[INSIDE]] = WATER_SHADE
+        shades = content_of(scene).shades
+        assert shades is not None
+        shades[self.water[INSIDE]] = WATER_SHADE
         return scene
 
     def _drained(self, edit: Edit) -> Bools:

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clew.core.result import TIE
+from clew.core.trace.events import ENTER, REACH
 from clew.grid.model.directions import COL_STEP, NOWHERE, ROW_STEP, SQRT2, offset_of, step_cost
 from clew.grid.planners import fewest_turns
 from clew.grid.runtime.context import Choice, Context, Route
@@ -22,12 +24,10 @@ from clew.grid.runtime.trace_buffer import Events, EventTemplates, can_log, log
 from clew.grid.runtime.workspace import CLOSED, HEADING_MASK, SearchState
 from clew.grid.tables.graph import Graph
 from clew.native.arrays import Floats, Ints
-from clew.native.bits import float_bits, lowest_bit, prefetch, unsigned, wide
+from clew.native.bits import as_int64, float_bits, lowest_bit, prefetch, unsigned
 from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel
-from clew.native.radix_queue import Queue, clear, has_room, last_key, pop, push, size, upcoming
+from clew.native.radix_heap import RadixHeap, clear, has_room, last_key, pop, push, size, upcoming
 from clew.search import tracer
-from clew.search.events import ENTER, REACH
-from clew.search.result import TIE
 
 # This puts a whole number in a float's lowest bits, which the open list sorts with least work.
 WHOLE_BIAS = 2.0**52
@@ -135,7 +135,7 @@ def search(
     graph: Graph,
     costs: Floats | None,
     state: SearchState,
-    open_list: Queue,
+    open_list: RadixHeap,
     progress: Ints,
     sources: Ints,
     config: Config,
@@ -176,7 +176,7 @@ def search(
         marks[cell] |= CLOSED
         progress[EXPANDED] += 1
         so_far = distances[cell]
-        arrival = wide(marks[cell]) & HEADING_MASK
+        arrival = as_int64(marks[cell]) & HEADING_MASK
         parent = cell - offset_of(arrival, width)
         log(buffer, progress, EXPANDS, cell, parent, arrival, so_far)
         row, col = divmod(cell, width)
@@ -198,7 +198,7 @@ def search(
             distances[neighbor], marks[neighbor] = distance, stamp | heading
             progress[GENERATED] += 1
             rest = _heuristic(graph, config, row + ROW_STEP[heading], col + COL_STEP[heading])
-            key = wide(progress[GENERATED]) if config.fifo else _key(config, distance + rest)
+            key = as_int64(progress[GENERATED]) if config.fifo else _key(config, distance + rest)
             push(open_list, key, neighbor)
             _fetch(costs, state, 2 * neighbor - cell)  # The frontier is on its way there.
             log(buffer, progress, event, neighbor, cell, heading, distance)
@@ -217,11 +217,11 @@ def _improved(
     headings = 0
     for heading in range(first, 8, 2):
         neighbor = unsigned(cell + offset_of(heading, graph.width))
-        mark = wide(marks[neighbor])
+        mark = as_int64(marks[neighbor])
         distance = distances[cell] + _step(costs, config, cell, neighbor, heading)
         cheaper = (mark < stamp | CLOSED) & (distance < distances[neighbor]) & (not config.fifo)
-        headings |= wide((mark < stamp) | cheaper) << heading
-    return headings & wide(graph.exits[cell])
+        headings |= as_int64((mark < stamp) | cheaper) << heading
+    return headings & as_int64(graph.exits[cell])
 
 
 @helper

@@ -2,7 +2,7 @@
 
 It needs no stack. A cell's mark holds the heading that the robot came by, which leads back, and
 says which heading the cell before should try next. To list every path it frees cells as
-`clew.search.depth_first` describes, from a list of those marked.
+`clew.search.algorithms.dfs` describes, from a list of those marked.
 
 Tarjan, "Depth-First Search and Linear Graph Algorithms", 1972.
 """
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clew.core.trace.events import NOTHING
 from clew.grid.model.directions import NAMES, NOWHERE, offset_of, step_cost
 from clew.grid.planners.astar import is_among
 from clew.grid.runtime.context import Choice, Context, Route
@@ -21,12 +22,11 @@ from clew.grid.runtime.trace_buffer import Events, EventTemplates, can_log, log
 from clew.grid.runtime.workspace import HEADING_MASK, SearchState
 from clew.grid.tables.graph import Graph
 from clew.native.arrays import Floats, Int32s, Ints, Records
-from clew.native.bits import unsigned, wide
+from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, SLICE, kernel
 from clew.native.records import records
-from clew.search import robot, tracer
-from clew.search.events import NOTHING
-from clew.search.robot import directions_in
+from clew.search import explore, tracer
+from clew.search.explore import directions_in
 
 ONE, EACH, COUNT = range(3)  # The tasks.
 JUST_ARRIVED = -1
@@ -35,8 +35,8 @@ JUST_ARRIVED = -1
 EVENTS = EventTemplates()
 STARTS = EVENTS.add(*tracer.STARTS)
 MOVES = EVENTS.add(*tracer.MOVES)
-BLOCKED = EVENTS.add(*robot.BLOCKED)
-MARKED = EVENTS.add(*robot.MARKED)
+BLOCKED = EVENTS.add(*explore.BLOCKED)
+MARKED = EVENTS.add(*explore.MARKED)
 DEAD_END = EVENTS.add(*tracer.DEAD_END)
 BACKS_UP = EVENTS.add(*tracer.BACKS_UP)
 ENDS = EVENTS.add(*tracer.ENDS)
@@ -140,7 +140,7 @@ def _search(
         if not can_log(buffer, progress) or cursor.listed == len(visited):
             return FULL
         cell = unsigned(cursor.cell)
-        arrival = wide(marks[cell]) & HEADING_MASK
+        arrival = as_int64(marks[cell]) & HEADING_MASK
         behind = unsigned(cell - offset_of(arrival, graph.width))
         cost = distances[cell]
 
@@ -159,7 +159,7 @@ def _search(
                     return FOUND
 
         elif cursor.turn < len(config.headings):
-            heading = wide(config.headings[cursor.turn])
+            heading = as_int64(config.headings[cursor.turn])
             cursor.turn += 1
             ahead = unsigned(cell + offset_of(heading, graph.width))
             if not graph.exits[cell] >> heading & 1:

@@ -11,7 +11,7 @@ from clew.grid.runtime.progress import CELL, HEAD, SPAN, TAIL
 from clew.grid.runtime.workspace import CLOSED, Node, SearchState
 from clew.grid.tables.graph import Graph
 from clew.native.arrays import Floats, Int32s, Ints, Records
-from clew.native.bits import unsigned, wide
+from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import EXHAUSTED, FOUND, PAUSED, SLICE, kernel
 
 EVERY_HEADING = 0xFF
@@ -43,7 +43,7 @@ def search(
             return EXHAUSTED
         if budget <= 0:
             return PAUSED
-        corner = wide(queue[progress[HEAD]])
+        corner = as_int64(queue[progress[HEAD]])
         progress[HEAD] += 1
         for heading in range(8):
             cell, span = corner, 0

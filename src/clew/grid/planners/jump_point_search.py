@@ -8,6 +8,7 @@ Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011.
 
 import numpy as np
 
+from clew.core.trace.events import ENTER, REACH
 from clew.grid.model.directions import COL_STEP, NOWHERE, ROW_STEP, offset_of
 from clew.grid.runtime.context import Choice, Context, Route
 from clew.grid.runtime.driver import drive, jumped_path, recorder_for
@@ -16,11 +17,10 @@ from clew.grid.runtime.trace_buffer import Events, EventTemplates, can_log, log
 from clew.grid.runtime.workspace import Node
 from clew.grid.tables.graph import Graph
 from clew.native.arrays import Ints, Records
-from clew.native.bits import lowest_bit, unsigned, wide
+from clew.native.bits import as_int64, lowest_bit, unsigned
 from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel
-from clew.native.radix_queue import Queue, clear, has_room, pop, push, size
+from clew.native.radix_heap import RadixHeap, clear, has_room, pop, push, size
 from clew.search import tracer
-from clew.search.events import ENTER, REACH
 
 STRAIGHT = 1311738121
 DIAGONAL = 1855077841
@@ -65,7 +65,7 @@ def search(
     graph: Graph,
     nodes: Records[Node],
     stamp: int,
-    open_list: Queue,
+    open_list: RadixHeap,
     progress: Ints,
     sources: Ints,
     target: int,
@@ -101,9 +101,9 @@ def search(
             continue
         node.closed = True
         progress[EXPANDED] += 1
-        arrival = wide(node.heading)
+        arrival = as_int64(node.heading)
         back = offset_of(arrival, width)
-        parent = cell - back * wide(node.span)
+        parent = cell - back * as_int64(node.span)
         log(buffer, progress, EXPANDS, cell, parent, arrival, node.distance)
         if cell == target:
             log(buffer, progress, ARRIVES, cell, parent, arrival, node.distance)
@@ -112,7 +112,7 @@ def search(
 
         row, col = divmod(cell, width)
         rows_to_go, cols_to_go = target_row - row, target_col - col
-        headings = wide(graph.successors[arrival, exits[unsigned(cell - back)]] & exits[cell])
+        headings = as_int64(graph.successors[arrival, exits[unsigned(cell - back)]] & exits[cell])
         while headings:
             heading = lowest_bit(headings)
             headings &= headings - 1
@@ -149,10 +149,10 @@ def _jump(graph: Graph, cell: int, heading: int, rows_to_go: int, cols_to_go: in
         return _sweep(graph, cell, heading, 1, min(rows_ahead, cols_ahead))
     if ROW_STEP[heading] and not graph.diagonal:
         return _sweep(graph, cell, heading, 2, rows_ahead)
-    steps = wide(graph.jumps[cell, heading >> 1])
+    steps = as_int64(graph.jumps[cell, heading >> 1])
     aside = cols_to_go if ROW_STEP[heading] else rows_to_go
     if aside == 0 and 0 < rows_ahead + cols_ahead <= abs(steps):
-        return wide(rows_ahead + cols_ahead)
+        return as_int64(rows_ahead + cols_ahead)
     return steps
 
 
@@ -167,11 +167,11 @@ def _sweep(graph: Graph, cell: int, heading: int, notch: int, steps_to_line_up: 
     offset = offset_of(heading, graph.width)
     most = steps_to_line_up if 0 < steps_to_line_up < LONGEST_SWEEP else LONGEST_SWEEP
     steps = 0
-    exits = wide(graph.exits[cell])
+    exits = as_int64(graph.exits[cell])
     while exits >> heading & 1:
-        unusual = wide(graph.successors[heading, exits]) & ~usual
+        unusual = as_int64(graph.successors[heading, exits]) & ~usual
         cell = unsigned(cell + offset)
-        exits = wide(graph.exits[cell])
+        exits = as_int64(graph.exits[cell])
         steps += 1
         sees_jump_point = max(graph.jumps[cell, left >> 1], graph.jumps[cell, right >> 1]) > 0
         if sees_jump_point | (exits & unusual != 0) | (steps == most):

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from clew.core.limits import Limits
 from clew.grid.tables.move_tables import MoveTables
 from clew.native.arrays import Bools, Ints, UInt16s
-from clew.native.bits import wide
+from clew.native.bits import as_int64
 from clew.native.kernel import SLICE, kernel
 from clew.native.records import doubled
-from clew.search.limits import Limits
 
 # The slots of the kernel's state.
 TARGET = 0  # The one being looked round.
@@ -37,8 +37,8 @@ def _look(fits: Bools, labels: UInt16s, label: int, targets: Ints, state: Ints, 
     height, width = fits.shape
     budget = 100 * SLICE
     while state[TARGET] < len(targets) and budget > 0 and state[TIED] + 2 <= len(tied):
-        target_row, target_col = divmod(wide(targets[state[TARGET]]), width)
-        rows = (wide(state[RING]) + 1) >> 1
+        target_row, target_col = divmod(as_int64(targets[state[TARGET]]), width)
+        rows = (as_int64(state[RING]) + 1) >> 1
         row = target_row + (rows if state[RING] & 1 else -rows)
         state[RING] += 1
         budget -= 1

@@ -11,8 +11,8 @@ from clew.grid.runtime.progress import CELL, LEG
 from clew.grid.runtime.workspace import CLOSED, HEADING_MASK
 from clew.grid.tables.graph import Graph
 from clew.native.arrays import Int32s, Ints, UInt16s
-from clew.native.bits import unsigned, wide
-from clew.native.kernel import FOUND, PAUSED, SLICE, helper, kernel, undispatched
+from clew.native.bits import as_int64, unsigned
+from clew.native.kernel import FOUND, PAUSED, SLICE, direct_call, helper, kernel
 
 UNVISITED = CLOSED  # In a mark that says something other than how the walk came there.
 
@@ -28,11 +28,11 @@ def _turning_points(line: Int32s, points: Int32s) -> int:
     points[0, 0], points[0, 1] = line[0, 0], line[0, 1]
     last = rows = cols = 0
     for index in range(1, len(line)):
-        next_rows = wide(line[index, 0]) - wide(line[index - 1, 0])
-        next_cols = wide(line[index, 1]) - wide(line[index - 1, 1])
+        next_rows = as_int64(line[index, 0]) - as_int64(line[index - 1, 0])
+        next_cols = as_int64(line[index, 1]) - as_int64(line[index - 1, 1])
         if next_rows or next_cols:
             is_straight = rows * next_cols == cols * next_rows
-            last += wide(not is_straight) | wide(rows * next_rows + cols * next_cols <= 0)
+            last += as_int64(not is_straight) | as_int64(rows * next_rows + cols * next_cols <= 0)
             points[unsigned(last), 0], points[unsigned(last), 1] = line[index, 0], line[index, 1]
             rows, cols = next_rows, next_cols
     return last + 1
@@ -48,7 +48,7 @@ def length_of(points: Int32s) -> float:
 
 @helper
 def length(rows: int, cols: int) -> float:
-    return math.sqrt(wide(rows) * wide(rows) + wide(cols) * wide(cols))
+    return math.sqrt(as_int64(rows) * as_int64(rows) + as_int64(cols) * as_int64(cols))
 
 
 @helper
@@ -68,19 +68,19 @@ def walk_along(context: Context, points: Int32s) -> Int32s:
     return marked_path(context, graph.width)
 
 
-@undispatched
+@direct_call
 @kernel
 def _walk(graph: Graph, marks: UInt16s, stamp: int, progress: Ints, points: Int32s) -> int:
     """The cell in hand is always free, and touches the place that has been got to on the leg."""
     if progress[LEG] == 0:
         progress[LEG], progress[CELL] = 1, _cell_at(points, 0, graph.width)
         marks[progress[CELL]] = stamp | NOWHERE
-    row, col = divmod(wide(progress[CELL]), graph.width)
+    row, col = divmod(as_int64(progress[CELL]), graph.width)
     budget = 64 * SLICE
     while progress[LEG] < len(points) and budget > 0:
-        leg = wide(progress[LEG])
-        from_row, from_col = wide(points[leg - 1, 0]), wide(points[leg - 1, 1])
-        to_row, to_col = wide(points[leg, 0]), wide(points[leg, 1])
+        leg = as_int64(progress[LEG])
+        from_row, from_col = as_int64(points[leg - 1, 0]), as_int64(points[leg - 1, 1])
+        to_row, to_col = as_int64(points[leg, 0]), as_int64(points[leg, 1])
         down, right = np.sign(to_row - from_row), np.sign(to_col - from_col)
         rows, cols = abs(to_row - from_row), abs(to_col - from_col)
         pinned = _cell_at(points, leg - 1, graph.width) * (from_row & 1)
@@ -92,8 +92,8 @@ def _walk(graph: Graph, marks: UInt16s, stamp: int, progress: Ints, points: Int3
             if past_row >= rows and past_col >= cols:
                 progress[LEG] += 1
                 break
-            row_step = down * wide(past_row * cols <= past_col * rows)
-            col_step = right * wide(past_col * rows <= past_row * cols)
+            row_step = down * as_int64(past_row * cols <= past_col * rows)
+            col_step = right * as_int64(past_col * rows <= past_row * cols)
             cell = unsigned(row * graph.width + col)
             if not graph.exits[cell] >> HEADING_OF_STEP[row_step, col_step] & 1:
                 # A leg along a grid line has met a wall on this side of it, and must change sides.
@@ -104,15 +104,15 @@ def _walk(graph: Graph, marks: UInt16s, stamp: int, progress: Ints, points: Int3
     progress[CELL] = row * graph.width + col
     if progress[LEG] < len(points):
         return PAUSED
-    last_row, last_col = wide(points[-1, 0]) >> 1, wide(points[-1, 1]) >> 1
-    _shift(graph, marks, stamp, wide(progress[CELL]), last_row - row, last_col - col, 0)
+    last_row, last_col = as_int64(points[-1, 0]) >> 1, as_int64(points[-1, 1]) >> 1
+    _shift(graph, marks, stamp, as_int64(progress[CELL]), last_row - row, last_col - col, 0)
     progress[CELL] = last_row * graph.width + last_col
     return FOUND
 
 
 @helper
 def _cell_at(points: Int32s, index: int, width: int) -> int:
-    return (wide(points[index, 0]) >> 1) * width + (wide(points[index, 1]) >> 1)
+    return (as_int64(points[index, 0]) >> 1) * width + (as_int64(points[index, 1]) >> 1)
 
 
 @helper
@@ -120,7 +120,7 @@ def _shift(
     graph: Graph, marks: UInt16s, stamp: int, cell: int, rows: int, cols: int, pinned: int
 ) -> None:
     """Go to a free cell that touches this one, by straight steps."""
-    first, second = wide(HEADING_OF_STEP[rows, 0]), wide(HEADING_OF_STEP[0, cols])
+    first, second = as_int64(HEADING_OF_STEP[rows, 0]), as_int64(HEADING_OF_STEP[0, cols])
     if not graph.exits[cell] >> first & 1:
         first, second = second, first
     for heading in (first, second):
@@ -128,7 +128,7 @@ def _shift(
             ahead = unsigned(cell + offset_of(heading, graph.width))
             # Two steps at right angles are one diagonal where the rule allows, but not so as to
             # skip the `pinned` waypoint.
-            arrival = wide(marks[cell]) & HEADING_MASK
+            arrival = as_int64(marks[cell]) & HEADING_MASK
             if arrival != NOWHERE and (arrival ^ heading) & 3 == 2 and cell != pinned:
                 slant = arrival + (1 if heading == arrival + 2 & 7 else -1) & 7
                 if graph.exits[unsigned(cell - offset_of(arrival, graph.width))] >> slant & 1:

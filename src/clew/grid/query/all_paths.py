@@ -8,7 +8,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clew.errors import InputError, Tallying
+from clew.core.errors import AttachStats, InputError
+from clew.core.limits import Limits, Meter
+from clew.core.methods import method_named
+from clew.core.result import Result
+from clew.core.status import Status
 from clew.grid import counting
 from clew.grid.model.directions import COL_STEP, NAMES, ROW_STEP, SQRT2
 from clew.grid.model.positions import Position, position_of
@@ -20,9 +24,6 @@ from clew.grid.runtime.context import Context, Route
 from clew.grid.runtime.lock import ReadWriteLock
 from clew.grid.tables.move_tables import MoveTables
 from clew.search.engine import Engine
-from clew.search.limits import Limits, Meter
-from clew.search.methods import method_named
-from clew.search.result import Result, Status
 
 STEPS = {
     name: (ROW_STEP.item(heading), COL_STEP.item(heading)) for heading, name in enumerate(NAMES)
@@ -93,7 +94,7 @@ class PathEnumerator:
 
     def _depth_first(self, search: DepthFirstSearch) -> Iterator[Result]:
         context = self._context
-        with Tallying(lambda: (search.solutions, dispatch.stats_of(context))):
+        with AttachStats(lambda: (search.solutions, dispatch.stats_of(context))):
             for route in search.routes():
                 stats = dispatch.stats_of(context)
                 yield result_of(Status.FOUND, stats, route, context.tables.size, context.trace)

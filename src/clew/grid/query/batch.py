@@ -8,7 +8,10 @@ from typing import overload
 
 import numpy as np
 
-from clew.errors import InputError, Stopped
+from clew.core.errors import InputError, Stopped
+from clew.core.limits import CLOCK, Limits
+from clew.core.result import Result
+from clew.core.status import Stats, Status
 from clew.grid.planners import jump_point_search
 from clew.grid.query import dispatch
 from clew.grid.query.fast_path import GAVE_UP, MAX_NODES, attempt
@@ -18,13 +21,11 @@ from clew.grid.runtime.workspace import Node, Workspace
 from clew.grid.tables.graph import Graph
 from clew.grid.tables.move_tables import MoveTables
 from clew.native.arrays import Int32s, Ints, Records
-from clew.native.bits import wide
+from clew.native.bits import as_int64
 from clew.native.kernel import kernel
-from clew.native.radix_queue import Queue
+from clew.native.radix_heap import RadixHeap
 from clew.native.records import records
-from clew.parallel.crew import Crew
-from clew.search.limits import CLOCK, Limits
-from clew.search.result import Result, Stats, Status
+from clew.parallel.pool.worker_pool import WorkerPool
 
 SHARE = 256  # The most queries that a thread takes at a time.
 BLOCK_CELLS = 2**20  # Paths are packed into blocks of up to this many positions.
@@ -174,7 +175,7 @@ def paired(starts: Ints, goals: Ints) -> Pairs:
 def shared_out(executor: object, answer: Answerer, pairs: Pairs, limits: Limits) -> list[Result]:
     """Answer the queries on an executor, a chunk at a time."""
     starts, goals = pairs
-    pool, results = Crew(executor, answer), list[Result]()
+    pool, results = WorkerPool(executor, answer), list[Result]()
     chunks = ((starts[part], goals[part]) for part in pool.chunks(len(starts), SHARE))
     with suppress(Stopped):
         for chunk in pool.in_order(_answer_chunk, chunks, limits):
@@ -191,7 +192,7 @@ def _answer_many(
     graph: Graph,
     nodes: Records[Node],
     first_stamp: int,
-    open_list: Queue,
+    open_list: RadixHeap,
     progress: Ints,
     starts: Ints,
     goals: Ints,
@@ -217,5 +218,5 @@ def _answer_many(
             return query, room, True
         answer.block, answer.first, answer.stop = block, first, room
         room = first
-        budget -= wide(answer.expanded)
+        budget -= as_int64(answer.expanded)
     return len(starts), room, False

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 
-from clew.errors import Stopped
+from clew.core.errors import Stopped
+from clew.core.methods import PLANNERS
+from clew.core.result import Result
+from clew.core.status import Stats, Status
 from clew.grid.planners.nearest import nearest_cells
 from clew.grid.query.result import result_of
 from clew.grid.runtime.context import Choice, Context, Route
 from clew.grid.runtime.progress import BACKTRACKS, EXPANDED, GENERATED
-from clew.search.methods import PLANNERS
-from clew.search.result import Result, Stats, Status
 
 FOUND, NONE, STOPPED, PARTIAL = Status
 FIND_ROUTE: dict[str, Callable[[Context, Choice, int, list[int]], Route | None]] = {

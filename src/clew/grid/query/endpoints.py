@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.limits import Limits
 from clew.grid.model.positions import Position, is_one_position, position_of, position_on, reusable
 from clew.grid.tables.move_tables import MoveTables
 from clew.native.arrays import Ints
-from clew.search.limits import Limits
 
 FEW = 1000  # Positions that can be checked one by one.
 

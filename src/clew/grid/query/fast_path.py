@@ -4,6 +4,9 @@ A short jump point search takes less time than the Python that would drive it. S
 whole query at once, and gives up on anything unusual, which `dispatch` then does afresh.
 """
 
+from clew.core.limits import CLOCK
+from clew.core.result import Result
+from clew.core.status import Stats
 from clew.grid.planners.jump_point_search import STRAIGHT, search
 from clew.grid.query import dispatch
 from clew.grid.query.result import result_of
@@ -13,11 +16,9 @@ from clew.grid.runtime.workspace import PATH_BUFFER_CELLS, Node, Workspace
 from clew.grid.tables.graph import Graph
 from clew.grid.tables.move_tables import MoveTables
 from clew.native.arrays import Int32s, Ints, Records
-from clew.native.bits import wide
-from clew.native.kernel import FOUND, SLICE, kernel, undispatched
-from clew.native.radix_queue import Queue
-from clew.search.limits import CLOCK
-from clew.search.result import Result, Stats
+from clew.native.bits import as_int64
+from clew.native.kernel import FOUND, SLICE, direct_call, kernel
+from clew.native.radix_heap import RadixHeap
 
 MAX_NODES = 4 * SLICE
 GAVE_UP = -1
@@ -47,7 +48,7 @@ def attempt(
     graph: Graph,
     nodes: Records[Node],
     stamp: int,
-    open_list: Queue,
+    open_list: RadixHeap,
     progress: Ints,
     source: Ints,
     goal: int,
@@ -65,7 +66,12 @@ def attempt(
     if search(graph, nodes, stamp, open_list, progress, source, goal, max_nodes, None) == FOUND:
         room = from_legs(nodes, graph.width, progress, out, room)
         first = GAVE_UP if progress[CELL] else room
-    return first, wide(progress[LENGTH]), wide(progress[EXPANDED]), wide(progress[GENERATED])
+    return (
+        first,
+        as_int64(progress[LENGTH]),
+        as_int64(progress[EXPANDED]),
+        as_int64(progress[GENERATED]),
+    )
 
 
-_attempt = undispatched(attempt)
+_attempt = direct_call(attempt)

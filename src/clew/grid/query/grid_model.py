@@ -6,7 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from clew.errors import InputError, whole_number
+from clew.core.errors import InputError, whole_number
+from clew.core.limits import Limits
+from clew.core.result import Result
+from clew.core.trace.trace import Trace
 from clew.grid.model.cost_map import CostMap, Edit
 from clew.grid.model.directions import MoveRule
 from clew.grid.model.positions import Endpoints, Position, is_one_position
@@ -21,9 +24,6 @@ from clew.grid.runtime.lock import ReadWriteLock
 from clew.grid.runtime.workspace import Workspace
 from clew.grid.tables.move_tables import MoveTables
 from clew.native.arrays import Bools
-from clew.search.limits import Limits
-from clew.search.result import Result
-from clew.search.trace import Trace
 
 T = TypeVar("T")
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from clew.errors import InputError, one_of
+from clew.core.errors import InputError, one_of
+from clew.core.methods import BACKTRACKING, PLANNER_OF_OPTION, PLANNERS, method_named
 from clew.grid.model.cost_map import CostMap
 from clew.grid.model.directions import MoveRule
 from clew.grid.runtime.context import Choice
 from clew.grid.tables.move_tables import MoveTables
-from clew.search.methods import BACKTRACKING, PLANNER_OF_OPTION, PLANNERS, method_named
 
 
 def choose(

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
+from clew.core.result import Result
+from clew.core.status import Stats, Status
+from clew.core.trace.trace import Trace
 from clew.grid.model.directions import NAMES, headings_along
 from clew.grid.model.positions import Position, position_of
 from clew.grid.planners.polyline import turning_points
 from clew.grid.runtime.context import Route
 from clew.native.arrays import Floats, Int32s
-from clew.search.result import Result, Stats, Status
-from clew.search.trace import Trace
 
 Asked = tuple[int, list[int], int]  # The start, the goals, and the width of the padded map.
 

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from clew.errors import InputError, Stopped
+from clew.core.errors import InputError, Stopped
+from clew.core.result import Result
+from clew.core.status import Status
 from clew.grid.model.positions import Positions
 from clew.grid.planners.any_angle.planner import find_route
 from clew.grid.planners.polyline import length_of, turning_points, walk_along
@@ -14,7 +16,6 @@ from clew.grid.query.result import RouteResult, info_of, line_of, result_of
 from clew.grid.runtime.context import Choice, Context, Route
 from clew.grid.tables.line_of_sight import line_of_sight
 from clew.native.arrays import Int32s
-from clew.search.result import Result, Status
 
 
 def smooth(context: Context, given: Result | Positions) -> Result:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.limits import Limits
+from clew.core.result import Result
 from clew.grid.model.cost_map import CostMap
 from clew.grid.model.directions import headings_along
 from clew.grid.model.window import INSIDE
 from clew.grid.query.result import endpoints_of, info_of
 from clew.grid.tables.move_tables import MoveTables
-from clew.search.limits import Limits
-from clew.search.result import Result
 
 REMEDY = "it belongs to another map, or to this one before an edit; search this one again"
 

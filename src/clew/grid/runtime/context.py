@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from clew.core.limits import Limits
+from clew.core.trace.trace import Trace
 from clew.grid.runtime.workspace import Workspace
 from clew.grid.tables.move_tables import MoveTables
 from clew.native.arrays import Floats, Int32s
-from clew.search.limits import Limits
-from clew.search.trace import Trace
 
 
 class Choice(NamedTuple):

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
+from clew.core.trace.trace import restart
 from clew.grid.runtime.context import Context
 from clew.grid.runtime.path_readout import from_legs, from_marks, read_out
 from clew.grid.runtime.progress import EXPANDED
 from clew.grid.runtime.trace_buffer import Events, EventTemplates, Recorder
 from clew.native.arrays import Int32s
 from clew.native.kernel import FOUND, FULL, PAUSED, SLICE
-from clew.native.radix_queue import grown, is_crowded
-from clew.search.trace import restart
+from clew.native.radix_heap import grown, is_crowded
 
 # Runs a kernel until this many nodes have been expanded in all, and returns its outcome.
 Advance = Callable[[int, Events], int]

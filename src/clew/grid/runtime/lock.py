@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from threading import RLock, get_ident
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 
 
 class ReadWriteLock:

@@ -10,13 +10,13 @@ from typing import TypeVar
 
 import numpy as np
 
+from clew.core.limits import Limits
 from clew.grid.model.directions import COL_STEP, NOWHERE, ROW_STEP
 from clew.grid.runtime.progress import CELL, HEADING, SPAN
 from clew.grid.runtime.workspace import HEADING_MASK, Node
 from clew.native.arrays import Int32s, Ints, Records, UInt8s, UInt16s
-from clew.native.bits import unsigned, wide
+from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import kernel
-from clew.search.limits import Limits
 
 Tree = TypeVar("Tree")  # A search tree: nodes or marks.
 Reader = Callable[[Tree, int, Ints, Int32s, int], int]
@@ -47,12 +47,12 @@ def read_out(
 @kernel
 def from_legs(nodes: Records[Node], width: int, progress: Ints, out: Int32s, room: int) -> int:
     row, col = divmod(unsigned(progress[CELL]), unsigned(width))
-    heading, span = wide(progress[HEADING]), wide(progress[SPAN])
+    heading, span = as_int64(progress[HEADING]), as_int64(progress[SPAN])
     while room:
         if span == 0:
             node = nodes[row * width + col]
-            heading, span = wide(node.heading), max(wide(node.span), 1)
-        row_step, col_step = wide(ROW_STEP[heading]), wide(COL_STEP[heading])
+            heading, span = as_int64(node.heading), max(as_int64(node.span), 1)
+        row_step, col_step = as_int64(ROW_STEP[heading]), as_int64(COL_STEP[heading])
         steps = min(span, room)
         for _ in range(steps):
             room = unsigned(room - 1)
@@ -72,10 +72,10 @@ def from_marks(marks: UInt8s | UInt16s, width: int, progress: Ints, out: Int32s,
     while room:
         room -= 1
         out[room, 0], out[room, 1] = row - 1, col - 1
-        heading = wide(marks[row * width + col]) & HEADING_MASK
+        heading = as_int64(marks[row * width + col]) & HEADING_MASK
         if heading == NOWHERE:
             row = col = 0
             break
-        row, col = row - wide(ROW_STEP[heading]), col - wide(COL_STEP[heading])
+        row, col = row - as_int64(ROW_STEP[heading]), col - as_int64(COL_STEP[heading])
     progress[CELL] = row * width + col
     return room

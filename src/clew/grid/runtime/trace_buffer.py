@@ -6,12 +6,12 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from clew.core.trace.events import EVENT, NOTHING, EventLog
 from clew.grid.model import directions
 from clew.grid.runtime.progress import LOGGED
 from clew.native.arrays import Ints
-from clew.native.bits import wide
+from clew.native.bits import as_int64
 from clew.native.kernel import helper
-from clew.search.events import EVENT, NOTHING, Log
 
 BUFFER_EVENTS = 2**15
 EVENTS_A_STEP = 32  # No kernel logs more between two looks at the room left.
@@ -35,7 +35,7 @@ class Recorder:
     """Owns the `buffer` that kernels log to."""
 
     def __init__(
-        self, log: Log, width: int, templates: EventTemplates, cost_unit: float = 1.0
+        self, log: EventLog, width: int, templates: EventTemplates, cost_unit: float = 1.0
     ) -> None:
         self.buffer = np.zeros(BUFFER_EVENTS, EVENT)
         self._log = log
@@ -77,7 +77,7 @@ class Recorder:
 def can_log(buffer: Events, progress: Ints) -> bool:
     if buffer is None:
         return True
-    return wide(progress[LOGGED]) + EVENTS_A_STEP <= len(buffer)
+    return as_int64(progress[LOGGED]) + EVENTS_A_STEP <= len(buffer)
 
 
 @helper

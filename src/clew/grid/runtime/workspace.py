@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from clew.grid.runtime.progress import SLOTS
 from clew.native.arrays import Floats, Int32s, Record, Records, UInt16s
-from clew.native.radix_queue import new_queue
+from clew.native.radix_heap import new_queue
 from clew.native.records import records, sparse_records
 
 PATH_BUFFER_CELLS = 2**16  # A longer path is read out in pieces.

@@ -16,12 +16,12 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from clew.core.limits import Limits
 from clew.grid.model.directions import EAST, NORTH, SOUTH, WEST
 from clew.grid.model.window import Window
 from clew.native.arrays import Bools, Int32s, Ints, UInt8s, UInt16s
-from clew.native.bits import unsigned, wide
+from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import SLICE, helper, kernel
-from clew.search.limits import Limits
 
 LAST_LABEL = 65535
 FLOOD_SLICE = 50 * SLICE
@@ -135,7 +135,7 @@ def _flood(
 
 @helper
 def _label_run(exits: UInt8s, labels: UInt16s, label: int, cell: int) -> int:
-    first = wide(cell)
+    first = as_int64(cell)
     while exits[first] >> WEST & 1:
         first -= 1
     last = first

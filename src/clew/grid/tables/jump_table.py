@@ -20,8 +20,8 @@ import numpy as np
 from clew.grid.model.directions import NORTH, NOWHERE, SOUTH
 from clew.grid.tables.graph import Graph
 from clew.native.arrays import UInt8s
-from clew.native.bits import unsigned, wide
-from clew.native.kernel import helper, kernel, undispatched
+from clew.native.bits import as_int64, unsigned
+from clew.native.kernel import direct_call, helper, kernel
 
 LONGEST = 32767  # A longer ray is cut by a dummy jump point.
 ALL_EXITS = 0xFF
@@ -52,13 +52,13 @@ def successor_table(diagonal: bool) -> UInt8s:
 def _jump(graph: Graph, cell: int, heading: int, offset: int) -> int:
     """A cell's entry, given that of the cell ahead."""
     exits, jumps, successors, _, _ = graph
-    here = wide(exits[cell])
+    here = as_int64(exits[cell])
     ahead = unsigned(cell + offset)
-    beyond = wide(jumps[ahead, heading >> 1])
+    beyond = as_int64(jumps[ahead, heading >> 1])
     steps = min(beyond + 1, LONGEST) if beyond > 0 else beyond - 1
     if steps < -LONGEST:
         steps = LONGEST
-    if wide(successors[heading, here]) & wide(exits[ahead]) & ~(1 << heading):
+    if as_int64(successors[heading, here]) & as_int64(exits[ahead]) & ~(1 << heading):
         steps = 1
     return steps if here >> heading & 1 else 0
 
@@ -72,7 +72,7 @@ def fill(graph: Graph, heading: int, offset: int, first: int, stop: int) -> None
         graph.jumps[cell, heading >> 1] = _jump(graph, cell, heading, offset)
 
 
-@undispatched
+@direct_call
 @kernel
 def repair(
     graph: Graph, heading: int, offset: int, corner: int, across: int, lines: int, length: int

@@ -4,8 +4,8 @@ A wall is a solid square. A line may graze one, but never passes between two tha
 """
 
 from clew.grid.tables.wall_bitmap import Bitmap, bit_of, frame_towards, is_wall, next_wall
-from clew.native.bits import unsigned, wide
-from clew.native.kernel import helper, kernel, undispatched
+from clew.native.bits import as_int64, unsigned
+from clew.native.kernel import direct_call, helper, kernel
 
 
 @helper
@@ -28,7 +28,7 @@ def sees(bitmap: Bitmap, row: int, col: int, other_row: int, other_col: int) -> 
             if wall <= leave and (wall < leave or part or is_wall(bitmap, line + leave - 1)):
                 return False
             entry = leave
-            carry = wide(part + extra >= 2 * across)
+            carry = as_int64(part + extra >= 2 * across)
             leave, part = leave + stride + carry, part + extra - carry * 2 * across
     return next_wall(bitmap, line + entry, line + along + 1) > line + along
 
@@ -46,7 +46,7 @@ def _has_room(bitmap: Bitmap, line: int, stride: int, along: int, across: int) -
     return True
 
 
-@undispatched
+@direct_call
 @kernel
 def line_of_sight(bitmap: Bitmap, row: int, col: int, other_row: int, other_col: int) -> bool:
     return sees(bitmap, row, col, other_row, other_col)

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from clew.errors import InputError
+from clew.core.errors import InputError
+from clew.core.limits import Limits
 from clew.grid.model.cost_map import CostMap
 from clew.grid.model.directions import COL_STEP, EAST, NORTH, ROW_STEP, SOUTH, WEST, MoveRule
 from clew.grid.model.window import BAND_CELLS, Window
@@ -17,9 +18,8 @@ from clew.grid.tables.connected_components import Components
 from clew.grid.tables.graph import Graph
 from clew.grid.tables.wall_bitmap import Bitmap, draw, new_bitmap
 from clew.native.arrays import Bools, Floats, UInt8s
-from clew.native.bits import unsigned, wide
-from clew.native.kernel import helper, kernel, undispatched
-from clew.search.limits import Limits
+from clew.native.bits import as_int64, unsigned
+from clew.native.kernel import direct_call, helper, kernel
 
 Cells = TypeVar("Cells", Bools, Floats)
 
@@ -199,7 +199,7 @@ def _over_squares(combine: np.ufunc, cells: Cells, size: int, out: Cells) -> Non
     out[: cells.shape[0], : cells.shape[1]] = cells
 
 
-@undispatched
+@direct_call
 @kernel
 def _find_exits(fits: Bools, exits: UInt8s, width: int, window: Window, rule: MoveRule) -> None:
     (top, left, bottom, right), (diagonal, cut_corners, _) = window, rule
@@ -207,8 +207,8 @@ def _find_exits(fits: Bools, exits: UInt8s, width: int, window: Window, rule: Mo
         first = unsigned(row * width + left - 1)
         above, below = unsigned(first - width), unsigned(first + width)
         for step in range(right - left):
-            north, south = wide(fits[above + step + 1]), wide(fits[below + step + 1])
-            west, east = wide(fits[first + step]), wide(fits[first + step + 2])
+            north, south = as_int64(fits[above + step + 1]), as_int64(fits[below + step + 1])
+            west, east = as_int64(fits[first + step]), as_int64(fits[first + step + 2])
             open_ways = north << NORTH | east << EAST | south << SOUTH | west << WEST
             if diagonal:
                 open_ways |= (
@@ -217,9 +217,9 @@ def _find_exits(fits: Bools, exits: UInt8s, width: int, window: Window, rule: Mo
                     | _diagonal_exit(fits[below + step], south, west, cut_corners) << SOUTH + 1
                     | _diagonal_exit(fits[above + step], north, west, cut_corners) << WEST + 1
                 )
-            exits[first + step + 1] = open_ways * wide(fits[first + step + 1])
+            exits[first + step + 1] = open_ways * as_int64(fits[first + step + 1])
 
 
 @helper
 def _diagonal_exit(corner: int, one_side: int, other_side: int, cut_corners: bool) -> int:
-    return wide(corner) & (one_side | other_side if cut_corners else one_side & other_side)
+    return as_int64(corner) & (one_side | other_side if cut_corners else one_side & other_side)

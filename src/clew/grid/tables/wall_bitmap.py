@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clew.native.arrays import Bools, Ints, Records
-from clew.native.bits import lowest_bit, unsigned, wide
+from clew.native.bits import as_int64, lowest_bit, unsigned
 from clew.native.kernel import helper, kernel
 from clew.native.records import records
 
@@ -103,7 +103,7 @@ def next_free(bitmap: Bitmap, index: int, limit: int) -> int:
 @helper
 def _next_set(bits: Ints, index: int, limit: int, flip: int) -> int:
     while True:
-        word = (wide(bits[unsigned(index) >> 6]) ^ flip) >> (index & 63)
+        word = (as_int64(bits[unsigned(index) >> 6]) ^ flip) >> (index & 63)
         if word:
             return index + lowest_bit(word)
         index = (index | 63) + 1

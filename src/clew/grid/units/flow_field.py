@@ -10,7 +10,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clew.errors import Tallying
+from clew.core.errors import AttachStats
+from clew.core.limits import Limits
+from clew.core.result import Result
+from clew.core.status import Stats, Status
+from clew.core.trace.trace import Trace
 from clew.grid.model.directions import COL_STEP, ROW_STEP
 from clew.grid.model.positions import Position, position_on
 from clew.grid.model.window import bands
@@ -23,9 +27,6 @@ from clew.grid.runtime.path_readout import from_marks, read_out
 from clew.grid.runtime.progress import CELL, SLOTS
 from clew.grid.runtime.workspace import HEADING_MASK, Workspace
 from clew.native.arrays import Floats, Int8s, frozen
-from clew.search.limits import Limits
-from clew.search.result import Result, Stats, Status
-from clew.search.trace import Trace
 
 _TOWARDS_SOURCE = np.zeros((HEADING_MASK + 1, 2), np.int8)
 _TOWARDS_SOURCE[: len(ROW_STEP)] = -np.column_stack([ROW_STEP, COL_STEP])
@@ -38,7 +39,7 @@ class _FlowField:
         tables, space, limits, _ = context
         self.edits = tables.cost_map.edits
         distances = space.distances.reshape(tables.fits.shape)
-        with Tallying(lambda: (0, dispatch.stats_of(context))):
+        with AttachStats(lambda: (0, dispatch.stats_of(context))):
             for band in bands(distances.shape):
                 limits.check_time()
                 distances[band] = math.inf

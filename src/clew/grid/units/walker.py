@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from clew.core.limits import Limits
+from clew.core.result import Result
 from clew.grid.model.directions import headings_along
 from clew.grid.model.positions import Position, position_on
 from clew.grid.query.grid_model import GridModel
 from clew.grid.tables.move_tables import MoveTables
-from clew.search.limits import Limits
-from clew.search.result import Result
 
 
 class Walker:

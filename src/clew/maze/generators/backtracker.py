@@ -13,7 +13,7 @@ from clew.maze.generators.events import CARVES, RETREATS
 from clew.maze.generators.random_choice import headings_to, random_cell, random_heading
 from clew.maze.generators.state import BUDGET, CARVED, OUTSIDE, Carver
 from clew.native.arrays import UInt8s, UInt32s
-from clew.native.bits import wide
+from clew.native.bits import as_int64
 from clew.native.kernel import FOUND, PAUSED, kernel
 
 
@@ -21,7 +21,7 @@ from clew.native.kernel import FOUND, PAUSED, kernel
 def carve(state: Carver, passages: UInt8s, rng: UInt32s, buffer: Events) -> int:
     """`work.cell` is where it stands."""
     work = state.work[0]
-    cell = wide(work.cell) or begin_at(state, random_cell(state, rng), buffer)
+    cell = as_int64(work.cell) or begin_at(state, random_cell(state, rng), buffer)
     for _ in range(BUDGET):
         if not can_log(buffer, state.progress):
             break
@@ -31,7 +31,7 @@ def carve(state: Carver, passages: UInt8s, rng: UInt32s, buffer: Events) -> int:
             cell = remove_wall(state, passages, cell, heading, buffer, CARVES)
             state.marks[cell] = CARVED | heading
             continue
-        arrival = wide(state.marks[cell]) & HEADING_MASK
+        arrival = as_int64(state.marks[cell]) & HEADING_MASK
         if arrival == NOWHERE:
             return FOUND
         cell = neighbor_of(state, cell, opposite(arrival))

@@ -16,8 +16,8 @@ from clew.maze.generators.events import CARVES, LEAVES, SPARES
 from clew.maze.generators.state import BUDGET, Carver
 from clew.native.arrays import UInt8s, UInt32s
 from clew.native.bits import unsigned
-from clew.native.chance import toss
 from clew.native.kernel import FOUND, PAUSED, kernel
+from clew.native.rng import toss
 
 
 @kernel

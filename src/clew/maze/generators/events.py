@@ -1,7 +1,7 @@
 """The trace events of the generators."""
 
+from clew.core.trace.events import BACK, DEDUCE, ENTER, PRUNE, REACH
 from clew.grid.runtime.trace_buffer import EventTemplates
-from clew.search.events import BACK, DEDUCE, ENTER, PRUNE, REACH
 
 EVENTS = EventTemplates()
 BEGINS = EVENTS.add(ENTER, "begins at {state}")

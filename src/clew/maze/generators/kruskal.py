@@ -12,9 +12,9 @@ from clew.maze.generators.carving import log_event, neighbor_of, remove_wall
 from clew.maze.generators.events import CARVES, SPARES
 from clew.maze.generators.state import BUDGET, OUTSIDE, Carver
 from clew.native.arrays import Int32s, UInt8s, UInt32s
-from clew.native.bits import prefetch, unsigned, wide
-from clew.native.chance import below
+from clew.native.bits import as_int64, prefetch, unsigned
 from clew.native.kernel import FOUND, PAUSED, helper, kernel
+from clew.native.rng import below
 
 LOOK_AHEAD = 16  # Walls.
 
@@ -59,14 +59,14 @@ def _fetch_ahead(state: Carver, passages: UInt8s, index: int) -> None:
         prefetch(passages, each)
     cell, heading = _parted_by(state.cells[index + LOOK_AHEAD // 2])
     for each in (cell, neighbor_of(state, cell, heading)):
-        prefetch(state.links, max(wide(state.links[each]), 0))
+        prefetch(state.links, max(as_int64(state.links[each]), 0))
 
 
 @helper
 def _shuffle_in(state: Carver, rng: UInt32s) -> None:
     """Make some more cells a tree each, and put their walls at random places in the list."""
     work, walls = state.work[0], state.cells
-    first, listed = wide(work.cell), unsigned(work.listed)
+    first, listed = as_int64(work.cell), unsigned(work.listed)
     work.cell = min(first + BUDGET, len(state.marks))
     for cell in range(first, work.cell):
         if state.marks[cell] == OUTSIDE:

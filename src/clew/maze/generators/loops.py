@@ -9,8 +9,8 @@ from clew.maze.generators.carving import neighbor_of, remove_wall
 from clew.maze.generators.events import LOOPS
 from clew.maze.generators.state import BUDGET, OUTSIDE, Carver
 from clew.native.arrays import UInt8s, UInt32s
-from clew.native.chance import below
-from clew.native.kernel import FOUND, PAUSED, kernel, undispatched
+from clew.native.kernel import FOUND, PAUSED, direct_call, kernel
+from clew.native.rng import below
 
 
 def most_loops(rows: int, cols: int) -> int:
@@ -18,7 +18,7 @@ def most_loops(rows: int, cols: int) -> int:
     return (rows - 1) * (cols - 1)
 
 
-@undispatched
+@direct_call
 @kernel
 def add_loops(state: Carver, passages: UInt8s, rng: UInt32s, buffer: Events) -> int:
     """From `work.cell` on there are `work.listed` walls, of which `work.done` are to come down."""

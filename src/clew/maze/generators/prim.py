@@ -10,23 +10,23 @@ from clew.maze.generators.events import BORDERS, CARVES
 from clew.maze.generators.random_choice import headings_to, random_cell, random_heading
 from clew.maze.generators.state import BUDGET, CARVED, WAITING, Carver
 from clew.native.arrays import UInt8s, UInt32s
-from clew.native.bits import unsigned, wide
-from clew.native.chance import below
+from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import FOUND, PAUSED, kernel
+from clew.native.rng import below
 
 
 @kernel
 def carve(state: Carver, passages: UInt8s, rng: UInt32s, buffer: Events) -> int:
     """`state.cells[: work.listed]` is the frontier, but for the neighbours of `work.cell`."""
     work, frontier, marks = state.work[0], state.cells, state.marks
-    cell = wide(work.cell) or begin_at(state, random_cell(state, rng), buffer)
+    cell = as_int64(work.cell) or begin_at(state, random_cell(state, rng), buffer)
     listed = unsigned(work.listed)
     for _ in range(BUDGET):
         if not can_log(buffer, state.progress):
             break
         for heading in range(0, 8, 2):
             neighbor = neighbor_of(state, cell, heading)
-            is_new = wide(marks[neighbor] == 0)  # As arithmetic: no processor could guess it.
+            is_new = as_int64(marks[neighbor] == 0)  # As arithmetic: no processor could guess it.
             frontier[listed] = neighbor
             marks[neighbor] |= is_new * WAITING
             listed += is_new

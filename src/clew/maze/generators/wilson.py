@@ -13,9 +13,9 @@ from clew.maze.generators.carving import begin_at, log_event, remove_wall
 from clew.maze.generators.events import CARVES, WANDERS
 from clew.maze.generators.state import BUDGET, CARVED, OUTSIDE, Carver
 from clew.native.arrays import UInt8s, UInt32s
-from clew.native.bits import unsigned, wide
-from clew.native.chance import next_word
+from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import FOUND, PAUSED, helper, kernel
+from clew.native.rng import next_word
 
 LONGEST_SIDE = 2**16  # A walk along a strip takes time as the square of its length.
 CARVING = -1
@@ -35,7 +35,7 @@ def carve(state: Carver, passages: UInt8s, rng: UInt32s, buffer: Events) -> int:
         cell = unsigned(work.cell)
         if not marks[cell] & (CARVED | OUTSIDE):
             if work.listed == CARVING:
-                heading = wide(marks[cell]) & HEADING_MASK
+                heading = as_int64(marks[cell]) & HEADING_MASK
                 work.cell = remove_wall(state, passages, cell, heading, buffer, CARVES)
                 marks[cell] = CARVED
             else:

@@ -7,12 +7,12 @@ run past a grid's end begins a new one, so that a missing row spoils only its ow
 import re
 from collections.abc import Iterator
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.sudoku.layout import SMALLEST, Box, layout_of
 from clew.sudoku.symbols import BadClue, decode, is_clue
-from clew.sudoku.text.entries import Entry, Puzzle, in_runs
+from clew.sudoku.text.grid_layouts import Plain
+from clew.sudoku.text.records import Entry, Puzzle, in_runs
 from clew.sudoku.text.rows import Row, without_name
-from clew.sudoku.text.styles import Plain
 from clew.text.labels import counts_up
 from clew.text.lines import Fault
 

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from clew.errors import InputError
+from clew.core.errors import InputError
 from clew.sudoku.layout import CLASSIC, LARGEST, Layout, usual_box
 from clew.sudoku.symbols import BLANKS, NUMBERS, decode, digits_in
 from clew.sudoku.text import rows
-from clew.sudoku.text.entries import Entry, Puzzle, Run, in_runs
 from clew.sudoku.text.generated import layout_in
+from clew.sudoku.text.records import Entry, Puzzle, PuzzleBlock, in_runs
 from clew.text.lines import Fault, Line, indent_of
 
 LENGTHS = {side * side for side in range(LARGEST + 1) if usual_box(side)}
@@ -88,7 +88,7 @@ class Lines:
         if self._length == 81 and len(plain := _PLAIN.findall("\n".join(texts))) == len(texts):
             self._has_begun = True
             clues = digits_in("".join(plain)).reshape(-1, 81)
-            yield Run(range(first, first + len(texts)), clues, self._layout, NUMBERS)
+            yield PuzzleBlock(range(first, first + len(texts)), clues, self._layout, NUMBERS)
         else:
             yield from in_runs(filter(None, map(self._entry, count(first), texts)))
 

@@ -15,16 +15,16 @@ from clew.grid.runtime.progress import EXPANDED, SEEDED
 from clew.grid.runtime.trace_buffer import SIGHT, Events, log
 from clew.grid.tables.wall_bitmap import VERTICAL
 from clew.native.arrays import Int32s
-from clew.native.bits import float_bits, unsigned, wide
-from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel, undispatched
-from clew.native.radix_queue import Queue, clear, pop, push, size
+from clew.native.bits import as_int64, float_bits, unsigned
+from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, direct_call, helper, kernel
+from clew.native.radix_heap import RadixHeap, clear, pop, push, size
 
 QUADRANTS = 4  # The frames whose `along` is horizontal.
 
 
-@undispatched
+@direct_call
 @kernel
-def search(state: State, open_list: Queue, stop_at: int, buffer: Events) -> int:
+def search(state: State, open_list: RadixHeap, stop_at: int, buffer: Events) -> int:
     """The root's intervals are all followed before the next item leaves the open list."""
     query, progress, root = state.query, state.progress, state.roots[0]
     if progress[SEEDED] == 0:
@@ -36,7 +36,7 @@ def search(state: State, open_list: Queue, stop_at: int, buffer: Events) -> int:
             return FULL
         budget -= 1
         if progress[SEEDED] < len(query.sources):
-            cell = wide(query.sources[progress[SEEDED]])
+            cell = as_int64(query.sources[progress[SEEDED]])
             row, col = _point(cell, query.width, query.inset)
             push(open_list, float_bits(length(query.row - row, query.col - col)), SOURCE | cell)
             log(buffer, progress, events.STARTS, cell, 0, NOWHERE, 0.0)
@@ -67,7 +67,7 @@ def _point(cell: int, width: int, inset: int) -> tuple[int, int]:
 
 
 @helper
-def _expand(state: State, open_list: Queue, item: int, buffer: Events) -> None:
+def _expand(state: State, open_list: RadixHeap, item: int, buffer: Events) -> None:
     """Make an item the root. A source looks all round, and a corner into its one wedge."""
     query, root = state.query, state.roots[0]
     root.item, root.cell, root.inset = item, item & CELL_MASK, query.inset * (item >= SOURCE)
@@ -84,22 +84,22 @@ def _expand(state: State, open_list: Queue, item: int, buffer: Events) -> None:
         if corner.closed:
             return
         corner.closed, root.distance = 1, corner.distance
-        parent, frame = wide(corner.parent), wide(corner.frame)
+        parent, frame = as_int64(corner.parent), as_int64(corner.frame)
         before = parent & CELL_MASK
         log(buffer, state.progress, events.EXPANDS_CORNER, item, before, SIGHT, root.distance)
         row, col = _point(before, query.width, query.inset * (parent >= SOURCE))
         x, y = sweep.in_frame(state.bitmap.frames[frame], root.row - row, root.col - col)
-        sweep.push_interval(state, frame, 0, (x, y, wide(x > 0)), (1, 0), sweep.NO_END)
+        sweep.push_interval(state, frame, 0, (x, y, as_int64(x > 0)), (1, 0), sweep.NO_END)
         for ray in range(2 if x == 0 else 1):  # The steep edge may be an axis too.
             sweep.follow_axis(state, open_list, frame ^ ray * VERTICAL, buffer)
     state.progress[EXPANDED] += 1
 
 
-@undispatched
+@direct_call
 @kernel
 def read_points(state: State, points: Int32s) -> int:
     """Write the waypoints from the target back, as far as there is room. Gives their number."""
-    query, item, count = state.query, wide(state.roots[0].best_item), 1
+    query, item, count = state.query, as_int64(state.roots[0].best_item), 1
     points[0, 0], points[0, 1] = query.row, query.col
     while True:
         if count < len(points):
@@ -108,4 +108,4 @@ def read_points(state: State, points: Int32s) -> int:
         count += 1
         if item >= SOURCE:
             return count
-        item = wide(state.corners[item].parent)
+        item = as_int64(state.corners[item].parent)

@@ -1,8 +1,8 @@
 """The trace events of an any-angle search."""
 
+from clew.core.trace.events import ENTER, REACH
 from clew.grid.runtime.trace_buffer import EventTemplates
 from clew.search import tracer
-from clew.search.events import ENTER, REACH
 
 EVENTS = EventTemplates()
 STARTS = EVENTS.add(REACH, "starts from {state}")

@@ -12,7 +12,7 @@ from clew.grid.tables.wall_bitmap import Axes, Bitmap, bit_of, is_wall
 from clew.native.arrays import Ints, Records
 from clew.native.bits import float_bits, unsigned
 from clew.native.kernel import helper
-from clew.native.radix_queue import Queue, has_room, push
+from clew.native.radix_heap import RadixHeap, has_room, push
 
 # An item of the open list is a corner, named by the cell whose top left it is, or one of these.
 SOURCE = 1 << 30  # Plus the source's cell.
@@ -76,7 +76,7 @@ class State(NamedTuple):
 
 
 @helper
-def can_run(state: State, open_list: Queue, buffer: Events) -> bool:
+def can_run(state: State, open_list: RadixHeap, buffer: Events) -> bool:
     return has_room(open_list, MOST_A_STEP) and can_log(buffer, state.progress)
 
 
@@ -92,7 +92,7 @@ def is_pinched(state: State, row: int, col: int) -> bool:
 
 @helper
 def reach(
-    state: State, open_list: Queue, axes: Axes, x: int, y: int, frame: int, buffer: Events
+    state: State, open_list: RadixHeap, axes: Axes, x: int, y: int, frame: int, buffer: Events
 ) -> None:
     """The root sees a corner at (x, y), which would be swept from in `frame`."""
     query, root = state.query, state.roots[0]
@@ -109,7 +109,7 @@ def reach(
 
 
 @helper
-def reach_target(state: State, open_list: Queue, buffer: Events) -> None:
+def reach_target(state: State, open_list: RadixHeap, buffer: Events) -> None:
     query, root = state.query, state.roots[0]
     rows, cols = query.row - root.row, query.col - root.col
     distance = root.distance + length(rows, cols)

@@ -20,9 +20,9 @@ Harabor, Grastien, Öz and Aksakalli, "Optimal Any-Angle Pathfinding In Practice
 from clew.grid.planners.any_angle.state import Root, State, can_run, reach, reach_target
 from clew.grid.runtime.trace_buffer import Events
 from clew.grid.tables.wall_bitmap import VERTICAL, Axes, bit_of, is_wall, next_free, next_wall
-from clew.native.bits import unsigned, wide
+from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import SLICE, helper
-from clew.native.radix_queue import Queue
+from clew.native.radix_heap import RadixHeap
 
 ROWS_A_CALL = 16 * SLICE
 NO_END = 1 << 40
@@ -55,14 +55,14 @@ def push_interval(state: State, frame: int, y: int, steep: Steep, flat: Slope, e
 
 
 @helper
-def follow(state: State, open_list: Queue, buffer: Events) -> int:
+def follow(state: State, open_list: RadixHeap, buffer: Events) -> int:
     """Project the interval just popped to its end, or push it back. Returns the rows crossed."""
     bitmap, query, root = state.bitmap, state.query, state.roots[0]
     interval = state.intervals[unsigned(root.intervals)]
-    frame, y, end = wide(interval.frame), wide(interval.y), wide(interval.end)
-    steep_x, steep_y = wide(interval.steep_x), wide(interval.steep_y)
-    has_steep, inset = wide(interval.has_steep), wide(root.inset)
-    flat_x, flat_y = wide(interval.flat_x), wide(interval.flat_y)
+    frame, y, end = as_int64(interval.frame), as_int64(interval.y), as_int64(interval.end)
+    steep_x, steep_y = as_int64(interval.steep_x), as_int64(interval.steep_y)
+    has_steep, inset = as_int64(interval.has_steep), as_int64(root.inset)
+    flat_x, flat_y = as_int64(interval.flat_x), as_int64(interval.flat_y)
     axes = bitmap.frames[frame]
     target_x, target_y = in_frame(axes, query.row - root.row, query.col - root.col)
     line, first_y = _first_bit(axes, root) + y * axes.stride, y
@@ -107,7 +107,7 @@ def follow(state: State, open_list: Queue, buffer: Events) -> int:
 
 
 @helper
-def follow_axis(state: State, open_list: Queue, frame: int, buffer: Events) -> None:
+def follow_axis(state: State, open_list: RadixHeap, frame: int, buffer: Events) -> None:
     """Follow the ray y = 0, until it is blocked or a wall beside it ends."""
     bitmap, query, root = state.bitmap, state.query, state.roots[0]
     axes = bitmap.frames[frame]

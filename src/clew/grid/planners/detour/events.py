@@ -1,8 +1,8 @@
 """The trace events of the detour planner."""
 
+from clew.core.trace.events import DEDUCE, ENTER, PRUNE
 from clew.grid.runtime.trace_buffer import EventTemplates
 from clew.search import tracer
-from clew.search.events import DEDUCE, ENTER, PRUNE
 
 EVENTS = EventTemplates()
 GUESSES = EVENTS.add(DEDUCE, "the straight line passes {state}")

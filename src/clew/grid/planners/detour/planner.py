@@ -7,7 +7,8 @@ from typing import cast
 
 import numpy as np
 
-from clew.errors import Stopped
+from clew.core.errors import Stopped
+from clew.core.limits import Limits
 from clew.grid.model.directions import NOWHERE
 from clew.grid.planners.detour import events
 from clew.grid.planners.detour.replanning import improvements
@@ -19,7 +20,6 @@ from clew.grid.runtime.context import Choice, Context, Route
 from clew.grid.runtime.driver import recorder_for
 from clew.grid.runtime.trace_buffer import SHORTCUT, Recorder
 from clew.native.arrays import Int32s
-from clew.search.limits import Limits
 
 
 def find_route(context: Context, choice: Choice, start: int, goals: list[int]) -> Route | None:

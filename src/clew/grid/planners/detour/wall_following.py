@@ -23,8 +23,8 @@ from clew.grid.runtime.trace_buffer import LINE, TRACE, Events, Recorder, can_lo
 from clew.grid.runtime.workspace import HEADING_MASK, SearchState
 from clew.grid.tables.graph import Graph
 from clew.native.arrays import Int32s, Ints, Records, UInt8s, UInt16s
-from clew.native.bits import prefetch, unsigned, wide
-from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel, undispatched
+from clew.native.bits import as_int64, prefetch, unsigned
+from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, direct_call, helper, kernel
 
 LEFT, RIGHT = range(2)  # The hand that is kept on the obstacle.
 SETTING_OUT, FOLLOWING, TRACING, SKIRTING = range(4)
@@ -95,7 +95,7 @@ def _mark_line(
     return stamp
 
 
-@undispatched
+@direct_call
 @kernel
 def _draw(
     graph: Graph,
@@ -108,7 +108,7 @@ def _draw(
     buffer: Events,
 ) -> int:
     """Bresenham's line, on from `progress[CELL]`. Without diagonals it takes an axis at a time."""
-    width, cell = graph.width, wide(progress[CELL])
+    width, cell = graph.width, as_int64(progress[CELL])
     rows, cols = _between(start, goal, width)
     down, right, rows, cols = np.sign(rows), np.sign(cols), abs(rows), abs(cols)
     # Twice the cell's distance from the true line, times that line's length.
@@ -119,13 +119,13 @@ def _draw(
             progress[CELL] = cell
             return PAUSED
         if graph.diagonal:
-            row_step = wide(rows >= cols or error + cols <= 2 * rows)
-            col_step = wide(cols >= rows or rows - error <= 2 * cols)
+            row_step = as_int64(rows >= cols or error + cols <= 2 * rows)
+            col_step = as_int64(cols >= rows or rows - error <= 2 * cols)
         else:
-            row_step = wide(error + cols < rows)
+            row_step = as_int64(error + cols < rows)
             col_step = 1 - row_step
         error += 2 * (row_step * cols - col_step * rows)
-        heading = wide(directions.HEADING_OF_STEP[row_step * down, col_step * right])
+        heading = as_int64(directions.HEADING_OF_STEP[row_step * down, col_step * right])
         marks[cell] = stamp | UNVISITED | opposite(heading)
         ahead = unsigned(cell + row_step * down * width + col_step * right)
         log(buffer, progress, events.GUESSES, ahead, cell, LINE, 0.0)
@@ -135,7 +135,7 @@ def _draw(
     return FOUND
 
 
-@undispatched
+@direct_call
 @kernel
 def _advance(
     graph: Graph,
@@ -185,7 +185,10 @@ def _step(graph: Graph, state: SearchState, progress: Ints, bug: Bug, buffer: Ev
     distances, marks, stamp = state
     cell, heading, event = unsigned(bug.cell), unsigned(bug.heading), events.ADVANCES
     if bug.phase == SKIRTING:
-        heading, event = wide(ONWARD[unsigned(bug.hand), heading, graph.exits[cell]]), events.SKIRTS
+        heading, event = (
+            as_int64(ONWARD[unsigned(bug.hand), heading, graph.exits[cell]]),
+            events.SKIRTS,
+        )
     ahead = unsigned(cell + offset_of(heading, graph.width))
     bug.cell, bug.heading = ahead, heading
     if bug.phase == FOLLOWING or ahead == bug.leave:
@@ -194,7 +197,7 @@ def _step(graph: Graph, state: SearchState, progress: Ints, bug: Bug, buffer: Ev
         if marks[ahead] < stamp or marks[ahead] & UNVISITED:
             distances[ahead] = distances[cell] + directions.STEP_LENGTH[heading]
         else:
-            heading, event = wide(marks[ahead]) & HEADING_MASK, events.ERASES
+            heading, event = as_int64(marks[ahead]) & HEADING_MASK, events.ERASES
         behind = ahead - offset_of(heading, graph.width)
         log(buffer, progress, event, ahead, behind, heading, distances[ahead])
     visit(marks, stamp, ahead, heading)
@@ -207,12 +210,12 @@ def _trace(
     graph: Graph, state: SearchState, progress: Ints, bug: Bug, stop_at: int, buffer: Events
 ) -> bool:
     """Go on round the obstacle. Says whether cell and heading have both come round again."""
-    cell, heading, steps = unsigned(bug.cell), unsigned(bug.heading), wide(bug.steps)
-    hit, width, on_line = wide(bug.hit), graph.width, state.stamp | UNVISITED
-    goal, first_heading = wide(bug.goal), ONWARD[LEFT, opposite(bug.blocked), graph.exits[hit]]
-    last_step, is_round = steps + stop_at - wide(progress[EXPANDED]), False
+    cell, heading, steps = unsigned(bug.cell), unsigned(bug.heading), as_int64(bug.steps)
+    hit, width, on_line = as_int64(bug.hit), graph.width, state.stamp | UNVISITED
+    goal, first_heading = as_int64(bug.goal), ONWARD[LEFT, opposite(bug.blocked), graph.exits[hit]]
+    last_step, is_round = steps + stop_at - as_int64(progress[EXPANDED]), False
     while steps < last_step and can_log(buffer, progress):
-        heading = wide(ONWARD[LEFT, heading, graph.exits[cell]])
+        heading = as_int64(ONWARD[LEFT, heading, graph.exits[cell]])
         if cell == hit and heading == first_heading and (steps or heading == NOWHERE):
             is_round = True
             break

@@ -16,8 +16,8 @@ from clew.grid.runtime.trace_buffer import Events
 from clew.grid.tables.line_of_sight import sees
 from clew.grid.tables.wall_bitmap import Bitmap, bit_of, is_wall, next_free, next_wall
 from clew.native.arrays import Int32s, Ints, Records
-from clew.native.bits import lowest_bit, unsigned, wide
-from clew.native.kernel import FOUND, PAUSED, SLICE, helper, kernel, undispatched
+from clew.native.bits import as_int64, lowest_bit, unsigned
+from clew.native.kernel import FOUND, PAUSED, SLICE, direct_call, helper, kernel
 
 FEW = 256  # Points that are quicker to try than to rule out.
 ROWS_A_CALL = 256 * SLICE
@@ -69,7 +69,7 @@ def _enclose(positions: Int32s, boxes: Int32s, first: int, stop: int) -> None:
             boxes[box, side] = min(one, other) if side < BOTTOM else max(one, other)
 
 
-@undispatched
+@direct_call
 @kernel
 def _shortcut(
     bitmap: Bitmap,
@@ -85,8 +85,8 @@ def _shortcut(
         kept[0, 0], kept[0, 1] = positions[0, 0], positions[0, 1]
         scan.kept, scan.here, scan.there = 1, 0, last
     while scan.here < last:
-        here, there = wide(scan.here), wide(scan.there)
-        row, col = wide(positions[here, 0]), wide(positions[here, 1])
+        here, there = as_int64(scan.here), as_int64(scan.there)
+        row, col = as_int64(positions[here, 0]), as_int64(positions[here, 1])
         view = _view(bitmap, row, col, there - here) if there - here > FEW else EVERYWHERE
         share = 0
         while there > here + 1:
@@ -99,7 +99,7 @@ def _shortcut(
                 scan.there = there
                 return PAUSED
             progress[EXPANDED] += 1
-            other_row, other_col = wide(positions[there, 0]), wide(positions[there, 1])
+            other_row, other_col = as_int64(positions[there, 0]), as_int64(positions[there, 1])
             budget -= abs(other_row - row) + abs(other_col - col) >> 2
             share = _probe(bitmap, row, col, other_row - row, other_col - col, share)
             if share == 0 and sees(bitmap, row, col, other_row, other_col):

@@ -21,8 +21,8 @@ from clew.grid.runtime.trace_buffer import Events
 from clew.grid.tables.line_of_sight import sees
 from clew.grid.tables.wall_bitmap import Bitmap
 from clew.native.arrays import Int32s, Ints
-from clew.native.bits import wide
-from clew.native.kernel import FOUND, PAUSED, SLICE, helper, kernel, undispatched
+from clew.native.bits import as_int64
+from clew.native.kernel import FOUND, PAUSED, SLICE, direct_call, helper, kernel
 
 ROWS_A_CALL = 16 * SLICE
 GAIN = 1e-9  # Less than this is rounding.
@@ -57,7 +57,7 @@ def _pass(context: Context, positions: Int32s, sliding: bool) -> Int32s:
     return tight[space.progress.item(TAIL) :]
 
 
-@undispatched
+@direct_call
 @kernel
 def _tighten(
     bitmap: Bitmap, progress: Ints, positions: Int32s, tight: Int32s, sliding: bool, stop_at: int
@@ -116,7 +116,7 @@ def _towards(bend: Position, end: Position, other_end: Position, reach: int) -> 
         return end
     rows, cols = end[0] - bend[0], end[1] - bend[1]
     inside = rows * (other_end[1] - bend[1]) - cols * (other_end[0] - bend[0])
-    up_rows, up_cols = wide(inside * cols > 0), wide(inside * rows < 0)
+    up_rows, up_cols = as_int64(inside * cols > 0), as_int64(inside * rows < 0)
     return (
         bend[0] + (rows * reach + up_rows * (steps - 1)) // steps,
         bend[1] + (cols * reach + up_cols * (steps - 1)) // steps,
@@ -125,7 +125,7 @@ def _towards(bend: Position, end: Position, other_end: Position, reach: int) -> 
 
 @helper
 def _at(positions: Int32s, index: int) -> Position:
-    return wide(positions[index, 0]), wide(positions[index, 1])
+    return as_int64(positions[index, 0]), as_int64(positions[index, 1])
 
 
 @helper

@@ -1,0 +1,78 @@
+"""Turning whatever ends a command early into a message and an exit status."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
+from clew.core.errors import InputError, RemoteTraceback, Stopped
+from clew.core.signals import Terminated, unwinding
+from clew.core.user_code import users_frames
+
+BAD_INPUT, STOPPED, INTERRUPTED, PIPE_CLOSED, TERMINATED = 2, 3, 130, 141, 143
+
+
+@contextmanager
+def exiting() -> Iterator[None]:
+    """Round the body of a command, which ends by raising `typer.Exit`."""
+    with unwinding(), _explaining():
+        yield
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+        return
+    except typer.Exit:
+        raise
+    except InputError as error:
+        status = _fail(str(error), BAD_INPUT)
+    except Stopped as stop:
+        status = _fail(str(stop), STOPPED)
+    except MemoryError:
+        status = _fail("out of memory", STOPPED)
+    except Terminated:
+        status = _fail("terminated", TERMINATED)
+    except KeyboardInterrupt:
+        status = _fail("interrupted", INTERRUPTED)
+    except BrokenPipeError:
+        _drop_output()
+        status = PIPE_CLOSED
+    except Exception as error:
+        status = _explain(error)
+    raise typer.Exit(status)
+
+
+def _explain(error: Exception) -> int:
+    """Show the user their own part of a traceback. With no such part, the fault is not theirs."""
+    import traceback
+    from concurrent.futures import BrokenExecutor
+
+    if isinstance(error, BrokenExecutor):
+        return _fail(f"the workers failed: {error}", STOPPED)
+    theirs = "".join(traceback.format_list(users_frames(error)))
+    if isinstance(error.__cause__, RemoteTraceback):
+        theirs = error.__cause__.args[0]
+    if isinstance(error, OSError) and not theirs:
+        _drop_output()
+        return _fail(f"cannot write: {error.strerror}", BAD_INPUT)
+    if not theirs and not isinstance(error, SyntaxError):
+        raise error
+    words = theirs + "".join(traceback.format_exception_only(error))
+    return _fail(f"the puzzle's own code raised an exception:\n{words.rstrip()}", BAD_INPUT)
+
+
+def _drop_output() -> None:
+    """Or Python would try to flush it again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"clew: {message}", file=sys.stderr)
+    return status

@@ -1,0 +1,1 @@
+"""Where a command's answers go: the report, its files, pictures and progress."""

@@ -1,0 +1,74 @@
+"""Showing on standard error how a long job is getting on."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+from typing import TypeVar
+
+from clew.core.messages import counted
+
+Item = TypeVar("Item")
+
+FIRST_WAIT, LONGEST_WAIT = 1.0, 60.0  # Seconds between lines in a log.
+FRAME = 0.1
+
+Reading = tuple[str, float | None]  # Words, and the share done if it is known.
+
+
+@contextmanager
+def gauge(read: Callable[[], Reading], wanted: bool = True) -> Iterator[None]:
+    """A bar on a terminal, and in a log a line now and then. A quick job shows neither.
+
+    It also wraps a function. Notes may be written meanwhile, but no answer to the screen.
+    """
+    done = Event()
+    thread = Thread(target=_bar if sys.stderr.isatty() else _lines, args=(read, done))
+    if wanted:
+        thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        if wanted:
+            thread.join()
+
+
+@contextmanager
+def gauged(items: Iterable[Item], total: int, noun: str, wanted: bool) -> Iterator[Iterator[Item]]:
+    """The same, for so many items that are dealt with in turn."""
+    done = 0
+
+    def counting() -> Iterator[Item]:
+        nonlocal done
+        for item in items:
+            yield item
+            done += 1
+
+    with gauge(lambda: (counted(done, noun), done / total), wanted and total > 1):
+        yield counting()
+
+
+def _bar(read: Callable[[], Reading], done: Event) -> None:
+    if done.wait(3 * FRAME):
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(
+        console=console, auto_refresh=False, transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("", total=None)
+        while not done.wait(FRAME):
+            words, share = read()
+            total = None if share is None else 1
+            bar.update(task, description=words, completed=share, total=total, refresh=True)
+
+
+def _lines(read: Callable[[], Reading], done: Event) -> None:
+    wait = FIRST_WAIT
+    while not done.wait(wait):
+        words, share = read()
+        print(words + ("" if share is None else f" ({share:.0%})"), file=sys.stderr, flush=True)
+        wait = min(2 * wait, LONGEST_WAIT)

@@ -1,0 +1,1 @@
+"""From a user's methods to checked machine code, through Numba's pipeline."""

@@ -1,0 +1,118 @@
+"""The one answer that every search gives."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from clew.core.display import mime_bundle
+from clew.core.messages import counted
+from clew.core.status import Stats, Status
+from clew.core.trace.trace import Trace, log_of
+
+TIE = 1e-12  # Float costs further apart than this, relative to their size, never tie.
+
+
+def with_tolerance(cost: float) -> float:
+    """The highest float that may tie with this cost, or the cost itself if that is higher."""
+    return max(cost, float(min(cost, sys.float_info.max / 2)) * (1 + TIE))
+
+
+def costs_more(cost: float, other: float, steps: int) -> bool:
+    """Whether a total is above another by more than the rounding of their `steps`, in all.
+
+    A step's cost and the sum that takes it in are each off by up to half a unit in the last place.
+    Totals without a float, and whole ones that a float holds exactly, have no rounding.
+    """
+    if not cost > other:
+        return False
+    is_rounded = isinstance(cost, float) or isinstance(other, float)
+    if not is_rounded or cost == math.inf or (cost <= 2**53 and cost % 1 == other % 1 == 0):
+        return True
+    return cost - other > steps * math.ulp(cost)
+
+
+class Result:
+    """The outcome of a search. It is true only when `status` is `"found"`.
+
+    `path` holds the states from start to goal, both included; `moves` the moves between them;
+    `cost` their total. On a grid, `waypoints` holds the ends and the turning points, and `walk`
+    every position that the robot stood on. What is absent is `None`.
+
+    Example:
+        >>> import clew
+        >>> result = clew.shortest_path(clew.problem(1, lambda n: [2 * n], goal=4))
+        >>> bool(result), result.path, result.moves, result.cost
+        (True, [1, 2, 4], [2, 4], 2)
+    """
+
+    __slots__ = ("_moves", "_path", "_waypoints", "cost", "stats", "status", "trace", "walk")
+
+    def __init__(
+        self,
+        status: Status,
+        stats: Stats,
+        cost: float | None = None,
+        path: Any = None,
+        moves: list[Any] | Callable[[Result], list[Any]] | None = None,
+        waypoints: Any = None,
+        trace: Trace | None = None,
+        walk: Any = None,
+    ) -> None:
+        """`path`, `moves` and `waypoints` may be functions of the result, called on first use."""
+        self.status = status
+        self.stats = stats
+        self.cost = cost
+        self._path = path
+        self._moves = moves
+        self._waypoints = waypoints
+        self.trace = trace
+        self.walk = walk
+        if trace is not None:
+            self._attach(trace)
+
+    def _attach(self, trace: Trace | None) -> None:
+        """A trace may be saved without its result, so it is told how the search ended."""
+        self.trace = trace
+        if trace is not None:
+            log_of(trace).status = self.status
+
+    @property
+    def path(self) -> Any:
+        if callable(self._path):
+            self._path = self._path(self)
+        return self._path
+
+    @property
+    def moves(self) -> list[Any] | None:
+        if callable(self._moves):
+            self._moves = self._moves(self)
+        return self._moves
+
+    @property
+    def waypoints(self) -> Any:
+        if callable(self._waypoints):
+            self._waypoints = self._waypoints(self)
+        return self._waypoints
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy holds the path itself, as the problem that could replay it stays behind."""
+        route = self.cost, self.path, self._moves, self._waypoints
+        return type(self), (self.status, self.stats, *route, self.trace, self.walk)
+
+    def __bool__(self) -> bool:
+        return self.status is Status.FOUND
+
+    def __clew_json__(self) -> dict[str, Any]:
+        """What a kind of result adds to its JSON, or changes there."""
+        return {}
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return mime_bundle(self)
+
+    def __repr__(self) -> str:
+        if self.moves is None:
+            return f"<Result {self.status}>"
+        return f"<Result {self.status}: {counted(len(self.moves), 'move')}, cost {self.cost}>"

@@ -1,0 +1,124 @@
+"""A trace at a few of its events: what the search had made of a board, or the state it was in."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageChops
+
+from clew.core.errors import InputError
+from clew.core.methods import method_of
+from clew.core.scene import Scene, Shape, content_of
+from clew.core.trace import events
+from clew.core.trace.trace import Trace, log_of, paths_at
+from clew.draw.paint import palette
+from clew.draw.paint.background import bitmap_of
+
+Cells = NDArray[np.int64]
+
+EMPTY = "the trace is empty, as no search has taken a step in it"
+UNTOUCHED = len(events.KINDS)
+
+# The tint that each kind of event leaves on a cell.
+TINT_NAMES = {
+    events.ENTER: "visited",
+    events.REACH: "frontier",
+    events.BACK: "dead end",
+    events.DEDUCE: "scouted",
+}
+CARVING_TINT_NAMES = {
+    events.ENTER: "carved",
+    events.REACH: "frontier",
+    events.DEDUCE: "wandered",
+    UNTOUCHED: "solid",
+}
+
+
+def is_carving(trace: Trace) -> bool:
+    return method_of(trace.method).look == "carving" and log_of(trace).board is not None
+
+
+def tints_of(trace: Trace) -> dict[int, tuple[str, str]]:
+    """The name and the colour of each tint that this trace leaves, by its kind of event."""
+    names, colors = TINT_NAMES, palette.TINTS
+    if is_carving(trace):
+        names, colors = CARVING_TINT_NAMES, palette.CARVING_TINTS
+    logged = log_of(trace).events
+    kinds = {UNTOUCHED, *np.unique(logged["kind"][logged["node"] >= 0]).tolist()}
+    return {kind: (name, colors[name]) for kind, name in names.items() if kind in kinds}
+
+
+def steps_of(trace: Trace) -> NDArray[np.intp]:
+    """The events that change the picture."""
+    return np.flatnonzero(log_of(trace).events["kind"] != events.PRUNE)
+
+
+def cells_of(trace: Trace, board: Scene | None) -> Cells | None:
+    """The cell of each node, if a trace that has no board names only cells of this one."""
+    log = log_of(trace)
+    if board is None or log.board is not None or not log.labels or log.scene_of(0):
+        return None
+    try:
+        places = np.array([label.strip("()").split(",") for label in log.labels], np.int64)
+        return np.asarray(np.ravel_multi_index(tuple(places.T), (board.rows, board.cols)))
+    except ValueError:
+        return None
+
+
+def on_board(
+    trace: Trace, board: Scene, stops: Sequence[int], shrink: int = 1, cells: Cells | None = None
+) -> Iterator[tuple[Image.Image, list[Shape]]]:
+    """After each of these events, a tint for every square of `shrink` cells, and the path.
+
+    `cells` has the cell of each node, if the nodes are not themselves cells.
+    """
+
+    def places(nodes: NDArray[np.integer]) -> tuple[Cells, Cells]:
+        return np.divmod(nodes if cells is None else cells[nodes], board.cols)
+
+    kinds = np.full((-(-board.rows // shrink), -(-board.cols // shrink)), UNTOUCHED, np.uint8)
+    colors, done = np.full((UNTOUCHED + 1, 3), palette.rgb(palette.PAPER)), 0
+    for kind, (_, color) in tints_of(trace).items():
+        colors[kind] = palette.rgb(color)
+    for stop, path in zip(stops, paths_at(trace, stops), strict=True):
+        new, done = log_of(trace).events[done : stop + 1], stop + 1
+        new = new[np.isin(new["kind"], [*TINT_NAMES]) & (new["node"] != events.NOTHING)]
+        rows, cols = places(new["node"])
+        kinds[rows // shrink, cols // shrink] = new["kind"]  # The last for a cell is what stays.
+        tints = Image.fromarray(kinds.copy())
+        tints.putpalette(colors.ravel().tolist())
+        points = np.stack(places(path), axis=1).astype(np.float64)
+        yield tints, [Shape("line", points, "path")] if len(path) and not is_carving(trace) else []
+
+
+def in_states(trace: Trace, stops: Sequence[int]) -> Iterator[Scene | str]:
+    """After each of these events, the scene of the state that the search is in, or its label."""
+    log, node = log_of(trace), 0  # Before its first step, a search has met only its start.
+    for path in paths_at(trace, stops):
+        node = int(path[-1]) if len(path) else node
+        yield log.scene_of(node) or log.label(node)
+
+
+def last_moment(trace: Trace) -> Scene | str:
+    board, steps = log_of(trace).board, steps_of(trace)[-1:].tolist()
+    if board is None:
+        require_states(trace)
+        return next(in_states(trace, steps))
+    if is_carving(trace):
+        return board
+    scene = copy(board)
+    for tints, path in on_board(trace, board, steps):
+        image = tints.convert("RGB")
+        if ground := bitmap_of(board, 0, 0, 1):
+            image = ImageChops.multiply(image, ground.resized(image.size).convert("RGB"))
+        content_of(scene).backdrop, content_of(scene).shapes = (
+            np.asarray(image),
+            content_of(board).shapes + path,
+        )
+    return scene
+
+
+def require_states(trace: Trace) -> None:
+    if not (len(steps_of(trace)) and log_of(trace).labels):
+        raise InputError(EMPTY)

@@ -1,0 +1,1 @@
+"""A page of primitives as SVG, PNG, PDF or text."""

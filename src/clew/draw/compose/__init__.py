@@ -1,0 +1,1 @@
+"""From what is saved to the boxes of a page."""

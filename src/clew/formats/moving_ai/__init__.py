@@ -1,0 +1,1 @@
+"""The maps and scenario files of Moving AI's benchmarks."""

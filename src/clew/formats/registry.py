@@ -1,0 +1,107 @@
+"""Choosing a reader by a source's content, or by the `kind` that it is said to be."""
+
+from collections.abc import Callable, Mapping, Set
+from inspect import signature
+from typing import Any, NamedTuple
+
+from clew.core.errors import InputError, one_of
+from clew.core.messages import flag
+from clew.formats import images, sudokus, text_maps, unsupported
+from clew.formats.json_forms import documents
+from clew.formats.moving_ai import map, scenarios
+from clew.formats.picture import reader as picture
+from clew.formats.ros import reader as ros
+from clew.formats.source import Source
+from clew.formats.tables import npy
+
+
+class Reader(NamedTuple):
+    kind: str
+    kinds: tuple[str, ...]  # What `kind=` may call it.
+    recognizes: Callable[[Source], bool]
+    read: Callable[..., Any]  # Takes the source, and then its options by name.
+    stream: Callable[..., Any] | None = None  # The same, but bad lines keep their places.
+
+    @property
+    def options(self) -> list[str]:
+        return [*dict.fromkeys([*signature(self.read).parameters, "kind"])][1:]
+
+    def open(self, source: Source, options: dict[str, object], is_streamed: bool) -> Any:
+        """Only a reader of several kinds needs to be told which."""
+        taken = signature(self.read).parameters
+        read = self.stream if is_streamed and self.stream else self.read
+        return read(source, **{name: options[name] for name in options if name in taken})
+
+
+JSON = Reader(
+    "a map or Sudoku in JSON",
+    ("maze", "costs", "sudoku"),
+    documents.recognizes,
+    documents.read,
+    documents.stream,
+)
+SUDOKU = Reader(
+    "a Sudoku file", ("sudoku",), sudokus.recognizes, sudokus.read, sudokus.SudokuStream
+)
+MAP = Reader("a typed maze or a table", ("maze", "costs"), lambda source: True, text_maps.read)
+# These bear a signature, so no option makes them anything else.
+SIGNED = (
+    Reader("a picture", ("maze",), images.recognizes, picture.read),
+    Reader("a NumPy array", ("maze", "costs"), npy.recognizes, npy.read),
+    JSON,
+)
+TEXTS = (
+    Reader("a ROS map's YAML file", ("ros",), ros.recognizes, ros.read),
+    Reader(
+        "a scenario file", ("scen",), scenarios.recognizes, scenarios.read, scenarios.with_bad_lines
+    ),
+    Reader("a Moving AI map", ("movingai",), map.recognizes, map.read),
+    SUDOKU,
+    MAP,
+)
+READERS = (*SIGNED, *TEXTS)
+KINDS = ("maze", "costs", "sudoku", "movingai", "scen", "ros")
+# A table of digits may be either, and any of these options says that it is a map.
+OF_MAPS = {"start", "goal", "start_xy", "goal_xy", *MAP.options} - {"kind"}
+
+
+def reader_for(source: Source, options: Mapping[str, object] = {}) -> Reader:
+    kind = one_of("kind", options["kind"], KINDS) if "kind" in options else None
+    unsupported.check(source)
+    if signed := next((each for each in SIGNED if each.recognizes(source)), None):
+        if kind not in (None, *signed.kinds):
+            raise source.fault(f"it is {signed.kind}, and cannot be read as {kind}")
+        return signed
+    if kind or "box" in options:
+        return next(each for each in TEXTS if (kind or "sudoku") in each.kinds)
+    readers = (each for each in TEXTS if each is not SUDOKU or OF_MAPS.isdisjoint(options))
+    return next(each for each in readers if each.recognizes(source))
+
+
+def refuse_misplaced(options: Set[str], reader: Reader) -> None:
+    """Those of a command's options that are only for other formats."""
+    for name in sorted(options - {*reader.options}):
+        if kinds := [each.kind for each in READERS if name in each.options]:
+            only = " or ".join(kinds)
+            raise InputError(f"{flag(name)} does not apply to {reader.kind}, only to {only}")
+
+
+def read(source: Source, **options: Any) -> Any:
+    """What a source describes. An option that is None is left to the format's custom."""
+    return _opened(source, options, is_streamed=False)
+
+
+def stream(source: Source, **options: Any) -> Any:
+    """The same, but a bad line in a file of many does not hold back the rest."""
+    return _opened(source, options, is_streamed=True)
+
+
+def _opened(source: Source, options: dict[str, object], is_streamed: bool) -> Any:
+    given = {name: value for name, value in options.items() if value is not None}
+    reader = reader_for(source, given)
+    if unknown := [name for name in given if name not in reader.options]:
+        raise InputError(
+            f"{source.name} is {reader.kind}, which takes no {unknown[0]}=; "
+            f"its options are {', '.join(reader.options)}"
+        )
+    return reader.open(source, given, is_streamed)

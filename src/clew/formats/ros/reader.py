@@ -1,0 +1,120 @@
+"""ROS map_server and Nav2 maps: a YAML file, and the picture that it names.
+
+A cell's *occupancy* is from 0 for free to 100 for occupied, or else `UNKNOWN`.
+"""
+
+import math
+import os
+from pathlib import Path, PureWindowsPath
+
+import numpy as np
+
+from clew.core.files import FilePath, path_of
+from clew.formats import amounts, images
+from clew.formats.ros.inflated_grid import (
+    FREE,
+    FREE_GREY,
+    OCCUPIED,
+    OCCUPIED_GREY,
+    UNKNOWN,
+    UNKNOWN_GREY,
+    RobotMap,
+)
+from clew.formats.ros.settings import Settings, read_settings
+from clew.formats.source import Source
+from clew.grid.model.coordinates import MetricFrame
+from clew.native.records import Array
+
+
+def recognizes(source: Source) -> bool:
+    keys = ("image", "resolution", "origin", "negate", "free_thresh", "occupied_thresh")
+    return sum(source.starts_like(rf"(?:^|[{{,])[ \t\"']*{key}[ \t\"']*:") for key in keys) >= 2
+
+
+def read(
+    source: Source,
+    radius: float = 0.0,
+    allow_unknown: bool = False,
+    threshold: float | None = None,
+    map: FilePath | None = None,
+    diagonal: bool = True,
+    cut_corners: bool = False,
+) -> RobotMap:
+    radius, settings = amounts.metres("radius", radius), read_settings(source)
+    if threshold is not None and settings.mode == "trinary":
+        raise source.fault("a threshold is for the modes scale and raw; this map is trinary")
+    lethal = OCCUPIED if threshold is None else amounts.percentage("threshold", threshold)
+    image = _find_image(source, settings.image) if map is None else path_of(map)
+    pixels, opacity = images.decode(source.companion(image), upright=False, grey=True)
+    occupancy = _occupancy_by_grey(settings)[pixels[..., 0]]
+    if opacity is not None and settings.mode != "raw":
+        occupancy[opacity < 255] = UNKNOWN
+        pixels = np.where(opacity[..., None] < 255, np.uint8(UNKNOWN_GREY), pixels)
+    occupancy.flags.writeable = False
+
+    yaw = 0.0 if math.isnan(settings.yaw) else settings.yaw
+    frame = MetricFrame(occupancy.shape, settings.resolution, settings.origin, yaw)
+    rule = {"diagonal": diagonal, "cut_corners": cut_corners}
+    unexplored = _unexplored(pixels[..., 0], occupancy, lethal, settings)
+    grid = RobotMap(occupancy, pixels, frame, radius, lethal, allow_unknown, unexplored, **rule)
+    grid.legend = _legend(grid, settings, image)
+    return grid
+
+
+def _find_image(source: Source, name: str) -> Path:
+    """Its name may carry the folders that it was in on the robot."""
+    for place in (name, PureWindowsPath(name).name) if source.path else ():
+        if source.path and os.path.isfile(source.path.parent / place):  # noqa: PTH113 (never raises)
+            return source.path.parent / place
+    raise source.fault(
+        f"its image {name!r:.200} is missing; put it beside the YAML file, or name it with --map "
+        "(map=)"
+    )
+
+
+def _occupancy_by_grey(settings: Settings) -> Array:
+    grey = np.arange(256)
+    if settings.mode == "raw":
+        return np.where(grey <= OCCUPIED, grey, UNKNOWN).astype(np.int8)
+    free, occupied = settings.free_thresh, settings.occupied_thresh
+    share = (grey if settings.negate else 255 - grey) / 255
+    scaled = np.floor(np.interp(share, (free, occupied), (FREE, OCCUPIED)) + 0.5)
+    between = scaled if settings.mode == "scale" else UNKNOWN
+    return np.select([share <= free, share >= occupied], [FREE, OCCUPIED], between).astype(np.int8)
+
+
+def _unexplored(greys: Array, occupancy: Array, lethal: float, settings: Settings) -> Array | None:
+    """The grey that ROS saves for unknown space, where the thresholds would make it floor.
+
+    In the mode `scale` it may be one shade among many, and is then an occupancy like the rest.
+    """
+    unexplored: Array = (greys == UNKNOWN_GREY) & (occupancy != UNKNOWN) & (occupancy < lethal)
+    if not unexplored.any():
+        return None
+    is_shade = (greys > OCCUPIED_GREY) & (greys < FREE_GREY) & (greys != UNKNOWN_GREY)
+    return None if settings.mode == "scale" and is_shade.any() else unexplored
+
+
+def _legend(grid: RobotMap, settings: Settings, image: Path) -> str:
+    occupancy = grid.occupancy if grid._unexplored is None else grid.occupancy[~grid._unexplored]
+    free, unknown = (np.count_nonzero(occupancy == value) for value in (FREE, UNKNOWN))
+    occupied = np.count_nonzero(occupancy >= grid._lethal)
+    parts = [
+        f"ROS map {image.name} at {settings.resolution:g} m a cell: {free:,} free cells",
+        f"{occupied:,} occupied (walls)",
+        f"{unknown:,} unknown ({'floor' if grid._allow_unknown else 'walls'})",
+    ]
+    if unexplored := grid.occupancy.size - occupancy.size:
+        taken = "floor" if grid._allow_unknown else "walls; see --allow-unknown"
+        parts.append(
+            f"{unexplored:,} of grey {UNKNOWN_GREY} taken as unexplored despite free_thresh "
+            f"{settings.free_thresh:g} ({taken})"
+        )
+    if partly := occupancy.size - free - unknown - occupied:
+        parts.append(f"{partly:,} under {grid._lethal:g}% occupied (floor; see --threshold)")
+    parts.append(f"a robot of radius {grid._radius:g} m" if grid._radius else "a point robot")
+    if math.isnan(settings.yaw):
+        parts.append("yaw nan taken as 0")
+    elif settings.yaw:
+        parts.append(f"yaw {settings.yaw:g} applied (Nav2 ignores it)")
+    return ", ".join(parts)

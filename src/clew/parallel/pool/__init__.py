@@ -1,0 +1,1 @@
+"""Running calls on any executor: threads, processes or a cluster."""

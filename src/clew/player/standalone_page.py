@@ -1,0 +1,124 @@
+"""One file that holds searches and the player, and needs nothing else."""
+
+import json
+import re
+import zlib
+from base64 import b64encode
+from hashlib import sha256
+from html import escape
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from clew.core.errors import InputError
+from clew.core.trace.events import GOAL, EventLog
+from clew.core.trace.trace import Trace, holding, log_of, paths_at
+from clew.draw.animation.frames import EMPTY
+from clew.draw.compose.request import SaveRequest, trace_to_play
+from clew.player import wire_format
+from clew.player.scene_payload import packed_states
+from clew.player.solution_trace import walk_along
+from clew.player.trace_payload import reel_of
+
+PLAYER = Path(__file__).with_name("static")
+MOST_SHAPES = 2_000_000  # In the scenes of a page's states. The rest show only their labels.
+# A notebook stores what it shows, and is waited for.
+NOTEBOOK_EVENTS, NOTEBOOK_SHAPES = 100_000, 200_000
+
+PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<title>{title}</title>
+<link rel="icon" href="{icon}">
+<style>{style}</style>
+<script type="importmap">{imports}</script>
+</head>
+<body>
+<noscript>This page plays a search, and needs JavaScript.</noscript>
+<script type="application/octet-stream" id="reels" data-version="1">{reels}</script>
+<script type="module" src="{main}"></script>
+</body>
+</html>
+"""
+
+
+def write(drawing: SaveRequest, file: BinaryIO) -> None:
+    subject, result = drawing.entries[-1]
+    trace = trace_to_play(drawing)
+    if trace is None or not len(trace):
+        if isinstance(subject, Trace):
+            raise InputError(EMPTY)
+        trace = walk_along(subject, result)
+    reel = with_states(reel_of(trace, subject, result), trace)
+    file.write(page([reel], drawing.title).encode(errors="replace"))
+
+
+def framed(trace: Trace) -> str:
+    """For Jupyter. The frame keeps the notebook and the player out of each other's reach."""
+    log = log_of(trace)
+    if len(log) > NOTEBOOK_EVENTS:
+        trace = Trace()
+        holding(_opening(log), trace)
+    source = escape(page([with_states(reel_of(trace), trace, NOTEBOOK_SHAPES)]))
+    return (
+        '<iframe title="A search by clew" sandbox="allow-scripts" '
+        f'style="width: 100%; height: 640px; border: 0" srcdoc="{source}"></iframe>'
+    )
+
+
+def with_states(reel: dict[str, Any], trace: Trace, most: int = MOST_SHAPES) -> dict[str, Any]:
+    """The states on the way to the last goal are pictured first, and then the earliest."""
+    if "board" in reel:
+        return reel
+    log = log_of(trace)
+    goals = np.flatnonzero(log.events["kind"] == GOAL)[-1:].tolist()
+    way = [node for path in paths_at(trace, goals) for node in path[::-1].tolist()]
+    return reel | {"states": packed_states(log, dict.fromkeys([*way, *range(reel["nodes"])]), most)}
+
+
+def page(reels: list[dict[str, Any]], title: str = "") -> str:
+    modules = {
+        f"player/{file.name}": _module(file.read_text("utf-8"))
+        for file in sorted(PLAYER.glob("*.js"))
+    }
+    main = modules.pop("player/standalone.js")
+    imports = json.dumps({"imports": modules})
+    digest = b64encode(sha256(imports.encode()).digest()).decode()
+    return PAGE.format(
+        policy=f"default-src 'none'; script-src data: 'sha256-{digest}'; "
+        "style-src 'unsafe-inline'; img-src data:",
+        title=escape(title or "A search, step by step"),
+        icon=_address("image/svg+xml", (PLAYER / "logo.svg").read_text("utf-8")),
+        style=with_imports(PLAYER / "player.css"),
+        imports=imports,
+        reels=b64encode(zlib.compress(wire_format.pack(reels), 3)).decode(),
+        main=main,
+    )
+
+
+def with_imports(sheet: Path) -> str:
+    """A style sheet, with each that it imports in the place of that line."""
+    text = sheet.read_text("utf-8")
+    return re.sub(r'@import "(.+)";', lambda name: with_imports(sheet.with_name(name[1])), text)
+
+
+def _module(source: str) -> str:
+    """A module at a data address has no neighbours, so it imports them by the import map."""
+    return _address("text/javascript", re.sub(r'(?<=from ")\./', "player/", source))
+
+
+def _address(kind: str, text: str) -> str:
+    return f"data:{kind};charset=utf-8;base64,{b64encode(text.encode()).decode()}"
+
+
+def _opening(log: EventLog) -> EventLog:
+    short = EventLog(NOTEBOOK_EVENTS, log.method, log.board)
+    short.extend(log.events)
+    met = max(short.events["node"].max(), short.events["parent"].max())
+    short.words, short.labels, short.scene_of = log.words, log.labels[: met + 1], log.scene_of
+    short.status = log.status
+    return short

@@ -1,0 +1,1 @@
+"""The search algorithms for rules in Python, a file for each."""

@@ -1,0 +1,1 @@
+"""Reading and checking a user's problem, and adapting it to the algorithms."""

@@ -1,0 +1,91 @@
+"""What the server keeps between requests."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypedDict, TypeVar
+
+from clew.core.result import Result
+from clew.core.trace.trace import Trace
+from clew.grid.grid import Grid
+from clew.grid.units.walker import Walker
+from clew.puzzles.catalog import Puzzle
+
+if TYPE_CHECKING:
+    from clew.studio.own_rules import OwnRules
+
+Item = TypeVar("Item")
+
+
+class Evicted(Exception):
+    """The server no longer has what a request names."""
+
+
+class LruCache(Generic[Item]):
+    """The few things that were last used, by name."""
+
+    def __init__(self, room: int, if_gone: str) -> None:
+        self._room, self._if_gone = room, if_gone
+        self._items: dict[str, Item] = {}
+        self._lock = threading.Lock()
+
+    def put(self, name: str, item: Item) -> Item:
+        with self._lock:
+            self._items.pop(name, None)
+            self._items[name] = item
+            if len(self._items) > self._room:
+                del self._items[next(iter(self._items))]
+        return item
+
+    def get(self, name: str) -> Item:
+        if (item := self._items.get(name)) is None:
+            raise Evicted(self._if_gone)
+        return self.put(name, item)
+
+
+class MapCopy:
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.walker: Walker | None = None
+        self.lock = threading.Lock()
+
+
+class StoredSearch(NamedTuple):
+    trace: Trace
+    subject: Any = None
+    result: Result | None = None
+    verdict: str = ""  # Of a search that has no one result.
+
+
+class Opened(NamedTuple):
+    """A file or a puzzle, and the view that shows it."""
+
+    name: str
+    view: str
+    content: Callable[[], dict[str, Any]]  # A trace is shelved anew for each page that asks.
+
+    def told(self) -> dict[str, Any]:
+        return {"name": self.name, "view": self.view} | self.content()
+
+
+class Origin(TypedDict):
+    """What the page knows a source by, from one run of the command to the next."""
+
+    key: str  # Of its place.
+    digest: str  # Of its content, as it was read.
+
+
+class Session:
+    def __init__(self) -> None:
+        self.source: Opened | None = None  # What the command was to open.
+        self.origin: Origin | None = None  # Of the source.
+        self.rules: OwnRules | None = None  # If the source is the user's own puzzle.
+        self.own_puzzle: Callable[[], Puzzle] | None = None  # Only in the process of those rules.
+        self.idle_puzzles: LruCache[list[tuple[Puzzle, str]]] = LruCache(8, "")  # Each with a name.
+        self.sheets: LruCache[MapCopy] = LruCache(4, "the server has forgotten this map")
+        self.runs: LruCache[StoredSearch] = LruCache(4, "the server has forgotten this search")
+        # Apart from the runs, as an opened trace keeps its tab while other searches come and go.
+        self.traces: LruCache[StoredSearch] = LruCache(2, "the server has forgotten this trace")
+
+    def close(self) -> None:
+        if self.rules:
+            self.rules.close()

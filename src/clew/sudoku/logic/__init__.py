@@ -1,0 +1,1 @@
+"""Solving as a person does, for hints and levels."""

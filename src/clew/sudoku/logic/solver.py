@@ -1,0 +1,166 @@
+"""Solving as a person does: by techniques, and where those run out, by a trial."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from clew.core.errors import Stopped
+from clew.core.limits import Meter
+from clew.native.records import Array
+from clew.search.problem.interfaces import bits
+from clew.sudoku.board import Sudoku
+from clew.sudoku.logic.candidates import Finding, PencilBoard
+from clew.sudoku.logic.sentences import Wording
+from clew.sudoku.logic.techniques import (
+    HIDDEN_SINGLE,
+    NAKED_SINGLE,
+    NO_CANDIDATE,
+    NO_PLACE,
+    SOLVED,
+    STUCK,
+    SWORDFISH,
+)
+from clew.sudoku.solvers.dispatch import tally_of
+
+MAX_STEPS = 100_000  # A longer story explains nothing.
+DEEPEST_TRIAL = 100  # Trials within trials.
+
+# What a step does.
+PLACES, RULES_OUT, SUPPOSES, FAILS, CONCLUDES = range(5)
+_CONTRADICTIONS = (NO_CANDIDATE, NO_PLACE)
+
+Choice = tuple[int, int]  # A cell and a digit.
+
+
+class Step(NamedTuple):
+    act: int
+    technique: int  # STUCK for a trial or a choice.
+    name: str
+    text: str
+    depth: int  # The trials that it stands in.
+    choice: Choice | None = None  # What it places, supposes or concludes to be false.
+    removed: Array | None = None
+
+
+class Reasoner:
+    def __init__(self, board: Sudoku, meter: Meter) -> None:
+        self._meter, self._words = meter, Wording(board._layout, board._symbols)
+        self.position = PencilBoard(board._layout, board._clues)
+
+    def steps(self) -> Iterator[Step]:
+        """Up to the solution, or to the contradiction that shows there to be none."""
+        return self._steps(self.position, 0)
+
+    def _steps(self, position: PencilBoard, depth: int) -> Iterator[Step]:
+        while (finding := position.step()).technique != SOLVED:
+            if finding.technique == STUCK:
+                yield from self._unstick(position, depth)
+                continue
+            yield self._told(finding, depth)
+            if finding.technique in _CONTRADICTIONS:
+                return
+
+    def _unstick(self, position: PencilBoard, depth: int) -> Iterator[Step]:
+        """Within a trial, every candidate is false."""
+        count, truth = 0, np.zeros_like(position.digits)
+        if depth == 0:
+            tally, truth = tally_of(position.layout, position.digits, 2, self._meter)
+            self._meter.check(tally.nodes)
+            count = tally.found
+        cells = np.flatnonzero(position.candidates).tolist()
+        cells.sort(key=lambda cell: int(position.candidates[cell]).bit_count())
+        if count > 1:
+            yield self._chosen(position, (cells[0], int(truth[cells[0]])))
+            return
+        suspects = [
+            (cell, bit + 1)
+            for cell in cells
+            for bit in bits(int(position.candidates[cell]))
+            if bit + 1 != truth[cell]
+        ]
+        yield from self._trial(position, self._quickest_to_fail(position, suspects), depth + 1)
+
+    def _chosen(self, position: PencilBoard, choice: Choice) -> Step:
+        position.place(*choice)
+        text = f"no technique applies, and several solutions remain; in one, {self._is(choice)}"
+        return self._step(PLACES, STUCK, "choice", text, 0, choice)
+
+    def _quickest_to_fail(self, position: PencilBoard, suspects: list[Choice]) -> Choice:
+        """By singles, or else by all techniques. If none fails, the one that leads furthest."""
+        for hardest in (NAKED_SINGLE, SWORDFISH):
+            runs = {}
+            for suspect in suspects:
+                self._meter.check_time()
+                runs[suspect] = position.branch().place(*suspect).run(hardest)
+            if failing := [each for each in suspects if runs[each].ending in _CONTRADICTIONS]:
+                return min(failing, key=lambda each: runs[each].steps)
+        return max(suspects, key=lambda each: runs[each].steps)
+
+    def _trial(self, position: PencilBoard, choice: Choice, depth: int) -> Iterator[Step]:
+        if depth > DEEPEST_TRIAL:
+            raise Stopped(f"the trials lie more than {DEEPEST_TRIAL} deep")
+        lead = "this puzzle is extreme: no technique applies" if depth == 1 else "stuck again"
+        yield self._step(
+            SUPPOSES, STUCK, "trial", f"{lead}, so suppose that {self._is(choice)}", depth, choice
+        )
+        branch = position.branch().place(*choice)
+        if branch.branch().run(NAKED_SINGLE).ending in _CONTRADICTIONS:
+            yield from (self._told(finding, depth) for finding in _needed_singles(branch))
+        else:
+            yield from self._steps(branch, depth)
+        cell, digit = choice
+        removed = np.zeros_like(position.candidates)
+        removed[cell] = 1 << digit - 1
+        position.candidates[cell] &= ~removed[cell]
+        text = f"so {self._words.cell(cell)} cannot be {self._words.digit(digit)}"
+        yield self._step(CONCLUDES, STUCK, "trial", text, depth - 1, choice, removed)
+
+    def _told(self, finding: Finding, depth: int) -> Step:
+        technique, words = finding.technique, self._words.of(finding)
+        if technique in _CONTRADICTIONS:
+            return self._step(FAILS, technique, *words, depth)
+        if technique <= NAKED_SINGLE:
+            return self._step(PLACES, technique, *words, depth, _choice_of(finding))
+        return self._step(RULES_OUT, technique, *words, depth, None, finding.removed)
+
+    def _step(self, *fields: object) -> Step:
+        self._meter.admit(0)
+        if self._meter.expanded > MAX_STEPS:
+            raise Stopped(f"the explanation runs past {MAX_STEPS:,} steps")
+        return Step(*fields)  # type: ignore[arg-type]
+
+    def _is(self, choice: Choice) -> str:
+        return f"{self._words.cell(choice[0])} is {self._words.digit(choice[1])}"
+
+
+def _choice_of(finding: Finding) -> Choice:
+    return int(finding.pattern.cell), int(finding.pattern.digits).bit_length()
+
+
+def _needed_singles(position: PencilBoard) -> list[Finding]:
+    """Those that lead to a contradiction, less each that it can do without."""
+    ahead = position.branch()
+    chain = [ahead.step()]
+    while chain[-1].technique not in _CONTRADICTIONS:
+        chain.append(ahead.step())
+    for index in reversed(range(len(chain) - 1)):
+        if _holds(position.branch(), shorter := chain[:index] + chain[index + 1 :]):
+            chain = shorter
+    return chain
+
+
+def _holds(position: PencilBoard, chain: list[Finding]) -> bool:
+    for finding in chain:
+        (cell, digit), seen = _choice_of(finding), finding.pattern
+        if finding.technique in (HIDDEN_SINGLE, NO_PLACE):
+            house = position.layout.houses[seen.house]
+            left = int(np.count_nonzero(position.candidates[house] & seen.digits))
+        else:
+            left = int(position.candidates[cell]).bit_count()
+        if finding.technique in _CONTRADICTIONS:
+            return left == 0
+        if left != 1:
+            break
+        position.place(cell, digit)
+    return False

@@ -1,0 +1,85 @@
+"""Checking the puzzles that a program passes: strings, nested lists or arrays."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from clew.core.decoding import as_typed
+from clew.core.errors import InputError
+from clew.native.records import Array
+from clew.sudoku.layout import CLASSIC, Layout, box_of, layout_of
+from clew.sudoku.symbols import NUMBERS, TO_DIGITS, BadClue, Symbols, decode
+from clew.sudoku.text import Fault, PuzzleBlock, read_text
+from clew.text.markup import plain_lines
+
+Parsed = tuple[Layout, Array, Symbols]
+
+_UP_TO_NINE = bytes(range(10))
+
+
+def parse(puzzle: Any, box: Any = None, regions: Any = None) -> Parsed:
+    """One puzzle's layout, its clues in a flat array, and how it writes digits."""
+    if isinstance(puzzle, str):
+        if len(puzzle) == 81 and box is regions is None and (clues := plain(puzzle)) is not None:
+            return CLASSIC, clues, NUMBERS
+        first, *others = runs_in(puzzle, box, regions)
+        if others or len(first.lines) > 1:
+            raise InputError("the text holds several puzzles; give them to solve_many")
+        return first.layout, first.clues[0], first.symbols
+    table = _array(puzzle)
+    if table.ndim == 1 and table.dtype.kind == "U" and 4 <= len(table) == len(table[0].split()[0]):
+        return parse("\n".join(table), box, regions)
+    side = math.isqrt(table.size)
+    if table.shape not in ((side * side,), (side, side)):
+        raise InputError(
+            f"a Sudoku is a string, a square table or its cells in one row, not {puzzle!r:.40}"
+            + f" of shape {table.shape}" * (table.ndim > 0)
+        )
+    layout = layout_of(side, box, regions)
+    if table.dtype.kind in "iuf":
+        return layout, checked(table.ravel(), side), NUMBERS
+    cells = ["" if cell is None else str(cell).strip() for cell in table.ravel().tolist()]
+    digits, symbols = decode(cells, side)
+    return layout, np.frombuffer(bytearray(digits), np.uint8), symbols
+
+
+def plain(text: str) -> Array | None:
+    """The cells of a text that has nothing but digits and blanks."""
+    digits = bytearray(text, "ascii", "replace").translate(TO_DIGITS)
+    return None if digits.translate(None, _UP_TO_NINE) else np.frombuffer(digits, np.uint8)
+
+
+def checked(numbers: Array, side: int) -> Array:
+    """A flat array's numbers as digits."""
+    if numbers.dtype.kind == "f" or (
+        numbers.size and not 0 <= numbers.min() <= numbers.max() <= side
+    ):
+        bad = ~((numbers >= 0) & (numbers <= side) & (numbers == np.floor(numbers)))
+        for cell in np.flatnonzero(bad)[:1].tolist():
+            clue = BadClue(cell % side**2, numbers[cell].item(), side)
+            raise (
+                clue if len(numbers) == side**2 else InputError(f"puzzle {cell // side**2}: {clue}")
+            )
+    return np.array(numbers, np.uint8)
+
+
+def runs_in(text: str, box: Any, regions: Any) -> list[PuzzleBlock]:
+    lines = plain_lines("\n".join(as_typed(text).splitlines()))
+    if len(lines) == 1 and 3 <= text.count("/") < 25:
+        lines = text.split("/")
+    runs = []
+    for entry in read_text([lines], None if box is None else box_of(box), regions):
+        if isinstance(entry, Fault):
+            raise InputError(f"line {entry.line}: " * (len(lines) > 1) + entry.error)
+        runs.append(entry)
+    if not runs:
+        raise InputError(f"there is no Sudoku in {text!r:.40}")
+    return runs
+
+
+def _array(puzzle: Any) -> Array:
+    try:
+        return np.asarray(puzzle)
+    except ValueError:
+        raise InputError("a Sudoku's rows must all be of one length") from None

@@ -1,0 +1,58 @@
+"""A board as a scene, and as text that reads back."""
+
+import numpy as np
+
+from clew.core.scene import Scene, content_of
+from clew.native.records import Array
+from clew.sudoku.layout import Layout
+from clew.sudoku.symbols import Symbols
+from clew.sudoku.text.detect import OWN_REGIONS
+
+
+def scene(
+    layout: Layout, symbols: Symbols, clues: Array, digits: Array, latest: int | None
+) -> Scene:
+    side = layout.side
+    areas, shaded = _areas(layout)
+    picture = Scene(side, side)
+    for cell in shaded:
+        picture.cell(*divmod(cell, side), "muted")
+    if latest is not None:
+        picture.cell(*divmod(latest, side), "second")
+    padded = np.pad(areas.reshape(side, side), 1, constant_values=-1)
+    for role, is_firm in (("muted", False), ("wall", True)):
+        above = np.argwhere((padded[1:, 1:-1] != padded[:-1, 1:-1]) == is_firm) - 0.5
+        left = np.argwhere((padded[1:-1, 1:] != padded[1:-1, :-1]) == is_firm) - 0.5
+        ends = [np.stack([above, above + (0, 1)], 1), np.stack([left, left + (1, 0)], 1)]  # noqa: RUF005
+        content_of(picture).add_walls(np.concatenate(ends), role)
+    clashes = layout.clashing(digits)
+    for cell in np.flatnonzero(digits).tolist():
+        role = "alert" if clashes[cell] else "plain" if clues[cell] else "first"
+        picture.label(*divmod(cell, side), symbols[digits[cell]], role)
+    return picture
+
+
+def _areas(layout: Layout) -> tuple[Array, list[int]]:
+    """The outlined region that each cell is in, and the cells of regions that overlap those."""
+    areas, shaded = np.zeros(layout.side**2, np.int64), set()
+    for number, (name, region) in enumerate(layout.regions.items(), 1):
+        if name.startswith(("box", "region")):
+            if areas[region].any():
+                shaded.update(region)
+            else:
+                areas[region] = number
+    return areas, sorted(shaded)
+
+
+def text(layout: Layout, symbols: Symbols, digits: Array) -> str:
+    side = layout.side
+    height, width = layout.box or (side, side)
+    pitch = len(symbols[side])
+    cells = [symbols[digit].rjust(pitch) for digit in digits.tolist()]
+    triads = [" ".join(cells[first : first + width]) for first in range(0, len(cells), width)]
+    across = side // width
+    rows = [" | ".join(triads[first : first + across]) for first in range(0, len(triads), across)]
+    rule = "-+-".join(["-" * len(triads[0])] * across)
+    bands = ("\n".join(rows[top : top + height]) for top in range(0, side, height))
+    is_plain = layout.box and not layout.further
+    return f"\n{rule}\n".join(bands) + ("" if is_plain else f"\n{OWN_REGIONS}")

@@ -1,0 +1,1 @@
+"""Conflict-driven clause learning, for any size and any regions."""

@@ -1,0 +1,46 @@
+"""What a text yields: runs of puzzles, and faults in their places."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from clew.native.records import Array
+from clew.sudoku.layout import Layout
+from clew.sudoku.symbols import Symbols
+from clew.text.lines import Fault
+
+
+class Puzzle(NamedTuple):
+    line: int
+    digits: bytes
+    layout: Layout
+    symbols: Symbols
+
+
+class PuzzleBlock(NamedTuple):
+    """Consecutive puzzles of one kind."""
+
+    lines: Sequence[int]
+    clues: Array  # A row for each.
+    layout: Layout
+    symbols: Symbols
+
+
+Entry = PuzzleBlock | Fault
+
+
+def in_runs(items: Iterable[Puzzle | Fault]) -> Iterator[Entry]:
+    for kind, group in groupby(items, lambda item: item[2:]):
+        puzzles = []
+        for item in group:
+            if isinstance(item, Fault):
+                yield item
+            else:
+                puzzles.append(item)
+        if puzzles:
+            digits = np.frombuffer(bytearray().join(each.digits for each in puzzles), np.uint8)
+            yield PuzzleBlock(
+                [each.line for each in puzzles], digits.reshape(len(puzzles), -1), *kind
+            )
