@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageOps
 from scipy import ndimage
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.pictures import Drawn, encoded, hexagons, plan, rings, squares
 
 PLAIN = [("black", "white"), ("#222", "#f6f6f0"), ("#444", "white")]  # Wall and floor.
