@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 
 def squares(rows, cols=None, keep=lambda row, col: True):
@@ -173,6 +173,28 @@ class Drawn:
     @property
     def image(self):
         return self._image.reduce(self._smooth)
+
+
+def woven(seed, inset, is_filled, loops=0, size=9, cell=30, line=2):
+    """Pipes that cross at three bridges, from the top left to the bottom right."""
+    rng, graph = random.Random(seed), nx.grid_2d_graph(size, size)
+    nx.set_edge_attributes(graph, {edge: 1 + rng.random() for edge in graph.edges}, "weight")
+    bridges = [(1, 4), (4, 4), (7, 1)]
+    for row, col in bridges:
+        graph.remove_node((row, col))
+        crossing = ((row - 1, col), (row + 1, col)), ((row, col - 1), (row, col + 1))
+        graph.add_edges_from(crossing, weight=0)
+    pipes = [*nx.minimum_spanning_tree(graph).edges, *rng.sample(sorted(graph.edges), loops)]
+    pipes += [((-1, 0), (0, 0)), ((size - 1, size - 1), (size, size - 1))]
+    image = Image.new("L", (size * cell, size * cell), "black" if is_filled else "white")
+    pen = ImageDraw.Draw(image)
+    for color, by in (("black", inset - line), ("white", inset)):
+        for first, last in np.array([sorted(pipe) for pipe in pipes])[..., ::-1] * cell:
+            pen.rectangle([*first + by, *last + cell - by - 1], color)
+    for top, left in np.array(bridges) * cell:
+        for y in (top + inset - line, top + cell - inset):
+            pen.rectangle((left, y, left + cell, y + line - 1), "black")
+    return ImageOps.expand(image, cell, "white")
 
 
 def photographed(image, seed=0):

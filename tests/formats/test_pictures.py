@@ -17,6 +17,7 @@ from pictures import (
     rings,
     squares,
     strays,
+    woven,
 )
 from PIL import Image, ImageDraw, ImageOps
 from scipy import ndimage
@@ -223,6 +224,60 @@ def test_a_dark_margin_may_be_an_outer_wall(load):
     assert_refused(load(image), "dark or light")
     assert load(image, wall="dark").walls[0, 0]
     assert load(image, wall="light").walls[9, 9]
+
+
+def test_given_ends_say_which_is_floor_unless_they_are_on_marks(load):
+    rows = "########### #.........# #.S##G#.#.# #.#.#.#.#.# #.#...###.# #.........# ###########"
+    grid, plain = load(blocks(rows, 6)), load(blocks(rows, 6), wall="dark")
+    assert grid.shortest_path((9, 9), (9, 57)).cost == 48
+    with pytest.raises(clew.InputError, match="dark or light"):
+        grid.shortest_path(plain.start, plain.goals[0])
+
+
+@pytest.mark.parametrize("verb", ["shortest_path", "find_path", "count_paths"])
+def test_given_ends_settle_no_doubt_about_walls(load, verb):
+    layout = plan(squares(9), 6)
+    image = Drawn(layout, 30).stroke(layout.centres[0], layout.centres[-1], 4, "red").image
+    told = load(image, wall="dark")
+    with pytest.raises(clew.InputError, match="through a crack"):
+        getattr(load(image), verb)(told.start, told.goals[0])
+
+
+def test_no_route_is_claimed_between_given_ends_only_if_it_is_sure(load):
+    drawn = Drawn(plan(squares(9), 12, "marks"), cell=24)
+    first, second = drawn.plan.centres[1:3]
+    door, across = (first + second) / 2, (second - first) * 0.5j
+    image = drawn.stroke(door - across, door + across, 2, "black").image
+    ends = [(round(at.imag), round(at.real)) for at in map(drawn.pixel, (first, second))]
+    assert load(image).shortest_path(*ends).status == "none"
+    photo = load(photographed(image))
+    for method in ("jps", None):  # Once it has jump tables, a grid has a quicker way to answer.
+        with pytest.raises(clew.InputError, match="may hide a way"):
+            photo.shortest_path(*ends, method=method)
+
+
+@pytest.mark.parametrize("loops", [0, 25])
+@pytest.mark.parametrize("is_filled", [False, True])
+@pytest.mark.parametrize("inset", [4, 6])
+def test_a_woven_maze_is_refused(load, inset, is_filled, loops):
+    with pytest.raises(clew.InputError, match="bridges"):
+        load(woven(1, inset, is_filled, loops)).shortest_path((45, 45), (285, 285))
+
+
+def test_a_sealed_maze_is_not_solved_through_its_walls(load):
+    rows = "#####.##### #.#...#.#.# #.###.#.#.# #.........# #.#######.# #.#...#...# #.###.###.#"
+    grid = load(blocks(f"{rows} #...#...#.# #####.#####", 12))
+    assert grid.start is None or grid.shortest_path().status == "none"
+
+
+def test_a_photograph_with_one_gap_and_wide_corridors_leads_to_the_centre(load):
+    drawn = Drawn(plan(rings(9), 1, "centre"), cell=24, line=3, turn=2, smooth=2)
+    assert_solved(load(photographed(drawn.image)), drawn)
+
+
+def test_marks_may_fill_hexagons(load):
+    drawn = Drawn(plan(hexagons(9), 1, "marks"), cell=14, line=2).marks(radius=0.4)
+    assert_solved(load(drawn.image), drawn)
 
 
 def test_corridors_between_great_blocks_are_no_seams(load):

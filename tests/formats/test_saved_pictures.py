@@ -39,6 +39,15 @@ def test_a_saved_maze_has_the_same_route(tmp_path, seed, form):
     assert cells_passed(clew.load(tmp_path / "maze.png"), maze.shape) == route.path.tolist()
 
 
+@pytest.mark.parametrize("ends", ["corners", "farthest"])
+def test_the_smallest_maze_keeps_its_ends(tmp_path, ends):
+    maze = clew.maze.generate(2, 2, ends=ends, seed=0)
+    clew.save(maze, tmp_path / "maze.png")
+    picture = clew.load(tmp_path / "maze.png")
+    assert "start the green mark" in picture.legend
+    assert cells_passed(picture, maze.shape) == maze.shortest_path().path.tolist()
+
+
 def test_a_maze_too_large_for_letters_on_its_marks(tmp_path):
     maze = clew.maze.generate(9, 200, ends="farthest", seed=1)
     clew.save(maze, tmp_path / "maze.png")

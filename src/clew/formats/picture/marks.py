@@ -12,11 +12,13 @@ from clew.formats.picture.masks import (
     Box,
     border,
     breadth,
+    flanked,
     grown,
     labelled,
     middle,
     perimeter,
     runs,
+    slant,
 )
 from clew.formats.picture.pieces import Pieces
 from clew.grid.ends import Position
@@ -55,7 +57,10 @@ class Markings:
         self.covers: list[Mark] = []  # Those that hide walls, and are left as walls.
         self.has_route = self.is_motley = False
         if ink.pixels.shape[2] == 3 and (odd := self._unlike(self.wall_color)).any():
-            pieces = Pieces(walls)
+            # In a maze of few cells, the floor beside large marks would pass for its corridors.
+            rest = walls & ~grown(odd, 2)
+            is_bold = rest.any() and breadth(odd) > max(2 * breadth(rest), perimeter(odd) / 80)
+            pieces = Pieces(rest if is_bold else walls)
             self._corridor, self._thickness = pieces.corridor, pieces.thickness
             self._longest = LONGEST * max(pieces.corridor, pieces.thickness)
             self._sort_out(self._blots(tidied(odd, 0)), pieces.box)
@@ -75,10 +80,11 @@ class Markings:
         self.is_motley = bool(strokes)
         spots = [spot for spot in spots if not self._is_tint(spot, self.is_motley or is_crowded)]
         largest = max((spot.mask.sum() for spot in spots if maze.meets(spot.box)), default=0)
+        room = self._corridor * (2.5 if self.has_route else 1.05)  # A route halves corridors.
+        room *= slant(self._walls[maze.slices])
         for spot in spots:
             width = min(2.6 * spot.girth, *Box.round(spot.mask).shape)
             mark = Mark(middle(spot.mask, spot.box[:2]), self._ink.name_of(spot.color), width)
-            room = self._corridor * (2.5 if self.has_route else 1.05)  # A route halves corridors.
             is_wide = width > max(room + 2, 1.5 * self._thickness)
             reaches = 1, round(self._corridor / 4)
             if is_wide and maze.has(mark.at) and all(self._arms(spot, by) > 2 for by in reaches):
@@ -93,11 +99,9 @@ class Markings:
         tint = off_blend(spot.color, self._ink.paper, self.wall_color, math.inf)
         if among_many and spot.girth <= max(1.5 * self._thickness, self._corridor / 6):
             return True
-        is_fine = spot.girth < self._corridor / 5 and self._corridor > 4
-        is_junction = is_fine and tint < 6 * NOISE and spot.girth < 4 and self._arms(spot, 1) > 1
         is_pale = min(np.ptp(spot.color), tint) < 2.5 * NOISE
         is_apart = spot.girth > max(self._corridor / 6, 1.5) and spot.contact < 0.8
-        return bool(is_junction or (is_pale and not is_apart) or self._lines(spot))
+        return bool((is_pale and not is_apart) or self._lines(spot))
 
     def _lines(self, blot: Blot) -> bool:
         """Whether it is only a tint along walls of the usual colour, as JPEG leaves."""
@@ -144,7 +148,7 @@ class Markings:
         """A route runs among the walls. It fills its corridors, or else has no branches."""
         others = self._walls.copy()
         others[stroke.box.slices] &= ~grown(stroke.mask, int(self._corridor > 4))
-        between = _flanked(others) | _flanked(others.T).T
+        between = flanked(others) | flanked(others.T).T
         if between[stroke.box.slices][stroke.mask].mean() < 0.7:
             return False
         return stroke.contact > 0.4 or _is_unbranched(stroke.mask, self._corridor)
@@ -181,12 +185,6 @@ def _wall_color(ink: Ink, walls: Array) -> Array:
     line, first, length = runs(walls[window][rows])
     middles = ink.pixels[window][rows][line, first + (length - 1) // 2]
     return commonest(middles if len(middles) else sample(ink.pixels))
-
-
-def _flanked(walls: Array) -> Array:
-    """The pixels that have a wall to either side in their row."""
-    after, before = (np.logical_or.accumulate(each, 1) for each in (walls, walls[:, ::-1]))
-    return np.asarray(after & before[:, ::-1])
 
 
 def _is_unbranched(stroke: Array, corridor: float) -> bool:

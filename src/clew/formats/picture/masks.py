@@ -106,6 +106,12 @@ def perimeter(mask: Array) -> int:
     return int(np.count_nonzero(across) + np.count_nonzero(down))
 
 
+def flanked(walls: Array) -> Array:
+    """The pixels that have a wall to either side in their row."""
+    after, before = (np.logical_or.accumulate(each, 1) for each in (walls, walls[:, ::-1]))
+    return np.asarray(after & before[:, ::-1])
+
+
 def euler_number(mask: Array) -> int:
     """Its parts less its holes."""
     across, down = mask[:, 1:] & mask[:, :-1], mask[1:] & mask[:-1]
@@ -118,6 +124,12 @@ def euler_number(mask: Array) -> int:
 def breadth(mask: Array) -> float:
     """The mean width of a mask that is made of strips."""
     return min(max(2 * int(np.count_nonzero(mask)) / max(perimeter(mask), 1), 1), *mask.shape)
+
+
+def slant(walls: Array) -> float:
+    """By how much slanting walls, as of hexagons, make a corridor measure less than it is."""
+    diagonals = (np.count_nonzero(each[1:, 1:] != each[:-1, :-1]) for each in (walls, walls[::-1]))
+    return math.sqrt(2 * perimeter(walls) / max(sum(diagonals), 1))
 
 
 def nearest(mask: Array, point: Position, reach: float) -> Position | None:

@@ -151,13 +151,12 @@ def _mouths(floor: Array, outside: Array, corridor: float) -> tuple[list[Gap], b
     shores = np.bincount(regions[shore], minlength=len(areas))
     is_deep = areas - shores > 0.6 * corridor * shores
     labels, boxes = labelled(shore & is_deep[regions])
-    gaps, main_gaps = [], []
+    gaps = []
     for label, box in enumerate(boxes, 1):
         mouth = labels[box.slices] == label
         row, col = nearest(mouth, middle(mouth), max(box.shape)) or (0, 0)
         gap = Gap((box.top + row, box.left + col), math.hypot(*box.shape))
         if gap.width >= NARROW * corridor:
             gaps.append(gap)
-            main_gaps += [gap] * int(regions[gap.at] == areas.argmax())
     is_sound = any(is_deep) and len(boxes) - len(gaps) <= MOST_CRACKS
-    return main_gaps if len(main_gaps) == 2 and len(gaps) <= MOST_GAPS else gaps, is_sound
+    return gaps, is_sound

@@ -11,20 +11,35 @@ from clew.formats.picture.masks import Box
 from clew.formats.picture.midline import midline
 from clew.formats.picture.outline import Outline
 from clew.formats.picture.own import own_reading
-from clew.formats.picture.reading import Reading
+from clew.formats.picture.reading import DARK_OR_LIGHT, Reading, reach, why_not_sealed
 from clew.formats.picture.trials import best_reading
 from clew.formats.pictured import Pictured
 from clew.formats.source import Source
-from clew.grid.ends import Position
+from clew.grid.compass import Rule
+from clew.grid.depot import Depot
+from clew.grid.ends import Position, position_of
+from clew.grid.ground import Ground
 from clew.grid.natural.legs import turning_points
+from clew.grid.planner import Plan
+from clew.grid.terrain import Terrain
 from clew.native.records import Array
 from clew.scene import WALL_SHADE, PngNote, Scene
-from clew.search.result import Result
+from clew.search.limits import Limits
+from clew.search.result import Result, Status
+from clew.search.trace import Trace
 
 NO_ENDS_ADVICE = (
     "give --start-xy=X,Y and --goal-xy=X,Y in pixels from the top left, or name the colours of "
     "marks with --start-mark and --goal-mark. If the walls were misread, see --wall and --threshold"
 )
+ROUND_THE_OUTSIDE = (
+    "the way goes round its walls, not among them; to allow that, say --allow-outside"
+)
+
+
+class _CheckedDepot(Depot):
+    def express(self, terrain: Terrain, start: object, goal: object) -> None:
+        """Every search of a picture must pass its checks, so none takes the fast path."""
 
 
 class Picture(Pictured):
@@ -33,6 +48,45 @@ class Picture(Pictured):
     _ink: Array  # The walls as drawn, eight to a byte.
     _corridor: float
     _why_no_ends: str
+    _flaw: str | None  # A doubt about the walls, which no ends can settle.
+    _bare: Array | None  # The plain floor, if that may be the walls. An end on it settles this.
+    _unwalled: Box | None  # A maze that nothing keeps a route from going round.
+    _is_judged: bool
+    _is_clear: bool
+
+    def _use(self, ground: Ground, rule: Rule) -> None:
+        self._ground, self._rule, self._depot = ground, rule, _CheckedDepot(ground, rule)
+        self._reading = self._depot.lock.reading
+
+    def _goal_cells(self, terrain: Terrain, goal: object, must_fit: bool = True) -> list[int]:
+        cells = super()._goal_cells(terrain, goal, must_fit)
+        goals = (position_of(cell, terrain.width) for cell in cells)
+        is_settled = self._bare is None or any(self._bare[goal] for goal in goals)
+        self._refuse(self._flaw if is_settled else DARK_OR_LIGHT)
+        return cells
+
+    def _search(
+        self,
+        terrain: Terrain,
+        plan: Plan,
+        limits: Limits,
+        trace: Trace | None,
+        start: object,
+        goal: object,
+    ) -> Result:
+        result = super()._search(terrain, plan, limits, trace, start, goal)
+        if result.status is Status.NONE and self._is_judged and not self._ground.edits:
+            cells = [self._start_cell(terrain, start), *self._goal_cells(terrain, goal, False)]
+            share, is_joined = reach(~self.walls, [position_of(at, terrain.width) for at in cells])
+            self._refuse(None if is_joined else why_not_sealed(share, self._is_clear))
+        if (box := self._unwalled) and result.path is not None:
+            is_within = ((result.path >= box[:2]) & (result.path < box[2:])).all(axis=1)
+            self._refuse(ROUND_THE_OUTSIDE if is_within.mean() < 0.5 else None)
+        return result
+
+    def _refuse(self, flaw: str | None) -> None:
+        if flaw:
+            raise InputError(f"a route cannot be told from the picture: {flaw} ({self.legend})")
 
     def scene(self, result: Result | None = None) -> Scene:
         """The original, with the route down the middle of its corridors."""
@@ -60,7 +114,7 @@ class Picture(Pictured):
 
     def _obstacle(self, cell: Position) -> str:
         if self._drawn_walls()[cell] or self._ground.edits:
-            return f"is on a wall; choose another point ({self.legend})"
+            return f"is on a wall; choose another point, or see --wall ({self.legend})"
         return "is outside the maze; choose a point inside it, or say --allow-outside"
 
     def _no_end(self, role: str) -> str:
@@ -88,7 +142,12 @@ def read(
     with source.blamed():
         ends.choose(*colors)
     is_judged = tone is None and not images.has_note(source, PngNote.GRID)
-    if flaw := reading.flaw() if is_judged else None:
+    flaws = []
+    if is_judged:
+        reading.check_the_way()
+        is_unsure = reading.bare is not None and bool(ends.chosen)
+        flaws = [*reading.flaws, *[DARK_OR_LIGHT] * is_unsure, *reading.end_flaws]
+    if flaw := next(iter(flaws), None):
         ends.start, ends.goals = None, []
 
     if diagonal is None:
@@ -97,7 +156,10 @@ def read(
         cut_corners = diagonal and images.has_note(source, PngNote.CUT_CORNERS)
     grid = Picture(walls if allow_outside else ~floor, diagonal=diagonal, cut_corners=cut_corners)
     grid._pixels, grid._ink = pixels, np.packbits(walls, axis=1)
-    grid._corridor = reading.corridor
+    grid._corridor, grid._is_clear = reading.corridor, reading.is_clear
+    grid._is_judged, grid._bare = is_judged, reading.bare if is_judged else None
+    grid._unwalled = reading.unwalled_maze() if is_judged and not allow_outside else None
+    grid._flaw = next(iter(reading.flaws), None) if is_judged else None
     seen = ", ".join(map(str, ends.seen[:8])) or "no gap in an outer wall and no marks"
     grid._why_no_ends = f": {flaw}" if flaw else f", which shows {seen}; {NO_ENDS_ADVICE}"
     grid.start = ends.start.at if ends.start else None

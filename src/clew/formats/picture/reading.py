@@ -7,7 +7,16 @@ import scipy
 
 from clew.formats.picture.ends import Ends
 from clew.formats.picture.marks import Mark
-from clew.formats.picture.masks import Box, breadth, euler_number, grown, labelled, opened
+from clew.formats.picture.masks import (
+    Box,
+    breadth,
+    euler_number,
+    flanked,
+    grown,
+    labelled,
+    opened,
+    perimeter,
+)
 from clew.formats.picture.outline import Outline
 from clew.grid.ends import Position
 from clew.grid.grid import Grid
@@ -20,16 +29,41 @@ AGAINST_OPEN = (0.6, 0.95)  # With dark walls, and with light ones.
 MOST_PIXELS_IN_DOUBT = 2**23  # A larger maze of fine corridors and two gaps is believed unchecked.
 SHUT = "if blur or a stroke shuts a way, raise --threshold or rub it out"
 AS_IT_LOOKS = "or say --wall dark or --wall light to read it as it looks"
+DARK_OR_LIGHT = "its walls may be dark or light; say --wall dark or --wall light (wall=)"
+ONE_GAP = "it shows one gap, but another or a mark may be hidden; give --start-xy and --goal-xy"
+
+
+def reach(floor: Array, ends: list[Position]) -> tuple[float, bool]:
+    """The share of the floor that the ends reach, and whether the first reaches another."""
+    regions, _ = scipy.ndimage.label(floor)
+    reached = [regions[end] for end in ends]
+    reached = reached or [np.bincount(regions[floor], minlength=2)[1:].argmax() + 1]
+    area = sum(np.count_nonzero(regions == each) for each in set(reached))
+    return float(area / (np.count_nonzero(floor) or 1)), reached[0] in reached[1:]
+
+
+def why_not_sealed(wholeness: float, is_clear: bool) -> str | None:
+    """Why ends that no way joins may be joined all the same, and what to do."""
+    if is_clear and wholeness >= 0.85:
+        return None
+    seen = f"its ends reach only {wholeness:.0%} of the floor"
+    return f"{seen if is_clear else 'blur, shadow or colour may hide a way'}; {SHUT}, {AS_IT_LOOKS}"
 
 
 class Reading:
-    """`outline` is None if the walls enclose no maze. `flaws` say why to refuse, and what to do."""
+    """`outline` is None if the walls enclose no maze.
+
+    `flaws` are doubts about the walls, and `end_flaws` about the ends. Each says what to do.
+    """
 
     def __init__(self, walls: Array, marks: list[Mark], outline: Outline | None, legend: str):
         self.walls, self.marks, self.outline, self.legend = walls, marks, outline, legend
         self.floor = ~(walls | outline.outside) if outline else ~walls
         self.ends = Ends(self.floor, outline, marks)
         self.flaws: list[str] = []
+        self.end_flaws: list[str] = []
+        self.bare: Array | None = None  # The plain paper, if it may be the walls instead.
+        self.is_clear = True  # No blur, shadow or coloured stroke could shut a way.
         self.corridor = outline.corridor if outline else 1.0
         gaps = [gap.at for gap in outline.gaps] if outline else []
         self.has_two_gaps = len(gaps) == 2
@@ -37,18 +71,13 @@ class Reading:
         self._open_porches(gaps)
         self.wholeness, self.is_joined = 1.0, True  # The share of the floor that the ends reach.
         if not (self.has_two_gaps and self.corridor < 3 and walls.size > MOST_PIXELS_IN_DOUBT):
-            regions, _ = scipy.ndimage.label(self.floor)
-            reached = [regions[end.at] for end in self.ends.chosen]
-            reached = reached or [np.bincount(regions[self.floor], minlength=2)[1:].argmax() + 1]
-            area = sum(np.count_nonzero(regions == each) for each in set(reached))
-            self.wholeness = float(area / (np.count_nonzero(self.floor) or 1))
-            self.is_joined = reached[0] in reached[1:]
+            self.wholeness, self.is_joined = reach(self.floor, [end.at for end in self.ends.chosen])
 
     def _open_porches(self, gaps: list[Position]) -> None:
         """People point a little before a gap. No two porches meet, so none is a way round."""
         apart = [np.abs(np.subtract(*pair)).max() for pair in combinations(gaps, 2)]
-        reach = int(min([self.corridor, *(distance / 2 - 1.5 for distance in apart)]))
-        for porch in (Box.at(gap).grown(reach).slices for gap in gaps if reach > 0):
+        depth = int(min([self.corridor, *(distance / 2 - 1.5 for distance in apart)]))
+        for porch in (Box.at(gap).grown(depth).slices for gap in gaps if depth > 0):
             self.floor[porch] = ~self.walls[porch]
 
     def doubts(self, is_light: bool) -> tuple[float, float]:
@@ -70,18 +99,33 @@ class Reading:
         doubt = looks + by_ends * has_ends + AGAINST_BROKEN_FLOOR * (1 - self.wholeness)
         return doubt, looks + AGAINST_BROKEN_FLOOR * (self.wholeness < 0.15)
 
-    def flaw(self) -> str | None:
-        """Why the way between the ends cannot be trusted, and what to do."""
+    def check_the_way(self) -> None:
+        """Add the flaws that show between the ends."""
         if self.flaws or not self.ends.chosen:
-            return next(iter(self.flaws), None)
-        if self.wholeness < (
-            0.6 * (len(self.marks) < 2) if self.is_joined else 0.85 + self.is_guess
-        ):
-            return f"its ends reach only {self.wholeness:.0%} of the floor; {SHUT}, {AS_IT_LOOKS}"
-        if self.is_joined and (at := self._crack()):
-            place = f"near x={at[1]} y={at[0]}"
-            return f"the way leads through a crack {place}; draw the wall whole, {AS_IT_LOOKS}"
-        return None
+            return
+        if not self.is_joined:
+            self.end_flaws += filter(None, [why_not_sealed(self.wholeness, self.is_clear)])
+            self.end_flaws += [ONE_GAP] * self.is_guess
+        elif self.wholeness < 0.6 and len(self.marks) < 2:
+            self.end_flaws += filter(None, [why_not_sealed(self.wholeness, True)])
+        elif at := self._crack():
+            crack = f"the way leads through a crack near x={at[1]} y={at[0]}"
+            self.flaws.append(f"{crack}; draw the wall whole, {AS_IT_LOOKS}")
+
+    def leaks(self) -> bool:
+        """Whether much of the outside has walls all round it, so that it is floor after all."""
+        if not self.outline:
+            return False
+        box = self.outline.box.slices
+        walls, outside = self.walls[box], self.outline.outside[box] & ~self.walls[box]
+        return bool(outside.any() and np.mean(outside & flanked(walls) & flanked(walls.T).T) > 0.04)
+
+    def unwalled_maze(self) -> Box | None:
+        """The box of lines that are as close as a maze's, though no outer wall was found."""
+        if self.outline:
+            return None
+        walls = self.walls[(box := Box.round(self.walls)).slices]
+        return box if walls.mean() < 0.3 and perimeter(walls) > 10 * sum(box.shape) else None
 
     def has_bare_rim(self, outside: Array) -> bool:
         """Whether no arrow or stroke sticks out of the outer wall, where it may shut a gap."""

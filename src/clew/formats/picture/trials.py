@@ -2,55 +2,54 @@
 
 import numpy as np
 
-from clew.formats.picture.ink import Ink, Trial, tidied
+from clew.formats.picture.bridges import has_bridges
+from clew.formats.picture.ink import USUAL, Ink, Trial, sample, tidied
 from clew.formats.picture.marks import Mark, Markings
-from clew.formats.picture.masks import border, middle, perimeter
+from clew.formats.picture.masks import breadth, middle, perimeter
 from clew.formats.picture.outer_wall import is_open, outline_of
 from clew.formats.picture.outline import cropped, rectangle, with_capped_gaps
 from clew.formats.picture.pieces import Pieces
-from clew.formats.picture.reading import AS_IT_LOOKS, FOR_DARK_WALLS, SHUT, Reading
+from clew.formats.picture.reading import (
+    AS_IT_LOOKS,
+    FOR_DARK_WALLS,
+    MOST_PIXELS_IN_DOUBT,
+    ONE_GAP,
+    SHUT,
+    Reading,
+)
 from clew.native.records import Array
 
 CLOSE = 0.15  # Two tones whose doubts differ by less than this cannot be told apart.
 MOST_DOUBT = 0.65
-GIVE_POINTS = "--start-xy=X,Y and --goal-xy=X,Y"
+PLAIN_CORRIDOR = 12  # In one so wide, even a photograph shows every mark.
 
 
 def best_reading(pixels: Array, tone: str | None, threshold: float | None) -> Reading | None:
     """`tone` says whether the walls are dark or light. None if the picture is blank."""
-    found: list[tuple[float, float, float, Reading]] = []
-    for is_light in _tones(pixels) if tone is None else [tone == "light"]:
+    found: list[tuple[float, float, Ink, Reading]] = []
+    for is_light in [False, True] if tone is None else [tone == "light"]:
         if reading := _first_maze(ink := Ink(pixels, is_light), threshold):
             if ink.is_blurred():
-                reading.flaws.insert(
-                    0, f"it is small and blurred; use a larger copy, {AS_IT_LOOKS}"
-                )
-            found.append((*reading.doubts(is_light), ink.strength, reading))
+                reading.flaws = [f"it is small and blurred; use a larger copy, {AS_IT_LOOKS}"]
+            found.append((*reading.doubts(is_light), ink, reading))
             sure = FOR_DARK_WALLS * is_light - 0.3 * (not reading.has_two_gaps)
             if ink.strength > 100 and found[-1][0] < sure:
                 break
     if not found:
         return None
     # The halo that JPEG leaves round walls is a faint maze of the other tone.
-    found = [each for each in found if each[2] >= max(found[0][2], found[-1][2]) / 2.5]
-    (doubt, looks, _, best), *others = sorted(found, key=lambda each: each[0])
+    strongest = max(each[2].strength for each in found)
+    found = [each for each in found if each[2].strength >= strongest / 2.5]
+    (doubt, looks, ink, best), *others = sorted(found, key=lambda each: each[0])
     is_unsure = doubt > MOST_DOUBT
     for its_doubt, its_looks, _, other in others:  # The better one may only have missed an end.
         is_unsure |= other.is_joined and its_doubt < doubt + CLOSE
+        is_unsure |= ink.is_light and other.has_two_gaps and other.wholeness > 0.85  # If sealed.
         is_closed = other.outline and not other.outline.gaps
         leeway = 0.2 if is_closed and not (best.outline and other.ends.chosen) else 0
         is_unsure |= its_looks < min(looks + leeway, MOST_DOUBT) and not best.has_two_gaps
-    if is_unsure and best.ends.chosen:
-        best.flaws.append("its walls may be dark or light; say --wall dark or --wall light (wall=)")
+    best.bare = ink.contrast < USUAL * ink.strength if is_unsure else None
     return best
-
-
-def _tones(pixels: Array) -> list[bool]:
-    """Dark walls are tried first, unless the picture's own edge looks like a light outer wall."""
-    edge = border(pixels).sum(axis=1)
-    is_dark = edge < (int(edge.min()) + int(edge.max())) / 2
-    has_gaps = 0 < is_dark.mean() < 0.2 and np.count_nonzero(np.diff(is_dark)) <= 4
-    return [True, False] if has_gaps and np.ptp(edge) > 60 * pixels.shape[2] else [False, True]
 
 
 def _first_maze(ink: Ink, threshold: float | None) -> Reading | None:
@@ -69,6 +68,11 @@ def _first_maze(ink: Ink, threshold: float | None) -> Reading | None:
             continue
         tried.add(inked)
         reading = _reading(ink, drawn, walls, trial.bold)
+        if not trial.bold and walls.size <= MOST_PIXELS_IN_DOUBT and has_bridges(reading.walls):
+            reading.flaws.append(
+                f"passages may cross at bridges; rub out fine lines, {AS_IT_LOOKS}"
+            )
+            return reading
         is_whole = reading.wholeness >= trial.wholeness and (reading.outline or reading.ends.chosen)
         if is_whole and reading.is_joined and not reading.is_guess:
             is_shut = usual and whole_length and not usual.is_guess and usual.wholeness > 0.85
@@ -87,7 +91,7 @@ def _reading(ink: Ink, drawn: Array, walls: Array, bold: int) -> Reading:
     markings = Markings(ink, walls)
     marks, flaws = markings.marks, []
     for (row, col), color, _ in markings.covers:
-        flaws.append(f"the {color} patch at x={col} y={row} hides walls; give {GIVE_POINTS} off it")
+        flaws.append(f"the {color} patch at x={col} y={row} hides walls; rub it out, {AS_IT_LOOKS}")
     if marks:  # Again, for the lines and cracks that lay against a mark.
         walls = tidied(drawn & walls, bold)
     outline = rectangle(walls) or cropped(walls)
@@ -107,14 +111,17 @@ def _reading(ink: Ink, drawn: Array, walls: Array, bold: int) -> Reading:
     legend = f"walls {wall}, floor {ink.name_of(ink.paper)}"
     legend += ", a drawn route taken as floor" * markings.has_route
     reading = Reading(walls, marks, outline if outline and outline.encloses else None, legend)
-    if outline and reading.is_guess and not (ink.is_even and reading.has_bare_rim(outline.outside)):
-        flaws.append(f"it shows one gap, but another or a mark may be hidden; give {GIVE_POINTS}")
+    is_sharp = breadth(~walls) >= PLAIN_CORRIDOR / 2 or len(np.unique(sample(ink.pixels))) <= 16
+    reading.is_clear = ink.is_even and is_sharp and not markings.is_motley
+    is_plain = ink.is_even or reading.corridor >= PLAIN_CORRIDOR
+    if outline and reading.is_guess and not (is_plain and reading.has_bare_rim(outline.outside)):
+        reading.end_flaws.append(ONE_GAP)
     if not (reading.outline or ink.is_even) and {mark.color for mark in marks} & {"grey", "black"}:
-        flaws.append("its grey marks may be specks, with no outer wall round them; crop it")
+        reading.end_flaws.append("its grey marks may be specks, with no outer wall; crop it")
+    if reading.leaks():
+        flaws.append(f"its outer wall is in pieces, or is hollow; draw it whole, {AS_IT_LOOKS}")
     if markings.has_route and not reading.outline:
         flaws.append(f"a coloured stroke may be a wall or a route; rub out a route, {AS_IT_LOOKS}")
-    if reading.ends.chosen and not (reading.is_joined or ink.is_even):
-        flaws.append(f"no way shows in its uneven light; {SHUT}, {AS_IT_LOOKS}")
     reading.flaws += flaws
     return reading
 
