@@ -159,6 +159,15 @@ def test_a_file_is_read_another_way_and_its_name_stays_text(page):
     expect(page.get_by_text("another way")).to_have_count(0)
 
 
+def test_a_file_is_read_as_the_kind_that_is_chosen(page):
+    drop(page, hill_csv=b"S,1,0\n0,0,G\n1,1,1\n")
+    says(page, "3 moves, cost 3")
+    press(page, "Read it another way…")
+    choose(page, "--as", "costs")
+    press(page, "Read it again")
+    says(page, "3 moves, cost 1")
+
+
 def test_a_new_map_has_no_readout_and_stays_in_view_to_be_given_its_ends(page):
     page.mouse.move(*Board(page, 7, 9).point(6, 8))
     expect(page.locator(".readout")).to_have_text("(6, 8) wall")

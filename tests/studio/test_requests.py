@@ -19,6 +19,9 @@ def test_a_ros_map_comes_as_two_files_and_is_routed_in_metres(studio):
     drawn = upload(address, a_png=image.getvalue(), a_yaml=settings)["map"]
     assert "ROS map a.png" in drawn["legend"]
     assert (
+        upload(address, {"kind": "ros"}, a_png=image.getvalue(), a_yaml=settings)["view"] == "map"
+    )
+    assert (
         "no start"
         in ask(address, "map-route", sheet="a", method="jps", map=drawn, goals=[])["fault"]
     )

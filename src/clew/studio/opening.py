@@ -31,7 +31,7 @@ MOST_UPLOAD_BYTES = 64 * 2**20
 STAND_IN = "second-file"  # No name from a request reaches the disk.
 # The readers' options that a page may set. None of them is a path.
 OPTIONS: dict[str, Any] = {
-    **dict.fromkeys(["wall", "start_mark", "goal_mark", "separator"], str),
+    **dict.fromkeys(["kind", "wall", "start_mark", "goal_mark", "separator", "decimal"], str),
     **dict.fromkeys(["header", "allow_outside", "allow_unknown"], bool),
     **dict.fromkeys(["threshold", "radius"], Real),
     "box": list,
@@ -91,7 +91,7 @@ def upload(desk: Desk, request: Request) -> dict[str, Any]:
     options = {
         name: given.get(name, kind) for name, kind in OPTIONS.items() if given[name] is not None
     }
-    naming = [source for source in sources if "map" in readers.reader_for(source).options]
+    naming = [source for source in sources if _names_another(source, options.get("kind"))]
     if len(sources) == 1 and not naming:
         return opened(desk, sources[0], options).told()
     if len(sources) != 2 or len(naming) != 1:
@@ -108,6 +108,15 @@ def upload(desk: Desk, request: Request) -> dict[str, Any]:
             raise InputError(str(error).replace(str(copy), named.name)) from None
     told["map"]["legend"] = told["map"]["legend"].replace(STAND_IN, named.name)
     return told
+
+
+def _names_another(source: Source, kind: str | None) -> bool:
+    """Of two files, the `kind` is said of the one that is not plainly an image or a map."""
+    reader = readers.reader_for(source)
+    if kind is None:
+        return "map" in reader.options
+    is_naming = any(kind in each.kinds and "map" in each.options for each in readers.TEXTS)
+    return is_naming and ("map" in reader.options or reader in (readers.MAP, readers.SUDOKU))
 
 
 def _source(file: Request) -> Source:

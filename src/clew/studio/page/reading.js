@@ -4,6 +4,14 @@ import { el } from "../player/dom.js";
 import { button, checkbox, field, row, select, showDialog } from "./controls.js";
 
 const UNSET = { "": "Tell from the file" };
+const KINDS = {
+  maze: "A maze",
+  costs: "A table of costs",
+  sudoku: "Sudokus",
+  movingai: "A Moving AI map",
+  scen: "A scenario file",
+  ros: "A ROS map",
+};
 const SEPARATORS = { none: "None", ",": "Comma", ";": "Semicolon", tab: "Tab", space: "Space" };
 
 // Each makes a control, and the way from its value to the option's.
@@ -14,12 +22,13 @@ const extent = () => [
   el("input", { type: "text", placeholder: "2x3" }),
   (value) => value.split(/\D+/).filter(Boolean).map(Number),
 ];
-const separator = () => [select({ ...UNSET, ...SEPARATORS }), String];
+const among = (choices) => () => [select({ ...UNSET, ...choices }), String];
 const header = () => [select({ ...UNSET, true: "Yes", false: "No" }), (value) => value === "true"];
 
 const ROWS = [
+  { kind: among(KINDS), decimal: among({ point: "Point", comma: "Comma" }) },
   { wall: text, start_mark: text, goal_mark: text },
-  { separator, header },
+  { separator: among(SEPARATORS), header },
   { threshold: amount, radius: amount, box: extent },
   { allow_outside: flag, allow_unknown: flag },
 ];
@@ -32,7 +41,7 @@ export function askHowToRead(given, onChosen) {
     const property = control.type === "checkbox" ? "checked" : "value";
     if (name in given) control[property] = given[name];
     readings.push(() => (control[property] ? [[name, parse(control[property])]] : []));
-    return field(`--${name.replace("_", "-")}`, control);
+    return field(`--${name === "kind" ? "as" : name.replace("_", "-")}`, control);
   };
   const submit = () => {
     dialog.close();
