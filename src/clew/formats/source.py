@@ -24,12 +24,17 @@ class Source:
     """A reader takes the whole `data`, or else streams the `chunks`, which come only once."""
 
     def __init__(
-        self, name: str, chunks: Iterable[bytes], path: Path | None = None, length: int = 0
+        self,
+        name: str,
+        chunks: Iterable[bytes],
+        path: Path | None = None,
+        length: int = 0,
+        unit: str = "line",
     ) -> None:
         self.name = name
         self.path = path  # Without one, the source may name no other file.
         self.length = length  # In bytes, or 0 if it is not known.
-        self._unit = "line"
+        self._unit = unit
         self.named: list[Path] = []  # The other files that were read for it.
         rest = iter(chunks)
         self._first = next(rest, b"")
@@ -51,9 +56,7 @@ class Source:
 
     def inner(self, text: str, unit: str) -> "Source":
         """A text that was unwrapped from this source. Faults call each of its lines a `unit`."""
-        inner = Source(self.name, [text.encode(errors="replace")])
-        inner._unit = unit
-        return inner
+        return Source(self.name, [text.encode(errors="replace")], unit=unit)
 
     def companion(self, path: Path) -> "Source":
         """A file that this one names."""

@@ -71,6 +71,8 @@ class Grid:
 
     legend = ""  # What a reader took the file's symbols to mean.
 
+    _has_fast_path = True
+
     def __init__(
         self,
         walls: ArrayLike | None = None,
@@ -178,7 +180,7 @@ class Grid:
         with (model := self._model).reading():
             tables = model.tables(size)
             plain = method is None and not (nearest or fewest_turns) and trace is False
-            plain = plain and timeout is None and max_nodes is None
+            plain = plain and timeout is None and max_nodes is None and self._has_fast_path
             if plain and (result := model.fast_path(tables, start, goal)) is not None:
                 return result
             limits, filled = Limits(timeout, max_nodes), trace_for(trace)

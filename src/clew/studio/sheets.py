@@ -10,7 +10,7 @@ import numpy as np
 from clew.core.errors import InputError, whole_number
 from clew.core.scene import content_of
 from clew.formats.json_forms import documents
-from clew.formats.ros.inflated_grid import RobotMap
+from clew.formats.ros.inflated_grid import editable_cost_map
 from clew.formats.source import Source
 from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model.coordinates import Frame, unit_of
@@ -95,7 +95,7 @@ def _drawn(drawn: Request) -> Grid:
 
 def _drawn_ground(grid: Grid) -> CostMap:
     """On a robot's map the page edits the obstacles alone, and costs are not in metres."""
-    return grid._bare if isinstance(grid, RobotMap) else model_of(grid).cost_map
+    return editable_cost_map(grid)
 
 
 def _redrawn(original: str, costs: Array, rule: dict[str, bool]) -> Grid:

@@ -13,7 +13,7 @@ from clew.core.errors import InputError
 from clew.core.limits import Limits
 from clew.core.messages import counted
 from clew.core.result import Result
-from clew.formats.moving_ai.scenarios import Query, Scenarios
+from clew.formats.moving_ai.scenarios import Query, Scenarios, entries_of
 from clew.grid.grid import model_of
 from clew.grid.query.endpoints import cell_of
 from clew.text.lines import Fault
@@ -33,7 +33,7 @@ def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> N
     search = options.take_all(*OPTIONS_BY_AIM["shortest"], "threads")
     options.refuse_rest("a scenario file")
     limits = Limits(search.pop("timeout", None))
-    entries = [_checked(entry, search) for entry in scenarios._entries]
+    entries = [_checked(entry, search) for entry in entries_of(scenarios)]
     queries = [entry for entry in entries if isinstance(entry, Query)]
     with (
         workers.executor(is_native=True) as search["executor"],

@@ -19,7 +19,11 @@ from clew.formats.ros.inflated_grid import (
     OCCUPIED_GREY,
     UNKNOWN,
     UNKNOWN_GREY,
+    OccupancyModel,
+    Robot,
     RobotMap,
+    editable_cost_map,
+    occupancy_model_of,
 )
 from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model.coordinates import Frame, MetricFrame, PixelFrame
@@ -38,7 +42,7 @@ Shape = tuple[int, int]
 
 def document_of(grid: Grid) -> Document:
     with model_of(grid).reading():
-        ground = grid._bare if isinstance(grid, RobotMap) else model_of(grid).cost_map
+        ground = editable_cost_map(grid)
         document: Document = {
             "format": FORMAT,
             "version": VERSION,
@@ -58,12 +62,13 @@ def document_of(grid: Grid) -> Document:
             walls = {"horizontal": _bits(grid.horizontal), "vertical": _bits(grid.vertical)}
             document["maze"] = {**walls, "level": grid.level}
         if isinstance(grid, RobotMap):
+            model = occupancy_model_of(grid)
             document["robot"] = {
-                "radius": grid._radius,
-                "threshold": grid._lethal,
-                "allow_unknown": bool(grid._allow_unknown),
+                "radius": model.robot.radius,
+                "threshold": model.robot.lethal,
+                "allow_unknown": bool(model.robot.allow_unknown),
                 "occupancy": pack(grid.occupancy),
-                "unexplored": None if grid._unexplored is None else _bits(grid._unexplored),
+                "unexplored": None if model.unexplored is None else _bits(model.unexplored),
             }
         return document
 
@@ -125,7 +130,7 @@ def grid_of(fields: Fields, shape: Shape, diagonal: bool | None, cut_corners: bo
         grid = _repriced(_maze(fields.part("maze"), *shape), np.False_, walls, costs)
     elif fields.has("robot"):
         room = _robot_map(fields.part("robot"), shape, frame, rule)
-        grid = _repriced(room, room._blocked_in_file(), walls, costs)
+        grid = _repriced(room, occupancy_model_of(room).blocked_in_file(), walls, costs)
     else:
         grid = Grid(walls, costs, **rule)
         if fields.has("water"):
@@ -183,8 +188,8 @@ def _robot_map(fields: Fields, shape: Shape, frame: Frame, rule: dict[str, bool]
     greys = shades.astype(np.uint8)[occupancy]
     if unexplored is not None:
         greys[unexplored] = UNKNOWN_GREY
-    pixels = greys[..., None]
-    return RobotMap(occupancy, pixels, frame, radius, lethal, allow_unknown, unexplored, **rule)
+    model = OccupancyModel(occupancy, unexplored, Robot(radius, lethal, allow_unknown))
+    return RobotMap(model, greys[..., None], frame, **rule)
 
 
 def _repriced(grid: Grid, blocked: Array | np.bool_, walls: Array, costs: Array | None) -> Grid:

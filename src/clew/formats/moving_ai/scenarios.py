@@ -70,6 +70,11 @@ class Scenarios(Sequence[Query]):
         return f"<Scenarios: {len(self)} queries>"
 
 
+def entries_of(scenarios: Scenarios) -> list[Query | Fault]:
+    """The queries, with the bad lines in their places."""
+    return scenarios._entries  # noqa: SLF001
+
+
 def recognizes(source: Source) -> bool:
     if source.starts_like(r"\.map\b") and any(map(_QUERY.fullmatch, source.head.split("\n"))):
         return True
@@ -80,7 +85,7 @@ def read(
     source: Source, map: FilePath | None = None, diagonal: bool = True, cut_corners: bool = False
 ) -> Scenarios:
     scenarios = with_bad_lines(source, map, diagonal, cut_corners)
-    for entry in scenarios._entries:
+    for entry in entries_of(scenarios):
         if isinstance(entry, Fault):
             raise source.fault(entry.error, entry.line)
     return scenarios

@@ -1,10 +1,15 @@
 """A picture as a grid, with its ends and a legend."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from clew.core.errors import InputError, one_of
+from clew.core.limits import Limits
 from clew.core.result import Result
 from clew.core.scene import WALL_SHADE, PngNote, Scene, content_of
+from clew.core.status import Status
+from clew.core.trace.trace import Trace
 from clew.formats import amounts, images
 from clew.formats.picture.colors import name_of
 from clew.formats.picture.ends import Ends
@@ -13,26 +18,77 @@ from clew.formats.picture.masks import Box
 from clew.formats.picture.midline import midline
 from clew.formats.picture.outline import Outline
 from clew.formats.picture.own import own_reading
-from clew.formats.picture.reading import Reading
+from clew.formats.picture.reading import DARK_OR_LIGHT, Reading, reach, why_not_sealed
 from clew.formats.picture.trials import best_reading
 from clew.formats.pictured import Pictured
 from clew.formats.source import Source
-from clew.grid.model.positions import Position
+from clew.grid.grid import Given
+from clew.grid.model.positions import Position, position_of
 from clew.grid.planners.polyline import turning_points
+from clew.grid.runtime.context import Choice
+from clew.grid.tables.move_tables import MoveTables
 from clew.native.records import Array
 
 NO_ENDS_ADVICE = (
     "give --start-xy=X,Y and --goal-xy=X,Y in pixels from the top left, or name the colours of "
     "marks with --start-mark and --goal-mark. If the walls were misread, see --wall and --threshold"
 )
+ROUND_THE_OUTSIDE = (
+    "the way goes round its walls, not among them; to allow that, say --allow-outside"
+)
+
+
+class Checks(NamedTuple):
+    """What the reader was unsure of, against which every query is checked."""
+
+    flaw: str | None = None  # A doubt about the walls, which no ends can settle.
+    bare: Array | None = None  # The plain floor, if that may be the walls. An end on it decides.
+    unwalled: Box | None = None  # A maze that nothing keeps a route from going round.
+    is_clear: bool | None = None  # No blur or shadow could shut a way. None if it is not checked.
 
 
 class Picture(Pictured):
     """A maze whose cells are pixels. The floor outside it is blocked, like its walls."""
 
-    _ink: Array  # The walls as drawn, eight to a byte.
-    _corridor: float
-    _why_no_ends: str
+    _has_fast_path = False  # It would skip the checks.
+
+    def __init__(
+        self,
+        pixels: Array,
+        reading: Reading,
+        blocked: Array,
+        checks: Checks,
+        why: str,
+        **rule: bool,
+    ) -> None:
+        super().__init__(blocked, None, **rule)
+        self._pixels, self._checks, self._why_no_ends = pixels, checks, why
+        self._packed_walls, self._corridor = np.packbits(reading.walls, axis=1), reading.corridor
+
+    def _goal_cells(self, tables: MoveTables, goal: object, must_fit: bool = True) -> list[int]:
+        cells = super()._goal_cells(tables, goal, must_fit)
+        goals = (position_of(cell, tables.width) for cell in cells)
+        is_settled = self._checks.bare is None or any(self._checks.bare[goal] for goal in goals)
+        self._refuse(self._checks.flaw if is_settled else DARK_OR_LIGHT)
+        return cells
+
+    def _search(
+        self, tables: MoveTables, choice: Choice, limits: Limits, trace: Trace | None, given: Given
+    ) -> Result:
+        result = super()._search(tables, choice, limits, trace, given)
+        (start, goal), is_clear = given, self._checks.is_clear
+        if result.status is Status.NONE and is_clear is not None and not self._model.cost_map.edits:
+            cells = [self._start_cell(tables, start), *self._goal_cells(tables, goal, False)]
+            share, is_joined = reach(~self.walls, [position_of(at, tables.width) for at in cells])
+            self._refuse(None if is_joined else why_not_sealed(share, is_clear))
+        if (box := self._checks.unwalled) and result.path is not None:
+            is_within = ((result.path >= box[:2]) & (result.path < box[2:])).all(axis=1)
+            self._refuse(ROUND_THE_OUTSIDE if is_within.mean() < 0.5 else None)
+        return result
+
+    def _refuse(self, flaw: str | None) -> None:
+        if flaw:
+            raise InputError(f"a route cannot be told from the picture: {flaw} ({self.legend})")
 
     def scene(self, result: Result | None = None) -> Scene:
         """The original, with the route down the middle of its corridors."""
@@ -40,9 +96,8 @@ class Picture(Pictured):
             scene = self.__clew_sketch__(result)
             if result is not None and self._corridor >= 3 and self._hugs_corners(result):
                 line = midline(~self.walls, self._drawn_walls(), result.path, self._corridor)
-                content_of(scene).shapes[0] = (
-                    content_of(scene).shapes[0]._replace(points=line.astype(np.float64))
-                )
+                shapes = content_of(scene).shapes
+                shapes[0] = shapes[0]._replace(points=line.astype(np.float64))
             return scene
 
     def __clew_sketch__(self, result: Result | None) -> Scene:
@@ -58,11 +113,11 @@ class Picture(Pictured):
         return np.array_equal(result.waypoints, turning_points(result.path))
 
     def _drawn_walls(self) -> Array:
-        return np.unpackbits(self._ink, axis=1, count=self.shape[1]).view(np.bool_)
+        return np.unpackbits(self._packed_walls, axis=1, count=self.shape[1]).view(np.bool_)
 
     def _obstacle(self, cell: Position) -> str:
         if self._drawn_walls()[cell] or self._model.cost_map.edits:
-            return f"is on a wall; choose another point ({self.legend})"
+            return f"is on a wall; choose another point, or see --wall ({self.legend})"
         return "is outside the maze; choose a point inside it, or say --allow-outside"
 
     def _no_end(self, role: str) -> str:
@@ -90,18 +145,28 @@ def read(
     with source.blamed():
         ends.choose(*colors)
     is_judged = tone is None and not images.has_note(source, PngNote.GRID)
-    if flaw := reading.flaw() if is_judged else None:
+    flaws = []
+    if is_judged:
+        reading.check_the_way()
+        is_unsure = reading.bare is not None and bool(ends.chosen)
+        flaws = [*reading.flaws, *[DARK_OR_LIGHT] * is_unsure, *reading.end_flaws]
+    if flaw := next(iter(flaws), None):
         ends.start, ends.goals = None, []
 
     if diagonal is None:
         diagonal = images.has_note(source, PngNote.DIAGONAL)
     if cut_corners is None:
         cut_corners = diagonal and images.has_note(source, PngNote.CUT_CORNERS)
-    grid = Picture(walls if allow_outside else ~floor, diagonal=diagonal, cut_corners=cut_corners)
-    grid._pixels, grid._ink = pixels, np.packbits(walls, axis=1)
-    grid._corridor = reading.corridor
+    checks = Checks()
+    if is_judged:
+        unwalled = None if allow_outside else reading.unwalled_maze()
+        checks = Checks(next(iter(reading.flaws), None), reading.bare, unwalled, reading.is_clear)
     seen = ", ".join(map(str, ends.seen[:8])) or "no gap in an outer wall and no marks"
-    grid._why_no_ends = f": {flaw}" if flaw else f", which shows {seen}; {NO_ENDS_ADVICE}"
+    why = f": {flaw}" if flaw else f", which shows {seen}; {NO_ENDS_ADVICE}"
+    blocked = walls if allow_outside else ~floor
+    grid = Picture(
+        pixels, reading, blocked, checks, why, diagonal=diagonal, cut_corners=cut_corners
+    )
     grid.start = ends.start.at if ends.start else None
     grid.goals = [goal.at for goal in ends.goals]
     grid.legend = ", ".join([f"picture: {reading.legend}", *_notes(walls, outline, ends)])

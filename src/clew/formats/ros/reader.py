@@ -18,6 +18,8 @@ from clew.formats.ros.inflated_grid import (
     OCCUPIED_GREY,
     UNKNOWN,
     UNKNOWN_GREY,
+    OccupancyModel,
+    Robot,
     RobotMap,
 )
 from clew.formats.ros.settings import Settings, read_settings
@@ -54,10 +56,10 @@ def read(
 
     yaw = 0.0 if math.isnan(settings.yaw) else settings.yaw
     frame = MetricFrame(occupancy.shape, settings.resolution, settings.origin, yaw)
-    rule = {"diagonal": diagonal, "cut_corners": cut_corners}
     unexplored = _unexplored(pixels[..., 0], occupancy, lethal, settings)
-    grid = RobotMap(occupancy, pixels, frame, radius, lethal, allow_unknown, unexplored, **rule)
-    grid.legend = _legend(grid, settings, image)
+    model = OccupancyModel(occupancy, unexplored, Robot(radius, lethal, allow_unknown))
+    grid = RobotMap(model, pixels, frame, diagonal=diagonal, cut_corners=cut_corners)
+    grid.legend = _legend(model, settings, image)
     return grid
 
 
@@ -95,24 +97,25 @@ def _unexplored(greys: Array, occupancy: Array, lethal: float, settings: Setting
     return None if settings.mode == "scale" and is_shade.any() else unexplored
 
 
-def _legend(grid: RobotMap, settings: Settings, image: Path) -> str:
-    occupancy = grid.occupancy if grid._unexplored is None else grid.occupancy[~grid._unexplored]
+def _legend(model: OccupancyModel, settings: Settings, image: Path) -> str:
+    radius, lethal, allow_unknown = model.robot
+    occupancy = model.occupancy if model.unexplored is None else model.occupancy[~model.unexplored]
     free, unknown = (np.count_nonzero(occupancy == value) for value in (FREE, UNKNOWN))
-    occupied = np.count_nonzero(occupancy >= grid._lethal)
+    occupied = np.count_nonzero(occupancy >= lethal)
     parts = [
         f"ROS map {image.name} at {settings.resolution:g} m a cell: {free:,} free cells",
         f"{occupied:,} occupied (walls)",
-        f"{unknown:,} unknown ({'floor' if grid._allow_unknown else 'walls'})",
+        f"{unknown:,} unknown ({'floor' if allow_unknown else 'walls'})",
     ]
-    if unexplored := grid.occupancy.size - occupancy.size:
-        taken = "floor" if grid._allow_unknown else "walls; see --allow-unknown"
+    if unexplored := model.occupancy.size - occupancy.size:
+        taken = "floor" if allow_unknown else "walls; see --allow-unknown"
         parts.append(
             f"{unexplored:,} of grey {UNKNOWN_GREY} taken as unexplored despite free_thresh "
             f"{settings.free_thresh:g} ({taken})"
         )
     if partly := occupancy.size - free - unknown - occupied:
-        parts.append(f"{partly:,} under {grid._lethal:g}% occupied (floor; see --threshold)")
-    parts.append(f"a robot of radius {grid._radius:g} m" if grid._radius else "a point robot")
+        parts.append(f"{partly:,} under {lethal:g}% occupied (floor; see --threshold)")
+    parts.append(f"a robot of radius {radius:g} m" if radius else "a point robot")
     if math.isnan(settings.yaw):
         parts.append("yaw nan taken as 0")
     elif settings.yaw:
