@@ -15,14 +15,14 @@ BAD_INPUT, STOPPED, INTERRUPTED, PIPE_CLOSED, TERMINATED = 2, 3, 130, 141, 143
 
 
 @contextmanager
-def exiting() -> Iterator[None]:
-    """Round the body of a command, which ends by raising `typer.Exit`."""
-    with unwinding(), _explaining():
+def exit_on_error() -> Iterator[None]:
+    """Wraps the body of a command, which ends by raising `typer.Exit`."""
+    with unwinding(), _report_errors():
         yield
 
 
 @contextmanager
-def _explaining() -> Iterator[None]:
+def _report_errors() -> Iterator[None]:
     try:
         try:
             yield
@@ -50,21 +50,21 @@ def _explaining() -> Iterator[None]:
 
 
 def _explain(error: Exception) -> int:
-    """Show the user their own part of a traceback. With no such part, the fault is not theirs."""
+    """Show the frames of the user's code. With none, the bug is clew's and is raised."""
     import traceback
     from concurrent.futures import BrokenExecutor
 
     if isinstance(error, BrokenExecutor):
         return _fail(f"the workers failed: {error}", STOPPED)
-    theirs = "".join(traceback.format_list(users_frames(error)))
+    user_traceback = "".join(traceback.format_list(users_frames(error)))
     if isinstance(error.__cause__, RemoteTraceback):
-        theirs = error.__cause__.args[0]
-    if isinstance(error, OSError) and not theirs:
+        user_traceback = error.__cause__.args[0]
+    if isinstance(error, OSError) and not user_traceback:
         _drop_output()
         return _fail(f"cannot write: {error.strerror}", BAD_INPUT)
-    if not theirs and not isinstance(error, SyntaxError):
+    if not user_traceback and not isinstance(error, SyntaxError):
         raise error
-    words = theirs + "".join(traceback.format_exception_only(error))
+    words = user_traceback + "".join(traceback.format_exception_only(error))
     return _fail(f"the puzzle's own code raised an exception:\n{words.rstrip()}", BAD_INPUT)
 
 

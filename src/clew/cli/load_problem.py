@@ -8,7 +8,6 @@ import sys
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from typing import Any
 
 from clew.core.errors import InputError
 from clew.core.files import read_bytes
@@ -39,7 +38,7 @@ def own_puzzle(source: str) -> Puzzle:
     return Puzzle(_from_file(Path(own["file"]), own["name"], _arguments(own["arguments"])))
 
 
-def _from_file(path: Path, name: str, arguments: list[Any]) -> Any:
+def _from_file(path: Path, name: str, arguments: list[object]) -> object:
     """A problem in a Python file: an object, or a class or function that makes one."""
     read_bytes(path)  # For its message, if the file is not there.
     module_name = path.stem if path.stem not in sys.modules else f"clew_puzzle_{path.stem}"
@@ -68,7 +67,7 @@ def _from_file(path: Path, name: str, arguments: list[Any]) -> Any:
     return found(*arguments)
 
 
-def _arguments(text: str | None) -> list[Any]:
+def _arguments(text: str | None) -> list[object]:
     try:
         return list(ast.literal_eval(f"[{text or ''}]"))
     except (ValueError, SyntaxError, TypeError, RecursionError):

@@ -1,15 +1,18 @@
-"""The options that were given. Each must be taken by something, so none is silently ignored."""
+"""The options that were given. Each must be consumed, so none is silently ignored."""
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from clew.core.errors import InputError
 from clew.core.messages import flag
 
+Params = dict[str, Any]  # The user's values by option name, as Typer parsed them.
+Number = TypeVar("Number", int, float)
+
 
 class Options:
-    def __init__(self, values: dict[str, Any]) -> None:
+    def __init__(self, values: Params) -> None:
         self._left = {name: value for name, value in values.items() if value not in (None, (), [])}
 
     def names(self) -> set[str]:
@@ -24,23 +27,23 @@ class Options:
     def take(self, name: str, default: Any = None) -> Any:
         return self._left.pop(name, default)
 
-    def take_all(self, *names: str) -> dict[str, Any]:
+    def take_all(self, *names: str) -> Params:
         """Those of the named options that were given."""
         return {name: self._left.pop(name) for name in names if name in self._left}
 
-    def take_for_reader(self, *names: str) -> dict[str, Any]:
+    def take_for_reader(self, *names: str) -> Params:
         """The same, as the reader of a file takes them."""
         given = self.take_all(*names)
         if "box" in given:
             given["box"] = extent("box", given["box"])
         return given
 
-    def refuse_rest(self, subject: str) -> None:
+    def reject_unused(self, subject: str) -> None:
         for name in self._left:
             raise InputError(f"{flag(name)} does not apply to {subject}")
 
 
-def pair(name: str, text: str, form: str, number: Callable[[str], Any]) -> tuple[Any, Any]:
+def pair(name: str, text: str, form: str, number: Callable[[str], Number]) -> tuple[Number, Number]:
     """The two numbers of an option such as `--start 3,4`."""
     try:
         first, second = map(number, re.split(r"\s*[,;\s]\s*", text.strip(" ()[]")))

@@ -6,10 +6,9 @@ import webbrowser
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from clew.cli.load_problem import file_of, own_puzzle, puzzle_named
-from clew.cli.options import Options
+from clew.cli.options import Options, Params
 from clew.formats.source import Source
 from clew.player.trace_payload import skin_of
 from clew.studio import opening, puzzles, server
@@ -17,12 +16,12 @@ from clew.studio.own_rules import OwnRules
 from clew.studio.session import Opened, Session
 
 
-def run(values: dict[str, Any]) -> None:
+def run(values: Params) -> None:
     options = Options(values)
     source, no_browser = options.take("source"), options.take("no_browser")
     with closing(Session()) as desk, server.listen(options.take("port")) as listener:
         if source is None:
-            options.refuse_rest("a studio with no SOURCE")
+            options.reject_unused("a studio with no SOURCE")
         else:
             open_source(desk, source, options)
         address = server.address_of(listener)
@@ -34,14 +33,14 @@ def run(values: dict[str, Any]) -> None:
 
 def open_source(desk: Session, name: str, options: Options) -> None:
     if (file := file_of(name)) != name:
-        options.refuse_rest("a puzzle")
+        options.reject_unused("a puzzle")
         path, rest = Path(file), name.removeprefix(file)
         desk.source = Opened(path.name + rest, "puzzle", lambda: {"puzzle": puzzles.OWN})
         desk.origin = opening.origin_of(os.path.realpath(path) + rest)
         desk.rules = OwnRules(path, partial(own_puzzle, name))
         desk.rules.check()
     elif (puzzle := puzzle_named(name)) is not None:
-        options.refuse_rest("a puzzle")
+        options.reject_unused("a puzzle")
         view = "frogs" if skin_of(puzzle.problem) == "pond" else "puzzle"
         desk.source = Opened(name, view, lambda: {"puzzle": name})
         desk.origin = opening.origin_of(name)

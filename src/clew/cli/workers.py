@@ -4,11 +4,14 @@ import logging
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING
 
 from clew.cli.options import Options
 from clew.cli.output.report import note
 from clew.core.errors import InputError, whole_number
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 MOST_WORKERS = 1024
 CONNECTING, CLOSING = 5, 2  # Seconds.
@@ -29,7 +32,7 @@ class Workers:
         return self._count is not None or self._address is not None
 
     @contextmanager
-    def executor(self, is_native: bool = False) -> Iterator[Any]:
+    def executor(self, is_native: bool = False) -> Iterator[object]:
         """Native work runs on threads, which share its machine code. Any other needs processes."""
         from clew.parallel.pool.process_executor import Processes
 
@@ -47,7 +50,7 @@ class Workers:
             yield None
 
 
-def _client(address: str) -> Any:
+def _client(address: str) -> "Client":
     import asyncio
 
     try:
@@ -59,7 +62,7 @@ def _client(address: str) -> Any:
     if not address.strip():  # Dask would start a cluster of its own.
         raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     try:
-        asyncio.run(asyncio.wait_for(_greet(address), CONNECTING))
+        asyncio.run(asyncio.wait_for(_probe_scheduler(address), CONNECTING))
         client = Client(address, timeout=CONNECTING, set_as_default=False)
     except OSError:
         raise InputError(
@@ -73,7 +76,7 @@ def _client(address: str) -> Any:
     return client
 
 
-async def _greet(address: str) -> None:
+async def _probe_scheduler(address: str) -> None:
     """A client would wait for ever on a port that is open but silent."""
     from distributed import Security, rpc
 

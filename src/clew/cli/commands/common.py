@@ -1,11 +1,11 @@
 """The options that several commands share."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 
-def option(text: str, metavar: str | None = None, *names: str) -> Any:
+def option(text: str, metavar: str | None = None, *names: str) -> object:
     return typer.Option(*names, help=text, metavar=metavar, show_default=False)
 
 

@@ -17,7 +17,7 @@ from clew.cli.commands.common import (
     listed,
     option,
 )
-from clew.cli.exit_codes import exiting
+from clew.cli.exit_codes import exit_on_error
 from clew.core.methods import names_for
 
 
@@ -31,7 +31,7 @@ def maze(
     method: Annotated[
         str | None, option(f"{listed(names_for('maze'), 'backtracker')}.", "NAME")
     ] = None,
-    loops: Annotated[int | None, option("Take down N more walls, each for a loop.", "N")] = None,
+    loops: Annotated[int | None, option("Remove N extra walls, each making a loop.", "N")] = None,
     ends: Annotated[
         str | None, option("At the corners (the default), or the farthest two cells.", "NAME")
     ] = None,
@@ -55,7 +55,7 @@ def maze(
       clew generate maze --count 20 --level hard --out book.pdf
       clew generate maze --size 10x10 --count 100000 --json
     """
-    with exiting():
+    with exit_on_error():
         from clew.cli.generating.mazes import run
 
         raise typer.Exit(run(context.params))

@@ -18,7 +18,7 @@ from clew.cli.commands.common import (
     Workers,
     option,
 )
-from clew.cli.exit_codes import exiting
+from clew.cli.exit_codes import exit_on_error
 
 
 def sudoku(
@@ -51,7 +51,7 @@ def sudoku(
       clew generate sudoku --count 10000 --seed 7 --json
       clew generate sudoku --count 20 --level easy --size 6x6 --out book.pdf
     """
-    with exiting():
+    with exit_on_error():
         from clew.cli.generating.sudokus import run
 
         raise typer.Exit(run(context.params))

@@ -17,7 +17,7 @@ from clew.cli.commands.common import (
     listed,
     option,
 )
-from clew.cli.exit_codes import exiting
+from clew.cli.exit_codes import exit_on_error
 from clew.core.methods import PLANNERS, names_for
 
 
@@ -128,7 +128,7 @@ def solve(
     Exit status: 0 solved, 1 no solution or only part of one, 2 bad input, 3 stopped by a limit,
     130 interrupted.
     """
-    with exiting():
+    with exit_on_error():
         from clew.cli.solving.dispatch import run
 
         raise typer.Exit(run(context.params))

@@ -6,7 +6,7 @@ import typer
 
 from clew.cli.commands import reader_options
 from clew.cli.commands.common import option
-from clew.cli.exit_codes import exiting
+from clew.cli.exit_codes import exit_on_error
 
 PORT = 8765
 
@@ -48,7 +48,7 @@ def studio(
       clew studio frogs:4
       clew studio examples/river.py:River
     """
-    with exiting():
+    with exit_on_error():
         from clew.cli.studio import run
 
         run(context.params)

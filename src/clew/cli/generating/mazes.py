@@ -2,10 +2,9 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from clew.cli.generating.write import deliver
-from clew.cli.options import Options, extent
+from clew.cli.generating.write import write_puzzles
+from clew.cli.options import Options, Params, extent
 from clew.cli.output.json_lines import compact
 from clew.cli.output.overwriting import protect
 from clew.cli.output.reporting import JSON_SUFFIXES, TEXT_SUFFIXES
@@ -21,7 +20,7 @@ from clew.maze.measure import MazeMeasurer
 DEFAULT_SIZE = "20x20"
 
 
-def run(values: dict[str, Any]) -> int:
+def run(values: Params) -> int:
     """Generate, and give the exit status."""
     protect(values)
     options = Options(values)
@@ -34,23 +33,26 @@ def run(values: dict[str, Any]) -> int:
             raise InputError("a trace, GIF or page shows one maze carved; leave out --count")
         file = None if trace_file is None else json_path(trace_file)
         return _traced(generate(rows, cols, **kind, trace=True), file, options)
-    maker, suffix = MazeGenerator(rows, cols, count, **kind), Path(out or "a.txt").suffix.lower()
+    generator, suffix = (
+        MazeGenerator(rows, cols, count, **kind),
+        Path(out or "a.txt").suffix.lower(),
+    )
     as_json = partial(_as_json, MazeMeasurer((rows, cols)))
     with Workers(options).executor() as executor:
         if suffix not in TEXT_SUFFIXES:
-            return deliver(maker.mazes(executor), count, options, as_json)
+            return write_puzzles(generator.mazes(executor), count, options, as_json)
         render = as_json if options.peek("json") or suffix in JSON_SUFFIXES else str
-        return deliver(maker.distinct(executor, render), count, options, str)
+        return write_puzzles(generator.distinct(executor, render), count, options, str)
 
 
 def _traced(maze: Maze, file: FilePath | None, options: Options) -> int:
-    status = deliver([maze], 1, options, partial(_as_json, MazeMeasurer(maze.shape)))
+    status = write_puzzles([maze], 1, options, partial(_as_json, MazeMeasurer(maze.shape)))
     if maze.trace and file is not None:
         maze.trace.save(file)
     return status
 
 
-def _as_json(surveyor: MazeMeasurer, maze: Maze) -> str:
-    path, difficulty = measured(maze, surveyor)
+def _as_json(measurer: MazeMeasurer, maze: Maze) -> str:
+    path, difficulty = measured(maze, measurer)
     facts = {"cost": len(path) - 1, "level": maze.level, "difficulty": difficulty}
     return compact({"maze": str(maze), "path": path.tolist(), **facts})

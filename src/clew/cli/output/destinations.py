@@ -36,7 +36,7 @@ def text_file(path: str, report: Report) -> Iterator[None]:
             writing(path, draft),
             draft.open("w", encoding="utf-8", newline="\n") as stream,
         ):
-            with report.sent_to(stream):
+            with report.redirected(stream):
                 yield
             sync(stream)
     except BaseException:
@@ -47,11 +47,11 @@ def text_file(path: str, report: Report) -> Iterator[None]:
         raise
     if report.is_complete or not has_content(path):
         publish(draft, path)
-    elif report.has_findings:
+    elif report.has_results:
         note(where_kept(draft, path))
     else:
         draft.unlink()
-        note(f"{report.last_words}; {path} is left as it was")
+        note(f"{report.last_summary}; {path} is left as it was")
 
 
 def _cut_to_whole_lines(path: Path) -> int:
@@ -65,17 +65,17 @@ def _cut_to_whole_lines(path: Path) -> int:
 
 
 @contextmanager
-def drawn(easel: "ImageOutput", report: Report) -> Iterator[None]:
-    path = easel.target.path
+def image_file(image: "ImageOutput", report: Report) -> Iterator[None]:
+    path = image.target.path
     try:
         yield
     except BaseException:
-        if report.has_findings and easel.is_gathering:
+        if report.has_results and image.has_unsaved_results:
             with suppress(InputError):  # The first failure is the one to tell.
-                note(keep_partial(path, easel.draw))
+                note(keep_partial(path, image.draw))
         raise
-    if report.has_findings or easel.target.format.plays_trace or not has_content(path):
-        _place(path, easel.draw, report.is_complete)
+    if report.has_results or image.target.format.plays_trace or not has_content(path):
+        _place(path, image.draw, report.is_complete)
     else:
         note(f"Nothing was found; {path} is left as it was")
 

@@ -19,9 +19,9 @@ BOARD_EVENTS = 4_000_000  # A search of a large map is long, and its events are 
 class ImageOutput:
     def __init__(self, out: str, options: Options) -> None:
         self.target = OutputFile(out, options.take_all("title", "paper", "per_page"), flag)
-        self.subject: Any = None
+        self.subject: object = None
         self._plays_trace = self.target.format.plays_trace
-        self._puzzles: list[Any] = []
+        self._puzzles: list[object] = []
         self._scenes: list[Scene] = []
         self._results: list[Result] = []
         self._trace: Trace | None = None
@@ -48,7 +48,7 @@ class ImageOutput:
             )
         self._is_counting = True
 
-    def add_puzzle(self, puzzle: Any) -> None:
+    def add_puzzle(self, puzzle: object) -> None:
         """One that is to be shown unsolved, in a book or on a sheet."""
         self._puzzles.append(puzzle)
 
@@ -63,7 +63,7 @@ class ImageOutput:
         self._results = [result] if self._plays_trace else [*self._results, result]
 
     @property
-    def is_gathering(self) -> bool:
+    def has_unsaved_results(self) -> bool:
         """Whether it holds puzzles or solutions that an early end would lose."""
         is_made = bool(self._puzzles) and self.subject is None  # Others are safe in their file.
         return not self._plays_trace and (is_made or any(self._results))
@@ -77,7 +77,7 @@ class ImageOutput:
             self.target.write(path, scenes, trace=self._trace)
         else:
             is_shown = len(self._scenes) == len(self._results) == 1 and is_board(self.subject)
-            subject = _Shown(self.subject, *self._scenes) if is_shown else self.subject
+            subject = _WithScene(self.subject, *self._scenes) if is_shown else self.subject
             self.target.write(path, subject, self._results, self._trace)
 
     def _require_picture(self) -> None:
@@ -88,14 +88,14 @@ class ImageOutput:
             )
 
 
-class _Shown:
+class _WithScene:
     """A board whose solver has already made the scene of its result."""
 
     def __init__(self, board: Any, solved: Scene) -> None:
         self._board, self._solved = board, solved
 
-    def scene(self, result: Result | None = None) -> Any:
+    def scene(self, result: Result | None = None) -> object:
         return self._board.scene() if result is None else self._solved
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         return getattr(self._board, name)

@@ -13,11 +13,11 @@ Item = TypeVar("Item")
 FIRST_WAIT, LONGEST_WAIT = 1.0, 60.0  # Seconds between lines in a log.
 FRAME = 0.1
 
-Reading = tuple[str, float | None]  # Words, and the share done if it is known.
+ProgressReading = tuple[str, float | None]  # Words, and the share done if it is known.
 
 
 @contextmanager
-def gauge(read: Callable[[], Reading], wanted: bool = True) -> Iterator[None]:
+def show_progress(read: Callable[[], ProgressReading], wanted: bool = True) -> Iterator[None]:
     """A bar on a terminal, and in a log a line now and then. A quick job shows neither.
 
     It also wraps a function. Notes may be written meanwhile, but no answer to the screen.
@@ -35,7 +35,9 @@ def gauge(read: Callable[[], Reading], wanted: bool = True) -> Iterator[None]:
 
 
 @contextmanager
-def gauged(items: Iterable[Item], total: int, noun: str, wanted: bool) -> Iterator[Iterator[Item]]:
+def track_progress(
+    items: Iterable[Item], total: int, noun: str, wanted: bool
+) -> Iterator[Iterator[Item]]:
     """The same, for so many items that are dealt with in turn."""
     done = 0
 
@@ -45,11 +47,11 @@ def gauged(items: Iterable[Item], total: int, noun: str, wanted: bool) -> Iterat
             yield item
             done += 1
 
-    with gauge(lambda: (counted(done, noun), done / total), wanted and total > 1):
+    with show_progress(lambda: (counted(done, noun), done / total), wanted and total > 1):
         yield counting()
 
 
-def _bar(read: Callable[[], Reading], done: Event) -> None:
+def _bar(read: Callable[[], ProgressReading], done: Event) -> None:
     if done.wait(3 * FRAME):
         return
     from rich.console import Console
@@ -66,7 +68,7 @@ def _bar(read: Callable[[], Reading], done: Event) -> None:
             bar.update(task, description=words, completed=share, total=total, refresh=True)
 
 
-def _lines(read: Callable[[], Reading], done: Event) -> None:
+def _lines(read: Callable[[], ProgressReading], done: Event) -> None:
     wait = FIRST_WAIT
     while not done.wait(wait):
         words, share = read()

@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from clew.cli.output import json_lines
 from clew.core.messages import counted
@@ -26,12 +26,12 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class Report:
-    def __init__(self, stream: TextIO, as_json: bool, easel: "ImageOutput | None" = None) -> None:
+    def __init__(self, stream: TextIO, as_json: bool, image: "ImageOutput | None" = None) -> None:
         self.as_json = as_json
-        self.easel = easel
+        self.image = image
         self.outcomes: Counter[str] = Counter()
-        self.has_findings = False  # Whether it holds more than word that the search was stopped.
-        self.last_words = ""
+        self.has_results = False  # Whether it holds more than word that the search was stopped.
+        self.last_summary = ""
         self.trace: tuple[Trace, str] | None = None  # With the file that it is to be saved in.
         self.is_one_document = False  # Whether its file must be one JSON value.
         self.has_several = False  # Whether it may hold more than one answer.
@@ -55,7 +55,7 @@ class Report:
         return self._stream.isatty()
 
     @contextmanager
-    def sent_to(self, stream: TextIO, is_begun: bool = False) -> Iterator[None]:
+    def redirected(self, stream: TextIO, is_begun: bool = False) -> Iterator[None]:
         usual, self._stream, self._is_begun = self._stream, stream, is_begun
         try:
             yield
@@ -64,18 +64,18 @@ class Report:
             if self.is_array and self._is_begun:  # However it ends, so that a draft opens too.
                 stream.write("\n]\n")
 
-    def is_about(self, subject: object) -> None:
+    def set_subject(self, subject: object) -> None:
         """Name what the answers are to be drawn on, if they are drawn."""
-        if self.easel:
-            self.easel.subject = subject
+        if self.image:
+            self.image.subject = subject
 
-    def answer(self, result: Result, words: str, **more: Any) -> None:
+    def answer(self, result: Result, words: str, **more: object) -> None:
         """One result: all its fields and `more` as JSON, or else a line of words."""
         self.outcomes[result.status] += 1
-        self.has_findings |= result.status != "stopped" or bool(getattr(result, "count", 0))
-        self.last_words = words
-        if self.easel:
-            self.easel.add_result(result)
+        self.has_results |= result.status != "stopped" or bool(getattr(result, "count", 0))
+        self.last_summary = words
+        if self.image:
+            self.image.add_result(result)
         if self.as_json:
             self.write(json_lines.line(json_lines.fields(result) | more))
         else:
@@ -87,7 +87,7 @@ class Report:
 
     def bad_line(self, line: int, error: str) -> None:
         self.outcomes["invalid"] += 1
-        self.has_findings = True
+        self.has_results = True
         if self.as_json:
             facts = {"status": "invalid", "error": error, "line": line}
             self.write(json_lines.line(dict.fromkeys(json_lines.FIELDS) | facts))
@@ -96,8 +96,8 @@ class Report:
 
     def picture(self, scene: Scene) -> None:
         """Files get a picture at full size, and the screen one that fits."""
-        if self.easel:
-            self.easel.add_scene(scene)
+        if self.image:
+            self.image.add_scene(scene)
             return
         columns, lines = shutil.get_terminal_size((100, 50))
         room = (max(lines - 4, 20), max(columns, 20)) if self._stream is sys.stdout else None
@@ -109,10 +109,10 @@ class Report:
         self._stream.flush()
         note(message)
 
-    def sum_up(self, seconds: float) -> None:
+    def summarize(self, seconds: float) -> None:
         """After a file of many."""
-        tally = [f"{self.outcomes[name]:,} {name}" for name in EXIT_STATUS if self.outcomes[name]]
-        self.note(f"{', '.join(reversed(tally))}, in {seconds:.2f} s.")
+        counts = [f"{self.outcomes[name]:,} {name}" for name in EXIT_STATUS if self.outcomes[name]]
+        self.note(f"{', '.join(reversed(counts))}, in {seconds:.2f} s.")
 
     def write(self, text: str) -> None:
         if self.is_array:
@@ -126,7 +126,7 @@ def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def effort(result: Result) -> str:
+def stats_text(result: Result) -> str:
     seconds = result.stats.seconds
     time = f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:,.2f} s"
     return f"{counted(result.stats.expanded, 'node')} expanded in {time}"

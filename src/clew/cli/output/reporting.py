@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clew.cli.options import Options
-from clew.cli.output.destinations import drawn, saving_trace, text_file
+from clew.cli.output.destinations import image_file, saving_trace, text_file
 from clew.cli.output.report import Report, note
 from clew.core.errors import InputError
 from clew.core.limits import compile_hooks
@@ -38,23 +38,23 @@ def reporting(options: Options) -> Iterator[Report]:
                 "--checkpoint with --aim all needs --out, a .txt or .jsonl file, so that each "
                 "solution is written exactly once"
             )
-        out, as_json = None, as_json or suffix in JSON_SUFFIXES  # A journal will take the file.
+        out, as_json = None, as_json or suffix in JSON_SUFFIXES  # `resumable_output` takes it.
     else:
         options.take("out")
-    easel = None if out is None or suffix in TEXT_SUFFIXES else _easel(out, suffix, options)
+    image = None if out is None or suffix in TEXT_SUFFIXES else _image_output(out, suffix, options)
     for name in options.take_all("title", "paper", "per_page"):
         raise InputError(f"{flag(name)} is for a picture; give --out a file such as book.pdf")
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    is_text = out is not None and not easel
-    report = Report(sys.stdout, as_json or (is_text and suffix in JSON_SUFFIXES), easel)
+    is_text = out is not None and not image
+    report = Report(sys.stdout, as_json or (is_text and suffix in JSON_SUFFIXES), image)
     report.is_one_document, report.has_several = suffix == ".json", options.peek("aim") == "all"
-    destination = drawn(easel, report) if easel else text_file(out, report) if is_text else None
-    with saving_trace(report), destination or nullcontext():
+    file = image_file(image, report) if image else text_file(out, report) if is_text else None
+    with saving_trace(report), file or nullcontext():
         yield report
 
 
-def _easel(out: str, suffix: str, options: Options) -> "ImageOutput":
+def _image_output(out: str, suffix: str, options: Options) -> "ImageOutput":
     # These bring Pillow, which words do not need.
     from clew.cli.output.image import ImageOutput
     from clew.saving.output_file import FORMATS

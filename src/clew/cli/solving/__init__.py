@@ -1,1 +1,1 @@
-"""`clew solve`. `source` reads the source, and there is a file for each kind that it can be."""
+"""`clew solve`. `dispatch` reads the source, and there is a file for each kind that it can be."""

@@ -1,13 +1,12 @@
-"""What solving has in common, whatever is solved: the aim, the trace, and lists and counts."""
+"""`--aim` and `--trace`, and the listing and counting that all solvers share."""
 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any
 
 from clew.cli.options import Options
-from clew.cli.output.report import Report, effort
+from clew.cli.output.report import Report, stats_text
 from clew.core.errors import InputError, Stopped, one_of, whole_number
 from clew.core.messages import counted
 from clew.core.result import Result
@@ -37,7 +36,7 @@ class Tracing:
         if self._narrate and report.as_json:
             raise InputError("--steps is for reading; for the steps as JSON, use --trace FILE")
         asked = Trace() if self._file is not None or self._narrate else None
-        self.trace: Trace | bool = (report.easel.trace(asked) if report.easel else asked) or False
+        self.trace: Trace | bool = (report.image.trace(asked) if report.image else asked) or False
 
     def finish(self) -> None:
         if not isinstance(self.trace, Trace):
@@ -45,7 +44,7 @@ class Tracing:
         if self._file is not None:
             self._report.trace = self.trace, self._file
         for number, step in enumerate(self.trace.steps() if self._narrate else (), 1):
-            self._report.has_findings = True
+            self._report.has_results = True
             self._report.say(f"{number:>5}. {step}")
         if self.trace.truncated:
             self._report.note(f"The trace is truncated at {counted(len(self.trace), 'event')}.")
@@ -56,11 +55,11 @@ def list_all(
     limit: int | None,
     report: Report,
     words: Callable[[Result], str],
-    more: Callable[[Result], dict[str, Any]] = lambda result: {},
+    more: Callable[[Result], dict[str, object]] = lambda result: {},
     found: int = 0,
 ) -> None:
     """`more` gives a solution's further fields in JSON. An earlier run may have `found` some."""
-    limit = report.easel.limit(limit) if report.easel else limit
+    limit = report.image.limit(limit) if report.image else limit
     try:
         for result in islice(results, limit):
             found += 1
@@ -79,7 +78,7 @@ def list_all(
 
 
 @contextmanager
-def _any_digits() -> Iterator[None]:
+def _unlimited_int_digits() -> Iterator[None]:
     """Python will not print a number of over 4,300 digits, and a long map has more paths."""
     limit = sys.get_int_max_str_digits()
     sys.set_int_max_str_digits(0)
@@ -89,15 +88,15 @@ def _any_digits() -> Iterator[None]:
         sys.set_int_max_str_digits(limit)
 
 
-@_any_digits()
+@_unlimited_int_digits()
 def count_all(count: Callable[[], int], report: Report) -> None:
-    if report.easel:
-        report.easel.allow_count()
+    if report.image:
+        report.image.allow_count()
     try:
         total = count()
     except Stopped as stop:
         result = Result(Status.STOPPED, stop.stats)
-        words = f"At least {counted(stop.count, 'solution')}: {stop} ({effort(result)})"
+        words = f"At least {counted(stop.count, 'solution')}: {stop} ({stats_text(result)})"
         report.answer(result, words, count=stop.count)
     else:
         result = Result(Status.FOUND if total else Status.NONE, Stats())

@@ -1,23 +1,22 @@
-"""Reading the source, and handing it to whatever solves its kind."""
+"""ProgressReading the source, and handing it to whatever solves its kind."""
 
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
-from typing import Any
 
 from clew.cli.load_problem import file_of, puzzle_named
-from clew.cli.options import Options
+from clew.cli.options import Options, Params
 from clew.cli.output.overwriting import protect
 from clew.cli.output.report import Report
 from clew.cli.output.reporting import reporting
 from clew.cli.solving.problems import solve_puzzle
 
 
-def run(values: dict[str, Any]) -> int:
+def run(values: Params) -> int:
     """Solve, and give the exit status."""
-    spare = partial(protect, values, file_of(values["source"]), values["map"])
-    spare()
+    protect_inputs = partial(protect, values, file_of(values["source"]), values["map"])
+    protect_inputs()
     options = Options(values)
     source = options.take("source")
     with (
@@ -25,14 +24,16 @@ def run(values: dict[str, Any]) -> int:
         redirect_stdout(sys.stderr if report.as_json else sys.stdout),  # A puzzle may print.
     ):
         if puzzle := puzzle_named(source):
-            report.is_about(puzzle.problem)
+            report.set_subject(puzzle.problem)
             solve_puzzle(puzzle, options, report)
         else:
-            _solve_file(source, options, report, spare)
+            _solve_file(source, options, report, protect_inputs)
     return report.exit_status
 
 
-def _solve_file(name: str, options: Options, report: Report, spare: Callable[..., None]) -> None:
+def _solve_file(
+    name: str, options: Options, report: Report, protect_inputs: Callable[..., None]
+) -> None:
     # These bring Numba, which a puzzle in Python does not need.
     from clew.cli.solving import routes, scenarios, sudokus
     from clew.formats.moving_ai.scenarios import Scenarios
@@ -41,15 +42,16 @@ def _solve_file(name: str, options: Options, report: Report, spare: Callable[...
     from clew.formats.sudokus import SudokuStream
     from clew.grid.grid import Grid
 
-    solvers: dict[type, Callable[[Any, Options, Report], None]] = {
-        Grid: routes.solve_grid,
-        Scenarios: scenarios.solve_scenarios,
-        SudokuStream: sudokus.solve_sudokus,
-    }
     source = Source.of_argument(name)
     reader = reader_for(source, options.left())
     refuse_misplaced(options.names(), reader)
     subject = reader.open(source, options.take_for_reader(*reader.options), is_streamed=True)
-    spare(*source.named)
-    report.is_about(subject)
-    next(solvers[kind] for kind in solvers if isinstance(subject, kind))(subject, options, report)
+    protect_inputs(*source.named)
+    report.set_subject(subject)
+    match subject:
+        case Grid():
+            routes.solve_grid(subject, options, report)
+        case Scenarios():
+            scenarios.solve_scenarios(subject, options, report)
+        case SudokuStream():
+            sudokus.solve_sudokus(subject, options, report)

@@ -1,15 +1,16 @@
 """Solving a puzzle on the command line."""
 
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, cast
 
 from clew import api
 from clew.cli.options import Options
-from clew.cli.output.progress import Reading, gauge
-from clew.cli.output.report import Report, effort
+from clew.cli.output.progress import ProgressReading, show_progress
+from clew.cli.output.report import Report, stats_text
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
-from clew.cli.solving.resumable_output import journaling
+from clew.cli.solving.resumable_output import resumable_output
 from clew.cli.workers import Workers
 from clew.core.errors import InputError
 from clew.core.messages import counted
@@ -19,6 +20,9 @@ from clew.draw.compose.sample_states import states_of, table_of
 from clew.puzzles.catalog import Puzzle
 from clew.search.engine import Engine, has_own_engine, is_optimal
 from clew.search.tracer import label_of, scene_of
+
+if TYPE_CHECKING:
+    from clew.parallel.split.engine import SplitEngine
 
 LONGEST_TABLE = 200  # Moves. A longer solution is given without its states.
 WIDEST_STATE = 60
@@ -39,21 +43,21 @@ def solve_puzzle(puzzle: Puzzle, options: Options, report: Report) -> None:
     cheapest_first = aim == "all" and bool(options.take("cheapest_first"))
     out = options.take("out")  # Left only for a checkpointed listing.
     limit = take_limit(options) if aim == "all" and out is None else None
-    options.refuse_rest(f"this puzzle with --aim {aim}" + " and --checkpoint" * bool(out))
+    options.reject_unused(f"this puzzle with --aim {aim}" + " and --checkpoint" * bool(out))
 
     with workers.executor(is_native=has_own_engine(problem)) as executor:
         engine = api.engine_of(
             problem, timeout, max_nodes, max_states, tracing.trace, executor, checkpoint
         )
-        watching = partial(gauge, partial(_progress, engine))
+        progress_bar = partial(show_progress, partial(_progress, engine))
         if aim == "count":
-            count_all(watching()(engine.count), report)
+            count_all(progress_bar()(engine.count), report)
         elif aim == "all":
-            with watching(wanted=is_split and (out is not None or not report.is_on_screen)):
+            with progress_bar(wanted=is_split and (out is not None or not report.is_on_screen)):
                 _list(engine, engine.all(method, cheapest_first), limit, out, report)
         else:
             usual = None if aim == "shortest" else (not is_split and puzzle.any_method) or "dfs"
-            with watching(wanted=is_split):
+            with progress_bar(wanted=is_split):
                 result = engine.one(usual if method is None else method, aim == "shortest")
     tracing.finish()
     if aim in ("any", "shortest"):
@@ -62,22 +66,30 @@ def solve_puzzle(puzzle: Puzzle, options: Options, report: Report) -> None:
         report.note("Stopped by a limit; the same command goes on from here.")
 
 
-def _list(engine: Any, results: Any, limit: int | None, out: str | None, report: Report) -> None:
+def _list(
+    engine: Engine,
+    listing: Iterator[Result],
+    limit: int | None,
+    out: str | None,
+    report: Report,
+) -> None:
+    results = cast("Generator[Result]", listing)
     if out is None:
         with closing(results):
             list_all(results, limit, report, _in_one_line)
         return
+    engine = cast("SplitEngine", engine)  # Only a checkpointed listing has `out`.
     if engine.progress.solutions and not engine.progress.written:
         raise InputError("this checkpoint is a Python program's, and has no --out to go on with")
-    with journaling(out, lambda: engine.progress, report) as engine.journal, closing(results):
+    with resumable_output(out, lambda: engine.progress, report) as engine.journal, closing(results):
         list_all(results, None, report, _in_one_line, found=engine.progress.solutions)
 
 
-def _progress(engine: Engine) -> Reading:
-    meter, ledger = engine.meter, getattr(engine, "progress", None)
+def _progress(engine: Engine) -> ProgressReading:
+    meter, progress = engine.meter, getattr(engine, "progress", None)
     rate = f"{meter.expanded / max(meter.seconds(), 1e-3):,.0f} a second"
-    nodes = ledger.nodes if ledger else meter.expanded
-    return f"{counted(nodes, 'node')}, {rate}", ledger.share_done() if ledger else None
+    nodes = progress.nodes if progress else meter.expanded
+    return f"{counted(nodes, 'node')}, {rate}", progress.share_done() if progress else None
 
 
 def _in_one_line(result: Result) -> str:
@@ -107,4 +119,4 @@ def _show(problem: object, result: Result, aim: str, report: Report) -> None:
         facts = "No solution"
     else:
         facts = "Stopped by a limit on time, nodes or stored states, with nothing proved"
-    report.answer(result, f"{facts} ({effort(result)})")
+    report.answer(result, f"{facts} ({stats_text(result)})")

@@ -63,46 +63,46 @@ class ResumableOutput:
 
 
 @contextmanager
-def journaling(
-    path: str, ledger: Callable[[], SearchProgress], report: Report
+def resumable_output(
+    path: str, progress: Callable[[], SearchProgress], report: Report
 ) -> Iterator[ResumableOutput]:
-    """Send a report to a file, after what the `ledger` says was written there."""
-    journal = _resumed(path, ledger(), report) if ledger().written else _begun(path, report)
+    """Send a report to a file, after what the `progress` says was written there."""
+    output = _resumed(path, progress(), report) if progress().written else _begun(path, report)
     is_complete = False
     try:
-        with writing(path, journal.path), journal.stream:
-            with report.sent_to(journal.stream, is_begun=journal.mark()[0] > 0):
-                yield journal
-            sync(journal.stream)
+        with writing(path, output.path), output.stream:
+            with report.redirected(output.stream, is_begun=output.mark()[0] > 0):
+                yield output
+            sync(output.stream)
         is_complete = report.is_complete
     finally:
         if is_complete:
-            if journal.is_draft:
-                publish(journal.path, path)
-        elif not ledger().written:  # The next run could not know the file for its own.
-            journal.path.unlink(missing_ok=True)
-        elif journal.is_draft:
-            note(where_kept(journal.path, path))
+            if output.is_draft:
+                publish(output.path, path)
+        elif not progress().written:  # The next run could not know the file for its own.
+            output.path.unlink(missing_ok=True)
+        elif output.is_draft:
+            note(where_kept(output.path, path))
 
 
 def _begun(path: str, report: Report) -> ResumableOutput:
     return ResumableOutput(path, new_draft(path) if has_content(path) else 0, report.as_json, "w+b")
 
 
-def _resumed(path: str, ledger: SearchProgress, report: Report) -> ResumableOutput:
-    mark, is_finished = ledger.written[:3], not ledger.entries
-    draft = ledger.written[3] if len(ledger.written) > 3 else 0
+def _resumed(path: str, progress: SearchProgress, report: Report) -> ResumableOutput:
+    mark, is_finished = progress.written[:3], not progress.entries
+    draft = progress.written[3] if len(progress.written) > 3 else 0
     for number in (draft, 0) if is_finished else (draft,):  # A finished draft has been renamed.
         if has_content(_place(path, number)):
-            journal = ResumableOutput(path, number, report.as_json, "r+b")
-            if journal.begins_with(mark):
+            output = ResumableOutput(path, number, report.as_json, "r+b")
+            if output.begins_with(mark):
                 if not is_finished:
-                    journal.cut_back()
+                    output.cut_back()
                 # It goes on in the form that it has, whatever its name.
-                with journal.path.open("rb") as file:
+                with output.path.open("rb") as file:
                     report.is_one_document &= file.read(1) != b"{"
-                return journal
-            journal.stream.close()
+                return output
+            output.stream.close()
     raise InputError(
         f"{draft_of(path, draft) if draft and not is_finished else path} does not hold the "
         "solutions that the checkpoint has listed so far; give the same --out and --json as "

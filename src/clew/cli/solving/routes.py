@@ -1,10 +1,9 @@
 """One query on a map, with a drawing."""
 
 from functools import partial
-from typing import Any
 
 from clew.cli.options import Options, pair
-from clew.cli.output.report import Report, effort
+from clew.cli.output.report import Report, stats_text
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.core.errors import InputError
 from clew.core.messages import counted, flag
@@ -43,22 +42,24 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
     search["trace"] = tracing.trace
     limit = take_limit(options) if aim == "all" else None
     by_method = f" and method {method}" if method and aim != "count" else ""
-    options.refuse_rest(f"this map with --aim {aim}{by_method}")
+    options.reject_unused(f"this map with --aim {aim}{by_method}")
     if aim == "count":
         count_all(partial(grid.count_paths, **search), report)
         tracing.finish()
     elif aim == "all":
-        list_all(grid.all_paths(**search), limit, report, _in_one_line, partial(_on_the_map, grid))
+        list_all(
+            grid.all_paths(**search), limit, report, _in_one_line, partial(_world_waypoints, grid)
+        )
         tracing.finish()
     else:
         result = verb(**search)
         model_of(grid).free_workspaces()  # The drawing of a large map can use that memory.
         tracing.finish()
-        _tell(grid, result, report, aim, method)
+        _print_result(grid, result, report, aim, method)
     report.note(f"Read as: {grid.legend or 'all floor'}; {8 if grid.diagonal else 4}-way moves.")
 
 
-def _on_the_map(grid: Grid, result: Result) -> dict[str, Any]:
+def _world_waypoints(grid: Grid, result: Result) -> dict[str, object]:
     """The waypoints in metres, if the map has any such measure."""
     if not unit_of(grid.frame):
         return {}
@@ -66,10 +67,10 @@ def _on_the_map(grid: Grid, result: Result) -> dict[str, Any]:
     return {"waypoints_xy": line}
 
 
-def _tell(grid: Grid, result: Result, report: Report, aim: str, method: str | None) -> None:
+def _print_result(grid: Grid, result: Result, report: Report, aim: str, method: str | None) -> None:
     if not report.as_json:
         # A subclass adds a finish to its scene that a terminal could not show.
-        report.picture(grid.scene(result) if report.easel else Grid.scene(grid, result))
+        report.picture(grid.scene(result) if report.image else Grid.scene(grid, result))
         if result.path is not None and unit_of(grid.frame):
             places = map(partial(describe, grid.frame), line_of(result))
             report.say("Waypoints in metres: " + " ".join(places))
@@ -77,8 +78,8 @@ def _tell(grid: Grid, result: Result, report: Report, aim: str, method: str | No
             report.say(
                 "Waypoints: " + " ".join(map(partial(describe, grid.frame), result.waypoints))
             )
-    facts = f"{_facts(grid, result, aim == 'shortest')} ({effort(result)})"
-    report.answer(result, facts, **_on_the_map(grid, result))
+    facts = f"{_summary(grid, result, aim == 'shortest')} ({stats_text(result)})"
+    report.answer(result, facts, **_world_waypoints(grid, result))
 
 
 def take_map_aim(grid: Grid, options: Options) -> str:
@@ -104,7 +105,7 @@ def _ends(grid: Grid, options: Options, role: str) -> list[Position]:
     ]
 
 
-def _facts(grid: Grid, result: Result, shortest: bool) -> str:
+def _summary(grid: Grid, result: Result, shortest: bool) -> str:
     if result.status is Status.STOPPED:
         return "Stopped by a limit, before a route was found or ruled out"
     assert grid.start

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
 
-from clew.cli.options import Options
-from clew.cli.output.progress import gauged
+from clew.cli.options import Options, Params
+from clew.cli.output.progress import track_progress
 from clew.cli.output.report import Report
 from clew.cli.solving.routes import OPTIONS_BY_AIM, take_map_aim
 from clew.cli.workers import Workers
@@ -24,31 +23,31 @@ QUERIES_AT_ONCE = 2048  # Their paths are held together.
 def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> None:
     if scenarios and take_map_aim(scenarios[0].grid, options) != "shortest":
         raise InputError("a scenario file asks for shortest paths, by an optimal method")
-    if report.easel:
+    if report.image:
         raise InputError(
             "a scenario file gives a line for each query; write to .txt or .jsonl, or draw one "
             "query by solving its map with --start-xy and --goal-xy"
         )
     workers, report.has_several = Workers(options), True
     search = options.take_all(*OPTIONS_BY_AIM["shortest"], "threads")
-    options.refuse_rest("a scenario file")
+    options.reject_unused("a scenario file")
     limits = Limits(search.pop("timeout", None))
     entries = [_checked(entry, search) for entry in scenarios._entries]
     queries = [entry for entry in entries if isinstance(entry, Query)]
     with (
         workers.executor(is_native=True) as search["executor"],
-        gauged(entries, len(entries), "line", wanted=not report.is_on_screen) as lines,
+        track_progress(entries, len(entries), "line", wanted=not report.is_on_screen) as lines,
     ):
         results = _answers(queries, search, limits)
         for entry in lines:
             if isinstance(entry, Fault):
                 report.bad_line(*entry)
             else:
-                _tell(entry, next(results), report)
-    report.sum_up(limits.seconds())
+                _print_result(entry, next(results), report)
+    report.summarize(limits.seconds())
 
 
-def _tell(query: Query, result: Result, report: Report) -> None:
+def _print_result(query: Query, result: Result, report: Report) -> None:
     outcome = str(result.status)
     if result.path is not None:
         outcome += f", cost {result.cost:.10g} in {counted(len(result.path) - 1, 'move')}"
@@ -56,18 +55,18 @@ def _tell(query: Query, result: Result, report: Report) -> None:
     report.answer(result, words, line=query.line, start=query.start, goal=query.goal)
 
 
-def _checked(entry: Query | Fault, search: dict[str, Any]) -> Query | Fault:
+def _checked(entry: Query | Fault, search: Params) -> Query | Fault:
     if isinstance(entry, Query):
-        terrain = model_of(entry.grid).tables(search.get("size", 1))
+        tables = model_of(entry.grid).tables(search.get("size", 1))
         try:
-            cell_of(terrain, "start", entry.start)
-            cell_of(terrain, "goal", entry.goal, must_fit=not search.get("nearest"))
+            cell_of(tables, "start", entry.start)
+            cell_of(tables, "goal", entry.goal, must_fit=not search.get("nearest"))
         except InputError as error:
             return Fault(entry.line, str(error))
     return entry
 
 
-def _answers(queries: list[Query], search: dict[str, Any], limits: Limits) -> Iterator[Result]:
+def _answers(queries: list[Query], search: Params, limits: Limits) -> Iterator[Result]:
     for first in range(0, len(queries), QUERIES_AT_ONCE):
         for grid, run in groupby(queries[first : first + QUERIES_AT_ONCE], lambda each: each.grid):
             _, starts, goals, *_ = zip(*run, strict=True)

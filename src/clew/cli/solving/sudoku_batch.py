@@ -8,7 +8,7 @@ import numpy as np
 
 from clew import sudoku
 from clew.cli.options import Options
-from clew.cli.output.progress import Reading, gauge
+from clew.cli.output.progress import ProgressReading, show_progress
 from clew.cli.output.report import EXIT_STATUS, Report
 from clew.cli.solving.aims import take_aim, take_limit
 from clew.cli.solving.sudoku_batch_format import AnswerFormatter
@@ -60,7 +60,7 @@ class BatchOptions:
             self._threads = thread_count(options.take("threads", 1), None)
         self._is_graded = bool(options.take("grade"))
         self.limits = Limits(options.take("timeout"), options.take("max_nodes"))
-        options.refuse_rest(f"a file of many Sudokus with --aim {aim} and method {self._method}")
+        options.reject_unused(f"a file of many Sudokus with --aim {aim} and method {self._method}")
 
     def blocks(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         for entry in entries:
@@ -122,22 +122,22 @@ def solve_each(
     stream: SudokuStream, entries: Iterable[Entry], options: Options, report: Report
 ) -> None:
     workers, report.has_several = Workers(options), True
-    bulk, outcomes, line = BatchOptions(options, report.as_json), report.outcomes, 0
+    batch, outcomes, line = BatchOptions(options, report.as_json), report.outcomes, 0
 
-    def progress() -> Reading:
+    def read() -> ProgressReading:
         return counted(outcomes.total(), "puzzle"), stream.share_up_to(line)
 
-    outcomes.update(dict.fromkeys(EXIT_STATUS, 0))  # The gauge's thread reads these meanwhile.
-    with workers.executor() as executor, gauge(progress, wanted=not report.is_on_screen):
-        crew = WorkerPool(executor, bulk)
-        for answered in crew.in_order(
-            BatchOptions.answer, bulk.blocks(entries), bulk.limits, finish=True
+    outcomes.update(dict.fromkeys(EXIT_STATUS, 0))  # The progress thread reads these meanwhile.
+    with workers.executor() as executor, show_progress(read, wanted=not report.is_on_screen):
+        pool = WorkerPool(executor, batch)
+        for answered in pool.in_order(
+            BatchOptions.answer, batch.blocks(entries), batch.limits, finish=True
         ):
             line = answered.line
             if isinstance(answered, Fault):
                 report.bad_line(*answered)
             else:
                 report.write(answered.text)
-                report.has_findings = True
+                report.has_results = True
                 outcomes.update(answered.outcomes)
-    report.sum_up(bulk.limits.seconds())
+    report.summarize(batch.limits.seconds())

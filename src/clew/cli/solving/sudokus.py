@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from functools import partial
 from itertools import chain, islice
-from typing import Any
 
 from clew import sudoku
 from clew.cli.options import Options
-from clew.cli.output.progress import gauge
-from clew.cli.output.report import Report, effort
+from clew.cli.output.progress import show_progress
+from clew.cli.output.report import Report, stats_text
 from clew.cli.solving import sudoku_batch
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_limit
 from clew.cli.solving.sudoku_batch_format import solution_lines
 from clew.core.errors import InputError, whole_number
 from clew.core.messages import counted, flag
+from clew.core.result import Result
 from clew.core.status import Status
 from clew.formats.sudokus import SudokuStream
 from clew.sudoku.answer import Answer
@@ -41,10 +41,10 @@ def solve_sudokus(stream: SudokuStream, options: Options, report: Report) -> Non
 
 
 def _for_book(entries: Iterable[Entry], options: Options, report: Report) -> Iterable[Entry]:
-    """The entries. If they are to be drawn, all are first read and put on the easel."""
-    if not (easel := report.easel):
+    """The entries. If they are to be drawn, all are first read into the image."""
+    if not (image := report.image):
         return entries
-    if easel.target.suffix != ".pdf":
+    if image.target.suffix != ".pdf":
         raise InputError("a file of many Sudokus makes a .pdf book, or a line for each puzzle")
     for name in options.take_all("timeout", "max_nodes"):
         raise InputError(f"{flag(name)} does not apply to a book, which has every answer")
@@ -52,14 +52,14 @@ def _for_book(entries: Iterable[Entry], options: Options, report: Report) -> Ite
     for entry in entries:
         kept.append(entry)
         if isinstance(entry, PuzzleBlock):
-            easel.target.admit(count := count + len(entry.lines))
+            image.target.admit(count := count + len(entry.lines))
             for board in Sudokus([entry]):
-                easel.add_puzzle(board)
+                image.add_puzzle(board)
     return kept
 
 
 def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
-    report.is_about(board)
+    report.set_subject(board)
     if options.take("hint"):
         _give_hint(board, options, report)
         return
@@ -73,7 +73,7 @@ def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
         whole_number(flag(name), sharing[name], 1)
     for name in sharing:
         report.note(f"{flag(name)} shares out a file's puzzles, and this file has only one.")
-    options.refuse_rest(f"a Sudoku with --aim {aim}")
+    options.reject_unused(f"a Sudoku with --aim {aim}")
     if aim == "any":
         answer = sudoku.solve(board, **search)
         tracing.finish()
@@ -81,26 +81,27 @@ def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
         return
     if clash := board._layout.clash(board._clues):
         report.note(f"The clues clash: {clash}.")
-    census = SolutionCounter(board, **search)
+    counter = SolutionCounter(board, **search)
     if aim == "count":
-        watched = gauge(lambda: (f"{counted(census.found, 'solution')} so far", None))
-        count_all(watched(partial(census.count, limit)), report)
+        progress_bar = show_progress(lambda: (f"{counted(counter.found, 'solution')} so far", None))
+        count_all(progress_bar(partial(counter.count, limit)), report)
     else:
-        list_all(census.answers(), limit, report, partial(_in_one_line, board))
+        list_all(counter.answers(), limit, report, partial(_in_one_line, board))
     tracing.finish()
 
 
-def _in_one_line(board: Sudoku, answer: Any) -> str:
+def _in_one_line(board: Sudoku, answer: Result) -> str:
+    assert isinstance(answer, Answer) and answer.solution is not None
     return solution_lines(answer.solution, board._symbols, board.side)[0]
 
 
 def _draw(board: Sudoku, answer: Answer | None, report: Report) -> None:
     """The screen and a text file get characters that read back."""
-    if not (report.as_json or report.easel):
+    if not (report.as_json or report.image):
         report.write(board.__clew_text__(answer))
 
 
-def _show(board: Sudoku, answer: Answer, more: dict[str, Any], report: Report) -> None:
+def _show(board: Sudoku, answer: Answer, more: dict[str, object], report: Report) -> None:
     _draw(board, answer, report)
     if answer.status is Status.STOPPED:
         facts = "Stopped by a limit, " + (
@@ -113,13 +114,13 @@ def _show(board: Sudoku, answer: Answer, more: dict[str, Any], report: Report) -
     else:
         facts = "The only solution" if answer.count == 1 else "One of several solutions"
         facts += f"; the puzzle is {more['level']}" if more.get("level") else ""
-    report.answer(answer, f"{facts} ({effort(answer)})", **more)
+    report.answer(answer, f"{facts} ({stats_text(answer)})", **more)
 
 
 def _give_hint(board: Sudoku, options: Options, report: Report) -> None:
     limits = options.take_all("timeout", "max_nodes")
-    options.refuse_rest("a hint")
-    if report.easel:
+    options.reject_unused("a hint")
+    if report.image:
         raise InputError("a hint is in words; write it to a .txt or .json file")
     answer = sudoku.solve(board, timeout=limits.get("timeout"))
     if not answer:
