@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from support.command import answers, clew
 
-RIVER = Path(__file__).parents[2] / "examples" / "river.py"
+RIVER = Path(__file__).parents[3] / "examples" / "river.py"
 OWN = """
 from dataclasses import dataclass
 from functools import cache
