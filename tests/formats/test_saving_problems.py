@@ -13,6 +13,7 @@ from support.mazes import scattered, walls_of
 import clew
 from clew.formats.json_forms.documents import dumps, loads
 from clew.sudoku import Sudoku
+from clew.sudoku.board import puzzle_of
 
 COSTS = [[1], [1], [3], [0.1], [1, 2, 255], [1, 256], [0, 0.5, 70_000], [0.1, 1 / 3, 1e200, 5e-324]]
 JIGSAW = [
@@ -131,7 +132,7 @@ def random_sudoku(seed):
 
 
 def rules_of(board):
-    return board.puzzle.tolist(), board.box, board._layout.sees.tolist()
+    return board.puzzle.tolist(), board.box, puzzle_of(board).layout.sees.tolist()
 
 
 def test_json_holds_any_sudoku_and_text_any_with_plain_boxes(tmp_path):
@@ -139,7 +140,7 @@ def test_json_holds_any_sudoku_and_text_any_with_plain_boxes(tmp_path):
         board = random_sudoku(seed)
         [loaded] = loads(reshuffled(dumps(board), seed))
         assert loaded == board and rules_of(loaded) == rules_of(board), seed
-        if board.box and not board._layout.further:
+        if board.box and not puzzle_of(board).layout.further:
             clew.save(board, tmp_path / "board.txt")
             assert [*map(rules_of, clew.load(tmp_path / "board.txt"))] == [rules_of(board)], seed
         else:

@@ -8,6 +8,7 @@ import clew
 from clew import sudoku
 from clew.core.limits import Meter
 from clew.core.scene import content_of
+from clew.sudoku.board import puzzle_of
 from clew.sudoku.logic.solver import PLACES, Reasoner
 
 TECHNIQUES = {
@@ -25,7 +26,7 @@ def test_no_step_removes_a_true_candidate_and_the_hardest_sets_the_level():
     boards = sudoku.generate(500, seed=3) + sudoku.generate(10, size=16, level="hard", seed=1)
     for board in boards:
         truth, names = board.solution.ravel().astype(int), set()
-        for step in Reasoner(board, Meter()).steps():
+        for step in Reasoner(puzzle_of(board), Meter()).steps():
             if step.depth == 0:
                 names.add(step.name)
                 if step.act == PLACES:

@@ -12,7 +12,9 @@ from clew.grid.grid import Grid, model_of
 from clew.grid.model.coordinates import unit_of
 from clew.maze import Maze
 from clew.native.records import Array
-from clew.sudoku.board import Sudoku, Sudokus
+from clew.sudoku.answer import filled_in
+from clew.sudoku.board import Sudoku, Sudokus, puzzle_of
+from clew.sudoku.puzzle import Puzzle
 
 
 def lost_from(text: bytes, entries: Sequence[tuple[object, Result | None]]) -> str | None:
@@ -21,13 +23,13 @@ def lost_from(text: bytes, entries: Sequence[tuple[object, Result | None]]) -> s
     if isinstance(subject, Grid) and len(entries) == 1:
         return _beyond_text(subject) or _lost_from_map(subject, result, _read(text))
     boards = [
-        Sudoku._of(board._layout, board._digits_in(answer))
+        Sudoku(Puzzle(puzzle_of(board).layout, filled_in(puzzle_of(board), answer)))
         for board, answer in entries
         if isinstance(board, Sudoku)
     ]
     if len(boards) < len(entries):
         return "several maps, or several kinds of puzzle"
-    if any(board._layout.further or not board.box for board in boards):
+    if any(puzzle_of(board).layout.further or not board.box for board in boards):
         return "a Sudoku's own regions"
     if len({board.side for board in boards}) > 1:
         return "Sudokus of several sizes"

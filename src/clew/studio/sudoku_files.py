@@ -10,13 +10,14 @@ from clew.formats.json_forms.fields import Fields
 from clew.formats.source import Source
 from clew.native.records import Array
 from clew.sudoku import Sudoku
+from clew.sudoku.board import puzzle_of
 
 MARKS = "centerPencilMarks"
 
 
 def text_of(board: Sudoku, entries: Array, marks: Array) -> str:
     """`marks` has a bit for each digit that is pencilled in a cell."""
-    if entries.any() and not board._clues.any():
+    if entries.any() and not puzzle_of(board).clues.any():
         raise InputError("a Sudoku with entries needs a clue too; choose Edit the clues")
     document = json.loads(documents.dumps(board))
     cells = [cell for row in document["grid"] for cell in row]

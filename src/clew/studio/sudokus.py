@@ -13,9 +13,11 @@ from clew.studio import runs, sudoku_files
 from clew.studio.request import Request
 from clew.studio.session import Session
 from clew.sudoku import Sudoku, symbols
+from clew.sudoku.board import puzzle_of
 from clew.sudoku.layout import layout_of
 from clew.sudoku.logic.candidates import LEVELS
 from clew.sudoku.parse import checked
+from clew.sudoku.puzzle import Puzzle
 
 ALPHABETS = (symbols.NUMBERS, symbols.FROM_ONE, symbols.FROM_ZERO, symbols.LETTERS)
 CHOICES = {"any": ["dfs", "logic"], "all": ["dfs"], "count": ["dfs"]}
@@ -23,15 +25,16 @@ OFFER = {"choices": runs.offered(CHOICES), "levels": [*LEVELS]}
 
 
 def packed(board: Sudoku) -> dict[str, Any]:
-    if board._layout.further or not board.box:
+    if puzzle_of(board).layout.further or not board.box:
         raise InputError("the studio shows only Sudokus with plain boxes; use clew solve")
-    written = board._symbols[: board.side + 1]
-    return {"side": board.side, "box": board.box, "symbols": written, "clues": board._clues}
+    _, clues, symbols, _ = puzzle_of(board)
+    written = symbols[: board.side + 1]
+    return {"side": board.side, "box": board.box, "symbols": written, "clues": clues}
 
 
 def blank(desk: Session, request: Request) -> dict[str, Any]:
     layout = layout_of(whole_number("the size", request["side"], 1))
-    return packed(Sudoku._of(layout, np.zeros(layout.side**2, np.uint8)))
+    return packed(Sudoku(Puzzle(layout, np.zeros(layout.side**2, np.uint8))))
 
 
 def read(desk: Session, request: Request) -> dict[str, Any]:
@@ -46,7 +49,7 @@ def generate(desk: Session, request: Request) -> dict[str, Any]:
 def check(desk: Session, request: Request) -> dict[str, Any]:
     """The cells that clash, and whether the board is solved."""
     board = _board(request, with_entries=True)
-    digits, layout = board._clues, board._layout
+    digits, layout = puzzle_of(board).clues, puzzle_of(board).layout
     clashes = layout.clashing(digits)
     return {
         "clashes": clashes,
@@ -67,10 +70,11 @@ def hint(desk: Session, request: Request) -> dict[str, Any]:
     board, played = _board(request), _board(request, with_entries=True)
     answer = sudoku.solve(board, timeout=runs.SEARCH_SECONDS)
     if answer and answer.count == 1 and answer.solution is not None:
-        wrong = np.flatnonzero((played._clues > 0) & (played._clues != answer.solution.ravel()))
+        digits = puzzle_of(played).clues
+        wrong = np.flatnonzero((digits > 0) & (digits != answer.solution.ravel()))
         for cell in wrong[:1].tolist():
             row, col = divmod(cell, board.side)
-            entry = f"The {board._symbols[played._clues[cell]]} in r{row + 1}c{col + 1}"
+            entry = f"The {puzzle_of(board).symbols[digits[cell]]} in r{row + 1}c{col + 1}"
             return {"cell": cell, "text": f"{entry} is not in the solution. Rub it out first."}
     if (found := sudoku.hint(played, timeout=runs.SEARCH_SECONDS)) is None:
         raise InputError("the board is full, so there is nothing to hint at")
@@ -88,7 +92,7 @@ def save(desk: Session, request: Request) -> str:
 
 def watch(desk: Session, request: Request) -> dict[str, Any]:
     board = _board(request)
-    if clash := board._layout.clash(board._clues):
+    if clash := puzzle_of(board).layout.clash(puzzle_of(board).clues):
         raise InputError(f"there is nothing to search: {clash}")
     solve, listing = partial(sudoku.solve, board), partial(sudoku.all_solutions, board)
     verbs = runs.Verbs(solve, solve, listing, partial(sudoku.count_solutions, board))
@@ -103,4 +107,4 @@ def _board(request: Request, with_entries: bool = False) -> Sudoku:
     digits: Array = request.table("clues", side, side)
     if with_entries:
         digits = np.where(digits, digits, request.table("entries", side, side))
-    return Sudoku._of(layout, checked(digits.ravel(), side), written)
+    return Sudoku(Puzzle(layout, checked(digits.ravel(), side), written))

@@ -12,15 +12,16 @@ from clew.core.limits import UNLIMITED, Limits, Meter
 from clew.core.methods import method_named, names_for
 from clew.core.result import Result
 from clew.core.status import Stats, Status
-from clew.core.trace.trace import Trace, trace_for
+from clew.core.trace.trace import Trace, log_of, trace_for
 from clew.native.records import Array
 from clew.sudoku.answer import Answer
-from clew.sudoku.board import Sudoku
+from clew.sudoku.board import Sudoku, puzzle_of
 from clew.sudoku.logic.candidates import level_needed
 from clew.sudoku.logic.hints import Hint, LogicTracer, next_hint
 from clew.sudoku.logic.solver import PLACES, Reasoner
+from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.solvers import backtracking
-from clew.sudoku.solvers.dispatch import SolutionStream, tally_of
+from clew.sudoku.solvers.dispatch import SolutionStream, solve_one
 
 METHODS = names_for("sudoku")
 LISTED_AT_ONCE = 256
@@ -40,7 +41,7 @@ def solve(
     `method` is `"fast"`; `"backtrack"`, the textbook's brute force; or `"logic"`, which reasons as
     a person does, and is the default with a trace.
     """
-    board, limit = Sudoku(puzzle), min(whole_number("limit", limit, 1), UNLIMITED)
+    board, limit = puzzle_of(Sudoku(puzzle)), min(whole_number("limit", limit, 1), UNLIMITED)
     filled = trace_for(trace)
     method = _method(method, filled, METHODS, "logic")
     if method == "fast":
@@ -48,7 +49,8 @@ def solve(
     meter = Meter(timeout, max_nodes)
     known = _quickly(board, limit, Limits(meter.left()))
     if known.clash or known.status is Status.STOPPED:
-        known._attach(filled)
+        if filled is not None:
+            known.trace, log_of(filled).status = filled, known.status
         return known
     if method == "logic":
         return _by_logic(board, known.count, meter, filled)
@@ -82,17 +84,17 @@ def all_solutions(
 
 def hint(puzzle: Any, *, timeout: float | None = None, max_nodes: int | None = None) -> Hint | None:
     """The next digit that a person could find, and how; None for a full board."""
-    board, meter = Sudoku(puzzle), Meter(timeout, max_nodes)
+    board, meter = puzzle_of(Sudoku(puzzle)), Meter(timeout, max_nodes)
     _count_of_solvable(board, Limits(meter.left()), "hint")
     return next_hint(board, meter)
 
 
 def grade(puzzle: Any, *, timeout: float | None = None, max_nodes: int | None = None) -> str:
     """`"easy"`, `"medium"`, `"hard"`, `"expert"` or `"extreme"`, by the hardest technique."""
-    board = Sudoku(puzzle)
+    board = puzzle_of(Sudoku(puzzle))
     if _count_of_solvable(board, Limits(timeout, max_nodes), "level") > 1:
         raise InputError("this puzzle has several solutions, and so no level; add a clue")
-    return level_needed(board._layout, board._clues)
+    return level_needed(board.layout, board.clues)
 
 
 def _method(method: Any, trace: Trace | None, choices: tuple[str, ...], traced: str) -> str:
@@ -103,14 +105,14 @@ def _method(method: Any, trace: Trace | None, choices: tuple[str, ...], traced: 
     return name
 
 
-def _quickly(board: Sudoku, limit: int, limits: Limits) -> Answer:
-    tally, digits = tally_of(board._layout, board._clues, limit, limits)
+def _quickly(board: Puzzle, limit: int, limits: Limits) -> Answer:
+    tally, digits = solve_one(board.layout, board.clues, limit, limits)
     found, nodes, backtracks, complete = tally.item()
     stats = Stats(nodes, nodes, backtracks, limits.seconds())
-    return Answer._of(board._layout, board._clues, found, digits, complete, stats)
+    return Answer(board, found, digits, complete, stats)
 
 
-def _count_of_solvable(board: Sudoku, limits: Limits, wanted: str) -> int:
+def _count_of_solvable(board: Puzzle, limits: Limits, wanted: str) -> int:
     answer = _quickly(board, 2, limits)
     if answer.status is Status.STOPPED:
         raise Stopped(
@@ -122,7 +124,7 @@ def _count_of_solvable(board: Sudoku, limits: Limits, wanted: str) -> int:
     return answer.count
 
 
-def _by_logic(board: Sudoku, count: int, meter: Meter, trace: Trace | None) -> Answer:
+def _by_logic(board: Puzzle, count: int, meter: Meter, trace: Trace | None) -> Answer:
     reasoner, moves, complete = Reasoner(board, meter), [], False
     narrator = trace and LogicTracer(board, trace)
     with suppress(Stopped):
@@ -130,27 +132,22 @@ def _by_logic(board: Sudoku, count: int, meter: Meter, trace: Trace | None) -> A
             if narrator:
                 narrator.tell(step)
             if step.act == PLACES and step.depth == 0 and step.choice:
-                moves.append((*divmod(step.choice[0], board.side), step.choice[1]))
+                moves.append((*divmod(step.choice[0], board.layout.side), step.choice[1]))
         complete = True
     if narrator and complete and count:
         narrator.finish()
     digits, count = reasoner.position.digits, count if complete else 0
-    answer = Answer._of(board._layout, board._clues, count, digits, complete, meter.stats())
-    answer._attach(trace)
-    answer._moves = moves if answer else None
-    return answer
+    return Answer(board, count, digits, complete, meter.stats(), trace, moves)
 
 
-def _completed(board: Sudoku, result: Result, count: int) -> Answer:
+def _completed(board: Puzzle, result: Result, count: int) -> Answer:
     """The engine's result, whose moves are the digits of the blanks in reading order."""
-    digits: Array = board._clues.copy()
+    digits: Array = board.clues.copy()
     if result:
         digits[digits == 0] = np.array(result.moves, np.uint8)
     complete = result.status is not Status.STOPPED
     count = count if result else 0
-    answer = Answer._of(board._layout, board._clues, count, digits, complete, result.stats)
-    answer.trace = result.trace
-    return answer
+    return Answer(board, count, digits, complete, result.stats, result.trace)
 
 
 class SolutionCounter:
@@ -164,11 +161,12 @@ class SolutionCounter:
         max_nodes: int | None = None,
         trace: bool | Trace = False,
     ) -> None:
-        self._board, self._meter, self._trace = board, Meter(timeout, max_nodes), trace_for(trace)
+        self._board = puzzle = puzzle_of(board)
+        self._meter, self._trace = Meter(timeout, max_nodes), trace_for(trace)
         is_fast = _method(method, self._trace, METHODS[:2], "backtrack") == "fast"
         self._listing = None  # The textbook would not notice a clash among the clues.
-        if is_fast or board._layout.clash(board._clues):
-            self._listing = SolutionStream(board._layout, board._clues, self._meter)
+        if is_fast or puzzle.layout.clash(puzzle.clues):
+            self._listing = SolutionStream(puzzle.layout, puzzle.clues, self._meter)
 
     @property
     def found(self) -> int:
@@ -195,4 +193,4 @@ class SolutionCounter:
         for block in self._listing.blocks(LISTED_AT_ONCE):
             stats = self._listing.stats()
             for digits in map(np.copy, block):
-                yield Answer._of(board._layout, board._clues, next(numbers), digits, True, stats)
+                yield Answer(board, next(numbers), digits, True, stats)

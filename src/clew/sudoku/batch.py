@@ -13,9 +13,9 @@ from clew.core.status import Stats
 from clew.native.records import Array, records
 from clew.parallel.pool.worker_pool import WorkerPool, thread_count
 from clew.sudoku import parse
-from clew.sudoku.board import Sudoku, Sudokus
+from clew.sudoku.board import Sudoku, Sudokus, blocks_of, puzzle_of
 from clew.sudoku.layout import CLASSIC, Layout, layout_of
-from clew.sudoku.solvers.dispatch import tallies_of
+from clew.sudoku.solvers.dispatch import solve_batch
 from clew.sudoku.solvers.stats import SolveStats
 
 LARGEST_CHUNK = 32_768  # Puzzles in one job.
@@ -44,7 +44,7 @@ def solve_many(
     limits, limit = Limits(timeout, max_nodes), min(whole_number("limit", limit, 1), UNLIMITED)
     threads, (layout, table) = thread_count(threads, executor), _table(puzzles)
     if executor is None:
-        tallies, solutions = tallies_of(layout, table, limit, limits, threads)
+        tallies, solutions = solve_batch(layout, table, limit, limits, threads)
     else:
         tallies, solutions = _shared_out(layout, table, limit, limits, executor)
     if (finished := np.count_nonzero(tallies["complete"])) < len(tallies):
@@ -72,14 +72,14 @@ def _shared_out(
 
 def _solve_chunk(terms: tuple[Layout, int, Limits], puzzles: Array) -> tuple[Array, Array]:
     layout, limit, limits = terms
-    return tallies_of(layout, puzzles, limit, limits)
+    return solve_batch(layout, puzzles, limit, limits)
 
 
 def _table(puzzles: Any) -> tuple[Layout, Array]:
     if isinstance(puzzles, str):
         puzzles = Sudokus(parse.runs_in(puzzles, None, None))
     if isinstance(puzzles, Sudokus):
-        return _joined([(run.layout, run.clues) for run in puzzles._runs])
+        return _joined([(run.layout, run.clues) for run in blocks_of(puzzles)])
     if isinstance(puzzles, np.ndarray) and puzzles.dtype.kind in "iuf" and puzzles.size:
         side = math.isqrt(puzzles[0].size) if puzzles.ndim else 0
         if puzzles.shape[1:] not in ((side * side,), (side, side)) or side < 4:
@@ -101,7 +101,7 @@ def _one(number: int, puzzle: Any) -> tuple[Layout, Array]:
         board = Sudoku(puzzle.strip() if isinstance(puzzle, str) and len(puzzle) < 90 else puzzle)
     except InputError as error:
         raise InputError(f"puzzle {number}: {error}") from None
-    return board._layout, board._clues[None]
+    return puzzle_of(board).layout, puzzle_of(board).clues[None]
 
 
 def _joined(parts: list[tuple[Layout, Array]]) -> tuple[Layout, Array]:

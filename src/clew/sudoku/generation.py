@@ -16,11 +16,12 @@ from clew.core.errors import InputError, Stopped, one_of, whole_number
 from clew.core.limits import Limits
 from clew.native.records import Array
 from clew.parallel.pool.worker_pool import WorkerPool, thread_count
-from clew.sudoku.board import Sudoku
+from clew.sudoku.board import Sudoku, puzzle_of
 from clew.sudoku.layout import Layout, layout_of
 from clew.sudoku.logic.candidates import LEVELS, PencilBoard, level_needed
 from clew.sudoku.logic.techniques import STUCK
-from clew.sudoku.solvers.dispatch import tallies_of
+from clew.sudoku.puzzle import Puzzle
+from clew.sudoku.solvers.dispatch import solve_batch
 
 CLASSIC_BLOCK = 128  # Enough to keep the lanes busy.
 PROOF_NODES = 1000  # A clue stays if a large board would take longer to prove unique without it.
@@ -107,8 +108,7 @@ class SudokuGenerator:
         boards = []
         for puzzle, solution in zip(puzzles, solutions, strict=True):
             if self._level is None or level_needed(self._layout, puzzle) == self._level:
-                boards.append(Sudoku._of(self._layout, puzzle.copy()))
-                boards[-1]._solved = 1, solution.copy()
+                boards.append(Sudoku(Puzzle(self._layout, puzzle.copy(), solution=solution.copy())))
         return boards
 
     def _distinct(
@@ -123,7 +123,7 @@ class SudokuGenerator:
                 raise Stopped(f"{stop}, after {len(seen):,} puzzles", len(seen)) from None
             in_vain += self._block_size
             for board in boards:
-                if len(seen) < count and (clues := board._clues.tobytes()) not in seen:
+                if len(seen) < count and (clues := puzzle_of(board).clues.tobytes()) not in seen:
                     seen.add(clues)
                     in_vain = 0
                     yield board
@@ -173,7 +173,7 @@ class SudokuGenerator:
         return puzzle
 
     def _solved(self, puzzles: Array, limit: int, max_nodes: int | None) -> tuple[Array, Array]:
-        answers = tallies_of(self._layout, puzzles, limit, Limits(self._limits.left(), max_nodes))
+        answers = solve_batch(self._layout, puzzles, limit, Limits(self._limits.left(), max_nodes))
         self._limits.check_time()
         return answers
 

@@ -8,25 +8,23 @@ import numpy as np
 from clew.core.decoding import as_typed
 from clew.core.errors import InputError
 from clew.native.records import Array
-from clew.sudoku.layout import CLASSIC, Layout, box_of, layout_of
-from clew.sudoku.symbols import NUMBERS, TO_DIGITS, BadClue, Symbols, decode
+from clew.sudoku.layout import CLASSIC, box_of, layout_of
+from clew.sudoku.puzzle import Puzzle
+from clew.sudoku.symbols import TO_DIGITS, BadClue, decode
 from clew.sudoku.text import Fault, PuzzleBlock, read_text
 from clew.text.markup import plain_lines
-
-Parsed = tuple[Layout, Array, Symbols]
 
 _UP_TO_NINE = bytes(range(10))
 
 
-def parse(puzzle: Any, box: Any = None, regions: Any = None) -> Parsed:
-    """One puzzle's layout, its clues in a flat array, and how it writes digits."""
+def parse(puzzle: Any, box: Any = None, regions: Any = None) -> Puzzle:
     if isinstance(puzzle, str):
         if len(puzzle) == 81 and box is regions is None and (clues := plain(puzzle)) is not None:
-            return CLASSIC, clues, NUMBERS
+            return Puzzle(CLASSIC, clues)
         first, *others = runs_in(puzzle, box, regions)
         if others or len(first.lines) > 1:
             raise InputError("the text holds several puzzles; give them to solve_many")
-        return first.layout, first.clues[0], first.symbols
+        return first.puzzle(0)
     table = _array(puzzle)
     if table.ndim == 1 and table.dtype.kind == "U" and 4 <= len(table) == len(table[0].split()[0]):
         return parse("\n".join(table), box, regions)
@@ -38,10 +36,10 @@ def parse(puzzle: Any, box: Any = None, regions: Any = None) -> Parsed:
         )
     layout = layout_of(side, box, regions)
     if table.dtype.kind in "iuf":
-        return layout, checked(table.ravel(), side), NUMBERS
+        return Puzzle(layout, checked(table.ravel(), side))
     cells = ["" if cell is None else str(cell).strip() for cell in table.ravel().tolist()]
     digits, symbols = decode(cells, side)
-    return layout, np.frombuffer(bytearray(digits), np.uint8), symbols
+    return Puzzle(layout, np.frombuffer(bytearray(digits), np.uint8), symbols)
 
 
 def plain(text: str) -> Array | None:

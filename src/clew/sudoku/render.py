@@ -3,15 +3,15 @@
 import numpy as np
 
 from clew.core.scene import Scene, content_of
+from clew.native.arrays import UInt8s
 from clew.native.records import Array
 from clew.sudoku.layout import Layout
-from clew.sudoku.symbols import Symbols
+from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.text.detect import OWN_REGIONS
 
 
-def scene(
-    layout: Layout, symbols: Symbols, clues: Array, digits: Array, latest: int | None
-) -> Scene:
+def scene(puzzle: Puzzle, digits: UInt8s, latest: int | None = None) -> Scene:
+    layout, clues, symbols, _ = puzzle
     side = layout.side
     areas, shaded = _areas(layout)
     picture = Scene(side, side)
@@ -44,7 +44,8 @@ def _areas(layout: Layout) -> tuple[Array, list[int]]:
     return areas, sorted(shaded)
 
 
-def text(layout: Layout, symbols: Symbols, digits: Array) -> str:
+def text(puzzle: Puzzle, digits: UInt8s) -> str:
+    layout, _, symbols, _ = puzzle
     side = layout.side
     height, width = layout.box or (side, side)
     pitch = len(symbols[side])

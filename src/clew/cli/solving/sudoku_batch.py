@@ -23,7 +23,8 @@ from clew.native.records import Array, records
 from clew.parallel.pool.worker_pool import WorkerPool, thread_count
 from clew.sudoku.api import METHODS, SolutionCounter
 from clew.sudoku.board import Sudoku
-from clew.sudoku.solvers.dispatch import tallies_of
+from clew.sudoku.puzzle import Puzzle
+from clew.sudoku.solvers.dispatch import solve_batch
 from clew.sudoku.solvers.stats import SolveStats
 from clew.sudoku.text import Entry, Fault, PuzzleBlock
 
@@ -94,11 +95,13 @@ class BatchOptions:
     def _solved(self, run: PuzzleBlock) -> tuple[Array, Array]:
         if self._method == "fast":
             limit = self._most + 1 if self._is_counting else 2
-            return tallies_of(run.layout, run.clues, limit, self.limits, self._threads)
+            return solve_batch(run.layout, run.clues, limit, self.limits, self._threads)
         tallies, solutions = records(SolveStats, len(run.lines)), np.zeros_like(run.clues)
         for index, clues in enumerate(run.clues):
             if self.limits.left():
-                tallies[index], solutions[index] = self._step_by_step(Sudoku._of(run.layout, clues))
+                tallies[index], solutions[index] = self._step_by_step(
+                    Sudoku(Puzzle(run.layout, clues))
+                )
         return tallies, solutions
 
     def _step_by_step(self, board: Sudoku) -> tuple[tuple[int, int, int, bool], Any]:

@@ -18,7 +18,7 @@ from clew.core.status import Status
 from clew.formats.sudokus import SudokuStream
 from clew.sudoku.answer import Answer
 from clew.sudoku.api import SolutionCounter
-from clew.sudoku.board import Sudoku, Sudokus
+from clew.sudoku.board import Sudoku, Sudokus, puzzle_of
 from clew.sudoku.text import Entry, Fault, PuzzleBlock
 
 
@@ -33,9 +33,7 @@ def solve_sudokus(stream: SudokuStream, options: Options, report: Report) -> Non
     elif isinstance(first[0], Fault):
         raise stream.source.fault(first[0].error, first[0].line)
     else:
-        _solve_one(
-            Sudoku._of(first[0].layout, first[0].clues[0], first[0].symbols), options, report
-        )
+        _solve_one(Sudoku(first[0].puzzle(0)), options, report)
         if not first[0].layout.is_classic:
             report.note(f"Read as: a Sudoku of {first[0].layout}.")
 
@@ -79,7 +77,7 @@ def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
         tracing.finish()
         _show(board, answer, {"level": board.level} if is_graded else {}, report)
         return
-    if clash := board._layout.clash(board._clues):
+    if clash := puzzle_of(board).layout.clash(puzzle_of(board).clues):
         report.note(f"The clues clash: {clash}.")
     counter = SolutionCounter(board, **search)
     if aim == "count":
@@ -92,7 +90,7 @@ def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
 
 def _in_one_line(board: Sudoku, answer: Result) -> str:
     assert isinstance(answer, Answer) and answer.solution is not None
-    return solution_lines(answer.solution, board._symbols, board.side)[0]
+    return solution_lines(answer.solution, puzzle_of(board).symbols, board.side)[0]
 
 
 def _draw(board: Sudoku, answer: Answer | None, report: Report) -> None:

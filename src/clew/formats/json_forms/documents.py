@@ -15,7 +15,7 @@ from clew.formats.json_forms.fields import Fields
 from clew.formats.source import Source
 from clew.formats.sudokus import SudokuStream
 from clew.grid.grid import Grid
-from clew.sudoku.board import Sudoku, Sudokus
+from clew.sudoku.board import Sudoku, Sudokus, blocks_of, puzzle_of
 from clew.sudoku.text import Entry, PuzzleBlock
 
 Board = Grid | Sudoku
@@ -176,7 +176,7 @@ def _blamed(source: Source, number: int, content: object) -> Iterator[None]:
 
 def _runs(boards: Sequence[Board]) -> list[PuzzleBlock]:
     return [
-        PuzzleBlock([number], board._clues[None], board._layout, board._symbols)
+        PuzzleBlock.of(number, puzzle_of(board))
         for number, board in enumerate(boards, 1)
         if isinstance(board, Sudoku)
     ]
@@ -188,4 +188,4 @@ class _Listed(SudokuStream):
         self._boards = boards
 
     def __iter__(self) -> Iterator[Entry]:
-        return iter(self._boards._runs)
+        return iter(blocks_of(self._boards))

@@ -12,8 +12,9 @@ import numpy as np
 from clew.core.errors import InputError
 from clew.formats.json_forms.fields import Document, Fields
 from clew.native.records import Array
-from clew.sudoku.board import Sudoku
+from clew.sudoku.board import Sudoku, puzzle_of
 from clew.sudoku.layout import Layout, Region, boxes_of, check_side, layout_of, place, usual_box
+from clew.sudoku.puzzle import Puzzle
 
 # Keys that state no rule. Any other may: setters draw rules of their own with lines and text.
 REMARKS = {"title", "author", "ruleset", "solution", "highlightConflicts"}
@@ -23,9 +24,9 @@ _CELL = re.compile(r"R(\d{1,2})C(\d{1,2})", re.IGNORECASE)
 
 def document_of(board: Sudoku) -> Document:
     side = board.side
-    tiles, extras = _tiling(board._layout)
+    tiles, extras = _tiling(puzzle_of(board).layout)
     cells: list[Document] = [
-        {"value": clue, "given": True} if clue else {} for clue in board._clues.tolist()
+        {"value": clue, "given": True} if clue else {} for clue in puzzle_of(board).clues.tolist()
     ]
     for number, tile in enumerate(tiles):
         for cell in tile:
@@ -71,7 +72,7 @@ def board_of(fields: Fields) -> Sudoku:
     shapes = [(height, side // height) for height in range(1, side + 1) if side % height == 0]
     box = next((shape for shape in shapes if sorted(tiles) == _boxes(side, shape)), None)
     regions = [[divmod(cell, side) for cell in each] for each in tiles * (not box) + extras]
-    return Sudoku._of(layout_of(side, None if box and 1 in box else box, regions), clues)
+    return Sudoku(Puzzle(layout_of(side, None if box and 1 in box else box, regions), clues))
 
 
 def _clues(cells: list[Fields], side: int) -> Array:

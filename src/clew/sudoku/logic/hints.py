@@ -7,9 +7,10 @@ from clew.core.scene import Scene
 from clew.core.trace.events import BACK, DEDUCE, ENTER, GOAL, NOTHING, PRUNE
 from clew.core.trace.trace import Trace, restart
 from clew.search.tracer import EventTemplate, Tracer
-from clew.sudoku.board import Sudoku
+from clew.sudoku import render
 from clew.sudoku.logic.candidates import level_of
 from clew.sudoku.logic.solver import CONCLUDES, FAILS, PLACES, SUPPOSES, Reasoner, Step
+from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.symbols import digits_in, line_of
 
 
@@ -26,7 +27,7 @@ class Hint(NamedTuple):
         return self.text
 
 
-def next_hint(board: Sudoku, meter: Meter) -> Hint | None:
+def next_hint(board: Puzzle, meter: Meter) -> Hint | None:
     steps = []
     for step in Reasoner(board, meter).steps():
         steps.append(step)
@@ -35,7 +36,7 @@ def next_hint(board: Sudoku, meter: Meter) -> Hint | None:
             hardest = max(steps, key=lambda each: each.technique)
             text = "\n".join(f"{_indent(each)}{_capitalized(_sentence(each))}." for each in steps)
             level = level_of(hardest.technique)
-            return Hint(divmod(cell, board.side), digit, hardest.name, level, text)
+            return Hint(divmod(cell, board.layout.side), digit, hardest.name, level, text)
     return None
 
 
@@ -54,8 +55,8 @@ def _capitalized(text: str) -> str:
 class LogicTracer:
     """A written digit enters a new state, and a trial backs out of all those that it wrote."""
 
-    def __init__(self, board: Sudoku, trace: Trace) -> None:
-        self._board, self._digits = board, board._clues.copy()
+    def __init__(self, board: Puzzle, trace: Trace) -> None:
+        self._board, self._digits = board, board.clues.copy()
         self._tracer = Tracer(restart(trace, "logic"), self)
         self._path: list[tuple[int, int]] = []  # The node, and the cell that was filled for it.
         self._trials: list[int] = []  # The path's length as each began.
@@ -80,7 +81,7 @@ class LogicTracer:
         self._tracer.log_event(story, self._path[-1][0], cost=len(self._path) - 1)
 
     def scene(self, state: str) -> Scene:
-        return self._board._scene_of(digits_in(state), self._latest[state])
+        return render.scene(self._board, digits_in(state), self._latest[state])
 
     def _enter(self, choice: tuple[int, int] | None, phrase: str, name: str) -> None:
         cell = NOTHING
@@ -101,6 +102,6 @@ class LogicTracer:
         while len(self._path) > length:
             node, cell = self._path.pop()
             self._digits[cell] = 0
-            row, col = divmod(cell, self._board.side)
+            row, col = divmod(cell, self._board.layout.side)
             story = EventTemplate(BACK, f"rubs out r{row + 1}c{col + 1}")
             self._tracer.log_event(story, node, self._path[-1][0], cost=len(self._path))

@@ -9,7 +9,6 @@ from clew.core.errors import Stopped
 from clew.core.limits import Meter
 from clew.native.records import Array
 from clew.search.problem.interfaces import bits
-from clew.sudoku.board import Sudoku
 from clew.sudoku.logic.candidates import Finding, PencilBoard
 from clew.sudoku.logic.sentences import Wording
 from clew.sudoku.logic.techniques import (
@@ -21,7 +20,8 @@ from clew.sudoku.logic.techniques import (
     STUCK,
     SWORDFISH,
 )
-from clew.sudoku.solvers.dispatch import tally_of
+from clew.sudoku.puzzle import Puzzle
+from clew.sudoku.solvers.dispatch import solve_one
 
 MAX_STEPS = 100_000  # A longer story explains nothing.
 DEEPEST_TRIAL = 100  # Trials within trials.
@@ -44,9 +44,9 @@ class Step(NamedTuple):
 
 
 class Reasoner:
-    def __init__(self, board: Sudoku, meter: Meter) -> None:
-        self._meter, self._words = meter, Wording(board._layout, board._symbols)
-        self.position = PencilBoard(board._layout, board._clues)
+    def __init__(self, board: Puzzle, meter: Meter) -> None:
+        self._meter, self._words = meter, Wording(board.layout, board.symbols)
+        self.position = PencilBoard(board.layout, board.clues)
 
     def steps(self) -> Iterator[Step]:
         """Up to the solution, or to the contradiction that shows there to be none."""
@@ -65,7 +65,7 @@ class Reasoner:
         """Within a trial, every candidate is false."""
         count, truth = 0, np.zeros_like(position.digits)
         if depth == 0:
-            tally, truth = tally_of(position.layout, position.digits, 2, self._meter)
+            tally, truth = solve_one(position.layout, position.digits, 2, self._meter)
             self._meter.check(tally.nodes)
             count = tally.found
         cells = np.flatnonzero(position.candidates).tolist()

@@ -10,7 +10,8 @@ from clew.core.trace.trace import Trace, log_of
 from clew.search import tracer
 from clew.search.engine import Engine
 from clew.search.problem.interfaces import bits
-from clew.sudoku.board import Sudoku
+from clew.sudoku import render
+from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.symbols import digits_in, line_of
 
 # The engine's phrases, as they are said of a Sudoku.
@@ -26,9 +27,9 @@ PHRASES = {
 class Backtracker:
     """Fill the open cells in reading order. A move is a digit that the cell's regions allow."""
 
-    def __init__(self, board: Sudoku) -> None:
-        layout = board._layout
-        self.digits: list[int] = board._clues.tolist()
+    def __init__(self, board: Puzzle) -> None:
+        layout = board.layout
+        self.digits: list[int] = board.clues.tolist()
         self.blanks = [cell for cell, digit in enumerate(self.digits) if not digit]
         self.blanks += [-1] * (len(self.digits) + 1 - len(self.blanks))  # One length compiles once.
         self.filled = 0
@@ -86,24 +87,24 @@ class _Entry(int):
 class TracedBacktracker(Backtracker):
     """The same rules, with the words and pictures that a trace needs."""
 
-    def __init__(self, board: Sudoku) -> None:
+    def __init__(self, board: Puzzle) -> None:
         super().__init__(board)
         self._board = board
 
     def moves(self) -> Iterator[int]:
-        row, col = divmod(self.blanks[self.filled], self._board.side)
+        row, col = divmod(self.blanks[self.filled], self._board.layout.side)
         for entry in map(_Entry, super().moves()):
-            entry.text = f"{self._board._symbols[entry]} in r{row + 1}c{col + 1}"
+            entry.text = f"{self._board.symbols[entry]} in r{row + 1}c{col + 1}"
             yield entry
 
     def scene(self, state: str) -> Scene:
         digits = digits_in(state)
         written = (cell for cell in reversed(self.blanks) if cell >= 0 and digits[cell])
-        return self._board._scene_of(digits, next(written, None))
+        return render.scene(self._board, digits, next(written, None))
 
 
 @contextmanager
-def engine(board: Sudoku, meter: Meter, trace: Trace | None) -> Iterator[Engine]:
+def engine(board: Puzzle, meter: Meter, trace: Trace | None) -> Iterator[Engine]:
     """For a board whose clues do not clash. Unless it is watched, it is compiled."""
     if trace is None:
         yield Compiled(Backtracker(board)).__clew_engine__(meter, None)

@@ -38,14 +38,14 @@ def solve_block(
         pass
 
 
-def tally_of(layout: Layout, clues: Array, limit: int, limits: Limits) -> tuple[Any, Array]:
+def solve_one(layout: Layout, clues: Array, limit: int, limits: Limits) -> tuple[Any, Array]:
     """One puzzle's tally, and its first solution or zeros."""
     tallies, solutions = records(SolveStats, 1), np.zeros((1, len(clues)), np.uint8)
     solve_block(layout, clues[None], tallies, solutions, limit, limits)
     return tallies[0], solutions[0]
 
 
-def tallies_of(
+def solve_batch(
     layout: Layout, puzzles: Array, limit: int, limits: Limits, threads: int = 1
 ) -> tuple[Array, Array]:
     tallies, solutions = records(SolveStats, len(puzzles)), np.zeros(puzzles.shape, np.uint8)

@@ -11,7 +11,7 @@ from clew.core.errors import InputError
 from clew.sudoku.layout import SMALLEST, Box, layout_of
 from clew.sudoku.symbols import BadClue, decode, is_clue
 from clew.sudoku.text.grid_layouts import Plain
-from clew.sudoku.text.records import Entry, Puzzle, in_runs
+from clew.sudoku.text.records import Entry, ParsedPuzzle, in_runs
 from clew.sudoku.text.rows import Row, without_name
 from clew.text.labels import counts_up
 from clew.text.lines import Fault
@@ -55,7 +55,7 @@ class Grids:
     def finish(self) -> Iterator[Entry]:
         return in_runs([*self._end_paragraph(), *self._end_grid()])
 
-    def _take(self, number: int, text: str) -> Iterator[Puzzle | Fault]:
+    def _take(self, number: int, text: str) -> Iterator[ParsedPuzzle | Fault]:
         if section := _SECTION.fullmatch(text):
             self._begin_section(section[1].lower().replace(" ", ""))
         if section or self._is_skipping or self._style.is_remark(text):
@@ -84,7 +84,7 @@ class Grids:
             side, first, self._strays = self._side, self._strays[0], []
             yield Fault(first, f"the rows that begin here are too short for a {side}x{side} puzzle")
 
-    def _end_paragraph(self) -> Iterator[Puzzle | Fault]:
+    def _end_paragraph(self) -> Iterator[ParsedPuzzle | Fault]:
         paragraph, self._paragraph = self._paragraph, []
         if not paragraph:
             return
@@ -137,7 +137,7 @@ class Grids:
             "write its blanks as 0"
         )
 
-    def _end_grid(self) -> Iterator[Puzzle | Fault]:
+    def _end_grid(self) -> Iterator[ParsedPuzzle | Fault]:
         lines, side, self._grid = self._grid, self._side, []
         if len(lines) % side and not all(row.is_doubtful for _, row in lines):
             count = f"{len(lines)} row{'s' * (len(lines) > 1)}"
@@ -147,7 +147,7 @@ class Grids:
             for top in range(0, len(lines), side):
                 yield from self._puzzles(lines[top : top + side])
 
-    def _puzzles(self, lines: list[Numbered]) -> list[Puzzle | Fault]:
+    def _puzzles(self, lines: list[Numbered]) -> list[ParsedPuzzle | Fault]:
         numbers, written = zip(*lines, strict=True)
         try:
             grids = self._style.grids([*written])
@@ -155,7 +155,7 @@ class Grids:
             return [Fault(numbers[0], str(error))]
         return [self._puzzle([*zip(numbers, grid, strict=True)]) for grid in grids]
 
-    def _puzzle(self, lines: list[Numbered]) -> Puzzle | Fault:
+    def _puzzle(self, lines: list[Numbered]) -> ParsedPuzzle | Fault:
         side, first = self._side, lines[0][0]
         try:
             table = [row.cells for _, row in lines]
@@ -172,7 +172,7 @@ class Grids:
             return Fault(lines[error.cell // side][0], str(error))
         except InputError as error:
             return Fault(first, str(error))
-        return Puzzle(first, digits, layout, symbols)
+        return ParsedPuzzle(first, digits, layout, symbols)
 
     def _drawn_box(self, lines: list[Numbered]) -> Box | None:
         across, *others = {row.groups for _, row in lines if not row.is_doubtful} or {1}

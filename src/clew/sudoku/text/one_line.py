@@ -11,7 +11,7 @@ from clew.sudoku.layout import CLASSIC, LARGEST, Layout, usual_box
 from clew.sudoku.symbols import BLANKS, NUMBERS, decode, digits_in
 from clew.sudoku.text import rows
 from clew.sudoku.text.generated import layout_in
-from clew.sudoku.text.records import Entry, Puzzle, PuzzleBlock, in_runs
+from clew.sudoku.text.records import Entry, ParsedPuzzle, PuzzleBlock, in_runs
 from clew.text.lines import Fault, Line, indent_of
 
 LENGTHS = {side * side for side in range(LARGEST + 1) if usual_box(side)}
@@ -95,10 +95,10 @@ class Lines:
     def finish(self) -> Iterator[Entry]:
         return iter(())
 
-    def _entry(self, number: int, text: str) -> Puzzle | Fault | None:
+    def _entry(self, number: int, text: str) -> ParsedPuzzle | Fault | None:
         if self._length == 81 and (plain := _PLAIN.match(text)):
             self._has_begun = True
-            return Puzzle(number, digits_in(plain[1]).tobytes(), self._layout, NUMBERS)
+            return ParsedPuzzle(number, digits_in(plain[1]).tobytes(), self._layout, NUMBERS)
         if rows.is_remark(text) or _NOTHING.fullmatch(text) or _TITLE.fullmatch(text):
             return None
         found = candidates(rows.without_remark(text), self._length)
@@ -110,7 +110,7 @@ class Lines:
             layout = layout_in(text, self._layout) if self._is_assumed else self._layout
         except InputError as error:
             return Fault(number, str(error))
-        return Puzzle(number, digits, layout, symbols)
+        return ParsedPuzzle(number, digits, layout, symbols)
 
     def _puzzle_among(self, found: list[Sequence[str]], text: str) -> Sequence[str]:
         """The first with a blank, since a full one beside it is its solution."""

@@ -8,11 +8,12 @@ import numpy as np
 
 from clew.native.records import Array
 from clew.sudoku.layout import Layout
+from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.symbols import Symbols
 from clew.text.lines import Fault
 
 
-class Puzzle(NamedTuple):
+class ParsedPuzzle(NamedTuple):
     line: int
     digits: bytes
     layout: Layout
@@ -27,11 +28,18 @@ class PuzzleBlock(NamedTuple):
     layout: Layout
     symbols: Symbols
 
+    @classmethod
+    def of(cls, line: int, puzzle: Puzzle) -> "PuzzleBlock":
+        return cls([line], puzzle.clues[None], puzzle.layout, puzzle.symbols)
+
+    def puzzle(self, index: int) -> Puzzle:
+        return Puzzle(self.layout, self.clues[index], self.symbols)
+
 
 Entry = PuzzleBlock | Fault
 
 
-def in_runs(items: Iterable[Puzzle | Fault]) -> Iterator[Entry]:
+def in_runs(items: Iterable[ParsedPuzzle | Fault]) -> Iterator[Entry]:
     for kind, group in groupby(items, lambda item: item[2:]):
         puzzles = []
         for item in group:
