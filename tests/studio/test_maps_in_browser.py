@@ -113,7 +113,7 @@ def test_the_detour_has_layers_and_a_unit_replans(page):
     board = Board(page, 7, 9)
     board.drag((3, 4))
     choose(page, "Method", "detour")
-    expect(page.locator(".key-toggle")).to_have_text(["Route", "Line", "Trace", "Shortcuts"])
+    expect(page.locator(".legend-toggle")).to_have_text(["Route", "Line", "Trace", "Shortcuts"])
     for layer in ("Route", "Shortcuts"):
         page.get_by_role("checkbox", name=layer).uncheck()
     board.shows(4, 4, "layer-trace")
@@ -141,7 +141,7 @@ def test_a_maze_is_carved_both_ways_and_then_edited(page):
     at_step(page, 1)
     board, uncarved = Board(page, 2, 2), picture(page)
     for wall in ((0, 0.5), (1, 0.5), (0.5, 0), (0.5, 1)):
-        board.shows(*wall, "fence")
+        board.shows(*wall, "thin-wall")
     scrub(page, 6)
     assert count(page, "Entered") == 4 and picture(page) != uncarved
     scrub(page, 1)

@@ -110,7 +110,8 @@ def traces():
 def test_the_player_agrees_with_python_at_any_event(studio, visit):
     script = """async ([bytes, order]) => {
         const [{ unpack }, { Tree }, { Playhead }] = await Promise.all(
-            ["parcel", "tree", "playhead"].map((name) => import(`/player/${name}.js`)));
+            ["data/wire_format", "tree/tree", "data/playhead"]
+                .map((name) => import(`/player/${name}.js`)));
         const reel = unpack(Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt()).buffer);
         const [tree, playhead] = [new Tree(reel), new Playhead(reel)];
         return JSON.stringify(order.map((index) => {

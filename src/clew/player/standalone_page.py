@@ -6,6 +6,7 @@ import zlib
 from base64 import b64encode
 from hashlib import sha256
 from html import escape
+from os.path import relpath
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -81,10 +82,7 @@ def with_states(reel: dict[str, Any], trace: Trace, most: int = MOST_SHAPES) -> 
 
 
 def page(reels: list[dict[str, Any]], title: str = "") -> str:
-    modules = {
-        f"player/{file.name}": _module(file.read_text("utf-8"))
-        for file in sorted(PLAYER.glob("*.js"))
-    }
+    modules = {_specifier(file): _module(file) for file in sorted(PLAYER.rglob("*.js"))}
     main = modules.pop("player/standalone.js")
     imports = json.dumps({"imports": modules})
     digest = b64encode(sha256(imports.encode()).digest()).decode()
@@ -103,12 +101,21 @@ def page(reels: list[dict[str, Any]], title: str = "") -> str:
 def with_imports(sheet: Path) -> str:
     """A style sheet, with each that it imports in the place of that line."""
     text = sheet.read_text("utf-8")
-    return re.sub(r'@import "(.+)";', lambda name: with_imports(sheet.with_name(name[1])), text)
+    return re.sub(r'@import "(.+)";', lambda name: with_imports(sheet.parent / name[1]), text)
 
 
-def _module(source: str) -> str:
+def _specifier(file: Path) -> str:
+    return "player/" + Path(relpath(file, PLAYER)).as_posix()
+
+
+def _module(file: Path) -> str:
     """A module at a data address has no neighbours, so it imports them by the import map."""
-    return _address("text/javascript", re.sub(r'(?<=from ")\./', "player/", source))
+    source = re.sub(
+        r'(?<=from ")\.[^"]+',
+        lambda name: _specifier(file.parent / name[0]),
+        file.read_text("utf-8"),
+    )
+    return _address("text/javascript", source)
 
 
 def _address(kind: str, text: str) -> str:

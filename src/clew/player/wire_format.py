@@ -1,4 +1,4 @@
-"""JSON with arrays in it, as bytes. `player/parcel.js` is the other end.
+"""JSON with arrays in it, as bytes. `static/data/wire_format.js` is the other end.
 
     | length of the JSON: 4 bytes | JSON | array | array | ...
 

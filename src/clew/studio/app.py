@@ -68,8 +68,11 @@ def application(desk: Session) -> ASGIApp:
 
     page = Path(__file__).with_name("page")
     routes = [_serving("/", page / "index.html")]
-    for folder in (page, standalone_page.PLAYER):
-        routes += [_serving(f"/{folder.name}/{file.name}", file) for file in folder.iterdir()]
+    for prefix, folder in (("page", page), ("player", standalone_page.PLAYER)):
+        routes += [
+            _serving(f"/{prefix}/{file.relative_to(folder).as_posix()}", file)
+            for file in folder.rglob("*.*")
+        ]
     routes += [_posted(name, partial(answer, name)) for name in HANDLERS]
     return Guard(Starlette(routes=[*routes, _posted("compiling", compiling)]))
 

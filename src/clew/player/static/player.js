@@ -1,9 +1,9 @@
 // The player: one search, or two side by side, under one set of controls.
 
-import { Camera } from "./camera.js";
-import { el } from "./dom.js";
-import { Pane } from "./pane.js";
-import { Transport } from "./transport.js";
+import { Camera } from "./canvas/camera.js";
+import { el } from "./ui/dom.js";
+import { Pane } from "./views/pane.js";
+import { PlaybackControls } from "./ui/playback_controls.js";
 
 export class Player {
   #panes;
@@ -11,30 +11,30 @@ export class Player {
   #shown = -1;
   #isShowing = false;
 
-  /** `fetchStates(reel, nodes)` is as `StateStage` describes. */
-  constructor(reels, { fetchStates, onError = reportError }) {
+  /** `fetchStates(trace, nodes)` is as `StatePlayback` describes. */
+  constructor(traces, { fetchStates, onError = reportError }) {
     const shared = {
       camera: new Camera(),
-      seek: (index) => this.transport.seek(index),
+      seek: (index) => this.controls.seek(index),
       fetchStates,
     };
-    this.#panes = reels.map((reel) => new Pane(reel, shared));
+    this.#panes = traces.map((trace) => new Pane(trace, shared));
     this.#onError = onError;
-    this.transport = new Transport(
+    this.controls = new PlaybackControls(
       this.#panes.map((pane) => pane.tree),
       () => this.#catchUp(),
     );
     this.element = el(
-      `div.player${reels.length > 1 ? ".is-pair" : ""}`,
+      `div.player${traces.length > 1 ? ".is-pair" : ""}`,
       null,
       el(
         "div.panes",
         null,
         this.#panes.map((pane) => pane.element),
       ),
-      this.transport.element,
+      this.controls.element,
     );
-    this.transport.seek(0);
+    this.controls.seek(0);
   }
 
   /** Whatever the controls pass while a state is being fetched is skipped. */
@@ -42,18 +42,18 @@ export class Player {
     if (this.#isShowing) return;
     this.#isShowing = true;
     try {
-      while (this.#shown !== this.transport.index) {
-        const { index } = this.transport;
+      while (this.#shown !== this.controls.index) {
+        const { index } = this.controls;
         await Promise.all(this.#panes.map((pane) => pane.prepare(index)));
         for (const pane of this.#panes) {
-          pane.story.ariaLive = this.transport.isPlaying ? "off" : "polite";
+          pane.story.ariaLive = this.controls.isPlaying ? "off" : "polite";
           pane.show(index);
         }
         this.#shown = index;
         this.element.dataset.step = index + 1;
       }
     } catch (error) {
-      this.transport.pause();
+      this.controls.pause();
       this.#onError(error);
     } finally {
       this.#isShowing = false;

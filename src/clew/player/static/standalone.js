@@ -1,13 +1,13 @@
-// A saved page: the player, on the reels that the page holds.
+// A saved page: the player, on the traces that the page holds.
 
-import { el, guardSpace } from "./dom.js";
-import { grouped } from "./figures.js";
-import { iconButton } from "./icons.js";
-import { unpack } from "./parcel.js";
+import { el, guardSpace } from "./ui/dom.js";
+import { grouped } from "./ui/format.js";
+import { iconButton } from "./ui/icons.js";
+import { unpack } from "./data/wire_format.js";
 import { Player } from "./player.js";
-import { toggleTheme } from "./theme.js";
+import { toggleTheme } from "./ui/theme.js";
 
-async function storedReels() {
+async function storedTraces() {
   const text = atob(document.getElementById("reels").textContent);
   const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
   const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
@@ -28,8 +28,8 @@ function shortfall({ states, nodes }) {
   return pictured > 0 && pictured < nodes && el("span.aside", null, text);
 }
 
-const reels = await storedReels();
-const player = new Player(reels, { fetchStates });
+const traces = await storedTraces();
+const player = new Player(traces, { fetchStates });
 const logo = el("img.logo", { src: document.querySelector("link[rel=icon]").href, alt: "clew" });
 document.body.append(
   el(
@@ -37,10 +37,10 @@ document.body.append(
     null,
     logo,
     el("h1", null, document.title),
-    reels.map(shortfall),
+    traces.map(shortfall),
     iconButton("theme", "Switch between light and dark", toggleTheme),
   ),
   el("main", null, player.element),
 );
 guardSpace();
-addEventListener("keydown", (event) => player.transport.onKey(event));
+addEventListener("keydown", (event) => player.controls.onKey(event));

@@ -1,7 +1,7 @@
 // What each tool does to a drawing. A *stroke* is the function that a drag's points are given to.
 
-import { clamp } from "../player/figures.js";
-import { endRadius } from "../player/shapes.js";
+import { clamp } from "../player/ui/format.js";
+import { endRadius } from "../player/canvas/shapes.js";
 import { WALL } from "./drawing.js";
 
 const NARROWEST_BRUSH = 3; // In CSS pixels, so that a stroke shows at any zoom.

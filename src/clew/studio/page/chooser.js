@@ -1,6 +1,6 @@
 // The choice of an aim, a method, and perhaps a second method to run beside it.
 
-import { capitalized } from "../player/figures.js";
+import { capitalized } from "../player/ui/format.js";
 import { field, select, setOptions } from "./controls.js";
 
 export class Chooser {

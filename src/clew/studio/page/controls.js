@@ -1,7 +1,7 @@
 // The studio's controls, and the frame that its views share.
 
-import { el, fill, once } from "../player/dom.js";
-import { icon, iconButton } from "../player/icons.js";
+import { el, fill, once } from "../player/ui/dom.js";
+import { icon, iconButton } from "../player/ui/icons.js";
 
 export function button(label, onclick, { symbol, isPrimary } = {}) {
   const selector = isPrimary ? "button.primary" : "button";

@@ -1,7 +1,7 @@
 // The map that is being edited, with its history. `sheets.py` lists the fields of a map.
 
-import { Fences } from "../player/fences.js";
-import { WALL_SHADE } from "../player/ground.js";
+import { ThinWalls } from "../player/canvas/thin_walls.js";
+import { WALL_SHADE } from "../player/canvas/background.js";
 import { History } from "./history.js";
 
 export const WALL = Infinity;
@@ -181,7 +181,7 @@ export class Drawing {
     for (const name of ["walls", "water", "costs", "backdrop"]) map[name] = own(map[name]);
     map.fences &&= { across: own(map.fences.across), down: own(map.fences.down) };
     this.map = map;
-    this.fences = map.fences && new Fences(map.rows, map.cols, map.fences);
+    this.fences = map.fences && new ThinWalls(map.rows, map.cols, map.fences);
     this.shades = new Uint8Array(map.walls.length);
     this.#reshade();
   }

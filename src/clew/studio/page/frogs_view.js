@@ -1,7 +1,7 @@
 // Jumping Frogs. The page knows what a pond looks like, and the server which frog may move.
 
-import { el } from "../player/dom.js";
-import { Pond } from "../player/pond.js";
+import { el } from "../player/ui/dom.js";
+import { Pond } from "../player/views/frogs.js";
 import { field, group, number, row, say, workbench } from "./controls.js";
 import { Game } from "./game.js";
 import { Work } from "./work.js";
@@ -36,7 +36,7 @@ export class FrogsView {
       title: el("h2", null, "Jumping Frogs"),
       status: this.#game.status,
       onWatch: () => this.watch(),
-      body: [this.#pond.element, el("footer.key", null, `${RULE} Click the empty pad to undo.`)],
+      body: [this.#pond.element, el("footer.legend", null, `${RULE} Click the empty pad to undo.`)],
       groups: [
         group("Frogs", row(field("Green", this.#sides[0]), field("Orange", this.#sides[1]))),
         this.#game.groups,

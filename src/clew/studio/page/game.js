@@ -3,8 +3,8 @@
 // A game's content is its `puzzle`, the steps `played` and the `rules` that last checked them, as
 // `game.py` describes. It stays whole while changed rules allow only a part of it to be shown.
 
-import { el, fill, isTaken } from "../player/dom.js";
-import { counted, rounded } from "../player/figures.js";
+import { el, fill, isTaken } from "../player/ui/dom.js";
+import { counted, rounded } from "../player/ui/format.js";
 import { button, field, group, row, say, select, setOptions, statusLine } from "./controls.js";
 import { historyKey, undoButtons } from "./history.js";
 import { clearError } from "./notices.js";

@@ -1,6 +1,6 @@
 // Undo and redo.
 
-import { iconButton } from "../player/icons.js";
+import { iconButton } from "../player/ui/icons.js";
 import { button } from "./controls.js";
 
 const MOST_CHANGES = 1000;

@@ -1,6 +1,6 @@
 // The list of keys.
 
-import { el } from "../player/dom.js";
+import { el } from "../player/ui/dom.js";
 import { group, showDialog } from "./controls.js";
 
 const KEYS = {

@@ -1,8 +1,8 @@
 // The studio: its tabs, and which view opens what.
 
-import { el } from "../player/dom.js";
-import { iconButton } from "../player/icons.js";
-import { isDark, setTheme, toggleTheme } from "../player/theme.js";
+import { el } from "../player/ui/dom.js";
+import { iconButton } from "../player/ui/icons.js";
+import { isDark, setTheme, toggleTheme } from "../player/ui/theme.js";
 import { FrogsView } from "./frogs_view.js";
 import { OWN } from "./game.js";
 import { showKeys } from "./keys.js";

@@ -1,13 +1,13 @@
 // The drawing on its canvas, with the route over it, under the pointer and the keys.
 
-import { Camera, xOf, yOf } from "../player/camera.js";
-import { el, fill, write } from "../player/dom.js";
-import { clamp, rounded } from "../player/figures.js";
-import { drawBorder, Ground } from "../player/ground.js";
-import { drawLayers, keyOf } from "../player/layers.js";
-import { drawShapes } from "../player/shapes.js";
-import { stroke, Thread } from "../player/thread.js";
-import { ARROWS, Viewport } from "../player/viewport.js";
+import { Camera, xOf, yOf } from "../player/canvas/camera.js";
+import { el, fill, write } from "../player/ui/dom.js";
+import { clamp, rounded } from "../player/ui/format.js";
+import { drawBorder, Background } from "../player/canvas/background.js";
+import { drawLayers, legendOf } from "../player/canvas/layers.js";
+import { drawShapes } from "../player/canvas/shapes.js";
+import { stroke, Polyline } from "../player/canvas/polyline.js";
+import { ARROWS, Viewport } from "../player/canvas/viewport.js";
 import { endStroke, fenceAt, toolStroke } from "./brushes.js";
 import { WALL } from "./drawing.js";
 
@@ -16,7 +16,7 @@ const LABEL = "The map. The arrow keys move a cursor, and Space uses the tool th
 export class MapCanvas {
   key = el("span.key-entries");
   readout = el("span.readout");
-  #route = new Thread();
+  #route = new Polyline();
   #layers = [];
   #hidden = new Set(); // The names of layers.
   #drawing;
@@ -44,11 +44,11 @@ export class MapCanvas {
   /** After the whole map has been replaced. */
   reload() {
     const { rows, cols } = this.#drawing.map;
-    this.ground = new Ground(this.#drawing.scene);
+    this.ground = new Background(this.#drawing.scene);
     this.showRoute();
     write(this.readout, "");
     if (rows === this.#camera.rows && cols === this.#camera.cols) return;
-    [this.#route, this.#cursor] = [new Thread(), null];
+    [this.#route, this.#cursor] = [new Polyline(), null];
     this.#camera.reset(rows, cols);
   }
 
@@ -61,7 +61,7 @@ export class MapCanvas {
     if (!layers.length) this.#hidden.delete("path");
     fill(
       this.key,
-      keyOf("Route", layers, this.#hidden, () => this.viewport.redraw()),
+      legendOf("Route", layers, this.#hidden, () => this.viewport.redraw()),
     );
   }
 

@@ -1,7 +1,7 @@
 // The file that a map came from, and saving the map as one.
 
-import { el, fill, once } from "../player/dom.js";
-import { grouped } from "../player/figures.js";
+import { el, fill, once } from "../player/ui/dom.js";
+import { grouped } from "../player/ui/format.js";
 import { button, download, field, group, placePicker, showPlace } from "./controls.js";
 import { Work } from "./work.js";
 

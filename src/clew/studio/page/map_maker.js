@@ -1,6 +1,6 @@
 // The controls that make a new map or maze.
 
-import { once } from "../player/dom.js";
+import { once } from "../player/ui/dom.js";
 import { button, field, group, number, row, select } from "./controls.js";
 import { blankMap } from "./drawing.js";
 import { ask } from "./server.js";

@@ -1,7 +1,7 @@
 // Maps and mazes: draw on one, and see the route follow.
 
-import { el, fill, isTaken, once, write } from "../player/dom.js";
-import { capitalized, counted, rounded } from "../player/figures.js";
+import { el, fill, isTaken, once, write } from "../player/ui/dom.js";
+import { capitalized, counted, rounded } from "../player/ui/format.js";
 import { TOOLS } from "./brushes.js";
 import {
   button,
@@ -84,7 +84,7 @@ export class MapView {
       title: this.#title,
       status: this.#status,
       onWatch: () => this.watch(),
-      body: [viewport.element, el("footer.key", null, key, readout, viewport.zoomer)],
+      body: [viewport.element, el("footer.legend", null, key, readout, viewport.zoomer)],
       groups: [
         group(
           "Draw",

@@ -1,8 +1,8 @@
 // Errors, and the sign that the server is at work. Whatever goes wrong in any handler ends up here.
 
-import { el, fill, write } from "../player/dom.js";
-import { capitalized } from "../player/figures.js";
-import { iconButton } from "../player/icons.js";
+import { el, fill, write } from "../player/ui/dom.js";
+import { capitalized } from "../player/ui/format.js";
+import { iconButton } from "../player/ui/icons.js";
 import { button } from "./controls.js";
 import { Cancelled, Refusal } from "./refusal.js";
 

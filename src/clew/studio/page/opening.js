@@ -1,6 +1,6 @@
 // Files, dropped anywhere on the page or picked with the Open button.
 
-import { el } from "../player/dom.js";
+import { el } from "../player/ui/dom.js";
 import { button } from "./controls.js";
 import { clearError } from "./notices.js";
 import { askHowToRead } from "./reading.js";

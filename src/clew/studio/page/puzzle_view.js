@@ -1,7 +1,7 @@
 // Any problem, played by choosing among its legal moves.
 
-import { el, fill, write } from "../player/dom.js";
-import { SceneView } from "../player/scene_view.js";
+import { el, fill, write } from "../player/ui/dom.js";
+import { SceneView } from "../player/views/scene_view.js";
 import { button, field, group, select, workbench } from "./controls.js";
 import { Game, OWN } from "./game.js";
 import { glance } from "./server.js";
@@ -55,7 +55,7 @@ export class PuzzleView {
       title: this.#title,
       status: this.#game.status,
       onWatch: () => this.watch(),
-      body: [this.#scene.element, el("footer.key", null, this.#legal, this.#scene.zoomer)],
+      body: [this.#scene.element, el("footer.legend", null, this.#legal, this.#scene.zoomer)],
       groups: [
         group("Problem", field("Puzzle", this.#picker), this.#rule, this.#spellingField, hint),
         this.#game.groups,

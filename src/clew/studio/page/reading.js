@@ -1,6 +1,6 @@
 // The dialog that sets the readers' options, which a refusal's message may name.
 
-import { el } from "../player/dom.js";
+import { el } from "../player/ui/dom.js";
 import { button, checkbox, field, row, select, showDialog } from "./controls.js";
 
 const UNSET = { "": "Tell from the file" };

@@ -1,6 +1,6 @@
 // What fills the page. A screen has an `element`, and may have `enter`, `leave` and `onKey`.
 
-import { fill, guardSpace } from "../player/dom.js";
+import { fill, guardSpace } from "../player/ui/dom.js";
 import { clearError } from "./notices.js";
 
 export let screen = null;

@@ -1,6 +1,6 @@
 // Asking the server, which holds every rule.
 
-import { pack, unpack } from "../player/parcel.js";
+import { pack, unpack } from "../player/data/wire_format.js";
 import { clearUnreachable, onSuccess, whileBusy } from "./notices.js";
 import { Refusal } from "./refusal.js";
 

@@ -1,7 +1,7 @@
 // The button that plays a solution, and the pace at which it does.
 
-import { once, write } from "../player/dom.js";
-import { HOP_MILLISECONDS } from "../player/pond.js";
+import { once, write } from "../player/ui/dom.js";
+import { HOP_MILLISECONDS } from "../player/views/frogs.js";
 import { button } from "./controls.js";
 
 const PAUSE = HOP_MILLISECONDS + 130; // Between the moves of a solution,

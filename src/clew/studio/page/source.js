@@ -1,6 +1,6 @@
 // The source that the command was given, and the work that has been made of it.
 
-import { el } from "../player/dom.js";
+import { el } from "../player/ui/dom.js";
 import { button, row, showDialog } from "./controls.js";
 import { ask } from "./server.js";
 import { tabStorage } from "./store.js";

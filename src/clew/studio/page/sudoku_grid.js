@@ -1,7 +1,7 @@
 // A Sudoku's cells, and the choice of one by pointer or arrow keys.
 
-import { el, fill } from "../player/dom.js";
-import { clamp } from "../player/figures.js";
+import { el, fill } from "../player/ui/dom.js";
+import { clamp } from "../player/ui/format.js";
 
 export class SudokuGrid {
   selected = 0;

@@ -1,7 +1,7 @@
 // The controls that bring a new Sudoku: generated, typed, pasted, or another of a file's.
 
-import { el, fill, once } from "../player/dom.js";
-import { capitalized, grouped } from "../player/figures.js";
+import { el, fill, once } from "../player/ui/dom.js";
+import { capitalized, grouped } from "../player/ui/format.js";
 import {
   button,
   field,

@@ -1,8 +1,8 @@
 // Sudoku: play a board, with pencil marks, undo, clash marks and hints.
 
-import { el, fill, isTaken, once, write } from "../player/dom.js";
-import { capitalized, counted } from "../player/figures.js";
-import { ARROWS } from "../player/viewport.js";
+import { el, fill, isTaken, once, write } from "../player/ui/dom.js";
+import { capitalized, counted } from "../player/ui/format.js";
+import { ARROWS } from "../player/canvas/viewport.js";
 import { button, download, group, row, say, statusLine, workbench } from "./controls.js";
 import { History, historyKey, undoButtons } from "./history.js";
 import { clearError } from "./notices.js";

@@ -1,9 +1,9 @@
 // A unit that walks to the goal, and has its way planned anew before each step.
 
-import { isCalm } from "../player/dom.js";
-import { clamp } from "../player/figures.js";
-import { drawDisc } from "../player/shapes.js";
-import { Thread, threadWidth } from "../player/thread.js";
+import { isCalm } from "../player/ui/dom.js";
+import { clamp } from "../player/ui/format.js";
+import { drawDisc } from "../player/canvas/shapes.js";
+import { Polyline, pathWidth } from "../player/canvas/polyline.js";
 
 const CROSSING = 7000; // Milliseconds to walk the length of a map,
 const [QUICKEST, SLOWEST] = [16, 220]; // within these for one step.
@@ -16,8 +16,8 @@ export class Unit {
   #listener;
   #walk = null;
   #shown = null;
-  #plan = new Thread();
-  #trodden = new Thread([], "muted");
+  #plan = new Polyline();
+  #trodden = new Polyline([], "muted");
 
   /** The `listener` has `moved()`, for each frame, and `told(text, tone)`. */
   constructor(drawing, sheet, listener) {
@@ -30,7 +30,7 @@ export class Unit {
     const trodden = [...(drawing.map.start ?? [])];
     this.#walk = trodden;
     this.place = this.#shown = drawing.map.start;
-    [this.#plan, this.#trodden] = [new Thread(), new Thread(trodden, "muted")];
+    [this.#plan, this.#trodden] = [new Polyline(), new Polyline(trodden, "muted")];
     try {
       while (this.#walk === trodden) {
         const { plan } = await this.#sheet.ask("map-step", { start: this.place });
@@ -56,8 +56,8 @@ export class Unit {
 
   drawPlan(context, frame) {
     if (!this.place) return;
-    this.#trodden.draw(context, frame, threadWidth(frame) / 2);
-    this.#plan.draw(context, frame, threadWidth(frame) / 2);
+    this.#trodden.draw(context, frame, pathWidth(frame) / 2);
+    this.#plan.draw(context, frame, pathWidth(frame) / 2);
   }
 
   draw(context, frame) {

@@ -1,6 +1,6 @@
 // The player in the studio, with the choice of aim and methods above it.
 
-import { el, fill, isCalm, once } from "../player/dom.js";
+import { el, fill, isCalm, once } from "../player/ui/dom.js";
 import { Player } from "../player/player.js";
 import { Chooser } from "./chooser.js";
 import { button, download } from "./controls.js";
@@ -95,22 +95,22 @@ export class Watch {
   play(reels, again, { isPaused = isCalm() } = {}) {
     const fetchStates = (reel, nodes) =>
       this.#withRuns(() => ask("run-states", { run: reel.run, nodes }));
-    this.#player?.transport.pause();
+    this.#player?.controls.pause();
     [this.#reels, this.#again] = [reels, again];
     this.#player = new Player(reels, { fetchStates, onError: showError });
     fill(this.#stage, this.#player.element);
     this.#stage.inert = this.#saver.disabled = false;
-    if (!isPaused) this.#player.transport.play();
+    if (!isPaused) this.#player.controls.play();
   }
 
   leave() {
     this.#searching.abort();
-    this.#player?.transport.pause();
+    this.#player?.controls.pause();
   }
 
   onKey(event) {
     if (event.key === "Escape" && this.canLeave && !event.target.closest("dialog")) leavePlayer();
-    else if (!this.#stage.inert) this.#player?.transport.onKey(event);
+    else if (!this.#stage.inert) this.#player?.controls.onKey(event);
   }
 
   /** In the place of the player. */

@@ -6,7 +6,7 @@
 //   part                Which puzzle it is a play of.
 //   isEdited, usedAt    Whether the user has made anything of it, and when it was last taken up.
 
-import { counted } from "../player/figures.js";
+import { counted } from "../player/ui/format.js";
 import { recall, recallAll, remember, tabStorage } from "./store.js";
 
 const ENTRY = "entry-1:"; // Begins an entry's key. The number is the version of its form.

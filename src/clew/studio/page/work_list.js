@@ -1,6 +1,6 @@
 // The dialog that lists all the work that this browser keeps.
 
-import { el, fill, once } from "../player/dom.js";
+import { el, fill, once } from "../player/ui/dom.js";
 import { button, group, showDialog } from "./controls.js";
 import { entries, Work } from "./work.js";
 

@@ -1,15 +1,15 @@
 // A search among a problem's states: the one that it stands on, and the moves that led there.
 
-import { el, fill } from "./dom.js";
-import { NOTHING } from "./events.js";
-import { grouped, shortened } from "./figures.js";
-import { Pond } from "./pond.js";
+import { el, fill } from "../ui/dom.js";
+import { NOTHING } from "../data/events.js";
+import { grouped, shortened } from "../ui/format.js";
+import { Pond } from "./frogs.js";
 import { SceneView } from "./scene_view.js";
 
 const MOVES_SHOWN = 12;
 
-export class StateStage {
-  #reel;
+export class StatePlayback {
+  #trace;
   #tree;
   #fetch;
   #view;
@@ -18,15 +18,15 @@ export class StateStage {
   #trail = el("ol.trail", { "aria-label": "The current path" });
 
   /** `fetch(nodes)` gives, or promises, the `labels` of some nodes and the `scene` of the first. */
-  constructor(reel, tree, fetch) {
-    [this.#reel, this.#tree, this.#fetch] = [reel, tree, fetch];
-    this.#view = reel.skin === "pond" ? new Pond() : new SceneView();
+  constructor(trace, tree, fetch) {
+    [this.#trace, this.#tree, this.#fetch] = [trace, tree, fetch];
+    this.#view = trace.skin === "pond" ? new Pond() : new SceneView();
     this.element = this.#view.element;
-    this.footer = el("footer.key", null, this.#trail, this.#view.zoomer);
+    this.footer = el("footer.legend", null, this.#trail, this.#view.zoomer);
   }
 
   async prepare(index) {
-    const { node, parent } = this.#reel.events;
+    const { node, parent } = this.#trace.events;
     const focus = this.#tree.node[this.#tree.focusAt(index)] ?? NOTHING;
     const nodes = [focus, node[index], parent[index]].filter((each) => each !== NOTHING);
     if (!nodes.length) return;
@@ -41,7 +41,7 @@ export class StateStage {
 
   show(index) {
     if (this.#state) this.#view.show(this.#state);
-    const { events, words } = this.#reel;
+    const { events, words } = this.#trace;
     const tree = this.#tree;
     const path = tree.pathTo(tree.standing[index]).subarray(1);
     const moves = [...path.subarray(-MOVES_SHOWN)].map((twig) => events.move[tree.entered[twig]]);

@@ -1,8 +1,8 @@
-// The stages of a planner, each a layer of strokes, and the key that also turns them on and off.
+// The stages of a planner, each a layer of strokes, and the legend that also turns them on and off.
 
 import { xOf, yOf } from "./camera.js";
-import { el } from "./dom.js";
-import { stroke, threadWidth } from "./thread.js";
+import { el } from "../ui/dom.js";
+import { stroke, pathWidth } from "./polyline.js";
 
 const MOST_STROKES = 4000; // Of a layer. The latest are kept.
 
@@ -15,7 +15,7 @@ const LOOKS = {
 };
 
 export function drawLayers(context, frame, layers, hidden, index = Infinity) {
-  const unit = threadWidth(frame);
+  const unit = pathWidth(frame);
   for (const { name, at, strokes } of layers.filter(({ name }) => !hidden.has(name))) {
     const end = at.findLastIndex((event) => event <= index) + 1;
     context.beginPath();
@@ -32,14 +32,14 @@ export function drawLayers(context, frame, layers, hidden, index = Infinity) {
 }
 
 /** The path, under this label, and the layers. With any of those, each can be hidden. */
-export function keyOf(label, layers, hidden, onChange) {
-  if (!layers.length) return keyEntry("path", label);
+export function legendOf(label, layers, hidden, onChange) {
+  if (!layers.length) return legendEntry("path", label);
   const toggles = layers.map(({ name }) => layerToggle(name, hidden, onChange, LOOKS[name].label));
   return [layerToggle("path", hidden, onChange, label), toggles];
 }
 
-export function keyEntry(look, label) {
-  return el("span.key-entry", null, el(`i.swatch.is-${look}`), label);
+export function legendEntry(look, label) {
+  return el("span.legend-entry", null, el(`i.swatch.is-${look}`), label);
 }
 
 /** A checkbox that puts its name in the set `hidden` while it is clear. */
@@ -53,5 +53,5 @@ export function layerToggle(name, hidden, onChange, label) {
       onChange();
     },
   });
-  return el("label.key-entry.key-toggle", null, box, el(`i.swatch.is-${name}`), label);
+  return el("label.legend-entry.legend-toggle", null, box, el(`i.swatch.is-${name}`), label);
 }

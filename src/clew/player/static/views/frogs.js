@@ -1,6 +1,6 @@
 // Jumping Frogs as frogs on lily pads. A state is a label such as "LLL_RRR".
 
-import { el, fill, isCalm, once, svg } from "./dom.js";
+import { el, fill, isCalm, once, svg } from "../ui/dom.js";
 
 export const HOP_MILLISECONDS = 420;
 const NAMES = { L: "green frog, facing right", R: "orange frog, facing left", _: "empty" };

@@ -1,18 +1,18 @@
 // One state of a problem: its scene, or else its label.
 
-import { Camera } from "./camera.js";
-import { el, write } from "./dom.js";
-import { drawBorder, Ground } from "./ground.js";
-import { drawShapes } from "./shapes.js";
-import { color } from "./theme.js";
-import { Viewport } from "./viewport.js";
+import { Camera } from "../canvas/camera.js";
+import { el, write } from "../ui/dom.js";
+import { drawBorder, Background } from "../canvas/background.js";
+import { drawShapes } from "../canvas/shapes.js";
+import { color } from "../ui/theme.js";
+import { Viewport } from "../canvas/viewport.js";
 
 const ZOOMABLE_SIDE = 26;
 const LONG_LABEL = 60;
 
 export class SceneView {
   #scene = null;
-  #ground = null;
+  #background = null;
   #camera = new Camera();
   #viewport = new Viewport(this.#camera, (context, frame) => this.#paint(context, frame));
   #label = el("p.state-label", { hidden: true });
@@ -29,7 +29,7 @@ export class SceneView {
     write(this.#label, label);
     this.#label.classList.toggle("is-long", label.length > LONG_LABEL);
     if (!scene) return;
-    this.#ground = scene.shades || scene.backdrop ? new Ground(scene) : null;
+    this.#background = scene.shades || scene.backdrop ? new Background(scene) : null;
     if (scene.rows !== camera.rows || scene.cols !== camera.cols) {
       camera.reset(scene.rows, scene.cols);
     }
@@ -41,7 +41,7 @@ export class SceneView {
     if (!this.#scene) return;
     context.fillStyle = color("floor");
     context.fillRect(frame.left, frame.top, frame.cols * frame.cell, frame.rows * frame.cell);
-    this.#ground?.draw(context, frame);
+    this.#background?.draw(context, frame);
     drawBorder(context, frame);
     drawShapes(context, frame, this.#scene.shapes);
   }

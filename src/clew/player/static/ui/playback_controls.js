@@ -1,7 +1,7 @@
 // Play, pause, step, scrub and speed, by button and by key.
 
 import { el, fill, isTaken, svg, write } from "./dom.js";
-import { clamp, grouped } from "./figures.js";
+import { clamp, grouped } from "./format.js";
 import { icon, iconButton } from "./icons.js";
 
 const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 150, 400, 1000, 4000, 15_000, 50_000]; // Steps a second.
@@ -9,7 +9,7 @@ const USUAL_SECONDS = 30; // The first speed plays the whole in about this long.
 const PROFILE_COLUMNS = 400;
 const LONGEST_FRAME = 100; // In milliseconds. A hidden tab does not skip ahead.
 
-export class Transport {
+export class PlaybackControls {
   index = 0;
   #last;
   #onChange;
@@ -47,7 +47,7 @@ export class Transport {
     this.#speed = el("select", { "aria-label": "Speed, in steps a second" }, options);
     this.#play.classList.add("primary", "play");
     this.element = el(
-      "div.card.transport",
+      "div.card.playback-controls",
       { role: "group", "aria-label": "Playback" },
       el(
         "div.buttons",

@@ -1,6 +1,6 @@
 // The events of a trace, as `clew.search.events` numbers them, and their sentences.
 
-import { capitalized, rounded, shortened } from "./figures.js";
+import { capitalized, rounded, shortened } from "../ui/format.js";
 
 export const [REACH, ENTER, BACK, PRUNE, DEDUCE, GOAL] = [0, 1, 2, 3, 4, 5];
 export const NOTHING = -1;

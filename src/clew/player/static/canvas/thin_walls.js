@@ -1,17 +1,17 @@
 // Walls between cells. `across` has the one above each cell, and `down` the one on its left.
-// A fence is named by the post at its top or left end: twice that post's number, and 1 if it is down.
+// A wall is named by the post at its top or left end: twice that post's number, and 1 if it is down.
 
 import { visibleIn } from "./camera.js";
-import { clamp } from "./figures.js";
+import { clamp } from "../ui/format.js";
 import { Raster } from "./raster.js";
-import { color, pixel, themeVersion } from "./theme.js";
+import { color, pixel, themeVersion } from "../ui/theme.js";
 
 const MOST_STROKED_CELLS = 16_000; // With more in view, a raster is drawn instead.
-const SMALLEST_RESOLVED_CELL = 2; // In device pixels. A smaller one is only shaded by its fences.
+const SMALLEST_RESOLVED_CELL = 2; // In device pixels. A smaller one is only shaded by its walls.
 const RASTER_SIDE = 3200;
-const [HAZE, HAZE_A_FENCE] = [25, 50]; // In 256ths.
+const [HAZE, HAZE_PER_WALL] = [25, 50]; // In 256ths.
 
-export class Fences {
+export class ThinWalls {
   #rasters = []; // By pitch. Each is made when it is first needed.
   #version = 0;
   #ink = 0;
@@ -34,16 +34,16 @@ export class Fences {
     return Math.abs(cell - other) === this.cols ? above : above + 1;
   }
 
-  get(fence) {
-    const post = fence >> 1;
-    return fence & 1 ? this.down[post] : this.across[post - Math.floor(post / (this.cols + 1))];
+  get(wall) {
+    const post = wall >> 1;
+    return wall & 1 ? this.down[post] : this.across[post - Math.floor(post / (this.cols + 1))];
   }
 
-  set(fence, stands) {
-    const post = fence >> 1;
+  set(wall, stands) {
+    const post = wall >> 1;
     const row = Math.floor(post / (this.cols + 1));
     const col = post - row * (this.cols + 1);
-    if (fence & 1) this.down[post] = stands;
+    if (wall & 1) this.down[post] = stands;
     else this.across[post - row] = stands;
     for (let pitch = 1; pitch < this.#rasters.length; pitch++) {
       if (this.#rasters[pitch]) this.#plot(this.#rasters[pitch], row, col);
@@ -56,7 +56,7 @@ export class Fences {
     return (bottom - top) * (right - left) <= MOST_STROKED_CELLS;
   }
 
-  /** A fence is left out unless `isKnown(row, col)` for a cell beside it. */
+  /** A wall is left out unless `isKnown(row, col)` for a cell beside it. */
   draw(context, frame, isKnown = () => true) {
     if (!this.areStrokedIn(frame)) return this.#rasterFor(frame).draw(context, frame);
     const { top, left, bottom, right } = visibleIn(frame);
@@ -64,7 +64,7 @@ export class Fences {
     const width = wallWidth(frame);
     const x = (col) => Math.round(frame.left + col * frame.cell - width / 2);
     const y = (row) => Math.round(frame.top + row * frame.cell - width / 2);
-    context.fillStyle = color("fence");
+    context.fillStyle = color("thin-wall");
     for (let row = top; row <= bottom; row++) {
       const shows = (col) =>
         across[row * cols + col] && (isKnown(row, col) || isKnown(row - 1, col));
@@ -84,7 +84,7 @@ export class Fences {
   #rasterFor({ cell }) {
     const { rows, cols } = this;
     if (this.#version !== themeVersion) {
-      [this.#rasters, this.#ink, this.#version] = [[], pixel("fence"), themeVersion];
+      [this.#rasters, this.#ink, this.#version] = [[], pixel("thin-wall"), themeVersion];
     }
     const fine = clamp(Math.floor(RASTER_SIDE / Math.max(rows, cols)), 2, 4);
     const pitch = cell < SMALLEST_RESOLVED_CELL ? 1 : fine;
@@ -97,7 +97,7 @@ export class Fences {
     return this.#rasters[pitch];
   }
 
-  /** A post and its two fences. */
+  /** A post and its two walls. */
   #plot(raster, row, col) {
     const { rows, cols } = this;
     const { width, pitch } = raster;
@@ -105,7 +105,7 @@ export class Fences {
     const down = row < rows ? this.down[row * (cols + 1) + col] : 0;
     const post = (row * width + col) * pitch;
     if (pitch === 1) {
-      const opacity = HAZE + HAZE_A_FENCE * (across + down);
+      const opacity = HAZE + HAZE_PER_WALL * (across + down);
       if (row < rows && col < cols) raster.set(post, (opacity << 24) | (this.#ink & 0xffffff));
       return;
     }

@@ -1,16 +1,16 @@
 // The search tree as a picture. A click on a twig, or an arrow key, goes to it.
 
-import { el, fill, svg, write } from "./dom.js";
-import { NOTHING } from "./events.js";
-import { counted, grouped, shortened } from "./figures.js";
-import { layOut } from "./tree_layout.js";
+import { el, fill, svg, write } from "../ui/dom.js";
+import { NOTHING } from "../data/events.js";
+import { counted, grouped, shortened } from "../ui/format.js";
+import { layOut } from "./layout.js";
 
 const LETTER_WIDTH = 6;
 const NARROWEST = 60;
 const LONGEST_MOVE = 14;
 
 export class TreeView {
-  #reel;
+  #trace;
   #tree;
   #seek;
   #index = 0;
@@ -18,8 +18,8 @@ export class TreeView {
   #picture = svg("svg", { "aria-hidden": "true" });
   #range = el("span.aside");
 
-  constructor(reel, tree, seek) {
-    [this.#reel, this.#tree, this.#seek] = [reel, tree, seek];
+  constructor(trace, tree, seek) {
+    [this.#trace, this.#tree, this.#seek] = [trace, tree, seek];
     const frame = el("div.tree", {
       tabindex: 0,
       role: "application",
@@ -59,7 +59,7 @@ export class TreeView {
   }
 
   #twig({ twig, x, y, hasMore }, look, isCurrent, pitch) {
-    const { events, words } = this.#reel;
+    const { events, words } = this.#trace;
     const move = words[events.move[this.#tree.born[twig]]] ?? "";
     const label = shortened(move, LONGEST_MOVE);
     const length = label.length * LETTER_WIDTH + 14;

@@ -1,16 +1,16 @@
 // The shapes of a `clew.Scene` on a canvas. A role is the name of a colour of the theme.
 
 import { xOf, yOf } from "./camera.js";
-import { wallWidth } from "./fences.js";
-import { color } from "./theme.js";
-import { stroke, Thread, threadWidth } from "./thread.js";
+import { wallWidth } from "./thin_walls.js";
+import { color } from "../ui/theme.js";
+import { stroke, Polyline, pathWidth } from "./polyline.js";
 
 const SMALLEST_END = 6; // The radius, in CSS pixels, that keeps a start or a goal in sight.
 const SMALLEST_TEXT = 5;
 const CELL_TINT = 0.24;
 
 const isEnd = (role) => role === "start" || role === "goal";
-const threads = new WeakMap();
+const polylines = new WeakMap();
 
 /** From the bottom up. Faint walls go beneath firm ones. */
 const PAINTERS = [
@@ -34,8 +34,8 @@ export function endRadius({ cell, ratio }) {
   return Math.max(cell * 0.4, SMALLEST_END * ratio);
 }
 
-export function drawDisc(context, frame, { points: [row, col], role, text, isUnit }, isBead) {
-  const radius = isUnit || isEnd(role) ? endRadius(frame) : frame.cell * (isBead ? 0.3 : 0.4);
+export function drawDisc(context, frame, { points: [row, col], role, text, isUnit }, isVertex) {
+  const radius = isUnit || isEnd(role) ? endRadius(frame) : frame.cell * (isVertex ? 0.3 : 0.4);
   const [x, y] = [xOf(frame, col), yOf(frame, row)];
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);
@@ -49,7 +49,7 @@ export function drawDisc(context, frame, { points: [row, col], role, text, isUni
 function drawCell(context, frame, { points: [row, col], role }) {
   const [x, y] = [xOf(frame, col - 0.5), yOf(frame, row - 0.5)].map(Math.round);
   const [right, bottom] = [xOf(frame, col + 0.5), yOf(frame, row + 0.5)].map(Math.round);
-  context.fillStyle = color(role === "plain" ? "cheap-ground" : role);
+  context.fillStyle = color(role === "plain" ? "low-cost" : role);
   context.globalAlpha = role === "plain" || role === "wall" ? 1 : CELL_TINT;
   context.fillRect(x, y, right - x, bottom - y);
   context.globalAlpha = 1;
@@ -64,15 +64,15 @@ function drawWalls(context, frame, { points, role }) {
     context.moveTo(...corner(at));
     context.lineTo(...corner(at + 2));
   }
-  const strokeStyle = color({ wall: "fence", muted: "border" }[role] ?? role);
+  const strokeStyle = color({ wall: "thin-wall", muted: "border" }[role] ?? role);
   Object.assign(context, { strokeStyle, lineWidth: width, lineCap: "square" });
   context.stroke();
 }
 
 function drawLine(context, frame, shape, hasBeads) {
-  if (!threads.has(shape)) threads.set(shape, new Thread(shape.points, shape.role));
+  if (!polylines.has(shape)) polylines.set(shape, new Polyline(shape.points, shape.role));
   const isThin = hasBeads || shape.role === "muted";
-  threads.get(shape).draw(context, frame, threadWidth(frame) / (isThin ? 3 : 1));
+  polylines.get(shape).draw(context, frame, pathWidth(frame) / (isThin ? 3 : 1));
 }
 
 function drawLabel(context, frame, { points: [row, col], role, text }) {

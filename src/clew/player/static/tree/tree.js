@@ -1,6 +1,6 @@
 // The search tree. A *twig* is one visit to a node: a state may be met by several paths.
 
-import { BACK, DEDUCE, ENTER, GOAL, NOTHING, REACH } from "./events.js";
+import { BACK, DEDUCE, ENTER, GOAL, NOTHING, REACH } from "../data/events.js";
 
 export const NEVER = 2 ** 31 - 1;
 

@@ -1,7 +1,7 @@
 // Which twigs of a tree of any size to show round the one in focus, and where.
 
-import { NOTHING } from "./events.js";
-import { clamp } from "./figures.js";
+import { NOTHING } from "../data/events.js";
+import { clamp } from "../ui/format.js";
 
 const MARGIN = 16;
 const [LEAST_ROW, MOST_ROW] = [19, 46];

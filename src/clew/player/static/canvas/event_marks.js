@@ -2,10 +2,10 @@
 // reached or a cross on the step that it has turned down.
 
 import { xOf, yOf } from "./camera.js";
-import { DEDUCE, NOTHING, PRUNE, REACH, stepOf } from "./events.js";
+import { DEDUCE, NOTHING, PRUNE, REACH, stepOf } from "../data/events.js";
 import { endRadius } from "./shapes.js";
-import { color } from "./theme.js";
-import { stroke } from "./thread.js";
+import { color } from "../ui/theme.js";
+import { stroke } from "./polyline.js";
 
 /** `head` is the last point of the path, or empty. */
 export function drawEvent(context, frame, { events, words, board, corners }, index, head) {

@@ -1,15 +1,15 @@
 // A line through any number of points, given flat: row, col, row, col...
 
 import { visibleIn, xOf, yOf } from "./camera.js";
-import { clamp } from "./figures.js";
+import { clamp } from "../ui/format.js";
 import { Raster } from "./raster.js";
-import { color, pixel, themeVersion } from "./theme.js";
+import { color, pixel, themeVersion } from "../ui/theme.js";
 
 const MOST_STROKED_LEGS = 3000; // With more in view, the cells that they cross are filled instead.
 
-export const threadWidth = ({ cell, ratio }) => clamp(cell * 0.24, 2.5 * ratio, 9 * ratio);
+export const pathWidth = ({ cell, ratio }) => clamp(cell * 0.24, 2.5 * ratio, 9 * ratio);
 
-export class Thread {
+export class Polyline {
   #points = [];
   #raster = null;
   #version = 0;
@@ -22,7 +22,7 @@ export class Thread {
     [this.#points, this.#version] = [points, 0];
   }
 
-  draw(context, frame, width = threadWidth(frame)) {
+  draw(context, frame, width = pathWidth(frame)) {
     const legs = this.#legsIn(visibleIn(frame), width / frame.cell);
     if (!legs) {
       if (this.#version !== themeVersion) this.#rasterize(frame);

@@ -1,13 +1,13 @@
 // One search: its stage, the sentence, the counts and the tree.
 
-import { el, fill, write } from "./dom.js";
-import { BACK, ENTER, GOAL, PRUNE, REACH, sentence } from "./events.js";
-import { grouped, rounded } from "./figures.js";
-import { MapStage } from "./map_stage.js";
-import { Playhead } from "./playhead.js";
-import { StateStage } from "./state_stage.js";
-import { Tree } from "./tree.js";
-import { TreeView } from "./tree_view.js";
+import { el, fill, write } from "../ui/dom.js";
+import { BACK, ENTER, GOAL, PRUNE, REACH, sentence } from "../data/events.js";
+import { grouped, rounded } from "../ui/format.js";
+import { MapPlayback } from "./map.js";
+import { Playhead } from "../data/playhead.js";
+import { StatePlayback } from "./state.js";
+import { Tree } from "../tree/tree.js";
+import { TreeView } from "../tree/view.js";
 
 const KIND_NAMES = ["Reach", "Enter", "Back", "Prune", "Deduce", "Goal"];
 const KIND_LOOKS = ["frontier", "path", "dead", "alert", "scouted", "goal"];
@@ -22,7 +22,7 @@ const COUNTS = {
 };
 
 export class Pane {
-  #reel;
+  #trace;
   #playhead;
   #stage;
   #treeView;
@@ -32,28 +32,28 @@ export class Pane {
   #reason = el("p.reason");
   #counts = Object.keys(COUNTS).map(() => el("dd"));
 
-  constructor(reel, { camera, seek, fetchStates }) {
-    this.#reel = reel;
-    this.length = reel.events.kind.length;
-    this.tree = new Tree(reel);
-    this.#playhead = new Playhead(reel);
-    this.#stage = reel.board
-      ? new MapStage(reel, this.tree, this.#playhead, camera)
-      : new StateStage(reel, this.tree, (nodes) => fetchStates(reel, nodes));
-    this.#treeView = new TreeView(reel, this.tree, seek);
+  constructor(trace, { camera, seek, fetchStates }) {
+    this.#trace = trace;
+    this.length = trace.events.kind.length;
+    this.tree = new Tree(trace);
+    this.#playhead = new Playhead(trace);
+    this.#stage = trace.board
+      ? new MapPlayback(trace, this.tree, this.#playhead, camera)
+      : new StatePlayback(trace, this.tree, (nodes) => fetchStates(trace, nodes));
+    this.#treeView = new TreeView(trace, this.tree, seek);
     this.story = el("div", { "aria-atomic": "true" }, this.#sentence, this.#reason);
-    const cut = reel.truncated && `Only the first ${grouped(this.length)} steps were kept`;
-    const verdict = el("span.verdict", null, [reel.verdict, cut].filter(Boolean).join(". "));
+    const cut = trace.truncated && `Only the first ${grouped(this.length)} steps were kept`;
+    const verdict = el("span.verdict", null, [trace.verdict, cut].filter(Boolean).join(". "));
     const counts = Object.keys(COUNTS).map((name, place) =>
       el("div", null, el("dt", null, name), this.#counts[place]),
     );
     this.element = el(
       "section.pane",
-      { "aria-label": reel.name },
+      { "aria-label": trace.name },
       el(
         "div.card.stage",
         null,
-        el("header", null, el("h2", null, reel.name), verdict),
+        el("header", null, el("h2", null, trace.name), verdict),
         this.#stage.element,
         this.#stage.footer,
       ),
@@ -63,7 +63,7 @@ export class Pane {
     );
     if (!this.length) write(this.#sentence, "The search ended before it took a step.");
     // A first pass has memory to claim and loops to compile, which would slow the first scrub.
-    if (reel.board) for (const index of [this.length, 0, this.length]) this.show(index);
+    if (trace.board) for (const index of [this.length, 0, this.length]) this.show(index);
   }
 
   /** Fetch what `show` will need. */
@@ -75,14 +75,14 @@ export class Pane {
   show(wanted) {
     const index = Math.min(wanted, this.length - 1);
     if (index === this.#playhead.index) return;
-    const { events, reasons } = this.#reel;
+    const { events, reasons } = this.#trace;
     const kind = events.kind[index];
     this.#playhead.seek(index);
     this.#stage.show(index);
     this.#treeView.show(index);
     fill(this.#kind, el(`i.swatch.is-dot.is-${KIND_LOOKS[kind]}`), KIND_NAMES[kind]);
-    write(this.#cost, this.#reel.look === "carving" ? "" : `cost ${rounded(events.cost[index])}`);
-    const parts = sentence(this.#reel, index, (node) => this.#stage.labelOf(node));
+    write(this.#cost, this.#trace.look === "carving" ? "" : `cost ${rounded(events.cost[index])}`);
+    const parts = sentence(this.#trace, index, (node) => this.#stage.labelOf(node));
     fill(
       this.#sentence,
       parts.map(({ text, isLabel }) => (isLabel ? el("b", null, text) : text)),

@@ -1,4 +1,4 @@
-// JSON with typed arrays in it, as bytes. `parcel.py` describes the layout.
+// JSON with typed arrays in it, as bytes. `wire_format.py` describes the layout.
 
 const TYPES = {
   uint8: Uint8Array,

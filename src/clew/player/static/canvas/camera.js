@@ -1,6 +1,6 @@
 // What part of a board is in view. Two canvases that share a camera move together.
 
-import { clamp } from "./figures.js";
+import { clamp } from "../ui/format.js";
 
 const MARGIN = 14; // In CSS pixels, as are the next two.
 const LARGEST_FITTED_CELL = 88;

@@ -1,9 +1,9 @@
 // What hides the cells that the robot has neither stood on nor felt for.
 
-import { ENTER, NOTHING, PRUNE, stepOf } from "./events.js";
+import { ENTER, NOTHING, PRUNE, stepOf } from "../data/events.js";
 import { Raster } from "./raster.js";
-import { pixel, themeVersion } from "./theme.js";
-import { NEVER } from "./tree.js";
+import { pixel, themeVersion } from "../ui/theme.js";
+import { NEVER } from "../tree/tree.js";
 
 export class Fog {
   #rows;

@@ -1,7 +1,7 @@
 // A canvas that is sharp at any pixel density, and pans and zooms by wheel, drag, pinch and key.
 
-import { el } from "./dom.js";
-import { iconButton } from "./icons.js";
+import { el } from "../ui/dom.js";
+import { iconButton } from "../ui/icons.js";
 
 const ZOOM_STEP = 1.5;
 const PAN_STEP = 60;

@@ -1,15 +1,15 @@
 // The cells beneath a scene's shapes: shades from floor to wall, or a picture.
 
 import { visibleIn } from "./camera.js";
-import { UNTOUCHED } from "./playhead.js";
+import { UNTOUCHED } from "../data/playhead.js";
 import { Raster } from "./raster.js";
-import { blend, color, opaque, pixel, themeVersion } from "./theme.js";
+import { blend, color, opaque, pixel, themeVersion } from "../ui/theme.js";
 
 export const WALL_SHADE = 255;
 const RULED_CELL = 9; // In CSS pixels. Smaller cells get no lines between them.
 const DYE = 170; // In 256ths. The terrain shows through a tint.
 
-export class Ground {
+export class Background {
   #shades;
   #backdrop;
   #status;
@@ -59,8 +59,8 @@ export class Ground {
   }
 
   #recolor() {
-    const [cheap, dear] = [pixel("cheap-ground"), pixel("dear-ground")];
-    const plain = new Int32Array(256).map((_, shade) => blend(cheap, dear, shade));
+    const [low, high] = [pixel("low-cost"), pixel("high-cost")];
+    const plain = new Int32Array(256).map((_, shade) => blend(low, high, shade));
     [plain[0], plain[WALL_SHADE]] = [pixel("floor"), pixel("wall")];
     this.#pixels = new Int32Array(256 * (UNTOUCHED + 1));
     for (let status = 0; status <= UNTOUCHED; status++) {
