@@ -116,7 +116,7 @@ def find_path(
     trace: bool | Trace = False,
     executor: object = None,
     checkpoint: FilePath | None = None,
-) -> Result:
+) -> Result[StateT]:
     """Some path to a goal. If a limit is reached first, its status is "stopped".
 
     Args:
@@ -151,7 +151,7 @@ def shortest_path(
     max_nodes: int | None = None,
     max_states: int | None = None,
     trace: bool | Trace = False,
-) -> Result:
+) -> Result[StateT]:
     """A cheapest path to a goal. If a limit is reached first, its status is "stopped".
 
     Args:
@@ -186,7 +186,7 @@ def all_paths(
     trace: bool | Trace = False,
     executor: object = None,
     checkpoint: FilePath | None = None,
-) -> Iterator[Result]:
+) -> Iterator[Result[StateT]]:
     """Every path to a goal, lazily. With a checkpoint, those after the last that was given.
 
     Args:
@@ -221,7 +221,7 @@ def all_shortest_paths(
     max_nodes: int | None = None,
     max_states: int | None = None,
     trace: bool | Trace = False,
-) -> Iterator[Result]:
+) -> Iterator[Result[StateT]]:
     """Every cheapest path to a goal, lazily.
 
     Args:

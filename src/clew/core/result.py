@@ -5,12 +5,36 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
 
 from clew.core.display import mime_bundle
 from clew.core.messages import counted
 from clew.core.status import Stats, Status
 from clew.core.trace.trace import Trace, log_of
+
+if TYPE_CHECKING:
+    import typing_extensions  # A type checker brings its own. Python has defaults from 3.13.
+
+    StateT = typing_extensions.TypeVar("StateT", covariant=True, default=Any)
+    Row = TypeVar("Row", bound=NDArray[np.int32])
+
+    class _Path:
+        """On a grid the states are the rows of one array, and elsewhere the items of a list.
+
+        It is None without a path, which callers learn from the status, so they need no assertion.
+        """
+
+        @overload
+        def __get__(self, result: Result[Row], owner: type) -> Row: ...
+        @overload
+        def __get__(self, result: Result[StateT], owner: type) -> list[StateT]: ...
+        def __get__(self, result: object, owner: type) -> object: ...
+
+else:
+    StateT = TypeVar("StateT", covariant=True)
 
 TIE = 1e-12  # Float costs further apart than this, relative to their size, never tie.
 
@@ -34,7 +58,7 @@ def costs_more(cost: float, other: float, steps: int) -> bool:
     return cost - other > steps * math.ulp(cost)
 
 
-class Result:
+class Result(Generic[StateT]):
     """The outcome of a search. It is true only when `status` is `"found"`.
 
     `path` holds the states from start to goal, both included; `moves` the moves between them;
@@ -55,7 +79,7 @@ class Result:
         status: Status,
         stats: Stats,
         cost: float | None = None,
-        path: Any = None,
+        path: object = None,
         moves: list[Any] | Callable[[Result], list[Any]] | None = None,
         waypoints: Any = None,
         trace: Trace | None = None,
@@ -79,11 +103,15 @@ class Result:
         if trace is not None:
             log_of(trace).status = self.status
 
-    @property
-    def path(self) -> Any:
-        if callable(self._path):
-            self._path = self._path(self)
-        return self._path
+    if TYPE_CHECKING:
+        path = _Path()
+    else:
+
+        @property
+        def path(self):
+            if callable(self._path):
+                self._path = self._path(self)
+            return self._path
 
     @property
     def moves(self) -> list[Any] | None:
@@ -97,7 +125,7 @@ class Result:
             self._waypoints = self._waypoints(self)
         return self._waypoints
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         """A copy holds the path itself, as the problem that could replay it stays behind."""
         route = self.cost, self.path, self._moves, self._waypoints
         return type(self), (self.status, self.stats, *route, self.trace, self.walk)
@@ -105,7 +133,7 @@ class Result:
     def __bool__(self) -> bool:
         return self.status is Status.FOUND
 
-    def __clew_json__(self) -> dict[str, Any]:
+    def __clew_json__(self) -> dict[str, object]:
         """What a kind of result adds to its JSON, or changes there."""
         return {}
 

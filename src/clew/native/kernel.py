@@ -32,7 +32,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 def kernel(function: Function) -> Function:
     """Compile a function on its first call, and keep the machine code on disk."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    compiled._cache = cache_for(function)
+    compiled._cache = cache_for(function)  # noqa: SLF001
     return cast(Function, compiled)
 
 

@@ -12,6 +12,8 @@ key differs from the floor, and by its own value of that digit:
 So buckets are in order of key, and each bucket of place 0 holds one key. When the first bucket is
 of a higher place, its least key becomes the floor and its entries move to lower places. Equal keys
 leave newest first, or nearly so, which sends A* straight across a plateau.
+
+Ahuja, Mehlhorn, Orlin and Tarjan, "Faster algorithms for the shortest path problem", 1990.
 """
 
 from typing import Annotated, NamedTuple

@@ -8,21 +8,21 @@ from hashlib import blake2b
 
 import numpy as np
 
+from clew.native.arrays import UInt32s
 from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import helper
-from clew.native.records import Array
 
 WORD = 2**32 - 1
 
 
-def seeded(seed: int, stream: int) -> Array:
+def seeded(seed: int, stream: int) -> UInt32s:
     """The state of one of a seed's unrelated streams."""
     digest = blake2b(b"%x/%x" % (seed, stream), digest_size=16).digest()
     return np.frombuffer(digest, "<u4").astype(np.uint32)
 
 
 @helper
-def next_word(rng: Array) -> int:
+def next_word(rng: UInt32s) -> int:
     """32 random bits."""
     a, b, c, d = as_int64(rng[0]), as_int64(rng[1]), as_int64(rng[2]), as_int64(rng[3])
     c, d = c ^ a, d ^ b
@@ -31,7 +31,7 @@ def next_word(rng: Array) -> int:
 
 
 @helper
-def below(rng: Array, stop: int) -> int:
+def below(rng: UInt32s, stop: int) -> int:
     """A number from `range(stop)`, each exactly as likely (Lemire). `stop` is under 2**31."""
     while True:
         product = next_word(rng) * as_int64(stop)
@@ -40,7 +40,7 @@ def below(rng: Array, stop: int) -> int:
 
 
 @helper
-def toss(rng: Array) -> bool:
+def toss(rng: UInt32s) -> bool:
     return next_word(rng) >> 31 == 1
 
 

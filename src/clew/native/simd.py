@@ -1,4 +1,4 @@
-"""Vectors of sixteen 32-bit words, on which a kernel's integer operators work lane by lane.
+"""SIMD vectors of sixteen 32-bit words, on which integer operators work lane by lane.
 
 They are LLVM's own vectors, which it fits to whatever the processor has. Outside a kernel they are
 NumPy arrays. An integer beside a vector stands in every lane, and must not be negative.
@@ -17,8 +17,8 @@ from numba.core.typing import Signature
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
+from clew.native.arrays import UInt32s
 from clew.native.kernel import Function
-from clew.native.records import Array
 
 LANES = 16
 EVERY_LANE = (1 << LANES) - 1
@@ -45,7 +45,7 @@ _VECTOR = _VectorType("lanes")
 register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _WORDS))
 
 
-def vectors(count: int) -> Array:
+def vectors(count: int) -> UInt32s:
     """Zeroed rows for `load` and `store`, each on a cache line of its own."""
     words = np.zeros((count + 1) * LANES, np.uint32)
     skipped = -words.ctypes.data % _CACHE_LINE // words.itemsize
@@ -132,7 +132,7 @@ def filled(value: int) -> Vector:
 
 
 @_native(lambda rows, row: _VECTOR, lambda builder, address: builder.load(address, align=4))
-def load(rows: Array, row: int) -> Vector:
+def load(rows: UInt32s, row: int) -> Vector:
     return np.array(rows[row])
 
 
@@ -140,7 +140,7 @@ def load(rows: Array, row: int) -> Vector:
     lambda rows, row, vector: types.none,
     lambda builder, address, vector: builder.store(vector, address, align=4),
 )
-def store(rows: Array, row: int, vector: Vector) -> None:
+def store(rows: UInt32s, row: int, vector: Vector) -> None:
     rows[row] = vector
 
 

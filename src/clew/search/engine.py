@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeGuard, TypeVar, runtime_checkable
 
 from clew.core.errors import AttachStats, InputError, Stopped
 from clew.core.limits import Limits, Meter
@@ -276,13 +276,18 @@ class Engine:
             self.space.rest()
 
 
-def has_own_engine(problem: object) -> bool:
+@runtime_checkable
+class BringsEngine(Protocol):
     """What is not plain Python brings an engine of its own, or else a refusal."""
-    return hasattr(type(problem), "__clew_engine__")
+
+    def __clew_engine__(self, meter: Meter, trace: Trace | None) -> Engine: ...
 
 
-def engine_for(problem: Any, meter: Meter, trace: Trace | None) -> Engine:
+def has_own_engine(problem: object) -> TypeGuard[BringsEngine]:
+    return issubclass(type(problem), BringsEngine)  # An object's __getattr__ may offer anything.
+
+
+def engine_for(problem: object, meter: Meter, trace: Trace | None) -> Engine:
     if has_own_engine(problem):
-        engine: Engine = problem.__clew_engine__(meter, trace)
-        return engine
+        return problem.__clew_engine__(meter, trace)
     return Engine(problem, meter, trace)

@@ -67,7 +67,7 @@ def _watch() -> None:
 
 def _rule_running_on(thread: int) -> FrameType | None:
     """The outermost frame of the user's that clew has called."""
-    frame, rule, called = sys._current_frames().get(thread), None, None
+    frame, rule, called = sys._current_frames().get(thread), None, None  # noqa: SLF001
     while frame:
         file = frame.f_code.co_filename
         if file.startswith(OWN_FOLDER):

@@ -20,8 +20,8 @@ from clew.compiler.frontend.jit_methods import MASK, JitMethods
 from clew.compiler.frontend.number_types import CostType
 from clew.compiler.frontend.self_record import self_within
 from clew.core.errors import InputError
+from clew.native.arrays import Ints
 from clew.native.bits import lowest_bit, unsigned
-from clew.native.records import Array
 from clew.search.problem.interfaces import key_of
 
 Rule = Callable[..., Any]
@@ -148,13 +148,13 @@ def _as_words(problem: object, key: Rule, result: types.Type) -> tuple[Rule, int
 
 
 def _listing(problem: object, moves: Rule, result: types.Type) -> tuple[Rule, Rule]:
-    def gather_mask(problem: object, state: int, stack: Array, top: int) -> tuple[int, int, int]:
+    def gather_mask(problem: object, state: int, stack: Ints, top: int) -> tuple[int, int, int]:
         mask = _mask_of(moves(problem, state))
         if mask < 0:
             raise ValueError("clew.bits() takes only bits 0 to 62")
         return mask, 0, top
 
-    def gather_items(problem: object, state: int, stack: Array, top: int) -> tuple[int, int, int]:
+    def gather_items(problem: object, state: int, stack: Ints, top: int) -> tuple[int, int, int]:
         stop = top
         for move in moves(problem, state):
             if stop >= len(stack):
@@ -172,11 +172,11 @@ def _listing(problem: object, moves: Rule, result: types.Type) -> tuple[Rule, Ru
 
 
 def _sparing(way_back: Rule, masked: bool) -> Rule:
-    def from_mask(problem: object, move: int, stack: Array, mask: int, stop: int) -> int:
+    def from_mask(problem: object, move: int, stack: Ints, mask: int, stop: int) -> int:
         back: int = way_back(problem, 0, move)
         return mask & ~(1 << back) if 0 <= back < 63 else mask
 
-    def from_items(problem: object, move: int, stack: Array, first: int, stop: int) -> int:
+    def from_items(problem: object, move: int, stack: Ints, first: int, stop: int) -> int:
         back, kept = way_back(problem, 0, move), stop
         for at in range(stop - 1, first - 1, -1):  # The rest close up towards the end.
             if stack[unsigned(at)] != back:

@@ -36,7 +36,7 @@ class _Rewrite(FunctionPass):  # type: ignore[misc]
 
     def run_pass(self, state: StateDict) -> bool:
         self.rewrite(state.func_ir, state)
-        state.func_ir._definitions = build_definitions(state.func_ir.blocks)
+        state.func_ir._definitions = build_definitions(state.func_ir.blocks)  # noqa: SLF001
         return True
 
     def rewrite(self, code: ir.FunctionIR, state: StateDict) -> None:

@@ -124,7 +124,7 @@ register_model(ListType)(models.ArrayModel)
 @overload_classmethod(ListType, "_allocate", strict=False)  # type: ignore[untyped-decorator]
 def _allocator(cls: object, size: object, align: object) -> Callable[..., object]:
     """Numba asks this of any kind of array that it copies."""
-    return lambda cls, size, align: types.Array._allocate(size, align)
+    return lambda cls, size, align: types.Array._allocate(size, align)  # noqa: SLF001
 
 
 def _field_type(field: np.dtype[np.void], is_bytes: bool | None) -> types.Type:

@@ -23,6 +23,7 @@ from clew.compiler.loops.driver import (
 )
 from clew.compiler.loops.state_table import ABSENT, Table, add, find
 from clew.core.limits import Meter
+from clew.native.arrays import Ints, UInt8s
 from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper
 from clew.native.records import Array, doubled
@@ -37,11 +38,11 @@ def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
     is_goal, total_of, estimate, as_self = rules.is_goal, rules.total, rules.estimate, rules.as_self
 
     def search(
-        memory: Array,
+        memory: UInt8s,
         table: Table,
         heap: Array,
-        stack: Array,
-        progress: Array,
+        stack: Ints,
+        progress: Ints,
         start: int,
         max_states: int,
         stop_at: int,
@@ -96,7 +97,7 @@ def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
 
 
 @helper
-def _has_room(table: Table, heap: Array, stack: Array, progress: Array, by_cost: bool) -> bool:
+def _has_room(table: Table, heap: Array, stack: Ints, progress: Ints, by_cost: bool) -> bool:
     """Whether a whole stack of moves would fit. The stack is never shorter than a mask."""
     in_heap = not by_cost or progress[WAITING] + len(stack) < len(heap)
     return in_heap and as_int64(progress[STORED]) + len(stack) < len(table.entries)
@@ -111,7 +112,7 @@ class FrontierSearch:
         self._stack = np.zeros(64, np.int64)
 
     def run(
-        self, loop: Callable[..., int], problem: Array, start: int, cursor: Cursor
+        self, loop: Callable[..., int], problem: UInt8s, start: int, cursor: Cursor
     ) -> tuple[list[int], list[int]] | None:
         """The states and moves of a solution. The cursor has the rules in Python."""
         progress = self._driver.progress

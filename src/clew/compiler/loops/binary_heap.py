@@ -10,6 +10,7 @@ import numpy as np
 
 from clew.compiler.frontend.number_types import CostType
 from clew.compiler.loops.driver import GENERATED, WAITING
+from clew.native.arrays import Ints
 from clew.native.bits import unsigned
 from clew.native.kernel import helper
 from clew.native.records import Array
@@ -34,7 +35,7 @@ def _precedes(one: _Item, other: _Item) -> bool:
 
 
 @helper
-def push(heap: Array, progress: Array, least: float, cost: float, entry: int) -> None:
+def push(heap: Array, progress: Ints, least: float, cost: float, entry: int) -> None:
     """The heap's last place is spare, and holds the new item while its own place is found."""
     item = heap[len(heap) - 1]
     item.least, item.cost, item.serial, item.entry = least, cost, progress[GENERATED], entry
@@ -47,7 +48,7 @@ def push(heap: Array, progress: Array, least: float, cost: float, entry: int) ->
 
 
 @helper
-def pop(heap: Array, progress: Array) -> None:
+def pop(heap: Array, progress: Ints) -> None:
     """Remove `heap[0]`."""
     progress[WAITING] -= 1
     last = unsigned(progress[WAITING])

@@ -21,6 +21,7 @@ from clew.compiler.loops.driver import (
     specialized,
 )
 from clew.compiler.loops.state_table import ABSENT, Table, add, find, remove
+from clew.native.arrays import Ints, Numbers, UInt8s
 from clew.native.bits import unsigned
 from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED
 from clew.native.records import Array
@@ -56,13 +57,13 @@ def build(rules: Rules, bounded: bool, guided: bool, remembers: bool) -> Callabl
     spare, as_self = rules.spare, rules.as_self
 
     def walk(
-        memory: Array,
+        memory: UInt8s,
         frames: Array,
-        stack: Array,
+        stack: Ints,
         table: Table,
-        progress: Array,
+        progress: Ints,
         this: Pass,
-        bounds: Array,
+        bounds: Numbers,
         stop_at: int,
     ) -> int:
         """`frames[: depth + 1]` is the path, and the problem is in the state at its end."""

@@ -23,6 +23,7 @@ from clew.compiler.loops.driver import (
 from clew.core.errors import Stopped
 from clew.core.limits import MAX_BYTES, MAX_STATES, UNLIMITED, Meter
 from clew.core.protocols import Move
+from clew.native.arrays import UInt8s
 from clew.native.records import Array, doubled
 from clew.search.algorithms.dfs import DepthFirstSearch
 from clew.search.problem.interfaces import Cursor, Solution, bits
@@ -35,7 +36,7 @@ class CompiledDfs(DepthFirstSearch):
         meter: Meter,
         rules: Rules,
         loop_for: Callable[[bool, bool], Callable[..., int]],
-        problem: Array,
+        problem: UInt8s,
         start: int,
         cursor: Cursor,
         solution: Callable[[list[int], float], Solution],

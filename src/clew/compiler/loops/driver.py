@@ -10,8 +10,9 @@ from clew.compiler.frontend.number_types import NeedsPython
 from clew.core.errors import InputError, Stopped
 from clew.core.limits import CLOCK, MAX_STATES, Meter
 from clew.core.protocols import Move
+from clew.native.arrays import Ints
 from clew.native.kernel import FOUND, FULL, PAUSED
-from clew.native.records import Array, doubled
+from clew.native.records import doubled
 from clew.search.problem.interfaces import Cursor
 
 # The slots of `progress`.
@@ -71,7 +72,7 @@ class Driver:
                 return outcome == FOUND
 
 
-def longer_stack(stack: Array, top: int) -> Array:
+def longer_stack(stack: Ints, top: int) -> Ints:
     """More room for one state's moves, which begin at `top`. They may have no end."""
     if len(stack) - top > MAX_STATES:
         raise Stopped(f"a state has more than {MAX_STATES:,} moves")

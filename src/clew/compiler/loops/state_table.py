@@ -1,5 +1,6 @@
 """A hash table of states for compiled searches. Entries are numbered in the order that they came,
 from collections.abc import Iterable
+from clew.native.arrays import Floats, Ints, Numbers, Records, UInt8s, UInt32s
 from clew.compiler.frontend.number_types import CostType
 from 1, and only the newest can be removed. So it is also a breadth-first search's queue, and a
 depth-first search's memory.
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clew.core.limits import Limits
+from clew.native.arrays import Ints, UInt32s
 from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import helper, kernel
 from clew.native.records import Array
@@ -23,7 +25,7 @@ MAX_ENTRIES = 2**30
 
 
 class Table(NamedTuple):
-    heads: Array  # For each hash, its newest entry. Its length is a power of 2.
+    heads: UInt32s  # For each hash, its newest entry. Its length is a power of 2.
     entries: Array  # Each has a `key`, a `link` to the next older of its hash, and notes.
 
 
@@ -55,14 +57,14 @@ def grown(table: Table, count: int, limits: Limits) -> Table:
 
 
 @kernel
-def _relink(heads: Array, links: Array, keys: Array, first: int, stop: int) -> None:
+def _relink(heads: UInt32s, links: UInt32s, keys: Ints, first: int, stop: int) -> None:
     for entry in range(first, stop):
         bucket = _bucket(heads, keys[entry])
         links[entry], heads[bucket] = heads[bucket], entry
 
 
 @helper
-def _bucket(heads: Array, key: Iterable[int]) -> int:
+def _bucket(heads: UInt32s, key: Iterable[int]) -> int:
     mixed = 0
     for word in key:
         mixed = (mixed ^ word ^ word >> 32) * GOLDEN

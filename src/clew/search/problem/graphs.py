@@ -9,19 +9,19 @@ from clew.search.problem import goals
 from clew.search.problem.edges import Edges, edges_from, parallels_in, target_of
 from clew.search.problem.interfaces import Space, explaining_misuse
 from clew.search.problem.keyed_space import Keyed
-from clew.search.problem.neighbors import Estimate, NeighborProblem
+from clew.search.problem.neighbors import Estimate, NeighborProblem, StateT
 
 Graph = dict[Hashable, Edges]
 
 
 def graph_problem(
     graph: object,
-    start: Hashable,
+    start: StateT,
     goal: object,
     *,
     weight: str | None = "weight",
     estimate: Estimate | None = None,
-) -> NeighborProblem:
+) -> NeighborProblem[StateT]:
     """A problem from an explicit graph. Each of a multigraph's parallel edges is a move.
 
     Args:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import islice
 from numbers import Real
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from clew.core.errors import InputError, Stopped
 from clew.core.limits import Limits
@@ -18,6 +18,8 @@ from clew.search.problem.edges import Edges, edges_from, target_of
 from clew.search.problem.goals import GoalTest
 from clew.search.problem.state_types import is_immutable, is_like
 
+StateT = TypeVar("StateT", bound=Hashable)
+
 # A state is of the user's own type, and so are the parameters of their functions.
 Neighbors = Callable[[Any], Iterable[Any]]
 Cost = Callable[[Any, Any], float]
@@ -27,12 +29,12 @@ SAMPLE_STATES, SAMPLE_MOVES = 1000, 100  # Looked at to learn the form of the st
 RECENT_STATES = 4096  # Whose costs are kept.
 
 
-class NeighborProblem:
+class NeighborProblem(Generic[StateT]):
     """A problem in which a move is the state that it leads to. Checkpoints name its attributes."""
 
     def __init__(
         self,
-        start: Hashable,
+        start: StateT,
         neighbors: Neighbors,
         is_goal: GoalTest,
         cost: Cost | None,
@@ -47,21 +49,21 @@ class NeighborProblem:
     def moves(self, state: Hashable) -> Iterable[Hashable]:
         return self.rules(Limits()).moves(state)
 
-    def apply(self, state: Hashable, move: Hashable) -> Hashable:
-        return target_of(move)
+    def apply(self, state: Hashable, move: Hashable) -> StateT:
+        return target_of(move)  # type: ignore[return-value]
 
     def rules(self, limits: Limits) -> "NeighborRules":
         return NeighborRules(self, limits.timed(self._neighbors))
 
 
 def problem(
-    start: Hashable,
+    start: StateT,
     neighbors: Neighbors,
     goal: object,
     *,
     cost: Cost | None = None,
     estimate: Estimate | None = None,
-) -> NeighborProblem:
+) -> NeighborProblem[StateT]:
     """A problem from a function that gives a state's neighbours.
 
     Args:
@@ -100,7 +102,7 @@ class NeighborRules:
     it tell which.
     """
 
-    def __init__(self, problem: NeighborProblem, neighbors: Neighbors) -> None:
+    def __init__(self, problem: NeighborProblem[Any], neighbors: Neighbors) -> None:
         self._problem, self._neighbors = problem, neighbors
         self.start, self.apply, self.estimate = problem.start, problem.apply, problem.estimate
         self.cost = problem.cost if problem.cost or problem.is_graph else self.given_cost
