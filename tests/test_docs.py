@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import re
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,9 @@ def with_examples(paths):
 
 
 @pytest.mark.parametrize(
-    "page", with_examples([ROOT / "README.md", *ROOT.glob("docs/*.md")]), ids=lambda page: page.name
+    "page",
+    with_examples([ROOT / "README.md", *ROOT.glob("docs/**/*.md")]),
+    ids=lambda page: page.name,
 )
 def test_pages(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -33,3 +36,14 @@ def test_docstrings(file, tmp_path, monkeypatch):
 
 def test_every_public_name_loads():
     assert all(hasattr(clew, name) for name in clew.__all__)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/internals/*.md"))],
+    ids=lambda page: page.name,
+)
+def test_the_files_that_a_contributor_is_sent_to_exist(page):
+    names = re.findall(r"`([\w/]+\.(?:py|js))`", page.read_text(encoding="utf-8"))
+    missing = [name for name in names if not ((ROOT / name).exists() or any(PACKAGE.rglob(name)))]
+    assert names and missing == []
