@@ -156,7 +156,7 @@ def test_the_command_takes_a_readers_options_and_ignores_none(studio, write, tmp
     assert (drawn["start"], drawn["goals"], drawn["walls"].sum()) == ([0, 0], [[2, 3]], 2)
     assert ask(studio(write("1" + "." * 35), box="3x2"), "source")["boards"][0]["box"] == [3, 2]
 
-    assert "--radius does not apply to a typed maze" in refusal(write("S.G"), "--radius", 1)
+    assert "--radius does not apply to a text maze" in refusal(write("S.G"), "--radius", 1)
     assert "--wall does not apply to a puzzle" in refusal("frogs:2", "--wall", "q")
     assert "--diagonal does not apply" in refusal("--diagonal")
     clew.save(clew.puzzles.Frogs(1), page := tmp_path / "search.html")

@@ -1,23 +1,23 @@
-"""Checking the options of readers that are numbers."""
+"""Checks on the readers' numeric options."""
 
 import math
 from numbers import Real
-from typing import Any
+from typing import cast
 
 from clew.core.errors import InputError
 
 
-def percentage(name: str, value: Any) -> float:
-    if not (_is_number(value) and 1 <= value <= 100):
+def percentage(name: str, value: object) -> float:
+    if not 1 <= (number := _number(value)) <= 100:
         raise InputError(f"{name} must be a percentage from 1 to 100, not {value!r:.40}")
-    return float(value)
+    return float(number)
 
 
-def metres(name: str, value: Any) -> float:
-    if not (_is_number(value) and 0 <= value < math.inf):
+def metres(name: str, value: object) -> float:
+    if not 0 <= (number := _number(value)) < math.inf:
         raise InputError(f"{name} must be a length in metres, 0 or more, not {value!r:.40}")
-    return float(value)
+    return float(number)
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
+def _number(value: object) -> float:
+    return cast(float, value) if isinstance(value, Real) and type(value) is not bool else math.nan

@@ -10,7 +10,7 @@ import numpy as np
 from clew.core.errors import InputError
 from clew.core.scene import PNG_KEYWORD, PngNote
 from clew.formats.source import Source
-from clew.native.records import Array
+from clew.native.arrays import UInt8s
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -37,7 +37,9 @@ def has_note(source: Source, note: PngNote) -> bool:
     return f"tEXt{PNG_KEYWORD}\0{note}".encode() in source.opening
 
 
-def decode(source: Source, upright: bool = True, grey: bool = False) -> tuple[Array, Array | None]:
+def decode(
+    source: Source, upright: bool = True, grey: bool = False
+) -> tuple[UInt8s, UInt8s | None]:
     """The `(rows, cols, channels)` pixels, with one channel if they are grey, and any opacity.
 
     `upright` turns a photograph as its camera says, which is how people see it.
@@ -69,7 +71,7 @@ def decode(source: Source, upright: bool = True, grey: bool = False) -> tuple[Ar
         ) from None
 
 
-def _arrays(image: "Image", grey: bool) -> tuple[Array, Array | None]:
+def _arrays(image: "Image", grey: bool) -> tuple[UInt8s, UInt8s | None]:
     if image.mode.startswith(("I", "F")):  # Pillow would clip these to 8 bits, not scale them.
         deep, clear = np.nan_to_num(np.asarray(image)), image.info.get("transparency")
         opacity = None if clear is None else (deep != clear) * np.uint8(255)

@@ -1,4 +1,4 @@
-"""Whether a text that is about to be saved holds its problem. The readers are the judges."""
+"""Whether a text that is about to be saved holds its problem. A round trip decides."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from clew.formats.source import Source
 from clew.grid.grid import Grid, model_of
 from clew.grid.model.coordinates import unit_of
 from clew.maze import Maze
-from clew.native.records import Array
+from clew.native.arrays import Bools
 from clew.sudoku.answer import filled_in
 from clew.sudoku.board import Sudoku, Sudokus, puzzle_of
 from clew.sudoku.puzzle import Puzzle
@@ -45,12 +45,12 @@ def _read(text: bytes) -> object:
 
 
 def _beyond_text(grid: Grid) -> str | None:
-    ground = model_of(grid).cost_map
+    cost_map = model_of(grid).cost_map
     lost = {
         "diagonal moves": grid.diagonal,
         "a frame in metres": bool(unit_of(grid.frame)),
-        "costs": not unit_of(grid.frame) and (ground.costs is not None or ground.cheapest != 1),
-        "water": ground.water is not None and ground.water.any(),
+        "costs": not unit_of(grid.frame) and (cost_map.costs is not None or cost_map.cheapest != 1),
+        "water": cost_map.water is not None and cost_map.water.any(),
     }
     return " or ".join(name for name in lost if lost[name]) or None
 
@@ -64,6 +64,6 @@ def _lost_from_map(grid: Grid, result: Result | None, loaded: object) -> str | N
     return None if is_same else "ends that share a cell, or lie on a wall"
 
 
-def _walls(grid: Grid) -> list[Array]:
+def _walls(grid: Grid) -> list[Bools]:
     """Thin walls come first, whose shapes tell a maze from a grid."""
     return [grid.horizontal, grid.vertical, grid.walls] if isinstance(grid, Maze) else [grid.walls]

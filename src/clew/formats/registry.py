@@ -1,12 +1,13 @@
 """Choosing a reader by a source's content, or by the `kind` that it is said to be."""
 
+import re
 from collections.abc import Callable, Mapping, Set
 from inspect import signature
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from clew.core.errors import InputError, one_of
 from clew.core.messages import flag
-from clew.formats import images, sudokus, text_maps, unsupported
+from clew.formats import images, sudokus, text_maps
 from clew.formats.json_forms import documents
 from clew.formats.moving_ai import map, scenarios
 from clew.formats.picture import reader as picture
@@ -19,14 +20,14 @@ class Reader(NamedTuple):
     kind: str
     kinds: tuple[str, ...]  # What `kind=` may call it.
     recognizes: Callable[[Source], bool]
-    read: Callable[..., Any]  # Takes the source, and then its options by name.
-    stream: Callable[..., Any] | None = None  # The same, but bad lines keep their places.
+    read: Callable[..., object]  # Takes the source, and then its options by name.
+    stream: Callable[..., object] | None = None  # The same, but bad lines keep their places.
 
     @property
     def options(self) -> list[str]:
         return [*dict.fromkeys([*signature(self.read).parameters, "kind"])][1:]
 
-    def open(self, source: Source, options: dict[str, object], is_streamed: bool) -> Any:
+    def open(self, source: Source, options: dict[str, object], is_streamed: bool) -> object:
         """Only a reader of several kinds needs to be told which."""
         taken = signature(self.read).parameters
         read = self.stream if is_streamed and self.stream else self.read
@@ -43,9 +44,9 @@ JSON = Reader(
 SUDOKU = Reader(
     "a Sudoku file", ("sudoku",), sudokus.recognizes, sudokus.read, sudokus.SudokuStream
 )
-MAP = Reader("a typed maze or a table", ("maze", "costs"), lambda source: True, text_maps.read)
+MAP = Reader("a text maze or a table", ("maze", "costs"), lambda source: True, text_maps.read)
 # These bear a signature, so no option makes them anything else.
-SIGNED = (
+BY_SIGNATURE = (
     Reader("a picture", ("maze",), images.recognizes, picture.read),
     Reader("a NumPy array", ("maze", "costs"), npy.recognizes, npy.read),
     JSON,
@@ -59,19 +60,29 @@ TEXTS = (
     SUDOKU,
     MAP,
 )
-READERS = (*SIGNED, *TEXTS)
+READERS = (*BY_SIGNATURE, *TEXTS)
 KINDS = ("maze", "costs", "sudoku", "movingai", "scen", "ros")
 # A table of digits may be either, and any of these options says that it is a map.
 OF_MAPS = {"start", "goal", "start_xy", "goal_xy", *MAP.options} - {"kind"}
+# Files that people may take for a source, each with what to do instead.
+UNSUPPORTED = {
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or an archive; save it as CSV, or unpack it",
+    rb"\x1f\x8b|BZh\d|\xfd7zXZ": "compressed; unpack it",
+    rb"%PDF-": "a PDF file; save the page as a picture, and crop it to one maze",
+    rb"(?i:\s*+<(?:\?xml|svg|!doctype|html))": "an SVG file or a web page; save the maze as a PNG",
+    rb"\{\\rtf": "rich text; save it as plain text",
+}
 
 
 def reader_for(source: Source, options: Mapping[str, object] = {}) -> Reader:
     kind = one_of("kind", options["kind"], KINDS) if "kind" in options else None
-    unsupported.check(source)
-    if signed := next((each for each in SIGNED if each.recognizes(source)), None):
-        if kind not in (None, *signed.kinds):
-            raise source.fault(f"it is {signed.kind}, and cannot be read as {kind}")
-        return signed
+    for magic, why in UNSUPPORTED.items():
+        if re.match(magic, source.opening):
+            raise source.fault(f"it is {why}")
+    if found := next((each for each in BY_SIGNATURE if each.recognizes(source)), None):
+        if kind not in (None, *found.kinds):
+            raise source.fault(f"it is {found.kind}, and cannot be read as {kind}")
+        return found
     if kind or "box" in options:
         return next(each for each in TEXTS if (kind or "sudoku") in each.kinds)
     readers = (each for each in TEXTS if each is not SUDOKU or OF_MAPS.isdisjoint(options))
@@ -86,17 +97,17 @@ def refuse_misplaced(options: Set[str], reader: Reader) -> None:
             raise InputError(f"{flag(name)} does not apply to {reader.kind}, only to {only}")
 
 
-def read(source: Source, **options: Any) -> Any:
+def read(source: Source, **options: object) -> object:
     """What a source describes. An option that is None is left to the format's custom."""
     return _opened(source, options, is_streamed=False)
 
 
-def stream(source: Source, **options: Any) -> Any:
+def stream(source: Source, **options: object) -> object:
     """The same, but a bad line in a file of many does not hold back the rest."""
     return _opened(source, options, is_streamed=True)
 
 
-def _opened(source: Source, options: dict[str, object], is_streamed: bool) -> Any:
+def _opened(source: Source, options: dict[str, object], is_streamed: bool) -> object:
     given = {name: value for name, value in options.items() if value is not None}
     reader = reader_for(source, given)
     if unknown := [name for name in given if name not in reader.options]:

@@ -1,5 +1,6 @@
 """The bytes of a file, with what a reader needs to complain about them."""
 
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -7,7 +8,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from io import BytesIO
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from clew.core.decoding import encoding_of, pieces
 from clew.core.errors import InputError
@@ -58,6 +59,13 @@ class Source:
         """A text that was unwrapped from this source. Faults call each of its lines a `unit`."""
         return Source(self.name, [text.encode(errors="replace")], unit=unit)
 
+    def find_beside(self, name: str) -> Path | None:
+        """A file that this one names, perhaps with the folders that it had on another machine."""
+        named = PureWindowsPath(name)  # This splits at either kind of slash.
+        folders = [self.path.parent] if self.path else []
+        places = (at / each for at in folders for each in (name, named.as_posix(), named.name))
+        return next(filter(os.path.isfile, places), None)  # Unlike `is_file`, it never raises.
+
     def companion(self, path: Path) -> "Source":
         """A file that this one names."""
         self.named.append(path)
@@ -71,7 +79,7 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        with self.blamed():
+        with self.locate_errors():
             return encoding_of(self._first)
 
     @cached_property
@@ -99,10 +107,10 @@ class Source:
         return InputError(f"{self.name}{place}: {message}")
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Add the source's name to a fault that code which knows no sources finds."""
+    def locate_errors(self, prefix: str = "") -> Iterator[None]:
+        """Add the source's name, and any line number, to the errors raised within."""
         try:
             yield
         except InputError as error:
             line = error.line if isinstance(error, LineError) else None
-            raise self.fault(str(error), line) from None
+            raise self.fault(f"{prefix}{error}", line) from None

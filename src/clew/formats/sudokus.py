@@ -44,7 +44,7 @@ class SudokuStream:
 def recognizes(source: Source) -> bool:
     lines = nested.rows_in(source.head, source.is_long) or source.head.split("\n")
     is_cut = source.is_long and len(lines) > 1
-    with source.blamed():
+    with source.locate_errors():
         return looks_like_sudoku(lines[: -1 if is_cut else None])
 
 

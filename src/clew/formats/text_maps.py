@@ -1,4 +1,4 @@
-"""Maps that are typed, or saved from a spreadsheet: mazes, and tables of costs."""
+"""Maps that are typed as text, or saved from a spreadsheet: mazes, and tables of costs."""
 
 from collections import Counter
 from string import digits
@@ -6,7 +6,7 @@ from string import digits
 from clew.core.errors import InputError, one_of
 from clew.formats.source import Source
 from clew.formats.tables import costs, to_grid
-from clew.formats.text_maze import reader as typed
+from clew.formats.text_maze import reader as text_maze
 from clew.formats.text_maze import thin_walls
 from clew.formats.text_maze.pointers import with_marks
 from clew.formats.text_maze.symbols import Symbols, alphabet, named_symbols
@@ -35,19 +35,19 @@ def read(
     decimal = None if decimal is None else DECIMALS[one_of("decimal", decimal, DECIMALS)]
     if nested.rows_in(source.head, source.is_long):
         text, separator = source.text(), separator or ","
-        with source.blamed():
+        with source.locate_errors():
             source = source.inner(nested.unnested(text), "row")
     lines = [*source.lines()]
     # Commas that part the values of `wall` are no cells.
     cells = (named.wall if len(walls) < 2 or not all(walls) else "") + marks
-    with source.blamed():
+    with source.locate_errors():
         if {*cells}.isdisjoint("\"',;"):
             lines = unquoted(lines)
         chosen = None if separator is None else separator_named(separator)
         delimiter = delimiter_of((text for _, text in lines), cells) if chosen is None else chosen
         if kind != "costs" and delimiter in ("", " ", "|"):
             maze = named_symbols(named.wall if wall is not None else None, start_mark, goal_mark)
-            if chosen is None and (lattice := typed.lattice_in(lines, maze)):
+            if chosen is None and (lattice := text_maze.lattice_in(lines, maze)):
                 return thin_walls.read(lattice, maze, diagonal or cut_corners)
             lines = lines if delimiter else with_marks(lines, maze)
         symbols = {*alphabet(lines, named), *walls, *digits * (kind == "costs")}
@@ -57,7 +57,7 @@ def read(
                 table, walls, start_mark, goal_mark, diagonal, cut_corners, bool(kind)
             )
         maze = named_symbols(named.wall if wall is not None else None, start_mark, goal_mark)
-        return typed.read(table, maze, chosen, diagonal, cut_corners)
+        return text_maze.read(table, maze, chosen, diagonal, cut_corners)
 
 
 def _holds_costs(table: Table, walls: list[str], has_marks: bool) -> bool:
@@ -75,7 +75,7 @@ def _holds_costs(table: Table, walls: list[str], has_marks: bool) -> bool:
     if any(word.lower() in ("inf", costs.EMPTY) for word in walls):
         return True
     if not (others := [counts[digit] for digit in digits[2:] if counts[digit]]):
-        # Nothing but 1s, or 1s among walls, is even ground.
+        # Nothing but 1s, or 1s among walls, is uniform cost.
         even = "1#Xx" + "SsGgEeFf" * ("#" in symbols)
         return "1" in symbols and symbols <= {*even} and "1" not in walls
     if has_marks and symbols & set(" .-_Oo"):

@@ -1,6 +1,6 @@
-"""The front stage of all text. A reader only says whether its rows are its format, and their sense.
+"""Tokenizing text into rows of fields. Readers only recognise and interpret those rows.
 
-decoding  Bytes become lines, as their typist saw them.
+decoding  Bytes become lines (in `clew.core`).
 markup    Markdown comes off. `nested` and `fields.unquoted` do the same for a program's lists.
 fields    The delimiter is found, and a line becomes fields.
 titles    Text, sizes and counts above and below the rows are set aside.

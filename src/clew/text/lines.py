@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clew.core.errors import InputError
+from clew.native.arrays import UInt32s
 
 SAMPLE = 200  # Lines that show how a text is laid out.
 
@@ -34,13 +35,16 @@ def indent_of(text: str) -> int:
     return len(text) - len(text.lstrip())
 
 
-def tally(lines: list[Line]) -> Counter[str]:
+def code_points(text: str) -> UInt32s:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def char_counts(lines: list[Line]) -> Counter[str]:
     """How often each character occurs."""
     counts: Counter[str] = Counter()
     text = "".join(line.text for line in lines)
     for first in range(0, len(text), 2**22):
-        codes = np.frombuffer(text[first : first + 2**22].encode("utf-32-le"), np.uint32)
-        found = np.bincount(codes)
+        found = np.bincount(code_points(text[first : first + 2**22]))
         counts.update({chr(code): int(found[code]) for code in found.nonzero()[0]})
     return counts
 

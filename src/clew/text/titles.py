@@ -11,7 +11,7 @@ from itertools import takewhile
 from string import digits
 
 from clew.text.fields import WORD, fields_of, is_cell
-from clew.text.lines import SAMPLE, Line, tally
+from clew.text.lines import SAMPLE, Line, char_counts
 from clew.text.numbers import is_number
 
 _SIZE = re.compile(r"[\s,;]*\d{1,9}(?:[\sxX\u00d7,;]+\d{1,9}){0,3}[\s,;]*")
@@ -22,14 +22,18 @@ _COMMENT = re.compile(r"\s*(?:#|//) [^,;\t]*[A-Za-z]{4}")
 
 def span_of_rows(lines: list[Line], delimiter: str, symbols: Collection[str]) -> slice:
     """Of lines that are none of them blank. `symbols` are the characters and words of cells."""
-    judge = _Fields(lines, delimiter, symbols) if delimiter else _Characters(lines, symbols)
+    detector = (
+        _FieldTitleDetector(lines, delimiter, symbols)
+        if delimiter
+        else _CharacterTitleDetector(lines, symbols)
+    )
     texts = [line.text for line in lines]
 
     def count_outside(texts: list[str], is_top: bool) -> int:
         count = 0
         while count < len(texts) - (not is_top):
             text, *rows = texts[count : count + SAMPLE]
-            if judge.is_text(text, "".join(rows[:1])) or (count and judge.is_underline(text)):
+            if detector.is_text(text, "".join(rows[:1])) or (count and detector.is_underline(text)):
                 count += 1
             elif header := _header_lines([text, *rows], len(texts) - count, delimiter, is_top):
                 count += header
@@ -75,7 +79,7 @@ def _header_lines(texts: list[str], height: int, delimiter: str, is_top: bool) -
     return 0
 
 
-class _Fields:
+class _FieldTitleDetector:
     def __init__(self, lines: list[Line], delimiter: str, symbols: Collection[str]) -> None:
         self._delimiter, self._symbols = delimiter, symbols
         self._width = len(self._filled(lines[len(lines) // 2].text))
@@ -95,16 +99,16 @@ class _Fields:
         return False  # It is one field, which is no cell.
 
 
-class _Characters:
+class _CharacterTitleDetector:
     def __init__(self, lines: list[Line], symbols: Collection[str]) -> None:
-        self._counts = counts = tally(lines)
+        self._counts = counts = char_counts(lines)
         common = {symbol for symbol in counts if 5 * counts[symbol] > counts.total() - counts[" "]}
         self._known = {*symbols, *common, " ", "\t"}
         self._drawn = {symbol for symbol in symbols if not symbol.isalnum()} | common
 
     def is_text(self, text: str, beside: str) -> bool:
         text = text.rstrip()
-        if not (strangers := set(text) - self._known):
+        if not (unknown := set(text) - self._known):
             return False
         own, as_wide = Counter(text), len(text) == len(beside.rstrip())
         if len(own.keys() - {" "}) > 2 and "".join(text.split()).upper() in _RULERS:
@@ -113,12 +117,12 @@ class _Characters:
         mostly_drawn = 2 * sum(own[each] for each in self._drawn - {" "}) >= len(text) - own[" "]
         if as_wide and (mostly_drawn or shared >= len(text) * 2 / 3):
             return False
-        words = [letters for letters in map(set, _WORD.findall(text)) if letters & strangers]
+        words = [letters for letters in map(set, _WORD.findall(text)) if letters & unknown]
         if any(len(letters) > 2 for letters in words):
             return True
         if words and not as_wide:
             return not mostly_drawn
-        return not as_wide and own.keys() <= strangers | {" ", "\t"}
+        return not as_wide and own.keys() <= unknown | {" ", "\t"}
 
     def is_underline(self, text: str) -> bool:
         """Whether a line repeats a symbol that the maze has no other use for."""

@@ -17,7 +17,7 @@ Kind = Annotated[
 Wall = Annotated[
     str | None,
     option(
-        "What the walls are: a typed maze's characters, a table's or an array's values, or "
+        "What the walls are: a text maze's characters, a table's or an array's values, or "
         "in a picture dark or light.",
         "WHAT",
     ),

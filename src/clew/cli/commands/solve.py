@@ -106,7 +106,7 @@ def solve(
 ) -> None:
     """Find a way, the shortest way or every way through a maze, a map or a puzzle.
 
-    SOURCE may be a typed maze, a picture of a maze, a ROS map's YAML file, a CSV table of costs, a
+    SOURCE may be a text maze, a picture of a maze, a ROS map's YAML file, a CSV table of costs, a
     NumPy .npy array, a Moving AI .map, a .scen file of queries, or Sudokus. Its content says which.
     It may also be a puzzle: frogs:3, queens:8, knight:8, jugs:3,5,4, tiles:1,2,0,3,4,5,6,7,8, or
     your own, as file.py:Name.

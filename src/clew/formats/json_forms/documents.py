@@ -4,7 +4,6 @@ import json
 import math
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 
 from clew.core.errors import InputError
 from clew.core.files import MAX_FILE_BYTES
@@ -125,25 +124,25 @@ def _stored(
     source: Source, content: object, diagonal: bool | None, cut_corners: bool | None
 ) -> Grid | SudokuStream | list[Board]:
     documents = content if isinstance(content, list) else [content]
-    heads = []
+    heads, item = [], "item {}: " if isinstance(content, list) else ""
     for number, document in enumerate(documents, 1):
-        with _blamed(source, number, content):
+        with source.locate_errors(item.format(number)):
             fields = Fields(document, "it")
             heads.append((fields, None if "grid" in fields.left else grids.shape_in(fields)))
-    with source.blamed():
+    with source.locate_errors():
         _check_total(shapes := [shape for _, shape in heads if shape])
     if not shapes and not (diagonal is cut_corners is None):
         raise source.fault("it holds no map, so it takes no --diagonal or --cut-corners")
     boards: list[Board] = []
     for number, (fields, shape) in enumerate(heads, 1):
-        with _blamed(source, number, content):
+        with source.locate_errors(item.format(number)):
             boards.append(
                 grids.grid_of(fields, shape, diagonal, cut_corners)
                 if shape
                 else fpuzzles.board_of(fields)
             )
     if not shapes:
-        return _Listed(source, Sudokus(_runs(boards)))
+        return _StoredSudokus(source, Sudokus(_runs(boards)))
     return boards[0] if content is not documents and isinstance(boards[0], Grid) else boards
 
 
@@ -166,14 +165,6 @@ def _number(text: str) -> float:
     return int(number) if (number := float(text)).is_integer() else number
 
 
-@contextmanager
-def _blamed(source: Source, number: int, content: object) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise source.fault(f"item {number}: " * isinstance(content, list) + str(error)) from None
-
-
 def _runs(boards: Sequence[Board]) -> list[PuzzleBlock]:
     return [
         PuzzleBlock.of(number, puzzle_of(board))
@@ -182,7 +173,7 @@ def _runs(boards: Sequence[Board]) -> list[PuzzleBlock]:
     ]
 
 
-class _Listed(SudokuStream):
+class _StoredSudokus(SudokuStream):
     def __init__(self, source: Source, boards: Sudokus) -> None:
         super().__init__(source)
         self._boards = boards

@@ -11,7 +11,7 @@ import numpy as np
 
 from clew.core.errors import InputError
 from clew.formats.json_forms.fields import Document, Fields
-from clew.native.records import Array
+from clew.native.arrays import UInt8s
 from clew.sudoku.board import Sudoku, puzzle_of
 from clew.sudoku.layout import Layout, Region, boxes_of, check_side, layout_of, place, usual_box
 from clew.sudoku.puzzle import Puzzle
@@ -75,7 +75,7 @@ def board_of(fields: Fields) -> Sudoku:
     return Sudoku(Puzzle(layout_of(side, None if box and 1 in box else box, regions), clues))
 
 
-def _clues(cells: list[Fields], side: int) -> Array:
+def _clues(cells: list[Fields], side: int) -> UInt8s:
     """A digit that is not `given` is a player's, and may be wrong."""
     clues = np.zeros(len(cells), np.uint8)
     for index, cell in enumerate(cells):

@@ -32,7 +32,7 @@ from clew.grid.model.positions import Position
 from clew.grid.model.validate import check_size
 from clew.grid.model.window import INSIDE, bands
 from clew.maze import Maze
-from clew.native.records import Array
+from clew.native.arrays import Bools, Numbers
 
 FORMAT, VERSION = "clew-grid", 1
 COST_TYPES = {kind.__name__: kind for kind in (np.uint8, np.uint16, np.float32, np.float64)}
@@ -42,7 +42,7 @@ Shape = tuple[int, int]
 
 def document_of(grid: Grid) -> Document:
     with model_of(grid).reading():
-        ground = editable_cost_map(grid)
+        cost_map = editable_cost_map(grid)
         document: Document = {
             "format": FORMAT,
             "version": VERSION,
@@ -53,11 +53,11 @@ def document_of(grid: Grid) -> Document:
             "goals": [*np.reshape(grid.goals, (-1, 2)).tolist()],
             "frame": _frame_document(grid.frame),
             "legend": grid.legend,
-            "walls": _bits(ground.walls()),
-            "costs": _costs_document(ground),
+            "walls": _bits(cost_map.walls()),
+            "costs": _costs_document(cost_map),
         }
-        if ground.water is not None:
-            document["water"] = _bits(ground.water[INSIDE])
+        if cost_map.water is not None:
+            document["water"] = _bits(cost_map.water[INSIDE])
         if isinstance(grid, Maze):
             walls = {"horizontal": _bits(grid.horizontal), "vertical": _bits(grid.vertical)}
             document["maze"] = {**walls, "level": grid.level}
@@ -73,7 +73,7 @@ def document_of(grid: Grid) -> Document:
         return document
 
 
-def _bits(mask: Array) -> str:
+def _bits(mask: Bools) -> str:
     return pack(np.packbits(mask))
 
 
@@ -84,11 +84,11 @@ def _frame_document(frame: Frame) -> Document:
     return {"unit": "pixel" if isinstance(frame, PixelFrame) else "cell"}
 
 
-def _costs_document(ground: CostMap) -> float | Document:
+def _costs_document(cost_map: CostMap) -> float | Document:
     """In the narrowest type that holds every cost exactly."""
-    if ground.costs is None:
-        return ground.cheapest
-    costs = np.where(ground.free[INSIDE], ground.costs[INSIDE], 0)
+    if cost_map.costs is None:
+        return cost_map.cheapest
+    costs = np.where(cost_map.free[INSIDE], cost_map.costs[INSIDE], 0)
     with np.errstate(invalid="ignore", over="ignore"):
         name = next(
             name
@@ -127,10 +127,10 @@ def grid_of(fields: Fields, shape: Shape, diagonal: bool | None, cut_corners: bo
     if fields.has("maze"):
         if any(rule.values()):
             raise InputError("its walls lie between its cells, so it has no diagonal steps")
-        grid = _repriced(_maze(fields.part("maze"), *shape), np.False_, walls, costs)
+        grid = _with_edits(_maze(fields.part("maze"), *shape), np.False_, walls, costs)
     elif fields.has("robot"):
         room = _robot_map(fields.part("robot"), shape, frame, rule)
-        grid = _repriced(room, occupancy_model_of(room).blocked_in_file(), walls, costs)
+        grid = _with_edits(room, occupancy_model_of(room).blocked_in_file(), walls, costs)
     else:
         grid = Grid(walls, costs, **rule)
         if fields.has("water"):
@@ -154,14 +154,14 @@ def _frame(fields: Fields, shape: Shape) -> Frame:
     return frame
 
 
-def _costs(fields: Fields, shape: Shape) -> Array | None:
+def _costs(fields: Fields, shape: Shape) -> Numbers | None:
     """None, if every cell costs 1."""
     if not isinstance(fields.left.get("costs"), dict):
         cost = fields.number("costs")
         return None if cost == 1 else np.broadcast_to(cost, shape)
     part = fields.part("costs")
     kind = COST_TYPES[one_of("the type of the costs", part.raw("type"), COST_TYPES)]
-    costs: Array = part.layer("cells", kind, *shape)
+    costs: Numbers = part.layer("cells", kind, *shape)
     part.finish()
     return costs
 
@@ -192,7 +192,7 @@ def _robot_map(fields: Fields, shape: Shape, frame: Frame, rule: dict[str, bool]
     return RobotMap(model, greys[..., None], frame, **rule)
 
 
-def _repriced(grid: Grid, blocked: Array | np.bool_, walls: Array, costs: Array | None) -> Grid:
+def _with_edits(grid: Grid, blocked: Bools | np.bool_, walls: Bools, costs: Numbers | None) -> Grid:
     """Give its edits to a new map, whose cells cost 1 unless they are `blocked`."""
     if (added := walls & ~blocked).any():
         grid[added] = WALL  # Given as one value, walls are never taken for a robot's margins.

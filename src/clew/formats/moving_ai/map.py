@@ -14,7 +14,7 @@ GROUND = ".GSgs"  # S is swamp, which is entered from ground.
 BLOCKED = "@OTotWw"
 WATER = "Ww"  # A wall from the ground, but it may be crossed by a unit that is on it.
 _PADDING = ' \t,;"'  # A spreadsheet's too.
-_STRANGER = re.compile(f"[^{GROUND}{BLOCKED}]")
+_UNKNOWN_SYMBOL = re.compile(f"[^{GROUND}{BLOCKED}]")
 _IS_BLOCKED, _IS_WATER = (
     bytes(chr(code) in kind for code in range(256)) for kind in (BLOCKED, WATER)
 )
@@ -38,9 +38,9 @@ def read(source: Source, diagonal: bool = True, cut_corners: bool = False) -> Gr
             raise source.fault(f"there are more rows than the header's height of {height}", number)
         if len(text) != width:
             raise source.fault(f"the row has {len(text)} cells, but the width is {width}", number)
-        if stranger := _STRANGER.search(text):
+        if unknown := _UNKNOWN_SYMBOL.search(text):
             raise source.fault(
-                f"{stranger[0]!r} in column {stranger.start()} is none of . G S @ O T W", number
+                f"{unknown[0]!r} in column {unknown.start()} is none of . G S @ O T W", number
             )
         cells += text.encode()
     if len(cells) < height * width:
@@ -69,6 +69,6 @@ def _read_header(source: Source, lines: Iterator[Line]) -> tuple[int, int]:
         raise source.fault("the header of a Moving AI map must end with the line 'map'")
     if missing := {"height", "width"} - sizes.keys():
         raise source.fault(f"the header gives no {min(missing)}", number)
-    with source.blamed():
+    with source.locate_errors():
         check_size(sizes["height"], sizes["width"])
     return sizes["height"], sizes["width"]

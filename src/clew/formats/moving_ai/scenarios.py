@@ -1,10 +1,9 @@
 """Moving AI `.scen` files: a query on each line, with the name of its map."""
 
-import os
 import re
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import NamedTuple, overload
 
 from clew.core.errors import InputError
@@ -27,6 +26,8 @@ _VERSION = r'^[\s"]*version[\s,;"]+\d[\d.]*[\s,;"]*$'
 
 
 class Query(NamedTuple):
+    """One line of a scenario file. See `Scenarios` for an example."""
+
     grid: Grid
     start: Position
     goal: Position
@@ -35,7 +36,19 @@ class Query(NamedTuple):
 
 
 class Scenarios(Sequence[Query]):
-    """The queries of a scenario file."""
+    """The queries of a scenario file, as `clew.load` gives them.
+
+    Example:
+        >>> import clew
+        >>> from pathlib import Path
+        >>> _ = Path("a.map").write_text("type octile\\nheight 1\\nwidth 3\\nmap\\n...")
+        >>> _ = Path("a.scen").write_text("0 a.map 3 1 0 0 2 0 2")
+        >>> queries = clew.load("a.scen")
+        >>> queries.starts, queries.goals, queries[0].length
+        ([(0, 0)], [(0, 2)], 2.0)
+        >>> queries.grid.shortest_path_many(queries.starts, queries.goals)[0].cost
+        2.0
+    """
 
     def __init__(self, entries: list[Query | Fault]) -> None:
         self._entries = entries
@@ -53,17 +66,23 @@ class Scenarios(Sequence[Query]):
 
     @property
     def grid(self) -> Grid:
-        """The map that all the queries are on."""
+        """The map that all the queries are on.
+
+        Raises:
+            InputError: They are on several maps.
+        """
         if len({id(query.grid) for query in self}) != 1:
             raise InputError("these queries are on several maps; use each query's own grid")
         return self[0].grid
 
     @property
     def starts(self) -> list[Position]:
+        """The start of each query, as (row, column)."""
         return [query.start for query in self]
 
     @property
     def goals(self) -> list[Position]:
+        """The goal of each query, as (row, column)."""
         return [query.goal for query in self]
 
     def __repr__(self) -> str:
@@ -148,12 +167,9 @@ def _query(grid: Grid, fields: re.Match[str], line: int) -> Query:
 
 
 def _find_map(source: Source, name: str) -> Path:
-    """The map's name may carry the folders that it was in on somebody else's machine."""
+    if found := source.find_beside(name):
+        return found
     if source.path is not None:
-        named = PureWindowsPath(name)  # This splits at either kind of slash.
-        for place in (named.as_posix(), named.name):
-            if os.path.isfile(source.path.parent / place):  # noqa: PTH113 (it never raises)
-                return source.path.parent / place
         sibling = source.path.with_suffix("")
         if sibling.suffix.lower() == ".map" and sibling.is_file() and _names_one_map(source):
             return sibling

@@ -1,15 +1,18 @@
-"""The margins round obstacles, in which the centre of a round robot cannot stand.
+"""Obstacle inflation: the margins in which the centre of a round robot cannot stand.
 
 A disc that is clear of the obstacles at four neighbouring centres is clear everywhere between
 them, since one of the four is the nearest point to any square. So it is enough to test centres, as
 long as no step cuts a corner and every leg keeps half a cell from the margins.
+
+This is the robot's configuration space: T. Lozano-Perez, "Spatial Planning: A Configuration Space
+Approach", IEEE Transactions on Computers, 1983.
 """
 
 import numpy as np
 
 from clew.core.errors import InputError
 from clew.grid.model.window import BAND_CELLS
-from clew.native.records import Array
+from clew.native.arrays import Bools, Int32s
 
 SLACK = 1e-9  # In cells. A disc may touch an obstacle, however its radius was rounded.
 
@@ -19,7 +22,7 @@ def reach_of(radius: float) -> int:
     return int(radius + 0.5 - SLACK)
 
 
-def inflated(blocked: Array, radius: float, edge_blocks: bool) -> Array:
+def inflated(blocked: Bools, radius: float, edge_blocks: bool) -> Bools:
     """The cells at whose centre a disc would overlap the square of a blocked cell."""
     if (reach := reach_of(radius)) == 0:
         return blocked
@@ -39,22 +42,22 @@ def inflated(blocked: Array, radius: float, edge_blocks: bool) -> Array:
     return near[1:-1, 1:-1]
 
 
-def _rows_since(blocked: Array, reach: int) -> Array:
+def _rows_since(blocked: Bools, reach: int) -> Int32s:
     """From each cell up to a blocked one, but no more than `reach + 1`."""
     rows = np.arange(len(blocked), dtype=np.int32)[:, None]
     last = np.maximum.accumulate(np.where(blocked, rows, np.int32(-reach - 1)), axis=0)
-    since: Array = np.minimum(rows - last, reach + 1)
+    since: Int32s = np.minimum(rows - last, reach + 1)
     return since
 
 
-def _covered(spread: Array) -> Array:
+def _covered(spread: Int32s) -> Bools:
     """The cells that their own spread reaches, or that of a cell to their left."""
     cols = np.arange(spread.shape[1], dtype=np.int32)
-    covered: Array = np.maximum.accumulate(cols + spread, axis=1) >= cols
+    covered: Bools = np.maximum.accumulate(cols + spread, axis=1) >= cols
     return covered
 
 
-def has_margins(given: Array, walls: Array, obstacles: Array, cleared: Array) -> bool:
+def has_margins(given: Bools, walls: Bools, obstacles: Bools, cleared: Bools) -> bool:
     """Whether the walls `given` for some cells include the margins, as those of `costs` do.
 
     The other arrays are of the same cells as they are now; `cleared` were obstacles once.

@@ -4,8 +4,7 @@ A cell's *occupancy* is from 0 for free to 100 for occupied, or else `UNKNOWN`.
 """
 
 import math
-import os
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 import numpy as np
 
@@ -25,7 +24,7 @@ from clew.formats.ros.inflated_grid import (
 from clew.formats.ros.settings import Settings, read_settings
 from clew.formats.source import Source
 from clew.grid.model.coordinates import MetricFrame
-from clew.native.records import Array
+from clew.native.arrays import Bools, Int8s, UInt8s
 
 
 def recognizes(source: Source) -> bool:
@@ -46,7 +45,11 @@ def read(
     if threshold is not None and settings.mode == "trinary":
         raise source.fault("a threshold is for the modes scale and raw; this map is trinary")
     lethal = OCCUPIED if threshold is None else amounts.percentage("threshold", threshold)
-    image = _find_image(source, settings.image) if map is None else path_of(map)
+    if not (image := source.find_beside(settings.image) if map is None else path_of(map)):
+        raise source.fault(
+            f"its image {settings.image!r:.200} is missing; put it beside the YAML file, or name "
+            "it with --map (map=)"
+        )
     pixels, opacity = images.decode(source.companion(image), upright=False, grey=True)
     occupancy = _occupancy_by_grey(settings)[pixels[..., 0]]
     if opacity is not None and settings.mode != "raw":
@@ -63,18 +66,7 @@ def read(
     return grid
 
 
-def _find_image(source: Source, name: str) -> Path:
-    """Its name may carry the folders that it was in on the robot."""
-    for place in (name, PureWindowsPath(name).name) if source.path else ():
-        if source.path and os.path.isfile(source.path.parent / place):  # noqa: PTH113 (never raises)
-            return source.path.parent / place
-    raise source.fault(
-        f"its image {name!r:.200} is missing; put it beside the YAML file, or name it with --map "
-        "(map=)"
-    )
-
-
-def _occupancy_by_grey(settings: Settings) -> Array:
+def _occupancy_by_grey(settings: Settings) -> Int8s:
     grey = np.arange(256)
     if settings.mode == "raw":
         return np.where(grey <= OCCUPIED, grey, UNKNOWN).astype(np.int8)
@@ -85,12 +77,12 @@ def _occupancy_by_grey(settings: Settings) -> Array:
     return np.select([share <= free, share >= occupied], [FREE, OCCUPIED], between).astype(np.int8)
 
 
-def _unexplored(greys: Array, occupancy: Array, lethal: float, settings: Settings) -> Array | None:
+def _unexplored(greys: UInt8s, occupancy: Int8s, lethal: float, settings: Settings) -> Int8s | None:
     """The grey that ROS saves for unknown space, where the thresholds would make it floor.
 
     In the mode `scale` it may be one shade among many, and is then an occupancy like the rest.
     """
-    unexplored: Array = (greys == UNKNOWN_GREY) & (occupancy != UNKNOWN) & (occupancy < lethal)
+    unexplored: Bools = (greys == UNKNOWN_GREY) & (occupancy != UNKNOWN) & (occupancy < lethal)
     if not unexplored.any():
         return None
     is_shade = (greys > OCCUPIED_GREY) & (greys < FREE_GREY) & (greys != UNKNOWN_GREY)

@@ -1,7 +1,7 @@
 """The YAML file of a ROS map."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from clew.formats.source import Source
 
@@ -53,7 +53,7 @@ class _Entries:
             message = f"it is not valid YAML: {problem or 'it has a strange character or nesting'}"
             raise source.fault(message, mark.line + 1 if mark else None) from None
         self._source = source
-        self._entries: dict[str, Any] = {}
+        self._entries: dict[str, object] = {}
         for key, node in root.value if isinstance(root, yaml.MappingNode) else ():
             if isinstance(key, yaml.ScalarNode):
                 if key.value in self._entries:
@@ -92,9 +92,9 @@ class _Entries:
         return pose
 
 
-def _number(text: Any) -> float:
+def _number(text: object) -> float:
     """Inf, which no key allows, if it is no number."""
     try:
-        return float(text.lower().replace(".nan", "nan"))
-    except (AttributeError, ValueError):
+        return float(str(text).lower().replace(".nan", "nan"))
+    except ValueError:
         return math.inf

@@ -10,7 +10,7 @@ from clew.formats.tables import to_grid
 from clew.grid.grid import Grid
 from clew.grid.model.positions import Position
 from clew.grid.model.validate import check_size
-from clew.native.records import Array
+from clew.native.arrays import Floats
 from clew.text.lines import Line, LineError, skipped
 from clew.text.numbers import is_number
 from clew.text.table import Table
@@ -28,7 +28,7 @@ def read(
     cut_corners: bool,
     is_sure: bool,
 ) -> Grid:
-    cells = _Cells(table, walls, start, goal)
+    cells = _CellParser(table, walls, start, goal)
     numbers = to_grid.wall_numbers([*filter(is_number, walls)] or None)
     grid = to_grid.grid_of(cells.numbers(), numbers, diagonal, cut_corners, is_sure)
     grid.start, grid.goals = next(iter(cells.ends["start"]), None), cells.ends["goal"]
@@ -43,7 +43,7 @@ def read(
     return grid
 
 
-class _Cells:
+class _CellParser:
     """`ends`, `marks` and `wall_words` are filled in by `numbers`."""
 
     def __init__(self, table: Table, walls: list[str], start: str | None, goal: str | None) -> None:
@@ -56,7 +56,7 @@ class _Cells:
         self.marks: dict[str, str] = {}
         self.wall_words: set[str] = set()
 
-    def numbers(self) -> Array:
+    def numbers(self) -> Floats:
         check_size(len(rows := self._table.rows), len(self._table.columns))
         numbers = np.array([self._row(row, line) for row, line in enumerate(rows)])
         unused = self._named - {word.lower() for word in self.wall_words}
@@ -64,7 +64,7 @@ class _Cells:
             raise InputError(f"no cell holds {word!r:.30}, which an option names")
         return numbers
 
-    def _row(self, row: int, line: Line) -> Array:
+    def _row(self, row: int, line: Line) -> Floats:
         table, width = self._table, len(self._table.columns)
         if len(fields := table.cells(line)) < width:
             why = f"the row has {len(fields)} cells, but another has {width}"

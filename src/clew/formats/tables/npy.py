@@ -10,7 +10,7 @@ from clew.formats.source import Source
 from clew.formats.tables import to_grid
 from clew.grid.grid import Grid
 from clew.grid.model.validate import check_size
-from clew.native.records import Array
+from clew.native.arrays import Numbers
 
 
 def recognizes(source: Source) -> bool:
@@ -25,13 +25,13 @@ def read(
     cut_corners: bool = False,
 ) -> Grid:
     walls, array = to_grid.wall_numbers(wall), _array(source)
-    with source.blamed():
+    with source.locate_errors():
         grid = to_grid.grid_of(array, walls, diagonal, cut_corners, kind == "costs")
     grid.legend = f"NumPy array: {grid.legend}"
     return grid
 
 
-def _array(source: Source) -> Array:
+def _array(source: Source) -> Numbers:
     stream, npy = BytesIO(source.data), np.lib.format
     try:
         with warnings.catch_warnings(action="ignore"):  # About headers that Python 2 wrote.
@@ -46,7 +46,7 @@ def _array(source: Source) -> Array:
         raise source.fault(f"the array holds {held}; save an array of numbers")
     if len(shape) != 2 or min(shape) < 1:
         raise source.fault(f"a map is a 2-D array with at least one cell, not one of shape {shape}")
-    with source.blamed():
+    with source.locate_errors():
         check_size(*shape)
     if len(source.data) - stream.tell() < math.prod(shape) * dtype.itemsize:
         raise source.fault(f"it is cut short: it is too small for an array of shape {shape}")

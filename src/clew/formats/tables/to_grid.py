@@ -8,7 +8,7 @@ import numpy as np
 from clew.core.errors import InputError
 from clew.grid.grid import Grid
 from clew.grid.model.validate import MAX_COST
-from clew.native.records import Array
+from clew.native.arrays import Bools, Numbers
 
 
 def wall_words(wall: object) -> list[str]:
@@ -19,7 +19,7 @@ def wall_words(wall: object) -> list[str]:
 
 
 def grid_of(
-    numbers: Array, walls: list[float], diagonal: bool, cut_corners: bool, are_costs: bool
+    numbers: Numbers, walls: list[float], diagonal: bool, cut_corners: bool, are_costs: bool
 ) -> Grid:
     """Without `walls`, 0 and 1 are floor and wall, unless `are_costs`."""
     blocked = np.isposinf(numbers)
@@ -58,7 +58,7 @@ def grid_of(
     return grid
 
 
-def _check(numbers: Array, blocked: Array) -> None:
+def _check(numbers: Numbers, blocked: Bools) -> None:
     faults = ~(blocked | (numbers >= 0) & (numbers <= np.float64(MAX_COST)))
     if faults.any():
         row, col = np.unravel_index(faults.argmax(), faults.shape)

@@ -1,13 +1,13 @@
-"""Taking the openings in a typed maze's border for its ends."""
+"""Taking the openings in a text maze's border for its ends."""
 
 from itertools import groupby
 
 from clew.grid.grid import Grid
 from clew.grid.model.positions import Position
-from clew.native.records import Array
+from clew.native.arrays import Bools
 
 
-def border_gaps(walls: Array, indent: int) -> list[list[Position]]:
+def border_gaps(walls: Bools, indent: int) -> list[list[Position]]:
     """The cells of each opening in the outer wall."""
     bottom, right = walls.shape[0] - 1, walls.shape[1] - 1
     if bottom < 2 or right - indent < 2:
@@ -33,7 +33,7 @@ def use_gaps(grid: Grid, gaps: list[list[Position]]) -> bool:
     """Put the missing ends in the middle of the gaps, if there are just enough of those."""
     marked = {grid.start, *grid.goals}
     ends = sorted(gap[len(gap) // 2] for gap in gaps if marked.isdisjoint(gap))
-    if len(ends) != (grid.start is None) + (not grid.goals):
+    if not ends or len(ends) != (grid.start is None) + (not grid.goals):
         return False
     grid.start = grid.start or ends[0]
     grid.goals = grid.goals or ends[-1:]

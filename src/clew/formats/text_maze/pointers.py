@@ -30,25 +30,25 @@ def with_marks(lines: list[Line], named: Symbols, is_lattice: bool = False) -> l
     ends = Counter(len(texts[row]) for row in drawn)
     right = max(end for end in ends if 4 * ends[end] > ends.most_common(1)[0][1])
     top, bottom = drawn[0], drawn[-1]
-    page = _Page(lines, named, is_lattice)
+    finder = _PointerFinder(lines, named, is_lattice)
     for row, text in enumerate(texts):
         if top <= row <= bottom:
             for arrow in () if any(named) or is_lattice else re.finditer("[<>^v]", text[:right]):
                 col, is_across = arrow.start(), arrow[0] in "<>"
                 first, last, at = (left, right - 1, col) if is_across else (top, bottom, row)
                 if at in (first, last) and text.count(arrow[0]) == 1:  # It stands in a gap.
-                    page.take(row, col, col + 1, "forth" if at == first else "back")
-                    page.point(row, col, col + 1)
-            if left and page.take(row, 0, left, "forth"):
-                page.point(row, left, left + 1)
-            if len(text) > right and page.take(row, right, len(text), "back"):
-                page.point(row, right - 1, right)
+                    finder.take(row, col, col + 1, "forth" if at == first else "back")
+                    finder.point(row, col, col + 1)
+            if left and finder.take(row, 0, left, "forth"):
+                finder.point(row, left, left + 1)
+            if len(text) > right and finder.take(row, right, len(text), "back"):
+                finder.point(row, right - 1, right)
             elif text[right : right + 1] == " " and WORD.search(text, right):
-                page.blank(row, right, len(text))  # A remark.
-        elif text and page.take(row, 0, len(text), "forth" if row < top else "back"):
+                finder.blank(row, right, len(text))  # A remark.
+        elif text and finder.take(row, 0, len(text), "forth" if row < top else "back"):
             border = top if row < top else bottom
-            page.point(border, max(indent_of(text) - 1, left), min(len(text) + 1, right))
-    return page.marked(range(top, bottom + 1), right)
+            finder.point(border, max(indent_of(text) - 1, left), min(len(text) + 1, right))
+    return finder.marked(range(top, bottom + 1), right)
 
 
 def _is_drawn(start: str) -> bool:
@@ -56,7 +56,7 @@ def _is_drawn(start: str) -> bool:
     return not (WORD.search(start) or _NOT_DRAWN.search(start))
 
 
-class _Page:
+class _PointerFinder:
     def __init__(self, lines: list[Line], named: Symbols, is_lattice: bool) -> None:
         self._lines, self._named, self._is_lattice = [*lines], named, is_lattice
         self._marks = MARKS + named.start + named.goal

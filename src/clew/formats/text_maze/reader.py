@@ -1,6 +1,4 @@
-"""Typed mazes: a character or a field for each cell, unless the walls lie between cells."""
-
-import re
+"""Text mazes: a character or a field for each cell, unless the walls lie between cells."""
 
 import numpy as np
 
@@ -9,21 +7,29 @@ from clew.formats.text_maze import thin_walls, underscores
 from clew.formats.text_maze.gaps import border_gaps, use_gaps
 from clew.formats.text_maze.pointers import with_marks
 from clew.formats.text_maze.rows import Rows, rows_of
-from clew.formats.text_maze.symbols import FLOORS, TAB, Symbols, interpret, wall_of
+from clew.formats.text_maze.symbols import (
+    FLOORS,
+    TAB,
+    Symbols,
+    interpret,
+    occurrences,
+    only_start,
+    wall_of,
+)
 from clew.formats.text_maze.wall_grid import BARS, DASHES, Lattice, find_lattice
 from clew.grid.grid import Grid
 from clew.grid.model.positions import Position
 from clew.grid.model.to_text import ROUTE
 from clew.grid.model.validate import check_size
-from clew.native.records import Array
-from clew.text.lines import SAMPLE, Line, LineError, tally
+from clew.native.arrays import Bools
+from clew.text.lines import SAMPLE, Line, LineError, char_counts, code_points
 from clew.text.table import Table
 
 
 def lattice_in(lines: list[Line], named: Symbols) -> Lattice | None:
     if named.wall and not set(named.wall) & set(DASHES + BARS + "_"):
         return None  # Its lines are floor.
-    if {*tally(lines[:SAMPLE])}.isdisjoint(f"{DASHES}{BARS}+o"):
+    if {*char_counts(lines[:SAMPLE])}.isdisjoint(f"{DASHES}{BARS}+o"):
         return None
     lines = with_marks(lines, named, is_lattice=True)
     return ("_" in (named.wall or "_") and underscores.find_lattice(lines)) or find_lattice(lines)
@@ -39,7 +45,7 @@ def read(
         _refuse_drawings(rows, table.skipped)
     for number in (number for number, text in rows.lines if "\t" in text):
         raise LineError(TAB, number)
-    counts = tally(rows.lines)
+    counts = char_counts(rows.lines)
     counts[" "] -= rows.indent * sum(bool(line.text) for line in rows.lines)
     walls = _walls(rows, wall_of(rows.lines, named))
     gaps = border_gaps(walls, rows.indent)
@@ -48,19 +54,14 @@ def read(
     if not any(symbols) and len(rows.lines) == 1:
         raise InputError("there is no maze in it")
     grid = Grid(walls, diagonal=diagonal, cut_corners=cut_corners)
-    starts, grid.goals = _find(rows, symbols.start), _find(rows, symbols.goal)
-    if len(starts) > 1:
-        raise LineError(
-            f"there is a second start {symbols.start[0]!r}; a file holds one maze with one start",
-            rows.lines[starts[1][0]].number,
-        )
-    grid.start = starts[0] if starts else None
+    grid.start = only_start(dict(occurrences(rows.lines, symbols.start)), symbols.start)
+    grid.goals = [cell for cell, _ in occurrences(rows.lines, symbols.goal)]
     if symbols.wall == "1" and not named.wall and _may_be_inverted(grid, rows):
         raise InputError("its walls may be the 0s or the 1s; say --wall 0 or --wall 1 (wall=)")
-    legend = [f"{role} {used!r}" for role, used in symbols._asdict().items() if used]
+    legend = symbols.legend()
     if named.wall and (floor := set(counts) - set("".join(symbols))):
         legend.append(f"floor {''.join(sorted(floor))!r:.40}")
-    if not (starts and grid.goals) and use_gaps(grid, gaps):
+    if use_gaps(grid, gaps):
         legend.append("a gap in the border is an end")
     if symbols.wall and len({len(line.text) for line in rows.lines}) > 1:
         legend.append("short rows end in floor")
@@ -99,24 +100,16 @@ def _refuse_drawings(rows: Rows, titles: list[Line]) -> None:
         )
 
 
-def _walls(rows: Rows, wall: str) -> Array:
+def _walls(rows: Rows, wall: str) -> Bools:
     check_size(*(shape := (len(rows.lines), max(len(line.text) for line in rows.lines))))
     walls = np.full(shape, " " in wall)
     is_wall = np.zeros(0x110000, np.bool_)
     is_wall[[ord(symbol) for symbol in wall]] = True
     for row, (_, text) in enumerate(rows.lines):
-        walls[row, : len(text)] = is_wall[np.frombuffer(text.encode("utf-32-le"), np.uint32)]
+        walls[row, : len(text)] = is_wall[code_points(text)]
     walls[:, : rows.indent] = True
     return walls
 
 
 def _at(rows: Rows, cell: Position) -> str:
     return rows.lines[cell[0]].text[cell[1] : cell[1] + 1]
-
-
-def _find(rows: Rows, mark: str) -> list[Position]:
-    return [
-        (row, found.start())
-        for row, line in enumerate(rows.lines if mark else [])
-        for found in re.finditer(re.escape(mark), line.text)
-    ]

@@ -15,7 +15,7 @@ from clew.formats.text_maze.symbols import (
     wall_of,
     without_tab_indent,
 )
-from clew.text.lines import Line, LineError, indent_of, skipped, tally
+from clew.text.lines import Line, LineError, char_counts, indent_of, skipped
 from clew.text.table import Table
 
 
@@ -30,16 +30,16 @@ class Rows(NamedTuple):
 def rows_of(table: Table, named: Symbols, separator: str | None) -> Rows:
     notes, lines = skipped(table.skipped), without_tab_indent(table.lines, table.lines)
     is_ragged = table.delimiter == " " and len({len(table.fields(row)) for row in table.rows}) > 1
-    is_blank = table.delimiter == " " and not {*tally(table.rows)} & {*FLOORS[1:]}
+    is_blank = table.delimiter == " " and not {*char_counts(table.rows)} & {*FLOORS[1:]}
     if table.delimiter and not (is_ragged or is_blank):
-        rows = _framed([_joined(table, line) for line in table.lines], named, notes)
+        rows = _without_margins([_joined(table, line) for line in table.lines], named, notes)
         if table.delimiter == " ":
             notes.append("spaces separate the cells")
         return Rows([Line(each, text[rows.indent :]) for each, text in rows.lines], 0, rows.notes)
     if separator == " " or (separator is None and _is_spaced(lines, named)):
         lines = _unspaced(lines)
         notes.append("spaces separate the cells")
-    return _framed(lines, named, notes)
+    return _without_margins(lines, named, notes)
 
 
 def _joined(table: Table, line: Line) -> Line:
@@ -87,7 +87,7 @@ def _unspaced(lines: list[Line]) -> list[Line]:
     return [Line(number, text[indent::2]) for number, text in lines]
 
 
-def _framed(lines: list[Line], named: Symbols, notes: list[str]) -> Rows:
+def _without_margins(lines: list[Line], named: Symbols, notes: list[str]) -> Rows:
     """Settle which blank rows and columns are floor, and which are only space round the maze."""
     drawn = [Line(number, text.rstrip()) for number, text in lines if text.strip()]
     if not drawn:

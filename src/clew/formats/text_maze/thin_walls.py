@@ -7,15 +7,24 @@ import numpy as np
 
 from clew.core.errors import InputError
 from clew.formats.text_maze.gaps import border_gaps, use_gaps
-from clew.formats.text_maze.symbols import BLOCKS, FLOORS, STRANGER, Symbols, ends_of, unclear
-from clew.formats.text_maze.wall_grid import BARS, DASHES, Lattice, crooked
+from clew.formats.text_maze.symbols import (
+    BLOCKS,
+    FLOORS,
+    UNKNOWN_SYMBOL,
+    Symbols,
+    ambiguous,
+    ends_of,
+    occurrences,
+    only_start,
+)
+from clew.formats.text_maze.wall_grid import BARS, DASHES, Lattice, malformed
 from clew.grid.grid import WALL
 from clew.grid.model.positions import Position
 from clew.grid.model.to_text import ROUTE
 from clew.maze.maze import Maze
 from clew.maze.walls import blocks_of, check_size
-from clew.native.records import Array
-from clew.text.lines import LineError, tally
+from clew.native.arrays import Bools, UInt8s
+from clew.text.lines import LineError, char_counts, code_points
 
 MICROMOUSE_PITCH = (2, 4)
 SOLIDS = "#" + BLOCKS  # They fill a cell.
@@ -34,17 +43,11 @@ def read(lattice: Lattice, named: Symbols, is_diagonal: bool) -> Maze:
     maze, notes = _built(lattice, symbols)
     starts = dict(_cells_with(lattice, symbols.start))
     maze.goals = sorted(dict(_cells_with(lattice, symbols.goal)))
-    if len(starts) > 1:
-        raise LineError(
-            f"there is a second start {symbols.start!r}; a file holds one maze with one start",
-            [*starts.values()][1],
-        )
-    maze.start = next(iter(starts), None)
+    maze.start = only_start(starts, symbols.start)
     if not (starts and maze.goals):
         notes += _guess_ends(maze, lattice)
-    marks = [f"{role} {used!r}" for role, used in symbols._asdict().items() if used]
     size = "walls between {} x {} cells".format(*maze.shape)
-    maze.legend = ", ".join([size, *marks, *notes, *lattice.notes])
+    maze.legend = ", ".join([size, *symbols.legend(), *notes, *lattice.notes])
     return maze
 
 
@@ -54,27 +57,26 @@ def _shape(lattice: Lattice) -> tuple[int, int]:
 
 def _interpret(lattice: Lattice, named: Symbols) -> Symbols:
     """Here the `wall` is what fills whole cells."""
-    counts = tally(lattice.lines)
+    counts = char_counts(lattice.lines)
     rest = set(counts) - set(DASHES + BARS + lattice.posts + named.start + named.goal)
     solid = rest & set(named.wall or SOLIDS)
-    strangers = rest - solid - set(FLOORS + TRAILS)
+    unknown = rest - solid - set(FLOORS + TRAILS)
     sides = ["".join(text[end] for _, text in lattice.lines) for end in (0, -1)]
     sides += [lattice.lines[0].text, lattice.lines[-1].text]
     gaps = sum(len(re.findall(r"(?<![\w -]) +(?![\w -])", side)) for side in sides)
-    start, goal = ends_of(lattice.lines, counts, strangers, named, gaps)
-    strangers -= {start, goal}
-    if strangers and not (named.wall or (named.start and named.goal)):
-        raise unclear(lattice.lines, min(strangers), STRANGER)
+    start, goal = ends_of(lattice.lines, counts, unknown, named, gaps)
+    unknown -= {start, goal}
+    if unknown and not (named.wall or (named.start and named.goal)):
+        raise ambiguous(lattice.lines, min(unknown), UNKNOWN_SYMBOL)
     return Symbols("".join(sorted(solid)), start, goal)
 
 
-def _kinds(lattice: Lattice, symbols: Symbols) -> Array:
+def _kinds(lattice: Lattice, symbols: Symbols) -> UInt8s:
     table = np.full(0x110000, BLANK, np.uint8)
     meanings = {DASHES + BARS: LINE, ".": DOT, symbols.wall: SOLID}
     for characters, kind in [*meanings.items(), (symbols.start + symbols.goal, MARK)]:
         table[[*map(ord, characters)]] = kind
-    texts = (np.frombuffer(text.encode("utf-32-le"), np.uint32) for _, text in lattice.lines)
-    return np.stack([table[codes] for codes in texts])
+    return np.stack([table[code_points(text)] for _, text in lattice.lines])
 
 
 def _built(lattice: Lattice, symbols: Symbols) -> tuple[Maze, list[str]]:
@@ -87,14 +89,14 @@ def _built(lattice: Lattice, symbols: Symbols) -> tuple[Maze, list[str]]:
     # Dots that also run through cells are a route.
     has_unknowns = not (cells == DOT).any() and any((each == DOT).any() for each in (across, down))
 
-    def walls_in(places: Array, first_line: int) -> Array:
+    def walls_in(places: UInt8s, first_line: int) -> Bools:
         drawn = (places == LINE) | (places == SOLID)
         whole = (drawn >= (places == LINE).any(axis=(0, 1))).all(axis=2) & drawn.any(axis=2)
         broken = drawn.any(axis=2) & ~whole & ~(places == MARK).any(axis=2)
         if broken.any():
             line = lattice.lines[tall * int(broken.any(axis=1).argmax()) + first_line]
-            raise crooked("a wall is only partly drawn", line.number)
-        walls: Array = whole | (places == DOT).any(axis=2) if has_unknowns else whole
+            raise malformed("a wall is only partly drawn", line.number)
+        walls: Bools = whole | (places == DOT).any(axis=2) if has_unknowns else whole
         return walls
 
     maze = Maze(walls_in(across, 0), walls_in(down, 1))
@@ -106,15 +108,14 @@ def _built(lattice: Lattice, symbols: Symbols) -> tuple[Maze, list[str]]:
 def _cells_with(lattice: Lattice, mark: str) -> Iterator[tuple[Position, int]]:
     """Each cell that a mark stands in or on the border of, with the number of its line."""
     (rows, cols), (tall, wide) = _shape(lattice), lattice.pitch
-    for y, (number, text) in enumerate(lattice.lines if mark else []):
-        for x in (found.start() for found in re.finditer(re.escape(mark), text)):
-            if (y % tall == 0 and 0 < y < rows * tall) or (x % wide == 0 and 0 < x < cols * wide):
-                raise LineError(
-                    f"{mark!r} stands between two cells; move it into one, or if each character "
-                    "is a cell, say --separator none (separator=)",
-                    number,
-                )
-            yield (min(y // tall, rows - 1), min(x // wide, cols - 1)), number
+    for (y, x), number in occurrences(lattice.lines, mark):
+        if (y % tall == 0 and 0 < y < rows * tall) or (x % wide == 0 and 0 < x < cols * wide):
+            raise LineError(
+                f"{mark!r} stands between two cells; move it into one, or if each character "
+                "is a cell, say --separator none (separator=)",
+                number,
+            )
+        yield (min(y // tall, rows - 1), min(x // wide, cols - 1)), number
 
 
 def _guess_ends(maze: Maze, lattice: Lattice) -> list[str]:
@@ -139,7 +140,7 @@ def _guess_ends(maze: Maze, lattice: Lattice) -> list[str]:
     return [" and ".join(notes) + " as for a micromouse"]
 
 
-def _outline(maze: Maze) -> Array:
+def _outline(maze: Maze) -> Bools:
     """The walls as blocks, but for posts on the border that stand alone within a wide gap."""
     walls = blocks_of(maze.horizontal, maze.vertical)
     for turns in range(4):

@@ -12,7 +12,7 @@ import re
 from itertools import accumulate, pairwise
 
 from clew.formats.text_maze.symbols import SECOND_MAZE, without_tab_indent
-from clew.formats.text_maze.wall_grid import TALLEST, WIDEST, Lattice, crooked, lattice_between
+from clew.formats.text_maze.wall_grid import TALLEST, WIDEST, Drawing, Lattice, malformed
 from clew.text.lines import Line, LineError
 
 DASH = "="  # A closed maze of hyphens would be given a micromouse's ends.
@@ -36,14 +36,14 @@ def find_lattice(lines: list[Line]) -> Lattice | None:
         return None
     if top < 0:
         if len(body) > 1 and all(re.match(r"\s*\|[ _|]*$", text) for _, text in body[1:]):
-            raise crooked("the top border of underscores is missing", body[0].number)
+            raise malformed("the top border of underscores is missing", body[0].number)
         return None
     for above, (number, text) in pairwise(body):
         if "|" not in text and re.fullmatch(r"\s*\|[_|]+", above.text):
             raise LineError(SECOND_MAZE, number)
     drawn, hides_walls = _redrawn(lines[top], body)
     whole = [*lines[:top], *drawn, *lines[bottom + 1 :]]
-    lattice = lattice_between(whole, top, top + len(drawn) - 1)
+    lattice = Drawing(whole, top, top + len(drawn) - 1).lattice()
     notes = ["a character in place of an underscore has no wall beneath it"] * hides_walls
     return lattice._replace(notes=lattice.notes + notes)
 
@@ -54,7 +54,7 @@ def _redrawn(top: Line, body: list[Line]) -> tuple[list[Line], bool]:
     left, right = min(cols[0] for cols in bars if cols), max(cols[-1] for cols in bars if cols)
     if 4 * sum(len(text) for _, text in body) < right * len(body):
         shortest = min(body, key=lambda line: len(line.text))
-        raise crooked("this line does not reach the border", shortest.number)
+        raise malformed("this line does not reach the border", shortest.number)
     wide = _column_pitch([top, *body], [[], *bars], left)
     tall = _row_pitch(body, bars) if wide > 2 else 1
     posts = range(left, right + 1, wide)
@@ -73,7 +73,7 @@ def _column_pitch(lines: list[Line], bars: list[list[int]], left: int) -> int:
     steps = (math.gcd(*(col - left for col in cols)) for cols in bars)
     pitches = [*accumulate(steps, math.gcd)]
     if (pitch := pitches[-1]) < 2:
-        raise crooked("its bars do not line up", lines[pitches.index(pitch)].number)
+        raise malformed("its bars do not line up", lines[pitches.index(pitch)].number)
     right = max(cols[-1] for cols in bars if cols)
 
     def fits(step: int) -> bool:

@@ -50,7 +50,7 @@ def find_lattice(lines: list[Line]) -> Lattice | None:
     bottom = next((row for row in rows[:top:-1] if _is_border(lines[row].text)), None)
     if bottom is None:
         return None
-    drawing = _Drawing(lines, top, bottom)
+    drawing = Drawing(lines, top, bottom)
     if drawing.is_plainly_a_lattice():
         return drawing.lattice()
     with suppress(InputError):
@@ -60,14 +60,9 @@ def find_lattice(lines: list[Line]) -> Lattice | None:
     return None
 
 
-def lattice_between(lines: list[Line], top: int, bottom: int) -> Lattice:
-    """The lattice that is known to lie from one of these lines to another."""
-    return _Drawing(lines, top, bottom).lattice()
-
-
-def crooked(why: str, number: int) -> InputError:
+def malformed(why: str, number: int) -> InputError:
     return LineError(
-        f"{why}, in a maze whose walls seem to lie between its cells; mend the line, or if each "
+        f"{why}, in a maze whose walls seem to lie between its cells; fix the line, or if each "
         "character is a cell, say --separator none (separator=)",
         number,
     )
@@ -87,7 +82,7 @@ def _is_border(text: str) -> bool:
     return marks <= 2 and not re.search(r"[^\W_oO]{3}", text)
 
 
-class _Drawing:
+class Drawing:
     def __init__(self, lines: list[Line], top: int, bottom: int) -> None:
         lines = without_tab_indent(lines, lines[top : bottom + 1])
         self._above, self._below = (
@@ -157,16 +152,16 @@ class _Drawing:
         for number, text in self._above[-1:] + self._below[:1]:
             sides = text[self._left : self._left + 1] + text[self._right : self._right + 1]
             if set(sides) & set(BARS) or _WALL.search(text):
-                raise crooked("this line lies outside the last whole border", number)
+                raise malformed("this line lies outside the last whole border", number)
         for number, text in self._lines:
             if "\t" in text.rstrip():
                 raise LineError(TAB, number)
         for line in self._lines:
             if _UPRIGHT.search(line.text[: self._left] + line.text[self._right + 1 :]):
-                raise crooked("this line sticks out of the border", line.number)
+                raise malformed("this line sticks out of the border", line.number)
         for line in (self._lines[row] for row in self._post_rows[1:-1]):
             if len(self._inside(line).strip()) <= self._right - self._left:
-                raise crooked("this line does not reach the border", line.number)
+                raise malformed("this line does not reach the border", line.number)
 
     def _row_pitch(self) -> int:
         pitch = 2 if self._steps[2] or not self._steps else min(self._steps)
@@ -185,7 +180,7 @@ class _Drawing:
                 or not 2 <= pitch <= TALLEST
                 or below - above > 4 * TALLEST
             ):
-                raise crooked("a line is missing or extra above this one", line.number)
+                raise malformed("a line is missing or extra above this one", line.number)
         return pitch
 
     def _column_pitch(self) -> int:
@@ -194,10 +189,10 @@ class _Drawing:
         for line in self._lines:
             common = math.gcd(pitch, *self._uprights(line))
             if common < (pitch if posts > 2 else 2):
-                raise crooked("its walls do not line up with the posts", line.number)
+                raise malformed("its walls do not line up with the posts", line.number)
             pitch = common
         if pitch > WIDEST:
-            raise crooked("its cells are too wide", self._lines[0].number)
+            raise malformed("its cells are too wide", self._lines[0].number)
         return pitch
 
     def _spread_out(self, lines: list[Line]) -> list[Line]:
@@ -206,7 +201,7 @@ class _Drawing:
         for above, below in pairwise(lines):
             bars = above.text.translate(_arms("DOWN", above.text))
             if bars != below.text.translate(_arms("UP", below.text)):
-                raise crooked("its walls do not meet those above", below.number)
+                raise malformed("its walls do not meet those above", below.number)
             spread += [Line(below.number, bars), below]
         return spread
 
