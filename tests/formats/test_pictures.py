@@ -264,6 +264,16 @@ def test_a_woven_maze_is_refused(load, inset, is_filled, loops):
         load(woven(1, inset, is_filled, loops)).shortest_path((45, 45), (285, 285))
 
 
+def test_no_route_goes_round_a_maze_whose_outer_wall_was_not_found(load):
+    drawn = Drawn(plan(squares(9), 1), cell=26, line=3, smooth=2)
+    dithered = drawn.image.convert("L").point(lambda level: 0.9 * level).convert("1")
+    points = (drawn.pixel(drawn.plan.centres[end]) for end in (0, -1))
+    ends = [(round(at.imag), round(at.real)) for at in points]
+    with pytest.raises(clew.InputError, match="goes round"):
+        load(dithered).shortest_path(*ends)
+    assert load(dithered, allow_outside=True).shortest_path(*ends).status == "found"
+
+
 def test_a_sealed_maze_is_not_solved_through_its_walls(load):
     rows = "#####.##### #.#...#.#.# #.###.#.#.# #.........# #.#######.# #.#...#...# #.###.###.#"
     grid = load(blocks(f"{rows} #...#...#.# #####.#####", 12))

@@ -18,6 +18,7 @@ from clew.formats.picture.masks import (
     perimeter,
 )
 from clew.formats.picture.outline import Outline
+from clew.formats.picture.pieces import Pieces
 from clew.grid.ends import Position
 from clew.grid.grid import Grid
 from clew.native.records import Array
@@ -122,9 +123,9 @@ class Reading:
 
     def unwalled_maze(self) -> Box | None:
         """The box of lines that are as close as a maze's, though no outer wall was found."""
-        if self.outline:
+        if self.outline or not self.walls.any():
             return None
-        walls = self.walls[(box := Box.round(self.walls)).slices]
+        walls = self.walls[(box := Pieces(self.walls).box).slices]
         return box if walls.mean() < 0.3 and perimeter(walls) > 10 * sum(box.shape) else None
 
     def has_bare_rim(self, outside: Array) -> bool:
