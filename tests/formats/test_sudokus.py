@@ -110,7 +110,8 @@ def test_many_across_the_ends_of_chunks(write, monkeypatch, text):
     boards = clew.load(write(text * 301))
     assert len(boards) == 301
     assert set(boards) == {sudoku.Sudoku(CELLS)}
-    assert sudoku.solve_many(boards).solutions.shape == (301, 81)
+    solution = sudoku.solve(CELLS).solution.ravel().tolist()
+    assert sudoku.solve_many(boards).solutions.tolist() == [solution] * 301
 
 
 @pytest.mark.parametrize(
@@ -231,8 +232,8 @@ def test_a_4x4_puzzle_needs_only_three_digits(write):
 
 
 def test_maps_of_a_sudokus_size_stay_maps(write):
-    chance = random.Random(1)
-    walls = [int(chance.random() < 0.3) for _ in range(81)]
+    rng = random.Random(1)
+    walls = [int(rng.random() < 0.3) for _ in range(81)]
     for text in (
         grid(blank="0", cells=walls),
         grid(",", "0", cells=walls),

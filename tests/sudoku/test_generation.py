@@ -57,27 +57,27 @@ def test_unseeded_puzzles_differ_and_leave_other_generators_alone():
 
 def test_small_boards_do_not_repeat_and_run_out(monkeypatch):
     assert len(set(sudoku.generate(600, size=4, symmetry="rotate90", seed=1))) == 600
-    monkeypatch.setattr(generation, "PATIENCE", 20)
+    monkeypatch.setattr(generation, "MAX_FAILURES", 20)
     with pytest.raises(clew.InputError, match="no new one"):
         sudoku.generate(10**6, size=4, symmetry="rotate90", seed=1)
 
 
 @pytest.mark.parametrize(
-    "options",
+    ("options", "message"),
     [
-        {"size": 7},
-        {"size": 26},
-        {"size": (9, 6)},
-        {"size": 4, "level": "hard"},
-        {"level": "fiendish"},
-        {"box": (2, 3)},
-        {"symmetry": "spiral"},
-        {"seed": -1},
-        {"count": 1.5},
+        ({"size": 7}, "cannot be divided"),
+        ({"size": 26}, "from 4 to 25"),
+        ({"size": (9, 6)}, "is square"),
+        ({"size": 4, "level": "hard"}, "all are easy"),
+        ({"level": "fiendish"}, "level"),
+        ({"box": (2, 3)}, "do not fit"),
+        ({"symmetry": "spiral"}, "symmetry"),
+        ({"seed": -1}, "seed"),
+        ({"count": 1.5}, "count"),
     ],
 )
-def test_bad_requests(options):
-    with pytest.raises(clew.InputError):
+def test_bad_requests(options, message):
+    with pytest.raises(clew.InputError, match=message):
         sudoku.generate(**options)
 
 

@@ -9,7 +9,7 @@ peers      the cells that share a region with a cell, which it *sees*
 candidate  a digit that a cell may still take
 band       a row of boxes
 triad      the three cells that a row shares with a box
-lane       one of the boards that the fast solver works on side by side
+lane       one of the boards that the SIMD solver works on side by side
 """
 
 from clew.sudoku.api import all_solutions, count_solutions, grade, hint, solve

@@ -4,19 +4,22 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, NoReturn
+from typing import NoReturn, overload
 
 import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
 
 from clew.core.errors import InputError
 from clew.core.limits import Limits
 from clew.core.result import Result
 from clew.core.scene import Scene
 from clew.core.status import Stats
-from clew.native.records import Array
+from clew.native.arrays import (
+    UInt8s,
+)
 from clew.sudoku import parse, render
 from clew.sudoku.answer import Answer, filled_in
-from clew.sudoku.layout import Box
+from clew.sudoku.layout import Box, Regions
 from clew.sudoku.logic.candidates import level_needed
 from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.solvers.dispatch import solve_one
@@ -24,24 +27,34 @@ from clew.sudoku.text import PuzzleBlock
 
 
 class Sudoku:
-    """A puzzle, from a string, a square table or its cells in one row, with 0 for a blank.
+    """A puzzle: its clues and its rules.
 
-    `box` is `(rows, columns)`, by default as near to square as the side allows. `regions` lists
-    further sets of `(row, col)` in which no digit may repeat. With no `box`, they replace boxes.
+    Args:
+        puzzle: A string, a square table or its cells in one row, with 0 for a blank.
+        box: A box's `(rows, columns)`; by default, as near to square as the side allows.
+        regions: Further sets of `(row, col)` in which no digit may repeat. With no `box`, they
+            replace the boxes.
 
-    >>> Sudoku("1.../..2./.3../...4").solution[0].tolist()
-    [1, 2, 4, 3]
+    Raises:
+        InputError: The shape, a clue, the box or a region is invalid.
+
+    Example:
+        >>> Sudoku("1.../..2./.3../...4").solution[0].tolist()
+        [1, 2, 4, 3]
     """
 
     _puzzle: Puzzle
 
-    def __init__(self, puzzle: Any, *, box: Any = None, regions: Any = None) -> None:
-        is_listed = isinstance(puzzle, list) and puzzle and isinstance(puzzle[0], Sudoku)
-        if is_listed or isinstance(puzzle, Sudokus):
+    def __init__(
+        self, puzzle: "SudokuLike", *, box: Box | None = None, regions: Regions | None = None
+    ) -> None:
+        if isinstance(puzzle, Sudokus) or (
+            isinstance(puzzle, list) and puzzle and isinstance(puzzle[0], Sudoku)
+        ):
             if len(puzzle) != 1:
                 raise InputError(f"there are {len(puzzle):,} puzzles; pick one, or use solve_many")
             puzzle = puzzle[0]
-        if isinstance(puzzle, Sudoku) and box is regions is None:
+        if isinstance(puzzle, Sudoku) and box is None and regions is None:
             puzzle = puzzle_of(puzzle)
         self._puzzle = puzzle if isinstance(puzzle, Puzzle) else parse.parse(puzzle, box, regions)
 
@@ -54,12 +67,12 @@ class Sudoku:
         return self._puzzle.layout.box
 
     @property
-    def puzzle(self) -> Array:
+    def puzzle(self) -> UInt8s:
         """The clues, as a square array."""
         return self._square(self._puzzle.clues)
 
     @property
-    def solution(self) -> Array | None:
+    def solution(self) -> UInt8s | None:
         """A solution, as a square array."""
         count, digits = self._solved
         return self._square(digits) if count else None
@@ -72,10 +85,22 @@ class Sudoku:
         )
 
     def scene(self, result: Result | None = None) -> Scene:
-        """A picture of the clues, with the solution that a result holds."""
+        """A picture of the clues, with the solution that a result holds.
+
+        Args:
+            result: From `clew.sudoku.solve`; or None, for the clues alone.
+
+        Raises:
+            InputError: The result is for another puzzle.
+
+        Example:
+            >>> import clew
+            >>> board = Sudoku("1.../..2./.3../...4")
+            >>> clew.save(board.scene(clew.sudoku.solve(board)), "solved.svg")
+        """
         return render.scene(self._puzzle, filled_in(self._puzzle, result))
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> UInt8s:
         return np.array(self.puzzle, dtype)
 
     def __eq__(self, other: object) -> bool:
@@ -97,13 +122,13 @@ class Sudoku:
         raise InputError("a Sudoku has verbs of its own, such as clew.sudoku.solve(puzzle)")
 
     @cached_property
-    def _solved(self) -> tuple[int, Array]:
+    def _solved(self) -> tuple[int, UInt8s]:
         if self._puzzle.solution is not None:
             return 1, self._puzzle.solution
-        tally, digits = solve_one(self._puzzle.layout, self._puzzle.clues, 2, Limits())
-        return int(tally.found), digits
+        stats, digits = solve_one(self._puzzle.layout, self._puzzle.clues, 2, Limits())
+        return int(stats.found), digits
 
-    def _square(self, digits: Array) -> Array:
+    def _square(self, digits: UInt8s) -> UInt8s:
         square = digits.reshape(self.side, self.side)
         square.flags.writeable = False
         return square
@@ -121,22 +146,29 @@ class Sudoku:
 class Sudokus(Sequence[Sudoku]):
     """The puzzles of a file, in its order."""
 
-    def __init__(self, runs: list[PuzzleBlock]) -> None:
-        self._runs = runs
-        self._starts = [0, *accumulate(len(run.lines) for run in runs)]
+    def __init__(self, blocks: list[PuzzleBlock]) -> None:
+        self._blocks = blocks
+        self._starts = [0, *accumulate(len(block.lines) for block in blocks)]
 
     def __len__(self) -> int:
         return self._starts[-1]
 
-    def __getitem__(self, index: Any) -> Any:
+    @overload
+    def __getitem__(self, index: int) -> Sudoku: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Sudoku]: ...
+    def __getitem__(self, index: int | slice) -> Sudoku | list[Sudoku]:
         picked = range(len(self))[index]
         if isinstance(picked, range):
-            return [*map(self.__getitem__, picked)]
-        run = self._runs[which := bisect_right(self._starts, picked) - 1]
-        return Sudoku(run.puzzle(picked - self._starts[which]))
+            return [self[each] for each in picked]
+        block = self._blocks[which := bisect_right(self._starts, picked) - 1]
+        return Sudoku(block.puzzle(picked - self._starts[which]))
 
     def __repr__(self) -> str:
         return f"<Sudokus: {len(self):,}>"
+
+
+SudokuLike = Sudoku | Puzzle | ArrayLike | Sequence[object]
 
 
 def puzzle_of(board: Sudoku) -> Puzzle:
@@ -146,7 +178,7 @@ def puzzle_of(board: Sudoku) -> Puzzle:
 
 def blocks_of(boards: Sudokus) -> list[PuzzleBlock]:
     """The puzzles of a file as arrays, for the rest of clew."""
-    return boards._runs  # noqa: SLF001
+    return boards._blocks  # noqa: SLF001
 
 
 def _identity(board: Sudoku) -> tuple[bytes, frozenset[frozenset[int]]]:

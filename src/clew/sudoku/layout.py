@@ -1,22 +1,28 @@
 """The shape of a board: its side, and the regions in which no digit may repeat."""
 
 import math
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 from operator import index
-from typing import Any
+from typing import cast
 
 import numpy as np
 
 from clew.core.errors import InputError
 from clew.core.messages import counted
-from clew.native.records import Array
+from clew.native.arrays import (
+    Bools,
+    Ints,
+    UInt8s,
+)
 
 SMALLEST, LARGEST = 4, 25
 MAX_REGIONS = 1000
 
 Box = tuple[int, int]
 Region = tuple[int, ...]
+Regions = Iterable[Iterable[Sequence[int]]]  # As a user gives them: each a list of (row, col).
 
 
 class Layout:
@@ -45,7 +51,7 @@ class Layout:
         most = self.sees.sum(axis=1).max()  # A cell with fewer peers repeats some.
         self.peers = np.array([np.resize(np.flatnonzero(row), most) for row in self.sees], np.int16)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _shared, (self.side, self.box, self.further)
 
     def __str__(self) -> str:
@@ -53,12 +59,12 @@ class Layout:
         regions = f" {'and' if boxes else 'with'} {counted(len(self.further), 'region')}"
         return f"{self.side}x{self.side}{boxes}{regions * bool(self.further)}"
 
-    def clashing(self, digits: Array) -> Array:
+    def clashing(self, digits: UInt8s) -> Bools:
         """True for each cell whose digit one of its peers holds too."""
-        clashes: Array = (digits[self.peers] == digits[:, None]).any(axis=1) & (digits > 0)
+        clashes: Bools = (digits[self.peers] == digits[:, None]).any(axis=1) & (digits > 0)
         return clashes
 
-    def clash(self, digits: Array) -> str | None:
+    def clash(self, digits: UInt8s) -> str | None:
         """In words, two cells that hold the same digit and must not."""
         listed = digits.tolist()
         for name, region in self.regions.items():
@@ -70,7 +76,7 @@ class Layout:
         return None
 
 
-def boxes_of(side: int, box: Box) -> Array:
+def boxes_of(side: int, box: Box) -> Ints:
     """The cells of each box, in reading order."""
     cells = np.arange(side * side).reshape(box[1], box[0], box[0], box[1])
     return cells.swapaxes(1, 2).reshape(side, side)
@@ -84,7 +90,7 @@ def _shared(side: int, box: Box | None, further: tuple[Region, ...]) -> Layout:
 CLASSIC = _shared(9, (3, 3), ())
 
 
-def layout_of(side: int, box: Any = None, regions: Any = None) -> Layout:
+def layout_of(side: int, box: object = None, regions: Regions | None = None) -> Layout:
     """The layout that a user's arguments describe."""
     check_side(side)
     if box is None and regions is None and (box := usual_box(side)) is None:
@@ -108,15 +114,15 @@ def place(cell: int, side: int) -> str:
     return f"row {cell // side + 1}, column {cell % side + 1}"
 
 
-def box_of(box: Any) -> Box:
+def box_of(box: object) -> Box:
     try:
-        rows, cols = map(index, box)
+        rows, cols = map(index, cast("Iterable[int]", box))
     except (TypeError, ValueError):
         raise InputError(f"box must be (rows, columns), such as (2, 3), not {box!r:.40}") from None
     return rows, cols
 
 
-def _checked_box(side: int, box: Any) -> Box:
+def _checked_box(side: int, box: object) -> Box:
     rows, cols = box_of(box)
     if min(rows, cols) < 2 or rows * cols != side:
         raise InputError(
@@ -126,7 +132,7 @@ def _checked_box(side: int, box: Any) -> Box:
     return rows, cols
 
 
-def _checked_regions(side: int, regions: Any) -> tuple[Region, ...]:
+def _checked_regions(side: int, regions: Regions) -> tuple[Region, ...]:
     try:  # One too many of either is enough to refuse, so an endless iterator is refused too.
         listed = [
             [(index(row), index(col)) for row, col in islice(region, side + 1)]

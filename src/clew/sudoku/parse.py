@@ -4,11 +4,15 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clew.core.decoding import as_typed
 from clew.core.errors import InputError
-from clew.native.records import Array
-from clew.sudoku.layout import CLASSIC, box_of, layout_of
+from clew.native.arrays import (
+    Numbers,
+    UInt8s,
+)
+from clew.sudoku.layout import CLASSIC, Box, Regions, box_of, layout_of
 from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.symbols import TO_DIGITS, BadClue, decode
 from clew.sudoku.text import Fault, PuzzleBlock, read_text
@@ -17,11 +21,12 @@ from clew.text.markup import plain_lines
 _UP_TO_NINE = bytes(range(10))
 
 
-def parse(puzzle: Any, box: Any = None, regions: Any = None) -> Puzzle:
+def parse(puzzle: object, box: Box | None = None, regions: Regions | None = None) -> Puzzle:
     if isinstance(puzzle, str):
-        if len(puzzle) == 81 and box is regions is None and (clues := plain(puzzle)) is not None:
+        is_classic = len(puzzle) == 81 and box is None and regions is None
+        if is_classic and (clues := plain(puzzle)) is not None:
             return Puzzle(CLASSIC, clues)
-        first, *others = runs_in(puzzle, box, regions)
+        first, *others = blocks_in(puzzle, box, regions)
         if others or len(first.lines) > 1:
             raise InputError("the text holds several puzzles; give them to solve_many")
         return first.puzzle(0)
@@ -42,13 +47,13 @@ def parse(puzzle: Any, box: Any = None, regions: Any = None) -> Puzzle:
     return Puzzle(layout, np.frombuffer(bytearray(digits), np.uint8), symbols)
 
 
-def plain(text: str) -> Array | None:
+def plain(text: str) -> UInt8s | None:
     """The cells of a text that has nothing but digits and blanks."""
     digits = bytearray(text, "ascii", "replace").translate(TO_DIGITS)
     return None if digits.translate(None, _UP_TO_NINE) else np.frombuffer(digits, np.uint8)
 
 
-def checked(numbers: Array, side: int) -> Array:
+def checked(numbers: Numbers, side: int) -> UInt8s:
     """A flat array's numbers as digits."""
     if numbers.dtype.kind == "f" or (
         numbers.size and not 0 <= numbers.min() <= numbers.max() <= side
@@ -62,21 +67,21 @@ def checked(numbers: Array, side: int) -> Array:
     return np.array(numbers, np.uint8)
 
 
-def runs_in(text: str, box: Any, regions: Any) -> list[PuzzleBlock]:
+def blocks_in(text: str, box: Box | None, regions: Regions | None) -> list[PuzzleBlock]:
     lines = plain_lines("\n".join(as_typed(text).splitlines()))
     if len(lines) == 1 and 3 <= text.count("/") < 25:
         lines = text.split("/")
-    runs = []
+    blocks = []
     for entry in read_text([lines], None if box is None else box_of(box), regions):
         if isinstance(entry, Fault):
             raise InputError(f"line {entry.line}: " * (len(lines) > 1) + entry.error)
-        runs.append(entry)
-    if not runs:
+        blocks.append(entry)
+    if not blocks:
         raise InputError(f"there is no Sudoku in {text!r:.40}")
-    return runs
+    return blocks
 
 
-def _array(puzzle: Any) -> Array:
+def _array(puzzle: object) -> NDArray[Any]:
     try:
         return np.asarray(puzzle)
     except ValueError:

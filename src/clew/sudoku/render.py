@@ -3,8 +3,10 @@
 import numpy as np
 
 from clew.core.scene import Scene, content_of
-from clew.native.arrays import UInt8s
-from clew.native.records import Array
+from clew.native.arrays import (
+    Ints,
+    UInt8s,
+)
 from clew.sudoku.layout import Layout
 from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.text.detect import OWN_REGIONS
@@ -32,7 +34,7 @@ def scene(puzzle: Puzzle, digits: UInt8s, latest: int | None = None) -> Scene:
     return picture
 
 
-def _areas(layout: Layout) -> tuple[Array, list[int]]:
+def _areas(layout: Layout) -> tuple[Ints, list[int]]:
     """The outlined region that each cell is in, and the cells of regions that overlap those."""
     areas, shaded = np.zeros(layout.side**2, np.int64), set()
     for number, (name, region) in enumerate(layout.regions.items(), 1):

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from string import ascii_uppercase
-from typing import Any
 
 import numpy as np
 
 from clew.core.errors import InputError
-from clew.native.records import Array
+from clew.native.arrays import (
+    UInt8s,
+)
 from clew.sudoku.layout import LARGEST, place
 
 Symbols = tuple[str, ...]  # By digit, after that of a blank.
@@ -33,19 +34,19 @@ def line_of(digits: Iterable[int]) -> str:
     return bytes(digits).translate(TO_LETTERS).decode()
 
 
-def digits_in(line: str) -> Array:
+def digits_in(line: str) -> UInt8s:
     return np.frombuffer(bytearray(line, "ascii", "replace").translate(TO_DIGITS), np.uint8)
 
 
 class BadClue(InputError):
-    def __init__(self, cell: int, clue: Any, side: int, symbols: Symbols = NUMBERS) -> None:
+    def __init__(self, cell: int, clue: object, side: int, symbols: Symbols = NUMBERS) -> None:
         super().__init__(
             f"{place(cell, side)} holds {clue!r:.20}, but a clue is from {symbols[1]} to "
             f"{symbols[side]}, and a blank is {'' if symbols is FROM_ZERO else '0 or '}'.'"
         )
         self.cell = cell
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return InputError, self.args
 
 

@@ -24,8 +24,8 @@ from clew.parallel.pool.worker_pool import WorkerPool, thread_count
 from clew.sudoku.api import METHODS, SolutionCounter
 from clew.sudoku.board import Sudoku
 from clew.sudoku.puzzle import Puzzle
+from clew.sudoku.solvers import SolveStats
 from clew.sudoku.solvers.dispatch import solve_batch
-from clew.sudoku.solvers.stats import SolveStats
 from clew.sudoku.text import Entry, Fault, PuzzleBlock
 
 QUICK_BLOCK, SLOW_BLOCK = 8192, 4  # Puzzles for each thread.

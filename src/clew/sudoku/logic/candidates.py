@@ -1,13 +1,17 @@
 """A board with its pencil marks, on which techniques are tried."""
 
 from copy import copy
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from clew.native.arrays import (
+    Ints,
+    UInt8s,
+)
 from clew.native.bits import as_int64
 from clew.native.kernel import kernel
-from clew.native.records import Array, records
+from clew.native.records import records
 from clew.sudoku.layout import Layout
 from clew.sudoku.logic.techniques import (
     HIDDEN_SINGLE,
@@ -36,8 +40,8 @@ NO_CELL = -1
 
 class Finding(NamedTuple):
     technique: int
-    pattern: Any  # A `Pattern` record.
-    removed: Array
+    pattern: Pattern
+    removed: Ints
 
 
 class TechniqueOutcome(NamedTuple):
@@ -49,9 +53,9 @@ class TechniqueOutcome(NamedTuple):
 
 
 class PencilBoard:
-    def __init__(self, layout: Layout, digits: Array) -> None:
+    def __init__(self, layout: Layout, digits: UInt8s) -> None:
         self.layout = layout
-        self._desk = CandidateArrays(
+        self.state = CandidateArrays(
             digits=digits.copy(),
             candidates=np.empty(len(digits), np.int64),
             houses=layout.houses,
@@ -61,21 +65,20 @@ class PencilBoard:
             removed=np.zeros(len(digits), np.int64),
             sets=np.zeros(2 * layout.side, np.int64),
         )
-        _pencil_in(self._desk)
+        _pencil_in(self.state)
 
     @property
-    def digits(self) -> Array:
-        return self._desk.digits
+    def digits(self) -> UInt8s:
+        return self.state.digits
 
     @property
-    def candidates(self) -> Array:
-        return self._desk.candidates
+    def candidates(self) -> Ints:
+        return self.state.candidates
 
     def branch(self) -> Self:
+        state = self.state._replace(digits=self.digits.copy(), candidates=self.candidates.copy())
         other = copy(self)
-        other._desk = self._desk._replace(
-            digits=self.digits.copy(), candidates=self.candidates.copy()
-        )
+        other.state = state
         return other
 
     def place(self, cell: int, digit: int) -> Self:
@@ -85,14 +88,14 @@ class PencilBoard:
 
     def step(self, hardest: int = SWORDFISH) -> Finding:
         """Take the easiest step, if there is one."""
-        ending, technique, steps = _run(self._desk, hardest, 1, NO_CELL)
-        pattern, removed = self._desk.patterns.copy()[0], self._desk.removed.copy()
+        ending, technique, steps = _run(self.state, hardest, 1, NO_CELL)
+        pattern, removed = copy(self.state.patterns)[0], self.state.removed.copy()
         return Finding(technique if steps else ending, pattern, removed)
 
     def run(self, hardest: int = SWORDFISH, until: int = NO_CELL) -> TechniqueOutcome:
         """Take steps while there are any, or until one cell is solved."""
         return TechniqueOutcome(
-            *_run(self._desk, hardest, self.digits.size * self.layout.side, until)
+            *_run(self.state, hardest, self.digits.size * self.layout.side, until)
         )
 
 
@@ -100,7 +103,7 @@ def level_of(technique: int) -> str:
     return next(level for level, hardest in LEVELS.items() if technique <= hardest)
 
 
-def level_needed(layout: Layout, clues: Array) -> str:
+def level_needed(layout: Layout, clues: UInt8s) -> str:
     """That of a puzzle with one solution. The order of steps cannot change it: a technique is
     used only where all easier ones fail, and no step spoils another."""
     run = PencilBoard(layout, clues).run()
@@ -108,21 +111,21 @@ def level_needed(layout: Layout, clues: Array) -> str:
 
 
 @kernel
-def _pencil_in(desk: CandidateArrays) -> None:
-    for cell in range(len(desk.digits)):
-        desk.candidates[cell] = (1 << desk.houses.shape[1]) - 1
-    for cell in range(len(desk.digits)):
-        if desk.digits[cell]:
-            place(desk, cell, 1 << as_int64(desk.digits[cell]) - 1)
+def _pencil_in(state: CandidateArrays) -> None:
+    for cell in range(len(state.digits)):
+        state.candidates[cell] = (1 << state.houses.shape[1]) - 1
+    for cell in range(len(state.digits)):
+        if state.digits[cell]:
+            place(state, cell, 1 << as_int64(state.digits[cell]) - 1)
 
 
 @kernel
-def _run(desk: CandidateArrays, hardest: int, most_steps: int, until: int) -> tuple[int, int, int]:
+def _run(state: CandidateArrays, hardest: int, most_steps: int, until: int) -> tuple[int, int, int]:
     technique = used = steps = 0
-    while steps < most_steps and (until == NO_CELL or desk.digits[until] == 0):
-        technique = find_step(desk, hardest)
+    while steps < most_steps and (until == NO_CELL or state.digits[until] == 0):
+        technique = find_step(state, hardest)
         if not HIDDEN_SINGLE <= technique < STUCK:
             break
-        take_step(desk, technique)
+        take_step(state, technique)
         used, steps = max(used, technique), steps + 1
     return technique, used, steps

@@ -1,4 +1,4 @@
-"""The reasoner's steps as a hint, or as the events of a trace."""
+"""The solver's steps as a hint, or as the events of a trace."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from clew.core.trace.trace import Trace, restart
 from clew.search.tracer import EventTemplate, Tracer
 from clew.sudoku import render
 from clew.sudoku.logic.candidates import level_of
-from clew.sudoku.logic.solver import CONCLUDES, FAILS, PLACES, SUPPOSES, Reasoner, Step
+from clew.sudoku.logic.solver import CONCLUDES, FAILS, PLACES, SUPPOSES, LogicSolver, Step
 from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.symbols import digits_in, line_of
 
@@ -29,7 +29,7 @@ class Hint(NamedTuple):
 
 def next_hint(board: Puzzle, meter: Meter) -> Hint | None:
     steps = []
-    for step in Reasoner(board, meter).steps():
+    for step in LogicSolver(board, meter).steps():
         steps.append(step)
         if step.act == PLACES and step.depth == 0 and step.choice:
             cell, digit = step.choice
@@ -63,7 +63,7 @@ class LogicTracer:
         self._latest: dict[str, int | None] = {}
         self._enter(None, "starts with the clues", "")
 
-    def tell(self, step: Step) -> None:
+    def log(self, step: Step) -> None:
         if step.act == SUPPOSES:
             self._trials.append(len(self._path))
         if step.act == CONCLUDES:
@@ -71,14 +71,14 @@ class LogicTracer:
         if step.act in (PLACES, SUPPOSES):
             self._enter(step.choice, _sentence(step), step.name)
         else:
-            story = EventTemplate(PRUNE if step.act == FAILS else DEDUCE, _sentence(step))
+            event = EventTemplate(PRUNE if step.act == FAILS else DEDUCE, _sentence(step))
             self._tracer.log_event(
-                story, NOTHING, self._path[-1][0], step.name, len(self._path) - 1
+                event, NOTHING, self._path[-1][0], step.name, len(self._path) - 1
             )
 
     def finish(self) -> None:
-        story = EventTemplate(GOAL, "the board is full")
-        self._tracer.log_event(story, self._path[-1][0], cost=len(self._path) - 1)
+        event = EventTemplate(GOAL, "the board is full")
+        self._tracer.log_event(event, self._path[-1][0], cost=len(self._path) - 1)
 
     def scene(self, state: str) -> Scene:
         return render.scene(self._board, digits_in(state), self._latest[state])
@@ -103,5 +103,5 @@ class LogicTracer:
             node, cell = self._path.pop()
             self._digits[cell] = 0
             row, col = divmod(cell, self._board.layout.side)
-            story = EventTemplate(BACK, f"rubs out r{row + 1}c{col + 1}")
-            self._tracer.log_event(story, node, self._path[-1][0], cost=len(self._path))
+            event = EventTemplate(BACK, f"rubs out r{row + 1}c{col + 1}")
+            self._tracer.log_event(event, node, self._path[-1][0], cost=len(self._path))

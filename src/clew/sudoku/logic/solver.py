@@ -7,10 +7,12 @@ import numpy as np
 
 from clew.core.errors import Stopped
 from clew.core.limits import Meter
-from clew.native.records import Array
+from clew.native.arrays import (
+    Ints,
+)
 from clew.search.problem.interfaces import bits
 from clew.sudoku.logic.candidates import Finding, PencilBoard
-from clew.sudoku.logic.sentences import Wording
+from clew.sudoku.logic.explanations import Explainer
 from clew.sudoku.logic.techniques import (
     HIDDEN_SINGLE,
     NAKED_SINGLE,
@@ -23,7 +25,7 @@ from clew.sudoku.logic.techniques import (
 from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.solvers.dispatch import solve_one
 
-MAX_STEPS = 100_000  # A longer story explains nothing.
+MAX_STEPS = 100_000  # A longer explanation explains nothing.
 DEEPEST_TRIAL = 100  # Trials within trials.
 
 # What a step does.
@@ -40,34 +42,34 @@ class Step(NamedTuple):
     text: str
     depth: int  # The trials that it stands in.
     choice: Choice | None = None  # What it places, supposes or concludes to be false.
-    removed: Array | None = None
+    removed: Ints | None = None
 
 
-class Reasoner:
+class LogicSolver:
     def __init__(self, board: Puzzle, meter: Meter) -> None:
-        self._meter, self._words = meter, Wording(board.layout, board.symbols)
+        self._meter, self._explainer = meter, Explainer(board.layout, board.symbols)
         self.position = PencilBoard(board.layout, board.clues)
 
     def steps(self) -> Iterator[Step]:
         """Up to the solution, or to the contradiction that shows there to be none."""
-        return self._steps(self.position, 0)
+        return map(self._counted, self._steps(self.position, 0))
 
     def _steps(self, position: PencilBoard, depth: int) -> Iterator[Step]:
         while (finding := position.step()).technique != SOLVED:
             if finding.technique == STUCK:
-                yield from self._unstick(position, depth)
+                yield from self._when_stuck(position, depth)
                 continue
-            yield self._told(finding, depth)
+            yield self._step_for(finding, depth)
             if finding.technique in _CONTRADICTIONS:
                 return
 
-    def _unstick(self, position: PencilBoard, depth: int) -> Iterator[Step]:
+    def _when_stuck(self, position: PencilBoard, depth: int) -> Iterator[Step]:
         """Within a trial, every candidate is false."""
         count, truth = 0, np.zeros_like(position.digits)
         if depth == 0:
-            tally, truth = solve_one(position.layout, position.digits, 2, self._meter)
-            self._meter.check(tally.nodes)
-            count = tally.found
+            stats, truth = solve_one(position.layout, position.digits, 2, self._meter)
+            self._meter.check(stats.nodes)
+            count = stats.found
         cells = np.flatnonzero(position.candidates).tolist()
         cells.sort(key=lambda cell: int(position.candidates[cell]).bit_count())
         if count > 1:
@@ -84,7 +86,7 @@ class Reasoner:
     def _chosen(self, position: PencilBoard, choice: Choice) -> Step:
         position.place(*choice)
         text = f"no technique applies, and several solutions remain; in one, {self._is(choice)}"
-        return self._step(PLACES, STUCK, "choice", text, 0, choice)
+        return Step(PLACES, STUCK, "choice", text, 0, choice)
 
     def _quickest_to_fail(self, position: PencilBoard, suspects: list[Choice]) -> Choice:
         """By singles, or else by all techniques. If none fails, the one that leads furthest."""
@@ -101,37 +103,37 @@ class Reasoner:
         if depth > DEEPEST_TRIAL:
             raise Stopped(f"the trials lie more than {DEEPEST_TRIAL} deep")
         lead = "this puzzle is extreme: no technique applies" if depth == 1 else "stuck again"
-        yield self._step(
+        yield Step(
             SUPPOSES, STUCK, "trial", f"{lead}, so suppose that {self._is(choice)}", depth, choice
         )
         branch = position.branch().place(*choice)
         if branch.branch().run(NAKED_SINGLE).ending in _CONTRADICTIONS:
-            yield from (self._told(finding, depth) for finding in _needed_singles(branch))
+            yield from (self._step_for(finding, depth) for finding in _needed_singles(branch))
         else:
             yield from self._steps(branch, depth)
         cell, digit = choice
         removed = np.zeros_like(position.candidates)
         removed[cell] = 1 << digit - 1
         position.candidates[cell] &= ~removed[cell]
-        text = f"so {self._words.cell(cell)} cannot be {self._words.digit(digit)}"
-        yield self._step(CONCLUDES, STUCK, "trial", text, depth - 1, choice, removed)
+        text = f"so {self._explainer.cell(cell)} cannot be {self._explainer.digit(digit)}"
+        yield Step(CONCLUDES, STUCK, "trial", text, depth - 1, choice, removed)
 
-    def _told(self, finding: Finding, depth: int) -> Step:
-        technique, words = finding.technique, self._words.of(finding)
+    def _step_for(self, finding: Finding, depth: int) -> Step:
+        technique, words = finding.technique, self._explainer.of(finding)
         if technique in _CONTRADICTIONS:
-            return self._step(FAILS, technique, *words, depth)
+            return Step(FAILS, technique, *words, depth)
         if technique <= NAKED_SINGLE:
-            return self._step(PLACES, technique, *words, depth, _choice_of(finding))
-        return self._step(RULES_OUT, technique, *words, depth, None, finding.removed)
+            return Step(PLACES, technique, *words, depth, _choice_of(finding))
+        return Step(RULES_OUT, technique, *words, depth, None, finding.removed)
 
-    def _step(self, *fields: object) -> Step:
+    def _counted(self, step: Step) -> Step:
         self._meter.admit(0)
         if self._meter.expanded > MAX_STEPS:
             raise Stopped(f"the explanation runs past {MAX_STEPS:,} steps")
-        return Step(*fields)  # type: ignore[arg-type]
+        return step
 
     def _is(self, choice: Choice) -> str:
-        return f"{self._words.cell(choice[0])} is {self._words.digit(choice[1])}"
+        return f"{self._explainer.cell(choice[0])} is {self._explainer.digit(choice[1])}"
 
 
 def _choice_of(finding: Finding) -> Choice:

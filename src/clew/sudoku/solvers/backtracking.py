@@ -1,4 +1,7 @@
-"""The textbook backtracker: a reversible problem for the general engine."""
+"""Chronological backtracking, as a reversible problem for the general engine.
+
+Golomb and Baumert, "Backtrack Programming", 1965.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -8,13 +8,13 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from clew.core.errors import InputError
-from clew.sudoku.layout import LARGEST, SMALLEST, Box, layout_of, usual_box
+from clew.sudoku.layout import LARGEST, SMALLEST, Box, Regions, layout_of, usual_box
 from clew.sudoku.symbols import BLANKS, is_clue
 from clew.sudoku.text import one_line, rows
 from clew.sudoku.text.grid_layouts import Plain, SpaceBlanks, may_be_gapped, unusual_style
 from clew.sudoku.text.grids import Grids, is_title
+from clew.sudoku.text.notation import Notation
 from clew.sudoku.text.records import Entry
-from clew.sudoku.text.spelling import Spelling
 from clew.text.lines import SAMPLE, Fault, Line
 
 _MAP_ROW = re.compile("[.#SG•]+")
@@ -39,7 +39,7 @@ class Form(NamedTuple):
 
 
 def read_text(
-    batches: Iterable[list[str]], box: Box | None = None, regions: object = None
+    batches: Iterable[list[str]], box: Box | None = None, regions: Regions | None = None
 ) -> Iterator[Entry]:
     """The puzzles in a text whose lines come in batches, read only as far as is needed."""
     batches, early = iter(batches), []
@@ -50,8 +50,8 @@ def read_text(
     if regions is None and OWN_REGIONS in chain(*early):
         yield Fault([*chain(*early)].index(OWN_REGIONS) + 1, REGIONS_LOST)
         return
-    spelling = Spelling([*islice(chain(*early), SAMPLE)])
-    early = [*map(spelling.respelled, early)]
+    notation = Notation([*islice(chain(*early), SAMPLE)])
+    early = [*map(notation.normalized, early)]
     form = _form(opening := _opening(chain(*early)), box)
     if form is None:
         yield Fault(opening[0][0] if opening else 1, NONE)
@@ -60,11 +60,11 @@ def read_text(
         yield Fault(opening[0][0], TWO_SIZES)
         return
     reader: Grids | one_line.Lines = (
-        one_line.Lines(layout_of(form.side, box, regions), opening, box is regions is None)
+        one_line.Lines(layout_of(form.side, box, regions), opening, not box and regions is None)
         if form.is_one_line
         else Grids(form.style or Plain(form.side), box, regions)
     )
-    entries = _entries(reader, chain(early, map(spelling.respelled, batches)))
+    entries = _entries(reader, chain(early, map(notation.normalized, batches)))
     yield next(entries, Fault(opening[0][0], NONE))
     yield from entries
 
@@ -93,7 +93,7 @@ def _is_sudoku(texts: list[str]) -> bool:
     """Unlike a maze or a table of costs, it has hardly any other symbols or repeats in a row."""
     if OWN_REGIONS in texts:
         return True
-    texts = Spelling(texts[:SAMPLE]).respelled(texts)
+    texts = Notation(texts[:SAMPLE]).normalized(texts)
     form = None if _is_plain_map(texts) else _form(_opening(texts), None)
     if form is None or not (form.is_one_line or usual_box(form.side)):
         return False

@@ -18,7 +18,9 @@ _CLUE = re.compile("[1-9]")
 _TITLE = re.compile(r"[A-Za-z]|^\s*\d+[.:)]\s*$")
 _WORD = re.compile(r"\S+")
 _GAPPED = re.compile(f"[1-9 {UPRIGHTS}]*")
-_NO_TELLING = "there is no telling which empty columns belong to the puzzle; write its blanks as 0"
+_AMBIGUOUS_MARGIN = (
+    "there is no telling which empty columns belong to the puzzle; write its blanks as 0"
+)
 
 
 class Plain:
@@ -43,7 +45,7 @@ class Plain:
         used = {index for row in lines for index, cell in enumerate(row.cells) if cell} or {0}
         left = min(min(used), max(max(used) + 1 - side, 0))
         if min(min(used), max(len(row.cells) for row in lines) - side) > left:
-            raise InputError(_NO_TELLING)
+            raise InputError(_AMBIGUOUS_MARGIN)
         return [[row._replace(cells=row.cells[left : max(left + side, row.end)]) for row in lines]]
 
 
@@ -51,36 +53,38 @@ class SideBySide(Plain):
     """A line holds a row of each of several grids, with a gutter between them."""
 
     def suits(self, texts: list[str]) -> bool:
-        lanes = [self._lanes(text) for text in texts]
-        later = [cell for each in lanes for row in each[1:] for cell in row.cells]
-        whole = sum(len(each[0].cells) == self.side for each in lanes)
-        several = sum(len(each) > 1 for each in lanes)
+        split_rows = [self._grid_rows(text) for text in texts]
+        later = [cell for each in split_rows for row in each[1:] for cell in row.cells]
+        whole = sum(len(each[0].cells) == self.side for each in split_rows)
+        several = sum(len(each) > 1 for each in split_rows)
         is_filled = any(cell.strip(f"0{BLANKS}") for cell in later)
         return is_filled and several > self.side / 2 and whole >= MOST * len(texts)
 
     def samples(self, texts: list[str]) -> list[list[str]]:
-        lanes = (row for text in texts for row in self._lanes(text))
-        return [row.cells for row in lanes if len(row.cells) == self.side and not row.is_doubtful]
+        split_rows = (row for text in texts for row in self._grid_rows(text))
+        return [
+            row.cells for row in split_rows if len(row.cells) == self.side and not row.is_doubtful
+        ]
 
     def split(self, text: str) -> Row:
-        first, *others = self._lanes(text)
+        first, *others = self._grid_rows(text)
         is_doubtful = all(row.is_doubtful for row in (first, *others))
         return first._replace(is_doubtful=is_doubtful, text=text)
 
     def grids(self, lines: list[Row]) -> list[list[Row]]:
-        lanes = [self._lanes(row.text) for row in lines]
-        counts = [*map(len, lanes)]
+        split_rows = [self._grid_rows(row.text) for row in lines]
+        counts = [*map(len, split_rows)]
         if min(counts) < max(counts):
             raise InputError(
                 f"puzzles stand side by side here, but row {counts.index(min(counts)) + 1} does "
                 f"not split into {max(counts)} rows of {self.side} cells"
             )
-        if not any(each[0].cells[0] for each in lanes if each[0].cells):
-            raise InputError(_NO_TELLING)
-        grids = ([*grid] for grid in zip(*lanes, strict=True))
+        if not any(each[0].cells[0] for each in split_rows if each[0].cells):
+            raise InputError(_AMBIGUOUS_MARGIN)
+        grids = ([*grid] for grid in zip(*split_rows, strict=True))
         return [grid for grid in grids if any(row.end for row in grid)]
 
-    def _lanes(self, text: str) -> list[Row]:
+    def _grid_rows(self, text: str) -> list[Row]:
         """A row of each grid, or else the line as one. As many as the side are one whole puzzle."""
         whole, side = rows.split(text), self.side
         if len(whole.cells) <= side and not whole.is_fields:
@@ -89,9 +93,9 @@ class SideBySide(Plain):
         gutters = sorted({len(run) for run in re.findall(r"\s+", spaced)}, reverse=True)
         for gutter in gutters[:WIDEST_GUTTER]:
             parts = re.split(rf"\s{{{gutter},}}", spaced, maxsplit=side)
-            lanes = [*map(rows.split, parts)]
-            if len(lanes) < side and all(len(row.cells) == side for row in lanes):
-                return lanes
+            split_rows = [*map(rows.split, parts)]
+            if len(split_rows) < side and all(len(row.cells) == side for row in split_rows):
+                return split_rows
         cells = whole.cells
         for step in range(side + 1, side + 1 + WIDEST_GUTTER) if whole.is_fields else ():
             is_parted = not any(cell for at, cell in enumerate(cells) if at % step >= side)

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 
 from clew.core.errors import InputError
-from clew.sudoku.layout import SMALLEST, Box, layout_of
+from clew.sudoku.layout import SMALLEST, Box, Regions, layout_of
 from clew.sudoku.symbols import BadClue, decode, is_clue
 from clew.sudoku.text.grid_layouts import Plain
-from clew.sudoku.text.records import Entry, ParsedPuzzle, in_runs
+from clew.sudoku.text.records import Entry, ParsedPuzzle, in_blocks
 from clew.sudoku.text.rows import Row, without_name
 from clew.text.labels import counts_up
 from clew.text.lines import Fault
@@ -42,7 +42,7 @@ def is_title(text: str, row: Row, side: int) -> bool:
 
 
 class Grids:
-    def __init__(self, style: Plain, box: Box | None, regions: object = None) -> None:
+    def __init__(self, style: Plain, box: Box | None, regions: Regions | None = None) -> None:
         self._style, self._side, self._box, self._regions = style, style.side, box, regions
         self._grid: list[Numbered] = []
         self._paragraph: list[Numbered] = []
@@ -50,10 +50,10 @@ class Grids:
         self._strays: list[int] = []  # Lines of clues, too short to be rows, since the last row.
 
     def read(self, first: int, texts: list[str]) -> Iterator[Entry]:
-        return in_runs(item for line in enumerate(texts, first) for item in self._take(*line))
+        return in_blocks(item for line in enumerate(texts, first) for item in self._take(*line))
 
     def finish(self) -> Iterator[Entry]:
-        return in_runs([*self._end_paragraph(), *self._end_grid()])
+        return in_blocks([*self._end_paragraph(), *self._end_grid()])
 
     def _take(self, number: int, text: str) -> Iterator[ParsedPuzzle | Fault]:
         if section := _SECTION.fullmatch(text):

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
 
+import numpy as np
+
 from clew.core.errors import InputError
-from clew.sudoku.layout import CLASSIC, LARGEST, Layout, usual_box
+from clew.sudoku.layout import CLASSIC, LARGEST, Layout, layout_of, usual_box
 from clew.sudoku.symbols import BLANKS, NUMBERS, decode, digits_in
 from clew.sudoku.text import rows
-from clew.sudoku.text.generated import layout_in
-from clew.sudoku.text.records import Entry, ParsedPuzzle, PuzzleBlock, in_runs
+from clew.sudoku.text.records import Entry, ParsedPuzzle, PuzzleBlock, in_blocks
 from clew.text.lines import Fault, Line, indent_of
 
 LENGTHS = {side * side for side in range(LARGEST + 1) if usual_box(side)}
@@ -25,6 +26,8 @@ _PLAIN = re.compile(
 _TITLE = re.compile(r"\W*(grid|puzzle|sudoku|board)\W*\d*\W*", re.IGNORECASE)
 _NOTHING = re.compile(r"[\s,;\[\]]*")
 _GENERATED = re.compile(r'"puzzle"\s*:\s*(\[\s*\[[^"]*)')  # In the JSON of `clew generate`.
+_BOX = re.compile(r'"box"\s*:\s*\[\s*(\d{1,2})\s*,\s*(\d{1,2})\s*\]')
+_SOLUTION = re.compile(r'"solution": ?(\[\[[^"]*)')
 _GAPPED = re.compile(r"(?=[1-9 ]{50,99}$)(?=.*\d\d).*\d  +\d.*")
 _CLUES_ALONE = re.compile(r"[\d.\s]{5,}|[\d.]{12}\S*|[^\W_]{36,}")
 
@@ -90,7 +93,7 @@ class Lines:
             clues = digits_in("".join(plain)).reshape(-1, 81)
             yield PuzzleBlock(range(first, first + len(texts)), clues, self._layout, NUMBERS)
         else:
-            yield from in_runs(filter(None, map(self._entry, count(first), texts)))
+            yield from in_blocks(filter(None, map(self._entry, count(first), texts)))
 
     def finish(self) -> Iterator[Entry]:
         return iter(())
@@ -107,7 +110,7 @@ class Lines:
         self._has_begun = True
         try:
             digits, symbols = decode(self._puzzle_among(found, text), self._layout.side)
-            layout = layout_in(text, self._layout) if self._is_assumed else self._layout
+            layout = _layout_in(text, self._layout) if self._is_assumed else self._layout
         except InputError as error:
             return Fault(number, str(error))
         return ParsedPuzzle(number, digits, layout, symbols)
@@ -130,6 +133,21 @@ class Lines:
                 f"but a {side}x{side} puzzle has {self._length}"
             )
         return cells
+
+
+def _layout_in(line: str, usual: Layout) -> Layout:
+    """For the JSON of `clew generate`: the boxes that it names, or that its solution obeys."""
+    side = usual.side
+    if named := _BOX.search(line):
+        return layout_of(side, (int(named[1]), int(named[2])))
+    heights = [height for height in range(2, side) if side % height == 0]
+    if len(heights) < 2 or not (solution := _SOLUTION.search(line)):
+        return usual
+    digits = np.array(re.findall(r"\d{1,2}", solution[1]), np.uint8)
+    if len(digits) != side * side or not usual.clashing(digits).any():
+        return usual
+    others = (layout_of(side, (height, side // height)) for height in heights)
+    return next((layout for layout in others if not layout.clashing(digits).any()), usual)
 
 
 def _may_be_one(first: Sequence[str], second: Sequence[str]) -> bool:

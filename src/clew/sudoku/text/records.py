@@ -1,4 +1,4 @@
-"""What a text yields: runs of puzzles, and faults in their places."""
+"""What a text yields: blocks of puzzles, and faults in their places."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clew.native.records import Array
+from clew.native.arrays import (
+    UInt8s,
+)
 from clew.sudoku.layout import Layout
 from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.symbols import Symbols
@@ -24,7 +26,7 @@ class PuzzleBlock(NamedTuple):
     """Consecutive puzzles of one kind."""
 
     lines: Sequence[int]
-    clues: Array  # A row for each.
+    clues: UInt8s  # A row for each.
     layout: Layout
     symbols: Symbols
 
@@ -39,7 +41,7 @@ class PuzzleBlock(NamedTuple):
 Entry = PuzzleBlock | Fault
 
 
-def in_runs(items: Iterable[ParsedPuzzle | Fault]) -> Iterator[Entry]:
+def in_blocks(items: Iterable[ParsedPuzzle | Fault]) -> Iterator[Entry]:
     for kind, group in groupby(items, lambda item: item[2:]):
         puzzles = []
         for item in group:

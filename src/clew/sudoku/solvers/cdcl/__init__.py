@@ -1,1 +1,1 @@
-"""Conflict-driven clause learning, for any size and any regions."""
+"""Conflict-driven clause learning (CDCL), for any size and any regions."""

@@ -1,4 +1,9 @@
-"""Turning a conflict into a clause that prevents it, and forgetting the least useful of those."""
+"""First-UIP clause learning, and deletion of learnt clauses by literal block distance (LBD).
+
+Zhang, Madigan, Moskewicz and Malik, "Efficient Conflict Driven Learning in a Boolean
+Satisfiability Solver", 2001. Audemard and Simon, "Predicting Learnt Clauses Quality in Modern SAT
+Solvers", 2009.
+"""
 
 from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import helper
@@ -7,33 +12,35 @@ from clew.sudoku.solvers.cdcl.propagation import (
     FIRST_CLAUSE,
     GLUE,
     LITERALS,
+    NO_REASON,
     SIZE,
-    UNFORCED,
     Formula,
+    add_clause,
     assign,
-    back_to,
-    close_clause,
+    backjump,
     watch,
 )
 
 DECAY = 0.95  # Of a variable's activity, at each conflict in which it has no part.
 HUGE = 1e100
-LOOSEST = 63  # Glue is the number of levels in a clause, up to this. Little glue is good.
+MAX_GLUE = 63  # Glue, or LBD, is the number of decision levels in a clause. Low is good.
 
 
 @helper
 def learn(formula: Formula, conflict: int) -> None:
-    """Resolve back to the first point through which this level's guess acts, and jump."""
-    registers, arena = formula.registers[0], formula.arena
-    first = as_int64(registers.end) + LITERALS
-    size, pending = 1, 0  # The first literal's place is kept for that point.
+    """Resolve back to the first unique implication point (UIP), and backjump."""
+    state, arena = formula.state[0], formula.arena
+    first = as_int64(state.end) + LITERALS
+    size, pending = 1, 0  # The first literal's place is kept for the UIP.
     if conflict < 0:
-        size, pending = _involve(formula, 2 * as_int64(registers.clashing) + 1, size, pending)
-    place, reason = as_int64(registers.assigned), conflict
+        size, pending = _add_literal(formula, 2 * as_int64(state.clashing) + 1, size, pending)
+    place, reason = as_int64(state.assigned), conflict
     while True:
         for index in range(_size_of(formula, reason)):
-            size, pending = _involve(formula, _literal_of(formula, reason, index), size, pending)
-        if place < registers.assigned:
+            size, pending = _add_literal(
+                formula, _literal_of(formula, reason, index), size, pending
+            )
+        if place < state.assigned:
             formula.marks[unsigned(formula.trail[place] >> 1)] = False
         place -= 1
         while not formula.marks[unsigned(formula.trail[place] >> 1)]:
@@ -43,11 +50,11 @@ def learn(formula: Formula, conflict: int) -> None:
             break
         reason = as_int64(formula.reasons[unsigned(formula.trail[place] >> 1)])
     arena[first] = formula.trail[place] ^ 1
-    size = _shortened(formula, first, size)
+    size = _minimize(formula, first, size)
     glue = _glue(formula, first, size)
-    back_to(formula, max(_second_level(formula, first, size), as_int64(registers.floor)))
-    assign(formula, arena[first], close_clause(formula, size, glue))
-    _age(formula)
+    backjump(formula, max(_second_level(formula, first, size), as_int64(state.floor)))
+    assign(formula, arena[first], add_clause(formula, size, glue))
+    _decay(formula)
 
 
 @helper
@@ -63,21 +70,21 @@ def _literal_of(formula: Formula, reason: int, index: int) -> int:
 
 
 @helper
-def _involve(formula: Formula, literal: int, size: int, pending: int) -> tuple[int, int]:
+def _add_literal(formula: Formula, literal: int, size: int, pending: int) -> tuple[int, int]:
     """A literal of this level waits to be resolved. One of an earlier level joins the clause."""
-    registers, variable = formula.registers[0], unsigned(literal >> 1)
+    state, variable = formula.state[0], unsigned(literal >> 1)
     if formula.marks[variable] or formula.levels[variable] == 0:
         return size, pending
     formula.marks[variable] = True
-    formula.activities[variable] += registers.bump
-    if formula.levels[variable] == registers.level:
+    formula.activities[variable] += state.bump
+    if formula.levels[variable] == state.level:
         return size, pending + 1
-    formula.arena[unsigned(registers.end + LITERALS + size)] = literal
+    formula.arena[unsigned(state.end + LITERALS + size)] = literal
     return size + 1, pending
 
 
 @helper
-def _shortened(formula: Formula, first: int, size: int) -> int:
+def _minimize(formula: Formula, first: int, size: int) -> int:
     """Drop the literals that the others imply, and clear the marks."""
     arena, kept = formula.arena, 1
     for index in range(1, size):
@@ -93,7 +100,7 @@ def _shortened(formula: Formula, first: int, size: int) -> int:
 @helper
 def _is_implied(formula: Formula, variable: int) -> bool:
     reason = as_int64(formula.reasons[variable])
-    if reason == UNFORCED:
+    if reason == NO_REASON:
         return False
     for index in range(_size_of(formula, reason)):
         cause = unsigned(_literal_of(formula, reason, index) >> 1)
@@ -109,13 +116,13 @@ def _is_implied(formula: Formula, variable: int) -> bool:
 @helper
 def _glue(formula: Formula, first: int, size: int) -> int:
     seen, glue = formula.scratch, 0
-    for level in range(formula.registers[0].level + 1):
+    for level in range(formula.state[0].level + 1):
         seen[level] = 0
     for index in range(size):
         level = unsigned(formula.levels[unsigned(formula.arena[first + index] >> 1)])
         glue += not seen[level]
         seen[level] = 1
-    return min(glue, LOOSEST)
+    return min(glue, MAX_GLUE)
 
 
 @helper
@@ -130,49 +137,49 @@ def _second_level(formula: Formula, first: int, size: int) -> int:
 
 
 @helper
-def _age(formula: Formula) -> None:
-    registers = formula.registers[0]
-    registers.bump /= DECAY
-    if registers.bump > HUGE:
-        registers.bump /= HUGE
+def _decay(formula: Formula) -> None:
+    state = formula.state[0]
+    state.bump /= DECAY
+    if state.bump > HUGE:
+        state.bump /= HUGE
         for variable in range(len(formula.activities)):
             formula.activities[variable] /= HUGE
 
 
 @helper
-def forget(formula: Formula) -> None:
-    """Keep half of what was learnt, by least glue. Only the floor's guesses may be in force."""
-    registers, arena = formula.registers[0], formula.arena
+def reduce_clauses(formula: Formula) -> None:
+    """Keep half of what was learnt, by least glue. Only the floor's decisions may be in force."""
+    state, arena = formula.state[0], formula.arena
     bound, spare = _glue_of_half(formula)
     for literal in range(len(formula.watches)):
         formula.watches[literal] = END
-        formula.reasons[literal >> 1] = UNFORCED
-    clause, end, registers.end = FIRST_CLAUSE, as_int64(registers.end), FIRST_CLAUSE
+        formula.reasons[literal >> 1] = NO_REASON
+    clause, end, state.end = FIRST_CLAUSE, as_int64(state.end), FIRST_CLAUSE
     while clause < end:
         words, glue = LITERALS + as_int64(arena[clause + SIZE]), as_int64(arena[clause + GLUE])
         spare -= words if glue == bound else 0  # Of those on the border, the oldest go.
         if glue < bound or (glue == bound and spare < 0):
-            kept = as_int64(registers.end)
+            kept = as_int64(state.end)
             for word in range(words):
                 arena[kept + word] = arena[clause + word]
             watch(formula, kept, 0)
             watch(formula, kept, 1)
-            registers.end += words
+            state.end += words
         clause += words
 
 
 @helper
 def _glue_of_half(formula: Formula) -> tuple[int, int]:
     """The glue at which half of the learnt words are reached, and by how many it passes half."""
-    registers, arena, words = formula.registers[0], formula.arena, formula.scratch
-    for glue in range(LOOSEST + 1):
+    state, arena, words = formula.state[0], formula.arena, formula.scratch
+    for glue in range(MAX_GLUE + 1):
         words[glue] = 0
-    clause = as_int64(registers.given_end)
-    while clause < registers.end:
+    clause = as_int64(state.given_end)
+    while clause < state.end:
         words[arena[clause + GLUE]] += LITERALS + arena[clause + SIZE]
         clause += LITERALS + as_int64(arena[clause + SIZE])
-    glue, excess = 0, -as_int64((registers.end - registers.given_end) // 2)
-    while excess <= 0 and glue < LOOSEST:
+    glue, excess = 0, -as_int64((state.end - state.given_end) // 2)
+    while excess <= 0 and glue < MAX_GLUE:
         glue += 1
         excess += as_int64(words[glue])
     return glue, excess

@@ -1,4 +1,4 @@
-"""A board of any layout as a formula, and what follows from it without a guess.
+"""A board of any layout as a SAT formula, and unit propagation with two watched literals.
 
 Variable `32 * cell + digit` says that a cell holds a digit, counted from 0. Literal `2 * variable`
 asserts it, and the next one denies it. "A digit somewhere" is a clause. "No digit twice" would be
@@ -7,13 +7,23 @@ a quarter of a million clauses on the largest board, and is read from the table 
     a clause in the arena:  size | glue | next of watch 0 | next of watch 1 | literals ...
 
 Its first two literals are watched: it sleeps until one of those is false.
+
+Moskewicz, Madigan, Zhao, Zhang and Malik, "Chaff: Engineering an Efficient SAT Solver", 2001.
 """
 
 from typing import NamedTuple
 
+from clew.native.arrays import (
+    Bools,
+    Floats,
+    Int8s,
+    Int16s,
+    Int32s,
+    Records,
+    UInt8s,
+)
 from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import helper
-from clew.native.records import Array
 
 DIGIT_BITS = 5
 SIZE, GLUE, NEXT, LITERALS = 0, 1, 2, 4
@@ -21,16 +31,16 @@ END = 0  # Of a list of watches. No clause starts there.
 FIRST_CLAUSE = 1
 TRUE, FALSE = 1, -1
 # A reason is a clause, or `~variable` for the true variable that rules this one out, or else:
-UNFORCED = 0
+NO_REASON = 0
 
 
 class SolverState:
-    """The single numbers of a search."""
+    """The scalars of a search."""
 
     assigned: int  # The length of the trail.
-    followed: int  # How much of it has been propagated.
-    level: int  # Guesses in force.
-    floor: int  # Guesses that may not be taken back, as solutions were counted under them.
+    propagated: int  # How much of it has been propagated.
+    level: int  # Decisions in force.
+    floor: int  # Decisions that may not be taken back, as solutions were counted under them.
     given_end: int  # In the arena, where the rules end and what was learnt begins.
     end: int
     clashing: int  # With a conflict that is no clause, its other variable.
@@ -38,47 +48,47 @@ class SolverState:
     bump: float
     restart_at: int
     restarts: int
-    forget_at: int
+    reduce_at: int
 
 
 class Formula(NamedTuple):
-    registers: Array
-    peers: Array
+    state: Records[SolverState]
+    peers: Int16s
     side: int
-    arena: Array
-    watches: Array  # By literal: `2 * clause + which watch` for the first in its list.
-    values: Array  # By literal.
-    trail: Array  # The true literals, in order.
-    levels: Array  # By variable.
-    reasons: Array
-    activities: Array
-    phases: Array  # Whether it was true when last it had a value.
-    marks: Array
-    starts: Array  # By level: where on the trail its guess is.
-    open: Array  # The variables that the clues leave undecided.
-    scratch: Array
+    arena: Int32s
+    watches: Int32s  # By literal: `2 * clause + which watch` for the first in its list.
+    values: Int8s  # By literal.
+    trail: Int32s  # The true literals, in order.
+    levels: Int32s  # By variable.
+    reasons: Int32s
+    activities: Floats
+    phases: Bools  # Whether it was true when last it had a value.
+    marks: Bools
+    starts: Int32s  # By level: where on the trail its decision is.
+    open: Int32s  # The variables that the clues leave undecided.
+    scratch: Int32s
 
 
 @helper
 def assign(formula: Formula, literal: int, reason: int) -> None:
-    registers, literal = formula.registers[0], unsigned(literal)
+    state, literal = formula.state[0], unsigned(literal)
     formula.values[literal], formula.values[literal ^ 1] = TRUE, FALSE
-    formula.levels[literal >> 1], formula.reasons[literal >> 1] = registers.level, reason
-    formula.trail[unsigned(registers.assigned)] = literal
-    registers.assigned += 1
+    formula.levels[literal >> 1], formula.reasons[literal >> 1] = state.level, reason
+    formula.trail[unsigned(state.assigned)] = literal
+    state.assigned += 1
 
 
 @helper
-def back_to(formula: Formula, level: int) -> None:
-    registers = formula.registers[0]
-    if level < registers.level:
+def backjump(formula: Formula, level: int) -> None:
+    state = formula.state[0]
+    if level < state.level:
         start = as_int64(formula.starts[level + 1])
-        for place in range(start, registers.assigned):
+        for place in range(start, state.assigned):
             literal = unsigned(formula.trail[unsigned(place)])
             formula.values[literal] = formula.values[literal ^ 1] = 0
             formula.phases[literal >> 1] = not literal & 1
-        registers.assigned = registers.followed = start
-        registers.level = level
+        state.assigned = state.propagated = start
+        state.level = level
 
 
 @helper
@@ -89,32 +99,32 @@ def watch(formula: Formula, clause: int, which: int) -> None:
 
 
 @helper
-def close_clause(formula: Formula, size: int, glue: int) -> int:
+def add_clause(formula: Formula, size: int, glue: int) -> int:
     """Keep the literals that were written past the arena's end. Gives the reason that they make."""
-    registers = formula.registers[0]
-    clause = as_int64(registers.end)
+    state = formula.state[0]
+    clause = as_int64(state.end)
     if size == 1:
-        return UNFORCED
+        return NO_REASON
     formula.arena[clause + SIZE], formula.arena[clause + GLUE] = size, glue
     watch(formula, clause, 0)
     watch(formula, clause, 1)
-    registers.end += LITERALS + size
+    state.end += LITERALS + size
     return clause
 
 
 @helper
 def propagate(formula: Formula) -> int:
     """Follow the trail to its end, or to a conflict, which is given as a reason."""
-    registers = formula.registers[0]
-    while registers.followed < registers.assigned:
-        literal = unsigned(formula.trail[unsigned(registers.followed)])
-        registers.followed += 1
+    state = formula.state[0]
+    while state.propagated < state.assigned:
+        literal = unsigned(formula.trail[unsigned(state.propagated)])
+        state.propagated += 1
         if not literal & 1 and not _rule_out_rivals(formula, literal >> 1):
             return ~(literal >> 1)
-        conflict = _wake(formula, literal ^ 1)
+        conflict = _visit_watches(formula, literal ^ 1)
         if conflict:
             return conflict
-    return UNFORCED
+    return NO_REASON
 
 
 @helper
@@ -137,17 +147,17 @@ def _rule_out(formula: Formula, rival: int, variable: int) -> bool:
     if value == 0:
         assign(formula, 2 * rival + 1, ~variable)
     elif value == TRUE:
-        formula.registers[0].clashing = rival
+        formula.state[0].clashing = rival
         return False
     return True
 
 
 @helper
-def _wake(formula: Formula, false: int) -> int:
+def _visit_watches(formula: Formula, false: int) -> int:
     """Have each clause that watches a false literal watch another, or force its last."""
     arena, values = formula.arena, formula.values
     link, formula.watches[false] = as_int64(formula.watches[false]), END
-    conflict = UNFORCED
+    conflict = NO_REASON
     while link != END:
         clause, which = unsigned(link >> 1), link & 1
         link = as_int64(arena[clause + NEXT + which])
@@ -168,12 +178,12 @@ def _wake(formula: Formula, false: int) -> int:
 
 
 @helper
-def pose(formula: Formula, clues: Array, houses: Array) -> bool:
+def encode(formula: Formula, clues: UInt8s, houses: Int16s) -> bool:
     """Write the rules, less what the clues settle. False if they cannot be kept."""
-    formula.registers[0].end = FIRST_CLAUSE
+    formula.state[0].end = FIRST_CLAUSE
     for cell in range(len(clues)):
         if clues[cell]:
-            assign(formula, 2 * (cell << DIGIT_BITS | as_int64(clues[cell]) - 1), UNFORCED)
+            assign(formula, 2 * (cell << DIGIT_BITS | as_int64(clues[cell]) - 1), NO_REASON)
     if propagate(formula):
         return False
     choices = formula.scratch[: formula.side]
@@ -192,14 +202,14 @@ def pose(formula: Formula, clues: Array, houses: Array) -> bool:
 
 
 @helper
-def _require_one(formula: Formula, literals: Array) -> bool:
-    first, size = formula.registers[0].end + LITERALS, 0
+def _require_one(formula: Formula, literals: Int32s) -> bool:
+    first, size = formula.state[0].end + LITERALS, 0
     for literal in literals:
         if formula.values[literal] == TRUE:
             return True
         if formula.values[literal] == 0:
             formula.arena[first + size] = literal
             size += 1
-    if size and not close_clause(formula, size, 0):
-        assign(formula, formula.arena[first], UNFORCED)
+    if size and not add_clause(formula, size, 0):
+        assign(formula, formula.arena[first], NO_REASON)
     return size > 0

@@ -2,16 +2,20 @@
 
 import numpy as np
 
+from clew.native.arrays import (
+    Ints,
+    UInt8s,
+    UInt32s,
+)
 from clew.native.bits import as_int64, bit_count, lowest_bit, unsigned
 from clew.native.kernel import helper
-from clew.native.records import Array
 from clew.sudoku.solvers.simd.propagation import BAND, PAIRS, ROW_BITS, SOLVED
 
 WORDS = PAIRS  # Those that make up a board's state.
 DEEPEST = 81  # Each guess solves a cell.
 
 
-def _peer_table() -> Array:
+def _peer_table() -> Ints:
     """By band and bit: a cell's peers in the first two bands as one word, and in the third."""
     row, col = np.divmod(np.arange(81), 9)
     box, bit = row // 3 * 3 + col // 3, row % 3 * ROW_BITS + col
@@ -27,7 +31,7 @@ CELL_OF_BIT = np.arange(33) - np.arange(33) // ROW_BITS
 
 
 @helper
-def load_puzzle(boards: Array, lane: int, clues: Array, scratch: Array) -> None:
+def load_puzzle(boards: UInt32s, lane: int, clues: UInt8s, scratch: UInt32s) -> None:
     for band in range(3):
         for clue in range(10):
             scratch[clue] = 0
@@ -41,14 +45,14 @@ def load_puzzle(boards: Array, lane: int, clues: Array, scratch: Array) -> None:
 
 
 @helper
-def is_solved(boards: Array, lane: int) -> bool:
+def is_solved(boards: UInt32s, lane: int) -> bool:
     return (
         as_int64(boards[SOLVED, lane] & boards[SOLVED + 1, lane] & boards[SOLVED + 2, lane]) == BAND
     )
 
 
 @helper
-def read_solution(boards: Array, lane: int, solution: Array) -> None:
+def read_solution(boards: UInt32s, lane: int, solution: UInt8s) -> None:
     for band in range(3):
         for digit in range(9):
             places = as_int64(boards[9 * band + digit, lane])
@@ -58,30 +62,30 @@ def read_solution(boards: Array, lane: int, solution: Array) -> None:
 
 
 @helper
-def guess(boards: Array, lane: int, other_way: Array) -> None:
+def guess(boards: UInt32s, lane: int, alternative: UInt32s) -> None:
     """Give a cell its lowest candidate, and write the board in which it is not that."""
-    band, bit = _most_telling_cell(boards, lane)
+    band, bit = _branching_cell(boards, lane)
     cell = 1 << bit
     for row in range(WORDS):
-        other_way[row] = boards[row, lane]
-    other_way[SOLVED + band] |= boards[PAIRS + band, lane] & cell
+        alternative[row] = boards[row, lane]
+    alternative[SOLVED + band] |= boards[PAIRS + band, lane] & cell
     boards[SOLVED + band, lane] |= cell
     passed = 0  # The cell, once its lowest candidate has been met.
     for row in range(9 * band, 9 * band + 9):
         places = as_int64(boards[unsigned(row), lane])
         boards[unsigned(row), lane] = places & ~passed
-        other_way[unsigned(row)] = places & ~(cell ^ passed)
+        alternative[unsigned(row)] = places & ~(cell ^ passed)
         passed |= places & cell
 
 
 @helper
-def resume(boards: Array, lane: int, saved: Array) -> None:
+def resume(boards: UInt32s, lane: int, saved: UInt32s) -> None:
     for row in range(WORDS):
         boards[row, lane] = saved[row]
 
 
 @helper
-def _most_telling_cell(boards: Array, lane: int) -> tuple[int, int]:
+def _branching_cell(boards: UInt32s, lane: int) -> tuple[int, int]:
     """Of the cells with two candidates, or else three, or else any, that with most open peers."""
     open_above = (
         as_int64(boards[SOLVED, lane] ^ BAND) | as_int64(boards[SOLVED + 1, lane] ^ BAND) << 32
@@ -104,12 +108,12 @@ def _most_telling_cell(boards: Array, lane: int) -> tuple[int, int]:
 
 
 @helper
-def _open(boards: Array, lane: int, band: int) -> int:
+def _open(boards: UInt32s, lane: int, band: int) -> int:
     return as_int64(boards[SOLVED + band, lane]) ^ BAND
 
 
 @helper
-def _triples(boards: Array, lane: int, band: int) -> int:
+def _triples(boards: UInt32s, lane: int, band: int) -> int:
     once = twice = thrice = more = 0
     for row in range(9 * band, 9 * band + 9):
         places = as_int64(boards[row, lane])

@@ -1,4 +1,4 @@
-"""What follows without a guess, on sixteen 9x9 boards at once, with no branch.
+"""Branch-free constraint propagation on sixteen 9x9 bitboards at once, in SIMD vectors.
 
 A board is one lane of an array of vectors. A word is a set of cells in one band:
 
@@ -8,13 +8,13 @@ A board is one lane of an array of vectors. A word is a set of cells in one band
 The guards are 0. They catch carries, so that one addition does something to each row apart.
 """
 
+from clew.native.arrays import UInt32s
 from clew.native.kernel import helper
-from clew.native.records import Array
 from clew.native.simd import Vector, filled, load, nonzero_lanes, store
 
 # The rows of the array. Each kind has a word for each band. First come the *places*: row
 # `9 * band + digit` has the cells where a digit, counted from 0, may stand.
-SOLVED = 27  # Cells with one candidate. Until the next sweep, some of them.
+SOLVED = 27  # Cells with one candidate. Until the next round, some of them.
 PAIRS = 30  # Cells with two.
 ALONE = 33  # As the places: those that are their row's only place for the digit.
 ROWS = 60
@@ -29,7 +29,7 @@ FIRST_COLUMNS = 0b001_001_001  # Of each box.
 
 
 @helper
-def sweep(boards: Array) -> tuple[int, int]:
+def propagate(boards: UInt32s) -> tuple[int, int]:
     """One round of deductions. Gives a bit for each lane that changed, and each that is dead."""
     changes, faults = filled(0), filled(0)
     for digit in range(9):
@@ -37,7 +37,7 @@ def sweep(boards: Array) -> tuple[int, int]:
         upper, upper_clash = _claimed(top, load(boards, SOLVED))
         center, center_clash = _claimed(middle, load(boards, SOLVED + 1))
         lower, lower_clash = _claimed(bottom, load(boards, SOLVED + 2))
-        upper, center, lower = _fitted(upper), _fitted(center), _fitted(lower)
+        upper, center, lower = _locked_triads(upper), _locked_triads(center), _locked_triads(lower)
         above, between, below = _columns(upper), _columns(center), _columns(lower)
         upper &= _left_by(between, below)
         center &= _left_by(above, below)
@@ -49,7 +49,7 @@ def sweep(boards: Array) -> tuple[int, int]:
         store(boards, 9 + digit, center)
         store(boards, 18 + digit, lower)
     for band in range(3):
-        more_changes, more_faults = _settle_cells(boards, band)
+        more_changes, more_faults = _hidden_singles(boards, band)
         changes |= more_changes
         faults |= more_faults
     return nonzero_lanes(changes), nonzero_lanes(faults)
@@ -75,7 +75,7 @@ def _claimed(places: Vector, solved: Vector) -> tuple[Vector, Vector]:
 
 
 @helper
-def _fitted(places: Vector) -> Vector:
+def _locked_triads(places: Vector) -> Vector:
     """A digit takes one triad in each row and box of a band. Drop those in no such pattern."""
     triads = (places | places >> 1 | places >> 2) & LEFT_BOX + MIDDLE_BOX + RIGHT_BOX
     next_box = triads >> 3 & LEFT_BOX + MIDDLE_BOX | triads << 6 & RIGHT_BOX
@@ -112,7 +112,7 @@ def _left_by(one: tuple[Vector, Vector], other: tuple[Vector, Vector]) -> Vector
 
 
 @helper
-def _settle_cells(boards: Array, band: int) -> tuple[Vector, Vector]:
+def _hidden_singles(boards: UInt32s, band: int) -> tuple[Vector, Vector]:
     """A row's only place for a digit loses its other candidates. Then count each cell's."""
     taken, taken_twice = filled(0), filled(0)
     for row in range(9 * band, 9 * band + 9):

@@ -1,14 +1,19 @@
-"""The fast solver of 9x9 boards: backtracking in each lane, between sweeps of all the lanes."""
+"""The SIMD solver of 9x9 boards: DFS in each lane, between rounds of propagation in all."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from clew.core.limits import Limits
+from clew.native.arrays import (
+    Ints,
+    UInt8s,
+    UInt32s,
+)
 from clew.native.bits import as_int64, lowest_bit, unsigned
 from clew.native.kernel import FOUND, PAUSED, SLICE, direct_call, kernel
-from clew.native.records import Array
 from clew.native.simd import EVERY_LANE, LANES, vectors
+from clew.sudoku.solvers import StatsArray
 from clew.sudoku.solvers.simd.lane_ops import (
     DEEPEST,
     WORDS,
@@ -18,7 +23,7 @@ from clew.sudoku.solvers.simd.lane_ops import (
     read_solution,
     resume,
 )
-from clew.sudoku.solvers.simd.propagation import ROWS, sweep
+from clew.sudoku.solvers.simd.propagation import ROWS, propagate
 
 # The slots of `progress`.
 BUSY = 0  # A bit for each lane that is at work.
@@ -38,37 +43,37 @@ class SimdSolver:
         self._state = vectors(ROWS), saved, self._progress
 
     def solve(
-        self, puzzles: Array, tallies: Array, solutions: Array, limit: int, limits: Limits
+        self, puzzles: UInt8s, all_stats: StatsArray, solutions: UInt8s, limit: int, limits: Limits
     ) -> None:
-        """Fill in each puzzle's tally and first solution. Only the time limit raises."""
+        """Fill in each puzzle's stats and first solution. Only the time limit raises."""
         self._progress[BUSY] = self._progress[LOADED] = 0
         outcome = PAUSED
         while outcome == PAUSED:
             limits.check_time()
-            outcome = _solve(*self._state, puzzles, tallies, solutions, limit, limits.max_nodes)
+            outcome = _solve(*self._state, puzzles, all_stats, solutions, limit, limits.max_nodes)
 
     def solutions(
-        self, puzzle: Array, tallies: Array, room: int, limits: Limits
-    ) -> Iterator[Array]:
+        self, puzzle: UInt8s, all_stats: StatsArray, room: int, limits: Limits
+    ) -> Iterator[UInt8s]:
         """All of one puzzle's, in blocks of up to `room`. With no room they are only counted."""
         progress = self._progress
         progress[BUSY] = progress[LOADED] = 0
-        while not tallies[0].complete:
-            limits.check(tallies[0].nodes)
+        while not all_stats[0].complete:
+            limits.check(all_stats[0].nodes)
             block, progress[WRITTEN] = np.empty((room, 81), np.uint8), 0
-            _list(*self._state, puzzle, tallies, block, limits.max_nodes)
+            _list(*self._state, puzzle, all_stats, block, limits.max_nodes)
             yield block[: progress[WRITTEN]]
 
 
 @direct_call
 @kernel
 def _solve(
-    boards: Array,
-    saved: Array,
-    progress: Array,
-    puzzles: Array,
-    tallies: Array,
-    solutions: Array,
+    boards: UInt32s,
+    saved: UInt32s,
+    progress: Ints,
+    puzzles: UInt8s,
+    all_stats: StatsArray,
+    solutions: UInt8s,
     limit: int,
     max_nodes: int,
 ) -> int:
@@ -80,57 +85,57 @@ def _solve(
             load_puzzle(boards, lane, puzzles[puzzle], saved[lane, 0])
             progress[DEPTHS + lane], progress[OWNERS + lane] = 0, puzzle
             progress[LOADED] += 1
-            tallies[puzzle].nodes = 1
+            all_stats[puzzle].nodes = 1
             busy |= 1 << lane
         if not busy:
             return FOUND
-        changed, dead = sweep(boards)
+        changed, dead = propagate(boards)
         stuck = busy & (dead | ~changed)
         while stuck:
             lane = unsigned(lowest_bit(stuck))
             stuck &= stuck - 1
             puzzle, depth = unsigned(progress[OWNERS + lane]), unsigned(progress[DEPTHS + lane])
-            tally, is_alive = tallies[puzzle], not dead >> lane & 1
+            stats, is_alive = all_stats[puzzle], not dead >> lane & 1
             if is_alive and is_solved(boards, lane):
-                if tally.found == 0:
+                if stats.found == 0:
                     read_solution(boards, lane, solutions[puzzle])
-                tally.found += 1
+                stats.found += 1
                 is_alive = False
-            tally.complete = not is_alive and (depth == 0 or tally.found >= limit)
-            if tally.complete or tally.nodes >= max_nodes:
+            stats.complete = not is_alive and (depth == 0 or stats.found >= limit)
+            if stats.complete or stats.nodes >= max_nodes:
                 busy ^= 1 << lane
             elif is_alive:
                 guess(boards, lane, saved[lane, depth])
                 progress[DEPTHS + lane] += 1
-                tally.nodes += 1
+                stats.nodes += 1
             else:
                 resume(boards, lane, saved[lane, unsigned(depth - 1)])
                 progress[DEPTHS + lane] -= 1
-                tally.nodes += 1
-                tally.backtracks += 1
+                stats.nodes += 1
+                stats.backtracks += 1
     progress[BUSY] = busy
     return PAUSED
 
 
 @kernel
 def _list(
-    boards: Array,
-    saved: Array,
-    progress: Array,
-    puzzle: Array,
-    tallies: Array,
-    solutions: Array,
+    boards: UInt32s,
+    saved: UInt32s,
+    progress: Ints,
+    puzzle: UInt8s,
+    all_stats: StatsArray,
+    solutions: UInt8s,
     max_nodes: int,
 ) -> None:
     """All lanes share one puzzle: the other way of a guess goes to any lane that is idle."""
-    busy, tally = as_int64(progress[BUSY]), tallies[0]
+    busy, stats = as_int64(progress[BUSY]), all_stats[0]
     if not progress[LOADED]:
         load_puzzle(boards, 0, puzzle, saved[0, 0])
-        busy, progress[LOADED], progress[DEPTHS], tally.nodes = 1, 1, 0, 1
+        busy, progress[LOADED], progress[DEPTHS], stats.nodes = 1, 1, 0, 1
     for _ in range(SLICE):
         if not busy or 0 < len(solutions) < progress[WRITTEN] + LANES:
             break
-        changed, dead = sweep(boards)
+        changed, dead = propagate(boards)
         stuck = busy & (dead | ~changed)
         while stuck:
             lane = unsigned(lowest_bit(stuck))
@@ -140,18 +145,18 @@ def _list(
                 if len(solutions):
                     read_solution(boards, lane, solutions[progress[WRITTEN]])
                     progress[WRITTEN] += 1
-                tally.found += 1
+                stats.found += 1
                 is_alive = False
             if not is_alive and depth == 0:
                 busy ^= 1 << lane
                 continue
-            if tally.nodes >= max_nodes:
+            if stats.nodes >= max_nodes:
                 return
-            tally.nodes += 1
+            stats.nodes += 1
             if not is_alive:
                 resume(boards, lane, saved[lane, unsigned(depth - 1)])
                 progress[DEPTHS + lane] -= 1
-                tally.backtracks += 1
+                stats.backtracks += 1
                 continue
             guess(boards, lane, saved[lane, depth])
             if busy == EVERY_LANE:
@@ -161,4 +166,4 @@ def _list(
                 resume(boards, idle, saved[lane, depth])
                 progress[DEPTHS + idle] = 0
                 busy |= 1 << idle
-    progress[BUSY], tally.complete = busy, not busy
+    progress[BUSY], stats.complete = busy, not busy

@@ -1,6 +1,6 @@
 """A text's own way of writing blanks and labelling rows, which its opening shows.
 
-Every line is then respelled the usual way, so that the other steps know only that.
+Every line is then normalized the usual way, so that the other steps know only that.
 """
 
 import re
@@ -17,16 +17,16 @@ _NO_CELLS = re.compile(rf"[{_PARTING}+\u2500-\u257f]|--+\+|\+--+")
 _FIRST_FIELD = re.compile(r'([,;\t]*)"?(\w[\w ]{0,5})"?[,;\t]')
 
 
-class Spelling:
+class Notation:
     def __init__(self, opening: list[str]) -> None:
         self._blank = _blank_in(opening)
         cells = f"[1-9{re.escape(self._blank)}]+" if self._blank else ""
         # A letter or a # is a blank only among digits. Elsewhere it is a title's or a comment's.
         self._cells = re.compile(f"(?<![^{_PARTING}]){cells}(?![^{_PARTING}])(?! *[A-Za-z]{{3}})")
         self._margin = self._side = 0  # The fields before a labelled row's cells, and their count.
-        self._find_labels([text for text in self.respelled(opening) if not rows.is_remark(text)])
+        self._find_labels([text for text in self.normalized(opening) if not rows.is_remark(text)])
 
-    def respelled(self, texts: list[str]) -> list[str]:
+    def normalized(self, texts: list[str]) -> list[str]:
         if self._blank:
             texts = [*map(self._with_dots, texts)]
         return [*map(self._unlabelled, texts)] if self._side else texts

@@ -1,7 +1,6 @@
 """A technique's finding in words. A cell is named as solvers name it: r1c1 is the top left."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from clew.sudoku.logic.candidates import Finding
 SUBSETS = {2: "pair", 3: "triple", 4: "quad"}
 
 
-class Wording:
+class Explainer:
     def __init__(self, layout: Layout, symbols: tuple[str, ...]) -> None:
         self._layout, self._symbols = layout, symbols
 
@@ -61,7 +60,7 @@ class Wording:
     def _digits(self, digits: int, last: str) -> str:
         return _listed((self.digit(bit + 1) for bit in bits(int(digits))), last)
 
-    def _places(self, seen: Any, last: str) -> str:
+    def _places(self, seen: techniques.Pattern, last: str) -> str:
         cells = self._layout.houses[seen.house, [*bits(int(seen.places))]]
         return _listed(map(self.cell, cells.tolist()), last)
 

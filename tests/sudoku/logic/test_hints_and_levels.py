@@ -9,7 +9,7 @@ from clew import sudoku
 from clew.core.limits import Meter
 from clew.core.scene import content_of
 from clew.sudoku.board import puzzle_of
-from clew.sudoku.logic.solver import PLACES, Reasoner
+from clew.sudoku.logic.solver import PLACES, LogicSolver
 
 TECHNIQUES = {
     "easy": {"hidden single", "naked single"},
@@ -26,7 +26,7 @@ def test_no_step_removes_a_true_candidate_and_the_hardest_sets_the_level():
     boards = sudoku.generate(500, seed=3) + sudoku.generate(10, size=16, level="hard", seed=1)
     for board in boards:
         truth, names = board.solution.ravel().astype(int), set()
-        for step in Reasoner(puzzle_of(board), Meter()).steps():
+        for step in LogicSolver(puzzle_of(board), Meter()).steps():
             if step.depth == 0:
                 names.add(step.name)
                 if step.act == PLACES:
@@ -74,7 +74,7 @@ def test_a_trace_backs_out_of_its_trials(tmp_path):
     assert sum(shape.kind == "label" for shape in content_of(end.scene).shapes) == 81
 
 
-def test_the_textbook_is_told_in_its_own_words():
+def test_a_backtracking_trace_names_cells_and_digits():
     steps = [*sudoku.solve("...4/..../2.../.1..", method="backtrack", trace=True).trace.steps()]
     assert steps[:3] == ["starts with the clues", "writes 1 in r1c1", "writes 2 in r1c2"]
     assert steps[-1] == "the board is full"

@@ -36,7 +36,7 @@ def test_every_method_agrees_with_the_oracle(box, given):
     assert {0, 2} <= counts
 
 
-def test_the_textbook_meets_solutions_in_order():
+def test_backtracking_meets_solutions_in_order():
     for seed in range(12):
         cells = random_puzzle(seed, (3, 3), 0.48)
         expected = sorted(naive_solutions(cells, (3, 3)))
@@ -47,7 +47,7 @@ def test_the_textbook_meets_solutions_in_order():
             assert flat(answer) == expected[0] if expected else answer.status == "none"
 
 
-def test_the_general_solver_agrees_with_the_lanes_while_it_learns_and_forgets(monkeypatch):
+def test_cdcl_agrees_with_simd_while_it_learns_and_deletes_clauses(monkeypatch):
     monkeypatch.setattr(search, "MEMORY_PER_CELL", 16)
     boxes, conflicts = regions_of(9, (3, 3))[18:], 0
     for seed in range(8):
@@ -60,7 +60,8 @@ def test_the_general_solver_agrees_with_the_lanes_while_it_learns_and_forgets(mo
 
 def test_regions_without_end_are_refused():
     pair = [(0, 0), (1, 1)]
-    assert sudoku.solve(sudoku.Sudoku([0] * 16, regions=[pair] * 1000))
+    expected = sum(1 for _ in naive_solutions([0] * 16, None, [pair]))
+    assert sudoku.count_solutions(sudoku.Sudoku([0] * 16, regions=[pair] * 1000)) == expected
     for regions, message in [(repeat(pair), "limit of 1,000"), ([cycle(pair)], "from 2 to 4")]:
         with pytest.raises(clew.InputError, match=message):
             sudoku.Sudoku([0] * 16, regions=regions)
@@ -73,8 +74,8 @@ def test_any_regions():
     assert sudoku.count_solutions(sudoku.Sudoku(empty, regions=[])) == 576
     cells = [*itertools.product(range(5), repeat=2)]
     for seed in range(10):
-        chance = random.Random(seed)
-        regions = [chance.sample(cells, chance.randint(2, 5)) for _ in range(4)]
+        rng = random.Random(seed)
+        regions = [rng.sample(cells, rng.randint(2, 5)) for _ in range(4)]
         clues = [1, 2, 3, 4, 5] + [0] * 20
         board = sudoku.Sudoku(clues, regions=regions)
         expected = sorted(naive_solutions(clues, None, regions))
@@ -124,10 +125,21 @@ def test_a_bad_clue_names_its_cell(clue):
 
 
 @pytest.mark.parametrize(
-    "puzzle", [None, 7, "", "123", "." * 80, "é" + "." * 80, [[0] * 9] * 8, [[0], [0, 0]], [0] * 49]
+    ("puzzle", "message"),
+    [
+        (None, "not None"),
+        (7, "not 7"),
+        ("", "no Sudoku"),
+        ("123", "no Sudoku"),
+        ("." * 80, "has 80 cells"),
+        ("é" + "." * 80, "row 1, column 1 holds 'é'"),
+        ([[0] * 9] * 8, r"shape \(8, 9\)"),
+        ([[0], [0, 0]], "of one length"),
+        ([0] * 49, "7 cells cannot be divided"),
+    ],
 )
-def test_what_is_no_puzzle(puzzle):
-    with pytest.raises(clew.InputError):
+def test_what_is_no_puzzle(puzzle, message):
+    with pytest.raises(clew.InputError, match=message):
         sudoku.solve(puzzle)
 
 
@@ -160,6 +172,11 @@ def test_a_result_has_a_path_and_survives_pickling():
         assert answer.cost == len(answer.moves) == len(answer.path) - 1 == cells.count(0)
         assert answer.path[0].ravel().tolist() == cells
         assert (answer.path[-1] == answer.solution).all()
+        assert answer.moves == sudoku.solve(cells, method=method).moves
+        assert (answer.moves == sorted(answer.moves)) == (method == "fast")
+        assert is_solution(flat(answer), cells, (3, 3))
+    assert pickle.loads(pickle.dumps(sudoku.solve("11" + "." * 79))).status == "none"
+    assert pickle.loads(pickle.dumps(sudoku.solve(EMPTY, max_nodes=3))).status == "stopped"
 
 
 def test_the_kernels_also_run_uncompiled(python):
