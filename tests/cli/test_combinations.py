@@ -135,7 +135,7 @@ def test_every_source_keeps_the_limits(sources, limit):
 def test_a_file_of_sudokus_makes_a_book(sources, tmp_path):
     book = tmp_path / "book.pdf"
     done = clew("solve", *sources["sudokus"], "--out", book, "--per-page", 2, "--title", "Two")
-    assert len(done.stdout.splitlines()) == 2
+    assert done.stdout == clew("solve", *sources["sudokus"]).stdout != ""
     puzzles, answers = (page.extract_text() for page in PdfReader(book).pages)
     assert "Puzzles" in puzzles and "Answers" in answers and "Two" in answers
     assert_refused(clew("solve", *sources["sudokus"], "--out", book, "--timeout", 1))

@@ -145,7 +145,8 @@ def test_generating_that_ends_early_keeps_what_was_made(write):
         write("old", out)
         done = run("generate", "maze", "--size=2x3", "--count=15", "--seed", 1, "--out", out)
         assert (done.exit_code, text(out)) == (2, "old")  # The method cannot make the last.
-    assert len(text("mazes.draft.jsonl").splitlines()) == 14
+    made = run("generate", "maze", "--size=2x3", "--count=14", "--seed", 1, "--json").stdout
+    assert text("mazes.draft.jsonl") == made and made.count("\n") == 14
     assert words_of("mazes.draft.svg").count("S") == 14
 
 

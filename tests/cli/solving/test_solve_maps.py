@@ -108,7 +108,9 @@ def test_a_scenario_file_answers_every_line_in_its_place(write):
         (5, "none"),
     ]
     assert "on a wall" in objects[2]["error"]
-    assert len(clew("solve", path).stdout.splitlines()) == 4
+    lines = clew("solve", path).stdout.splitlines()
+    for line, each in zip(lines, objects, strict=True):
+        assert line.startswith(f"line {each['line']}: ") and f": {each['status']}" in line
 
 
 def test_a_large_map_is_scaled_to_fit(write, monkeypatch):
@@ -128,7 +130,7 @@ def test_out_and_trace_write_files_and_a_failure_keeps_the_old_ones(write, tmp_p
     assert clew("solve", maze, "--out", maze).exit_code == 2
     assert json.loads(out.read_text())["cost"] == 5 and maze.read_text() == MAZE
     assert Trace.load(trace)[-1].kind == "goal"
-    assert len(list(tmp_path.iterdir())) == 3
+    assert {*tmp_path.iterdir()} == {maze, out, trace}
 
 
 def test_the_first_run_says_that_it_compiles_and_does_not_time_out_on_it(write, python, tmp_path):

@@ -77,7 +77,8 @@ def test_the_robot_tells_its_steps():
     maze = "S..#\n#.##\n....\nG###"
     told = clew("solve", "-", "--method", "backtrack", "--steps", stdin=maze).stdout
     assert "north is blocked; moves east" in told and "dead end; backs up" in told
-    assert len(answers("solve", "-", "--order", "swne", stdin=maze)[1][0]["walk"]) == 6
+    [answer] = answers("solve", "-", "--order", "swne", stdin=maze)[1]
+    assert answer["walk"] == [[0, 0], [0, 1], [1, 1], [2, 1], [2, 0], [3, 0]]
 
 
 def test_the_users_own_file(write):
