@@ -15,5 +15,5 @@ def render(value: object) -> MimeBundle:
         case Result():
             return notebook.facts(value)
         case Trace():
-            return {"text/html": standalone_page.framed(value)}
+            return {"text/html": standalone_page.iframe_of(value)}
     raise TypeError(f"cannot show {value!r:.40}")

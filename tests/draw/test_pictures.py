@@ -81,7 +81,7 @@ def test_an_svg_has_the_route_as_one_line_through_its_turns(tmp_path):
     assert not elements_of(file, "image")
 
 
-def test_dearer_ground_is_darker_and_a_wall_darkest(tmp_path):
+def test_higher_cost_cells_are_darker_and_a_wall_darkest(tmp_path):
     clew.save(clew.Grid(costs=[[1, 2, 5, 9, clew.WALL]]), tmp_path / "costs.png")
     [lightness] = sampled(pixels_of(tmp_path / "costs.png"), (1, 5)).sum(axis=2).tolist()
     assert all(left > right for left, right in pairwise(lightness))
@@ -188,7 +188,7 @@ def test_a_route_is_told_from_walls_and_floor_in_black_and_white():
     def grey(color):
         return Image.new("RGB", (1, 1), color).convert("L").getpixel((0, 0))
 
-    for ground in (palette.PAPER, palette.INK, palette.TINTS["visited"], palette.DEAR_GROUND):
+    for ground in (palette.PAPER, palette.INK, palette.TINTS["visited"], palette.HIGH_COST):
         assert abs(grey(ROUTE) - grey(ground)) > 30
 
 
@@ -202,6 +202,7 @@ def test_objects_show_themselves_in_jupyter():
     subjects = [clew.Grid([[0, 1]]), clew.maze.generate(3, 3), board, clew.Scene(2, 2)]
     subjects += [Frogs(2), Jugs((3, 5), 4), Knight(5), Queens(4), Tiles((1, 0, 2, 3))]
     assert {shown(subject)[0] for subject in subjects} == {"image/svg+xml"}
+    assert re.findall(">(.)</text>", shown(Tiles((1, 0, 2, 3)))[1]) == ["1", "2", "3"]
     assert shown(board)[1].count("<text") == 4
     assert shown(sudoku.solve(board))[1].count("<text") == 16
     kind, content = shown(clew.Grid(np.random.default_rng(0).random((2000, 2000)) < 0.3))

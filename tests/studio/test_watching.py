@@ -10,7 +10,7 @@ from support.browser import ROOM, Board, at_step, choose, count, drop, press, sa
 
 import clew
 from clew.core.trace.trace import log_of
-from clew.player.trace_payload import reel_of
+from clew.player.trace_payload import packed_trace
 from clew.studio import runs
 
 STORED = Path(__file__).parents[1] / "formats" / "stored"
@@ -168,11 +168,11 @@ def test_a_verdict_is_the_searchs_own_and_without_a_status_is_never_false(tmp_pa
     file, unsure = tmp_path / "a.json", set()
     for result in searches():
         result.trace.save(file)
-        assert reel_of(clew.Trace.load(file))["verdict"].startswith(words[result.status])
+        assert packed_trace(clew.Trace.load(file))["verdict"].startswith(words[result.status])
         document = json.loads(file.read_text())
         del document["status"]
         file.write_text(json.dumps(document))
-        verdict = reel_of(clew.Trace.load(file))["verdict"]
+        verdict = packed_trace(clew.Trace.load(file))["verdict"]
         if verdict.startswith("No solution was found"):
             assert not result
             unsure.add((result.trace.method, log_of(result.trace).board is not None))

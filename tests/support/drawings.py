@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from clew.draw.compose.layout import MARGIN
 from clew.draw.paint import palette
 
-ROUTE = palette.LOOKS["path"].line
+ROUTE = palette.ROLE_COLORS["path"].line
 SVG = "{http://www.w3.org/2000/svg}"
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from clew.cli.load_problem import file_of, own_puzzle, puzzle_named
 from clew.cli.options import Options, Params
 from clew.formats.source import Source
-from clew.player.trace_payload import skin_of
+from clew.player.trace_payload import view_of
 from clew.studio import opening, puzzles, server
 from clew.studio.own_rules import OwnRules
 from clew.studio.session import Opened, Session
@@ -41,7 +41,7 @@ def open_source(desk: Session, name: str, options: Options) -> None:
         desk.rules.check()
     elif (puzzle := puzzle_named(name)) is not None:
         options.reject_unused("a puzzle")
-        view = "frogs" if skin_of(puzzle.problem) == "pond" else "puzzle"
+        view = "frogs" if view_of(puzzle.problem) == "pond" else "puzzle"
         desk.source = Opened(name, view, lambda: {"puzzle": name})
         desk.origin = opening.origin_of(name)
     else:

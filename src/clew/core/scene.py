@@ -193,3 +193,11 @@ class Scene:
 
 def content_of(scene: Scene) -> SceneContent:
     return scene._content  # noqa: SLF001
+
+
+def with_shapes(scene: Scene, shapes: Iterable[Shape]) -> Scene:
+    """A new scene on the same background. Adding to it leaves the first unchanged."""
+    other = Scene(scene.rows, scene.cols)
+    old, new = content_of(scene), content_of(other)
+    new.shades, new.backdrop, new.shapes = old.shades, old.backdrop, [*shapes]
+    return other

@@ -1,11 +1,10 @@
-"""From scenes to pictures. Nothing here knows a domain.
+"""From scenes to pictures. Each folder imports only from those below it.
 
-subject   What is saved: a board that has `scene(result)`, a problem, a scene or a trace.
-drawing   All that one file is to show: subjects, their results and the options.
-figure    One subject as panels, each a scene with a caption: a board, or a solution's states.
-block     A rectangle of a page, whose size is known before its place is.
-mark      A box, stroke, disc, text or bitmap, in pixels from a page's top left.
+animation  A trace as a GIF.
+backends   Primitives as SVG, PNG or PDF, and scenes as text.
+compose    Subjects and results as figures, figures as layout boxes, and boxes as pages.
+paint      A scene as primitives: boxes, strokes, discs, text and bitmaps, in pixels.
 
-A drawing becomes figures, then blocks, then a page of marks. The renderers `svg`, `png` and `pdf`
-draw marks and decide nothing. `saving` has the table of formats, and `palette` every colour.
+A subject is what is saved: a board (see `clew.core.drawable`), a problem, a scene or a trace.
+A figure is one subject as panels, each a scene with a caption.
 """

@@ -1,11 +1,11 @@
-"""A search for the player, which runs in a browser and holds no rules of its own.
+"""Traces and scenes for the player, which runs in a browser and knows no puzzle's rules.
 
-parcel  JSON with arrays beside it: the one form in which Python and a page talk.
-reel    All that the player needs to play one trace, but for the labels and scenes of its states.
-states  Those labels and scenes. A saved page holds them, and the studio is asked for each.
-layer   The strokes of one stage of a planner, which the player can show or hide.
-skin    Artwork that a problem asks for in place of its scenes. The only one is the pond.
-fence   A wall between two cells.
+A payload is JSON with arrays in it (see `wire_format`). A trace's payload lacks the labels and
+scenes of its states: a saved page adds them all, and the studio sends each on demand. Three keys:
 
-The player's modules are in `player`, where `player.js` is the place to start.
+layers  The strokes of each stage of a planner, which the player can show or hide.
+fences  The thin walls between cells, as two boolean arrays.
+skin    The artwork that a problem asks for with `__clew_view__`.
+
+The scripts are in `static`, where `player.js` is the place to start.
 """

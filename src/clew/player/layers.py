@@ -1,11 +1,10 @@
 """The strokes that a planner's trace draws across its board."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from clew.core.trace.events import ENTER, NOTHING, Events
+from clew.player.wire_format import JsonObject
 
 NAMES = ("line", "trace", "shortcut", "sight")  # As the moves of a planner's events.
 AT_CORNER = "top-left corner"  # In the phrase of an event whose node stands for that point.
@@ -15,9 +14,9 @@ def corner_phrases(words: list[str]) -> list[int]:
     return [number for number, word in enumerate(words) if AT_CORNER in word]
 
 
-def layers_of(events: Events, words: list[str], cols: int) -> list[dict[str, Any]]:
+def layers_of(events: Events, words: list[str], cols: int) -> list[JsonObject]:
     """Each has its strokes, as row, col, row, col; and the event `at` which each is drawn."""
-    layers = []
+    layers: list[JsonObject] = []
     is_stroke = (events["parent"] != NOTHING) & (events["node"] != NOTHING)
     for name in (name for name in NAMES if name in words):
         at = np.flatnonzero(is_stroke & (events["move"] == words.index(name)))

@@ -1,14 +1,14 @@
 """Scenes and labels as the player takes them."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
 from clew.core.errors import InputError
 from clew.core.scene import Scene, Shape, content_of
 from clew.core.trace.events import EventLog
-from clew.draw.paint.wall_grid import firm_walls_in, is_firm, lattice_of
+from clew.draw.paint.wall_grid import is_solid_wall, solid_walls_in, wall_grid_of
+from clew.player.wire_format import JsonObject
 
 MOST_CELLS = 4096 * 4096  # Some browsers allow no larger canvas.
 LONGEST_LABEL = 400
@@ -27,37 +27,37 @@ def clipped(label: str) -> str:
     return label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"
 
 
-def packed_shape(shape: Shape) -> dict[str, Any]:
+def packed_shape(shape: Shape) -> JsonObject:
     flat = shape.points.ravel()
     points = flat.tolist() if len(shape.points) <= LISTED_POINTS else flat.astype(np.float32)
     return {"kind": shape.kind, "role": shape.role, "text": shape.text, "points": points}
 
 
-def packed_scene(scene: Scene | None) -> dict[str, Any] | None:
+def packed_scene(scene: Scene | None) -> JsonObject | None:
     if scene is None:
         return None
-    return _ground(scene) | {"shapes": [*map(packed_shape, content_of(scene).shapes)]}
+    return _background(scene) | {"shapes": [*map(packed_shape, content_of(scene).shapes)]}
 
 
-def packed_board(scene: Scene) -> dict[str, Any]:
-    """Its firm walls go as fences, which the player can take down one at a time."""
+def packed_board(scene: Scene) -> JsonObject:
+    """Its solid walls go as two arrays, from which the player can remove one at a time."""
     shapes, fences = content_of(scene).shapes, None
-    if firm_walls_in(scene):
+    if solid_walls_in(scene):
         check_size(scene.rows, scene.cols)
-        across, down, loose = lattice_of(scene)
+        across, down, loose = wall_grid_of(scene)
         shapes = [Shape("wall", loose.reshape(-1, 2), "wall")]
-        shapes += [shape for shape in content_of(scene).shapes if not is_firm(shape)]
+        shapes += [shape for shape in content_of(scene).shapes if not is_solid_wall(shape)]
         fences = {"across": across, "down": down}
-    return _ground(scene) | {"shapes": [*map(packed_shape, shapes)], "fences": fences}
+    return _background(scene) | {"shapes": [*map(packed_shape, shapes)], "fences": fences}
 
 
-def packed_states(log: EventLog, pictured: Iterable[int], most_shapes: int) -> dict[str, Any]:
+def packed_states(log: EventLog, pictured: Iterable[int], most_shapes: int) -> JsonObject:
     """Every label, and the scenes of as many of these nodes as a budget of shapes allows.
 
     States have most of their shapes in common, so a scene lists its own by number.
     """
-    numbers: dict[tuple[Any, ...], int] = {}
-    shapes: list[dict[str, Any]] = []
+    numbers: dict[tuple[str, str, str, bytes], int] = {}
+    shapes: list[JsonObject] = []
     scenes = {}
     for node in pictured:
         if most_shapes <= 0 or (scene := log.scene_of(node)) is None:
@@ -69,18 +69,18 @@ def packed_states(log: EventLog, pictured: Iterable[int], most_shapes: int) -> d
             if own[-1] == len(shapes):
                 shapes.append(packed_shape(shape))
                 most_shapes -= len(shape.points) // LISTED_POINTS
-        scenes[node] = _ground(scene) | {"shapes": own}
+        scenes[str(node)] = _background(scene) | {"shapes": own}
         is_shaded = content_of(scene).shades is not None or content_of(scene).backdrop is not None
         most_shapes -= 4 + len(own) + is_shaded * scene.rows * scene.cols // LISTED_POINTS
     return {"labels": [*map(clipped, log.labels)], "scenes": scenes, "shapes": shapes}
 
 
-def _ground(scene: Scene) -> dict[str, Any]:
-    ground: dict[str, Any] = {"rows": scene.rows, "cols": scene.cols}
+def _background(scene: Scene) -> JsonObject:
+    background: JsonObject = {"rows": scene.rows, "cols": scene.cols}
     if content_of(scene).backdrop is not None:
         check_size(scene.rows, scene.cols)
-        ground["backdrop"] = np.asarray(content_of(scene).backdrop, np.uint8)
+        background["backdrop"] = np.asarray(content_of(scene).backdrop, np.uint8)
     elif content_of(scene).shades is not None:
         check_size(scene.rows, scene.cols)
-        ground["shades"] = np.asarray(content_of(scene).shades, np.uint8)
-    return ground
+        background["shades"] = np.asarray(content_of(scene).shades, np.uint8)
+    return background

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
 
 from clew.core.result import Result
 from clew.core.scene import Scene
@@ -19,27 +18,27 @@ SKIPS = tracer.EventTemplate(ENTER, "skips some moves, and plays {move}, giving 
 SHOWS = tracer.EventTemplate(ENTER, "no search was recorded, so there is only this picture")
 
 
-def walk_along(subject: Any, result: Result | None) -> Trace:
+def trace_of_solution(subject: object, result: Result | None) -> Trace:
     trace, moves = Trace(), moves_of(result)
     steps: Sequence[int]
     if is_problem(subject):
-        teller, story = tracer.Tracer(restart(trace, "solution"), subject), tracer.STEPS
+        recorder, template = tracer.Tracer(restart(trace, "solution"), subject), tracer.STEPS
         steps = steps_to_show(subject, result, MOST_STATES)
         states = iter(states_of(subject, result, steps))
-        nodes = [teller.node(step, states.__next__) for step in steps]
+        nodes = [recorder.node(step, states.__next__) for step in steps]
     elif result is not None and result.waypoints is not None:
         board, steps = board_scene(subject, result), range(len(moves) + 1)
-        teller, story = tracer.Tracer(restart(trace, "solution", board)), tracer.MOVES
+        recorder, template = tracer.Tracer(restart(trace, "solution", board)), tracer.MOVES
         nodes = (result.path[:, 0] * board.cols + result.path[:, 1]).tolist()
     else:
         return _picture(board_scene(subject, result))
-    teller.log_event(tracer.STARTS, nodes[0])
+    recorder.log_event(tracer.STARTS, nodes[0])
     for (before, parent), (step, node) in pairwise(zip(steps, nodes, strict=True)):
-        teller.log_event(
-            story if step == before + 1 else SKIPS, node, parent, moves[step - 1], step
+        recorder.log_event(
+            template if step == before + 1 else SKIPS, node, parent, moves[step - 1], step
         )
     if result:
-        teller.log_event(tracer.ARRIVES, nodes[-1], cost=result.cost or 0)
+        recorder.log_event(tracer.ARRIVES, nodes[-1], cost=result.cost or 0)
     return trace
 
 

@@ -8,19 +8,20 @@ from hashlib import sha256
 from html import escape
 from os.path import relpath
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 
 from clew.core.errors import InputError
 from clew.core.trace.events import GOAL, EventLog
 from clew.core.trace.trace import Trace, holding, log_of, paths_at
-from clew.draw.animation.frames import EMPTY
 from clew.draw.compose.request import SaveRequest, trace_to_play
+from clew.draw.compose.trace_frames import EMPTY
 from clew.player import wire_format
 from clew.player.scene_payload import packed_states
-from clew.player.solution_trace import walk_along
-from clew.player.trace_payload import reel_of
+from clew.player.solution_trace import trace_of_solution
+from clew.player.trace_payload import packed_trace
+from clew.player.wire_format import JsonObject
 
 PLAYER = Path(__file__).with_name("static")
 MOST_SHAPES = 2_000_000  # In the scenes of a page's states. The rest show only their labels.
@@ -40,48 +41,50 @@ PAGE = """<!doctype html>
 </head>
 <body>
 <noscript>This page plays a search, and needs JavaScript.</noscript>
-<script type="application/octet-stream" id="reels" data-version="1">{reels}</script>
+<script type="application/octet-stream" id="reels" data-version="1">{payloads}</script>
 <script type="module" src="{main}"></script>
 </body>
 </html>
 """
 
 
-def write(drawing: SaveRequest, file: BinaryIO) -> None:
-    subject, result = drawing.entries[-1]
-    trace = trace_to_play(drawing)
+def write(request: SaveRequest, file: BinaryIO) -> None:
+    subject, result = request.entries[-1]
+    trace = trace_to_play(request)
     if trace is None or not len(trace):
         if isinstance(subject, Trace):
             raise InputError(EMPTY)
-        trace = walk_along(subject, result)
-    reel = with_states(reel_of(trace, subject, result), trace)
-    file.write(page([reel], drawing.title).encode(errors="replace"))
+        trace = trace_of_solution(subject, result)
+    payload = with_states(packed_trace(trace, subject, result), trace)
+    file.write(page([payload], request.title).encode(errors="replace"))
 
 
-def framed(trace: Trace) -> str:
+def iframe_of(trace: Trace) -> str:
     """For Jupyter. The frame keeps the notebook and the player out of each other's reach."""
     log = log_of(trace)
     if len(log) > NOTEBOOK_EVENTS:
         trace = Trace()
-        holding(_opening(log), trace)
-    source = escape(page([with_states(reel_of(trace), trace, NOTEBOOK_SHAPES)]))
+        holding(_first_events(log), trace)
+    source = escape(page([with_states(packed_trace(trace), trace, NOTEBOOK_SHAPES)]))
     return (
         '<iframe title="A search by clew" sandbox="allow-scripts" '
         f'style="width: 100%; height: 640px; border: 0" srcdoc="{source}"></iframe>'
     )
 
 
-def with_states(reel: dict[str, Any], trace: Trace, most: int = MOST_SHAPES) -> dict[str, Any]:
+def with_states(payload: JsonObject, trace: Trace, most: int = MOST_SHAPES) -> JsonObject:
     """The states on the way to the last goal are pictured first, and then the earliest."""
-    if "board" in reel:
-        return reel
+    if "board" in payload:
+        return payload
     log = log_of(trace)
     goals = np.flatnonzero(log.events["kind"] == GOAL)[-1:].tolist()
     way = [node for path in paths_at(trace, goals) for node in path[::-1].tolist()]
-    return reel | {"states": packed_states(log, dict.fromkeys([*way, *range(reel["nodes"])]), most)}
+    return payload | {
+        "states": packed_states(log, dict.fromkeys([*way, *range(len(log.labels))]), most)
+    }
 
 
-def page(reels: list[dict[str, Any]], title: str = "") -> str:
+def page(payloads: list[JsonObject], title: str = "") -> str:
     modules = {_specifier(file): _module(file) for file in sorted(PLAYER.rglob("*.js"))}
     main = modules.pop("player/standalone.js")
     imports = json.dumps({"imports": modules})
@@ -90,10 +93,10 @@ def page(reels: list[dict[str, Any]], title: str = "") -> str:
         policy=f"default-src 'none'; script-src data: 'sha256-{digest}'; "
         "style-src 'unsafe-inline'; img-src data:",
         title=escape(title or "A search, step by step"),
-        icon=_address("image/svg+xml", (PLAYER / "logo.svg").read_text("utf-8")),
+        icon=_data_url("image/svg+xml", (PLAYER / "logo.svg").read_text("utf-8")),
         style=with_imports(PLAYER / "player.css"),
         imports=imports,
-        reels=b64encode(zlib.compress(wire_format.pack(reels), 3)).decode(),
+        payloads=b64encode(zlib.compress(wire_format.pack(payloads), 3)).decode(),
         main=main,
     )
 
@@ -109,20 +112,20 @@ def _specifier(file: Path) -> str:
 
 
 def _module(file: Path) -> str:
-    """A module at a data address has no neighbours, so it imports them by the import map."""
+    """A module at a data URL has no neighbours, so it imports them by the import map."""
     source = re.sub(
         r'(?<=from ")\.[^"]+',
         lambda name: _specifier(file.parent / name[0]),
         file.read_text("utf-8"),
     )
-    return _address("text/javascript", source)
+    return _data_url("text/javascript", source)
 
 
-def _address(kind: str, text: str) -> str:
+def _data_url(kind: str, text: str) -> str:
     return f"data:{kind};charset=utf-8;base64,{b64encode(text.encode()).decode()}"
 
 
-def _opening(log: EventLog) -> EventLog:
+def _first_events(log: EventLog) -> EventLog:
     short = EventLog(NOTEBOOK_EVENTS, log.method, log.board)
     short.extend(log.events)
     met = max(short.events["node"].max(), short.events["parent"].max())

@@ -1,24 +1,24 @@
 """A trace as the player takes it."""
 
-from copy import copy
-from typing import Any
-
 import numpy as np
+from numpy.typing import NDArray
 
+from clew.core.drawable import has_view
 from clew.core.methods import method_of
 from clew.core.result import Result
-from clew.core.scene import Scene, content_of
+from clew.core.scene import Scene, content_of, with_shapes
 from clew.core.trace.events import GOAL, KINDS, NOTHING, Events
 from clew.core.trace.trace import Trace, log_of
-from clew.draw.animation.frames import cells_of
 from clew.draw.compose.figures import board_scene
 from clew.draw.compose.request import is_board
+from clew.draw.compose.trace_frames import cells_of
 from clew.player.layers import corner_phrases, layers_of
 from clew.player.scene_payload import clipped, packed_board, packed_shape
 from clew.player.verdicts import verdict_in, verdict_of
+from clew.player.wire_format import JsonObject
 
 
-def reel_of(trace: Trace, subject: Any = None, result: Result | None = None) -> dict[str, Any]:
+def packed_trace(trace: Trace, subject: object = None, result: Result | None = None) -> JsonObject:
     """`subject` is what was searched, which may draw itself better than its trace does."""
     log = log_of(trace)
     events, board, ending = log.events, log.board, []
@@ -27,15 +27,11 @@ def reel_of(trace: Trace, subject: Any = None, result: Result | None = None) -> 
     if (cells := cells_of(trace, own)) is not None:
         events, board = _on_cells(events, np.append(cells, NOTHING)), own
     if board and own and (own.rows, own.cols) == (board.rows, board.cols):
-        board, ending = (
-            copy(own),
-            [shape for shape in content_of(own).shapes if shape.kind == "line"],
-        )
-        content_of(board).shapes = [
-            shape for shape in content_of(own).shapes if shape.kind != "line"
-        ]
+        shapes = content_of(own).shapes
+        board = with_shapes(own, (shape for shape in shapes if shape.kind != "line"))
+        ending = [shape for shape in shapes if shape.kind == "line"]
     method = method_of(log.method)
-    reel = {
+    payload: JsonObject = {
         "name": method.title,
         "verdict": verdict_in(log) if result is None else verdict_of(result),
         "truncated": log.truncated,
@@ -44,25 +40,25 @@ def reel_of(trace: Trace, subject: Any = None, result: Result | None = None) -> 
         "words": [*map(clipped, log.words)],
         "reasons": [method.reasons.get(kind, "") for kind in KINDS],
         "nodes": board.rows * board.cols if board else len(log.labels),
-        "skin": skin_of(subject),
+        "skin": view_of(subject),
     }
     if board:
-        reel |= {
+        payload |= {
             "look": method.look,
             "board": packed_board(board if method.look == "carving" else _with_ends(board, events)),
             "ending": [*map(packed_shape, ending)],
             "layers": layers_of(events, log.words, board.cols),
             "corners": corner_phrases(log.words),
         }
-    return reel
+    return payload
 
 
-def skin_of(problem: Any) -> str | None:
+def view_of(problem: object) -> str | None:
     """The name of the artwork, if any, in which the player may show a problem's states."""
-    return getattr(problem, "__clew_view__", None)
+    return problem.__clew_view__ if has_view(problem) else None
 
 
-def _on_cells(events: Events, cells: Any) -> Events:
+def _on_cells(events: Events, cells: NDArray[np.int64]) -> Events:
     events = events.copy()
     events["node"], events["parent"] = cells[events["node"]], cells[events["parent"]]
     return events
@@ -72,8 +68,7 @@ def _with_ends(board: Scene, events: Events) -> Scene:
     """A trace's own board has no marks, but its events tell where they would be."""
     if any(shape.kind == "disc" for shape in content_of(board).shapes):
         return board
-    marked = copy(board)
-    content_of(marked).shapes = content_of(board).shapes.copy()
+    marked = with_shapes(board, content_of(board).shapes)
     for cell in np.unique(events["node"][events["kind"] == GOAL]).tolist():
         marked.disc(cell // board.cols, cell % board.cols, "G", "goal")
     for node, parent in events[["node", "parent"]][:1].tolist():

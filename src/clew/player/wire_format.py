@@ -7,21 +7,26 @@ array, whose offset counts from the first one.
 """
 
 import json
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clew.core.errors import InputError
+
+Json: TypeAlias = "str | float | NDArray[np.generic] | Sequence[Json] | Mapping[str, Json] | None"
+JsonObject: TypeAlias = dict[str, Json]
 
 TYPES = {"uint8": "u1", "int32": "<i4", "float32": "<f4", "float64": "<f8"}
 MALFORMED = "the request is not one that the studio's page makes"
 
 
-def pack(value: Any) -> bytes:
+def pack(value: object) -> bytes:
     parts: list[bytes] = []
     offset = 0
 
-    def set_aside(array: Any) -> Any:
+    def set_aside(array: NDArray[np.generic] | np.generic) -> object:
         nonlocal offset
         if isinstance(array, np.generic):
             return array.item()
@@ -36,9 +41,10 @@ def pack(value: Any) -> bytes:
 
 
 def unpack(data: bytes) -> Any:
+    """What a page sent, of any shape. The caller checks it."""
     end = 4 + int.from_bytes(data[:4], "little")
 
-    def fetched(value: dict[str, Any]) -> Any:
+    def fetched(value: dict[str, Any]) -> object:
         if "$" not in value:
             return value
         name, offset, length = value["$"]

@@ -3,22 +3,23 @@
 from io import BytesIO
 from typing import BinaryIO
 
+from clew.core.drawable import has_text
 from clew.core.errors import InputError
 from clew.draw.backends import text
-from clew.draw.compose.request import SaveRequest, hook_of
+from clew.draw.compose.request import SaveRequest
 from clew.saving import output_file
 
 
-def _write_text(drawing: SaveRequest, file: BinaryIO) -> None:
-    is_listing = len(drawing.entries) > 1 and not drawing.is_list  # Of one problem's solutions.
-    if is_listing or not any(hook_of(subject, "__clew_text__") for subject, _ in drawing.entries):
-        text.write(drawing, file)
+def _write_text(request: SaveRequest, file: BinaryIO) -> None:
+    is_listing = len(request.entries) > 1 and not request.is_list  # Of one problem's solutions.
+    if is_listing or not any(has_text(subject) for subject, _ in request.entries):
+        text.write(request, file)
         return
     from clew.formats.read_back import lost_from  # This brings Numba, which a puzzle does not need.
 
-    text.write(drawing, written := BytesIO())
-    if lost := lost_from(data := written.getvalue(), drawing.entries):
-        has_result = any(result is not None for _, result in drawing.entries)
+    text.write(request, written := BytesIO())
+    if lost := lost_from(data := written.getvalue(), request.entries):
+        has_result = any(result is not None for _, result in request.entries)
         raise InputError(
             f"text cannot hold {lost}; save it as .json, which holds everything"
             + ", and draw its result as .png or .svg" * has_result
@@ -26,18 +27,18 @@ def _write_text(drawing: SaveRequest, file: BinaryIO) -> None:
     file.write(data)
 
 
-def _write_json(drawing: SaveRequest, file: BinaryIO) -> None:
+def _write_json(request: SaveRequest, file: BinaryIO) -> None:
     from clew.formats.json_forms import documents
 
-    boards = [subject for subject, _ in drawing.entries if isinstance(subject, documents.Board)]
-    if len(boards) < len(drawing.entries):
+    boards = [subject for subject, _ in request.entries if isinstance(subject, documents.Board)]
+    if len(boards) < len(request.entries):
         raise InputError(
             "save writes maps, mazes and Sudokus as .json, and Trace.save a trace; "
             "draw anything else, as .txt, .svg, .png or .pdf"
         )
-    if any(result is not None for _, result in drawing.entries):
+    if any(result is not None for _, result in request.entries):
         raise InputError("a .json file holds the problem alone; leave out result")
-    file.write(documents.dumps(boards if drawing.is_list else boards[0]))
+    file.write(documents.dumps(boards if request.is_list else boards[0]))
 
 
 _TEXT = output_file.FORMATS[".txt"]

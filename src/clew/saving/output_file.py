@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from clew.core.errors import InputError, one_of, whole_number
 from clew.core.files import FilePath, keep_partial, path_of, replacing, writable
@@ -46,7 +46,7 @@ class OutputFile:
     def __init__(
         self,
         path: FilePath,
-        options: dict[str, Any],
+        options: Mapping[str, object],
         spell: Callable[[str], str] = str,
         formats: Mapping[str, Format] = FORMATS,
     ) -> None:
@@ -54,14 +54,16 @@ class OutputFile:
         if self.suffix not in formats:
             raise InputError(f"cannot tell what {path} is to be; end it in {', '.join(formats)}")
         self.format = formats[self.suffix]
-        self._options = {name: value for name, value in options.items() if value is not None}
-        for name, value in self._options.items():
+        given = {name: value for name, value in options.items() if value is not None}
+        for name in given:
             if name not in self.format.options:
                 suits = ", ".join(each for each in FORMATS if name in FORMATS[each].options)
                 raise InputError(f"{spell(name)} does not apply to {self.suffix}, only to {suits}")
-            self._options[name] = _CHECKS[name](spell(name), value)
-        if self.format.has_own_font and "title" in self._options:
-            font.drawable(self._options["title"])
+        self._title = _title(spell("title"), given.get("title", ""))
+        self._paper = _paper(spell("paper"), given.get("paper", "a4"))
+        self._per_page = _per_page(spell("per_page"), given.get("per_page"))
+        if self.format.has_own_font:
+            font.drawable(self._title)
         writable(path)
 
     def admit(self, count: int) -> None:
@@ -100,22 +102,24 @@ class OutputFile:
     ) -> None:
         entries = entries_of(subject, result, self.format.most)
         self.admit(len(entries))
-        drawing = SaveRequest(entries, not is_subject(subject), trace=trace, **self._options)
-        if not drawing.is_list and len(entries) == 1:
-            drawing.refuse_per_page("one picture")
-        if drawing.is_list and self.suffix == ".pdf":
-            _require_answers(drawing)
+        request = SaveRequest(
+            entries, not is_subject(subject), self._title, self._paper, self._per_page, trace
+        )
+        if not request.is_list and len(entries) == 1:
+            request.refuse_per_page("one picture")
+        if request.is_list and self.suffix == ".pdf":
+            _require_answers(request)
         with replacing(path) as file:
-            self.format.write(drawing, file)
+            self.format.write(request, file)
 
 
-def _require_answers(drawing: SaveRequest) -> None:
+def _require_answers(request: SaveRequest) -> None:
     """Only its owner knows how long a problem may be searched, and by what method."""
-    if any(is_problem(subject) and result is None for subject, result in drawing.entries):
+    if any(is_problem(subject) and result is None for subject, result in request.entries):
         raise InputError("a book of problems needs their answers; give result=[...], one for each")
 
 
-def _title(name: str, title: Any) -> str:
+def _title(name: str, title: object) -> str:
     if not isinstance(title, str) or any(map(font.is_control, title)):
         raise InputError(f"{name} must be one line of text, not {title!r:.60}")
     if len(title) > LONGEST_TITLE:
@@ -123,18 +127,13 @@ def _title(name: str, title: Any) -> str:
     return title.strip()
 
 
-def _paper(name: str, paper: Any) -> str:
+def _paper(name: str, paper: object) -> str:
     return one_of(name, paper.lower() if isinstance(paper, str) else paper, PAPERS)
 
 
-def _per_page(name: str, count: Any) -> int:
+def _per_page(name: str, count: object) -> int | None:
+    if count is None:
+        return None
     if (count := whole_number(name, count, 1)) > MOST_PER_PAGE:
         raise InputError(f"{name} is at most {MOST_PER_PAGE}, not {count}")
-    return int(count)
-
-
-_CHECKS: dict[str, Callable[[str, Any], Any]] = {
-    "title": _title,
-    "paper": _paper,
-    "per_page": _per_page,
-}
+    return count

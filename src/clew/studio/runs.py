@@ -13,7 +13,7 @@ from clew.core.result import Result
 from clew.core.trace.trace import Trace, log_of
 from clew.player import standalone_page
 from clew.player.scene_payload import clipped, packed_scene
-from clew.player.trace_payload import reel_of
+from clew.player.trace_payload import packed_trace
 from clew.studio.request import Request
 from clew.studio.session import LruCache, Session, StoredSearch
 
@@ -122,7 +122,7 @@ def _shelf_of(desk: Session, name: str) -> LruCache[StoredSearch]:
 
 
 def _reel(run: StoredSearch) -> dict[str, Any]:
-    reel = reel_of(run.trace, run.subject, run.result)
+    reel = packed_trace(run.trace, run.subject, run.result)
     return reel | {"verdict": run.verdict or reel["verdict"]}
 
 

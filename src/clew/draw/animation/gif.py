@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from itertools import repeat
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageChops
@@ -13,16 +13,15 @@ from clew.core.methods import method_of
 from clew.core.result import Result
 from clew.core.scene import Scene, Shape, content_of
 from clew.core.trace.trace import Trace, log_of
-from clew.draw.animation import frames as replay
 from clew.draw.animation import maze_walls
 from clew.draw.backends import png
-from clew.draw.compose import boxes, layout
+from clew.draw.compose import boxes, layout, trace_frames
 from clew.draw.compose.boxes import LayoutBox
-from clew.draw.compose.figures import VERDICTS, board_scene, cards, check
+from clew.draw.compose.figures import VERDICTS, board_scene, check, text_scenes
 from clew.draw.compose.request import SaveRequest, is_board, is_problem, trace_to_play
 from clew.draw.compose.sample_states import moves_of, spread, states_of, steps_to_show
 from clew.draw.paint import palette
-from clew.draw.paint.primitives import Bitmap, Mark, Page, box
+from clew.draw.paint.primitives import Bitmap, Page, Primitive, box
 from clew.draw.paint.scene import ScenePainter
 from clew.search.tracer import label_of, scene_of
 
@@ -41,29 +40,29 @@ class Frame(NamedTuple):
     caption: str
 
 
-def write(drawing: SaveRequest, file: BinaryIO) -> None:
-    subject, result = drawing.entries[-1]
-    frames, key = _frames(subject, result, trace_to_play(drawing))
-    width = max(NARROWEST, key.width, *(frame.picture.width for frame in frames))
+def write(request: SaveRequest, file: BinaryIO) -> None:
+    subject, result = request.entries[-1]
+    frames, legend = _frames(subject, result, trace_to_play(request))
+    width = max(NARROWEST, legend.width, *(frame.picture.width for frame in frames))
     height = max(frame.picture.height for frame in frames)
 
     def painted(frame: Frame) -> Image.Image:
         caption = boxes.words(frame.caption, layout.CAPTION, width)
         picture = boxes.within(frame.picture, width, height)
-        body = boxes.stack(picture, boxes.space(layout.CAPTION), key, caption)
-        return png.paint(boxes.page(layout.titled(body, drawing.title), layout.MARGIN))
+        body = boxes.stack(picture, boxes.space(layout.CAPTION), legend, caption)
+        return png.paint(boxes.page(layout.titled(body, request.title), layout.MARGIN))
 
     colors = _palette_for(painted(frames[-1]))
     images = (painted(each).quantize(palette=colors, dither=Image.Dither.NONE) for each in frames)
-    pace = min(max(round(RUNNING_TIME / len(frames), -1), QUICKEST), SLOWEST)
-    times = [pace] * (len(frames) - 1) + [LAST_FRAME]
+    delay = min(max(round(RUNNING_TIME / len(frames), -1), QUICKEST), SLOWEST)
+    times = [delay] * (len(frames) - 1) + [LAST_FRAME]
     next(images).save(file, "GIF", save_all=True, append_images=images, duration=times, loop=0)
 
 
 def _frames(
-    subject: Any, result: Result | None, trace: Trace | None
+    subject: object, result: Result | None, trace: Trace | None
 ) -> tuple[list[Frame], LayoutBox]:
-    """The frames, and the key to their colours."""
+    """The frames, and the legend of their colours."""
     if trace is None:
         if is_problem(subject) and result is not None and result.moves:
             return _solution(subject, result), boxes.space(0)
@@ -71,7 +70,7 @@ def _frames(
             "a GIF shows a search, and there is none here; choose .png, .svg or .pdf, or in "
             "Python give a result from a search with trace=True"
         )
-    steps = replay.steps_of(trace)
+    steps = trace_frames.steps_of(trace)
     chosen = spread(len(steps), MOST_FRAMES - 1)
     stops = steps[chosen].tolist()
     total = f"{'the first ' if trace.truncated else ''}{len(steps):,}"
@@ -81,41 +80,40 @@ def _frames(
     own, end = (
         board_scene(subject, each) if is_board(subject) else None for each in (None, result)
     )
-    cells = replay.cells_of(trace, own)
+    cells = trace_frames.cells_of(trace, own)
     if (board := own if cells is not None else log_of(trace).board) is not None:
         fits = own is not None and (own.rows, own.cols) == (board.rows, board.cols)
         board, end = (own, end) if own and fits else (board, None)
         pictures = _on_board(trace, board, stops, cells, end)
-        return [*map(Frame, pictures, [*captions, ending])], _key(trace)
-    scenes = [*replay.in_states(trace, stops)] if log_of(trace).labels else []
+        return [*map(Frame, pictures, [*captions, ending])], _legend(trace)
+    scenes = [*trace_frames.in_states(trace, stops)] if log_of(trace).labels else []
     if end is not None:
         scenes.append(end)
     elif is_problem(subject) and (result or not scenes):
         scenes += _pictures(subject, result, [len(moves_of(result))])
     else:
-        replay.require_states(trace)
-    return [*map(Frame, _alike(scenes), [*captions, ending])], boxes.space(0)
+        trace_frames.require_states(trace)
+    return [*map(Frame, _at_one_scale(scenes), [*captions, ending])], boxes.space(0)
 
 
 def _verdict(result: Result | None) -> str:
     return "finished" if result is None else VERDICTS.get(result.status, "solved")
 
 
-def _solution(problem: Any, result: Result) -> list[Frame]:
+def _solution(problem: object, result: Result) -> list[Frame]:
     moves, steps = moves_of(result), steps_to_show(problem, result, MOST_FRAMES)
     captions = [f"move {step:,} of {len(moves):,}" if step else "start" for step in steps]
-    return [*map(Frame, _alike(_pictures(problem, result, steps)), captions)]
+    return [*map(Frame, _at_one_scale(_pictures(problem, result, steps)), captions)]
 
 
-def _pictures(problem: Any, result: Result | None, steps: list[int]) -> list[Scene | str]:
+def _pictures(problem: object, result: Result | None, steps: list[int]) -> list[Scene | str]:
     states = states_of(problem, result, steps)
     return [scene_of(problem, state) or label_of(state) for state in states]
 
 
-def _alike(states: list[Scene | str]) -> list[LayoutBox]:
-    """All at one scale."""
+def _at_one_scale(states: list[Scene | str]) -> list[LayoutBox]:
     labels = [state for state in states if isinstance(state, str)]
-    written = iter(cards(labels) if labels else ())
+    written = iter(text_scenes(labels) if labels else ())
     scenes = [next(written) if isinstance(state, str) else state for state in states]
     for scene in scenes:
         check(scene)
@@ -129,47 +127,55 @@ def _cell_for(scene: Scene) -> float:
 
 
 def _on_board(
-    trace: Trace, board: Scene, stops: list[int], cells: replay.Cells | None, end: Scene | None
+    trace: Trace,
+    board: Scene,
+    stops: list[int],
+    cells: trace_frames.Cells | None,
+    end: Scene | None,
 ) -> list[LayoutBox]:
-    """The board is painted once. Each frame tints that, as dye would, and adds the path."""
+    """The board is painted once. Each frame multiplies that by its tints, and adds the path."""
     check(end or board)
     cell = _cell_for(board)
     size = max(round(board.cols * cell), 1), max(round(board.rows * cell), 1)
     canvas = size[0] + 2 * OVERHANG, size[1] + 2 * OVERHANG
-    setting = png.paint(Page(*canvas, ScenePainter(board, OVERHANG, OVERHANG, cell).setting()))
+    background = png.paint(
+        Page(*canvas, ScenePainter(board, OVERHANG, OVERHANG, cell).background())
+    )
     # A search that jumps from corner to corner touches so few cells that each must be enlarged.
     is_sparse = len(trace) * SPOT**2 < size[0] * size[1] / 10
     shrink = math.ceil((SPOT if is_sparse and cell < SPOT / 2 + 1 else 1) / cell)
 
     def picture(walls: Image.Image, tints: Image.Image | None, shapes: list[Shape]) -> LayoutBox:
-        def marks_at(x: float, y: float) -> Iterator[Mark]:
-            dye = Image.new("RGB", canvas, palette.PAPER)
+        def primitives_at(x: float, y: float) -> Iterator[Primitive]:
+            overlay = Image.new("RGB", canvas, palette.PAPER)
             if tints is not None:
                 extent = 0, 0, board.cols / shrink, board.rows / shrink
                 stretched = tints.resize(size, Image.Resampling.NEAREST, extent)
-                dye.paste(stretched, (OVERHANG, OVERHANG))
-            yield Bitmap(x - OVERHANG, y - OVERHANG, *canvas, ImageChops.multiply(walls, dye))
-            yield from ScenePainter(board, x, y, cell).pieces(shapes)
+                overlay.paste(stretched, (OVERHANG, OVERHANG))
+            yield Bitmap(x - OVERHANG, y - OVERHANG, *canvas, ImageChops.multiply(walls, overlay))
+            yield from ScenePainter(board, x, y, cell).foreground(shapes)
 
-        return LayoutBox(*size, marks_at)
+        return LayoutBox(*size, primitives_at)
 
-    pictures, tints, is_carving = [], None, replay.is_carving(trace)
+    pictures, tints, is_carving = [], None, trace_frames.is_carving(trace)
     stages = (
-        maze_walls.walls_at(trace, board, stops, cell, OVERHANG) if is_carving else repeat(setting)
+        maze_walls.walls_at(trace, board, stops, cell, OVERHANG)
+        if is_carving
+        else repeat(background)
     )
-    moments = replay.on_board(trace, board, stops, shrink, cells)
+    moments = trace_frames.on_board(trace, board, stops, shrink, cells)
     for walls, (tints, path) in zip(stages, moments, strict=False):
         pictures.append(picture(walls, tints, path + content_of(board).shapes))
     if end is not None or is_carving or not pictures:
         pictures.append(
-            picture(setting, None if is_carving else tints, content_of(end or board).shapes)
+            picture(background, None if is_carving else tints, content_of(end or board).shapes)
         )
     return pictures
 
 
-def _key(trace: Trace) -> LayoutBox:
-    colors = {} if replay.is_carving(trace) else {"path": palette.LOOKS["path"].line}
-    colors |= dict(replay.tints_of(trace).values())
+def _legend(trace: Trace) -> LayoutBox:
+    colors = {} if trace_frames.is_carving(trace) else {"path": palette.ROLE_COLORS["path"].line}
+    colors |= dict(trace_frames.tints_of(trace).values())
     size = layout.CAPTION
 
     def item(name: str, color: str) -> LayoutBox:
@@ -181,9 +187,9 @@ def _key(trace: Trace) -> LayoutBox:
 
 def _palette_for(image: Image.Image) -> Image.Image:
     """One palette for all frames, so that nothing flickers: clew's colours and this frame's."""
-    looks = palette.LOOKS.values()
-    inks = {palette.FAINT, *(color for look in looks for color in (look.line, look.disc))}
-    named = {*palette.TINTS.values(), *(look.cell for look in looks), *inks}
+    styles = palette.ROLE_COLORS.values()
+    inks = {palette.FAINT, *(color for style in styles for color in (style.line, style.disc))}
+    named = {*palette.TINTS.values(), *(style.cell for style in styles), *inks}
     blends = {color for ink in inks for color in palette.ramp(ink, palette.PAPER, 5)}
     exact = np.array([*map(palette.rgb, sorted(named))])
     found = image.quantize(255 - len(named | blends)).getpalette() or []

@@ -1,13 +1,12 @@
 """A maze being carved: it begins with every wall standing, and its trace takes them down."""
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 
 import numpy as np
 from PIL import Image
 
 from clew.core.errors import InputError
-from clew.core.scene import Scene, content_of
+from clew.core.scene import Scene, content_of, with_shapes
 from clew.core.trace.events import ENTER, NOTHING
 from clew.core.trace.trace import Trace, log_of
 from clew.draw.backends import png
@@ -29,7 +28,7 @@ def walls_at(
         )
     closed = ScenePainter(_closed(board), margin, margin, cell)
     size = board.cols * cell + 2 * margin, board.rows * cell + 2 * margin
-    image, done = png.paint(Page(*size, closed.setting())), 0
+    image, done = png.paint(Page(*size, closed.background())), 0
     reach = (cell - closed.wall_width) / 2  # From the middle of a cell to its walls.
     for stop in stops:
         new, done = log_of(trace).events[done : stop + 1], stop + 1
@@ -44,8 +43,7 @@ def walls_at(
 
 
 def _closed(board: Scene) -> Scene:
-    scene, rows, cols = copy(board), board.rows, board.cols
-    content_of(scene).shapes = [*content_of(board).shapes]
+    scene, rows, cols = with_shapes(board, content_of(board).shapes), board.rows, board.cols
     for row in range(1, rows):
         scene.wall((row - 0.5, -0.5), (row - 0.5, cols - 0.5))
     for col in range(1, cols):

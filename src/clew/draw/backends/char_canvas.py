@@ -25,7 +25,7 @@ class Glyphs(NamedTuple):
     joints: str  # By the sum of the ways that walls leave: 1 up, 2 down, 4 left and 8 right.
 
 
-class Ruler(NamedTuple):
+class Projection(NamedTuple):
     """Where a scene's points fall among the characters."""
 
     places: Callable[[Points], Places]
@@ -35,12 +35,12 @@ class Ruler(NamedTuple):
 
 
 class Canvas:
-    def __init__(self, text: NDArray[np.str_], glyphs: Glyphs, ruler: Ruler) -> None:
-        self._text, self._glyphs, self._ruler = text, glyphs, ruler
+    def __init__(self, text: NDArray[np.str_], glyphs: Glyphs, projection: Projection) -> None:
+        self._text, self._glyphs, self._projection = text, glyphs, projection
         self._roles = np.where(text == " ", np.uint8(0), np.uint8(ROLES.index("wall")))
 
     def draw(self, shape: Shape) -> None:
-        glyphs, (_, _, pitch, lead) = self._glyphs, self._ruler
+        glyphs, (_, _, pitch, lead) = self._glyphs, self._projection
         points = np.clip(shape.points, -1e5, 2**28)
         if shape.kind == "line":
             self._put(self._along(points[:-1], points[1:]), glyphs.path, shape.role)
@@ -57,7 +57,7 @@ class Canvas:
 
     def _along(self, firsts: Points, lasts: Points) -> Points:
         """Points a stride apart on each stroke, with both its ends."""
-        reach = np.abs(lasts - firsts).max(axis=1) / self._ruler.stride
+        reach = np.abs(lasts - firsts).max(axis=1) / self._projection.stride
         steps = np.clip(np.ceil(reach), 1, 2 * sum(self._text.shape)).astype(np.int64)
         stroke = np.repeat(np.arange(len(steps)), steps)
         step = np.arange(len(stroke)) - (np.cumsum(steps) - steps)[stroke]
@@ -65,7 +65,7 @@ class Canvas:
         return np.concatenate([between, lasts])
 
     def _put(self, points: Points, text: str, role: str, lead: int = 0) -> None:
-        places = self._ruler.places(points)
+        places = self._projection.places(points)
         lines, columns = places[((places >= 0) & (places < self._text.shape)).all(axis=1)].T
         for offset, letter in enumerate(text, -lead):
             across = np.clip(columns + offset, 0, self._text.shape[1] - 1)

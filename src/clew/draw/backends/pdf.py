@@ -1,4 +1,4 @@
-"""Marks as PDF."""
+"""Primitives as PDF."""
 
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -7,7 +7,7 @@ import numpy as np
 from clew.draw.compose import book
 from clew.draw.compose.request import PAPERS, SaveRequest
 from clew.draw.paint import font
-from clew.draw.paint.primitives import Bitmap, Boxes, Disc, Mark, Strokes, Text, formatted
+from clew.draw.paint.primitives import Bitmap, Boxes, Disc, Primitive, Strokes, Text, formatted
 
 if TYPE_CHECKING:
     from reportlab.pdfgen.canvas import Canvas
@@ -16,36 +16,37 @@ ROUND = 1  # PDF's number for round ends, and for round corners.
 ANCHORS = {"start": 0, "middle": 0.5}
 
 
-def write(drawing: SaveRequest, file: BinaryIO) -> None:
+def write(request: SaveRequest, file: BinaryIO) -> None:
     from reportlab.pdfbase.pdfmetrics import registerFont
     from reportlab.pdfgen.canvas import Canvas
 
     for is_bold in (False, True):
         registerFont(font.typeface(is_bold))
-    size, face = PAPERS[drawing.paper], font.typeface(False).fontName
+    size, face = PAPERS[request.paper], font.typeface(False).fontName
     # `invariant` leaves out the time, so that the same drawing gives the same bytes.
-    canvas = Canvas(file, size, pageCompression=1, invariant=1, initialFontName=face)
-    canvas.setTitle(drawing.title)
+    # The stubs take the name of the first font for a number.
+    canvas = Canvas(file, size, pageCompression=1, invariant=1, initialFontName=face)  # type: ignore[arg-type]
+    canvas.setTitle(request.title)
     canvas.setAuthor("")
     canvas.setSubject("")
     canvas.setCreator("clew")
-    for page in book.pages(drawing):
+    for page in book.pages(request):
         canvas.transform(1 / book.PIXELS_A_POINT, 0, 0, -1 / book.PIXELS_A_POINT, 0, size[1])
         canvas.setLineCap(ROUND)
         canvas.setLineJoin(ROUND)
-        for mark in page.marks:
+        for primitive in page.primitives:
             canvas.saveState()
-            _draw(canvas, mark)
+            _draw(canvas, primitive)
             canvas.restoreState()
         canvas.showPage()
     canvas.save()
 
 
-def _draw(canvas: "Canvas", mark: Mark) -> None:
+def _draw(canvas: "Canvas", primitive: Primitive) -> None:
     """Long paths are written as PDF's own operators, which is many times faster."""
     from reportlab.lib.utils import ImageReader
 
-    match mark:
+    match primitive:
         case Boxes(edges, color):
             canvas.setFillColor(color)
             boxes = np.hstack([edges[:, :2], edges[:, 2:] - edges[:, :2]])
@@ -66,4 +67,4 @@ def _draw(canvas: "Canvas", mark: Mark) -> None:
             canvas.drawString(-ANCHORS[anchor] * size * font.width_of(text, is_bold), 0, text)
         case Bitmap(x, y, width, height):
             canvas.transform(1, 0, 0, -1, x, y + height)
-            canvas.drawImage(ImageReader(mark.embedded().convert("RGB")), 0, 0, width, height)
+            canvas.drawImage(ImageReader(primitive.embedded().convert("RGB")), 0, 0, width, height)

@@ -1,4 +1,4 @@
-"""Marks as pixels."""
+"""Primitives as pixels."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -16,7 +16,7 @@ from clew.draw.compose.figures import figures_of
 from clew.draw.compose.request import SaveRequest
 from clew.draw.paint import font
 from clew.draw.paint.palette import PAPER, rgb
-from clew.draw.paint.primitives import Bitmap, Boxes, Disc, Mark, Page, Strokes, Text
+from clew.draw.paint.primitives import Bitmap, Boxes, Disc, Page, Primitive, Strokes, Text
 
 # Pillow's shapes have hard edges, so a curved one is drawn this much larger and then reduced.
 SMOOTHING = 3
@@ -26,21 +26,23 @@ WALL_GREEN = 48
 ANCHORS = {"start": "ls", "middle": "ms"}
 
 
-def write(drawing: SaveRequest, file: BinaryIO) -> None:
-    figures = figures_of(drawing)
-    page = layout.picture(figures, drawing.title)
+def write(request: SaveRequest, file: BinaryIO) -> None:
+    figures = figures_of(request)
+    page = layout.picture(figures, request.title)
     scenes = [panel.scene for figure in figures for panel in figure.panels]
-    notes = notes_on(drawing.entries[0], scenes[0], page) if len(scenes) == 1 else [PngNote.INEXACT]
+    notes = notes_on(request.entries[0], scenes[0], page) if len(scenes) == 1 else [PngNote.INEXACT]
     store(page, file, notes)
 
 
 def store(page: Page, file: BinaryIO, notes: Iterable[PngNote] = ()) -> None:
     """A note tells clew's reader how to take the picture, or that it cannot be trusted."""
-    marks = [*page.marks]
-    setting = [*takewhile(lambda mark: not isinstance(mark, Disc | Strokes), marks)]
-    canvas, texts = paint(page._replace(marks=setting)), PngInfo()
+    primitives = [*page.primitives]
+    background = [
+        *takewhile(lambda primitive: not isinstance(primitive, Disc | Strokes), primitives)
+    ]
+    canvas, texts = paint(page._replace(primitives=background)), PngInfo()
     dark = _dark_pixels(canvas)
-    _paint_on(canvas, marks[len(setting) :])
+    _paint_on(canvas, primitives[len(background) :])
     for note in [PngNote.INEXACT] if _dark_pixels(canvas) < dark else notes:
         texts.add_text(PNG_KEYWORD, note)
     is_large = page.width * page.height > MOST_SMOOTHED_PIXELS
@@ -54,25 +56,25 @@ def _dark_pixels(canvas: Image.Image) -> int:
 
 def paint(page: Page) -> Image.Image:
     canvas = Image.new("RGB", (round(page.width), round(page.height)), PAPER)
-    _paint_on(canvas, page.marks)
+    _paint_on(canvas, page.primitives)
     return canvas
 
 
-def _paint_on(canvas: Image.Image, marks: Iterable[Mark]) -> None:
+def _paint_on(canvas: Image.Image, primitives: Iterable[Primitive]) -> None:
     pen = ImageDraw.Draw(canvas)
-    for mark in marks:
-        match mark:
+    for primitive in primitives:
+        match primitive:
             case Boxes():
-                fill(canvas, mark)
+                fill(canvas, primitive)
             case Strokes():
-                _strokes(canvas, mark)
+                _strokes(canvas, primitive)
             case Disc(x, y, radius, color):
                 _strokes(canvas, Strokes(np.array([[[x, y]]]), color, 2 * radius))
             case Text(x, y, text, size, color, is_bold, anchor):
                 face = _face(round(size, 1), is_bold)
                 pen.text((x, y), font.drawable(text), color, face, ANCHORS[anchor])
             case Bitmap():
-                _bitmap(canvas, mark)
+                _bitmap(canvas, primitive)
 
 
 @lru_cache(64)

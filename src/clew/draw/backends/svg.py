@@ -1,4 +1,4 @@
-"""Marks as SVG."""
+"""Primitives as SVG."""
 
 import base64
 from html import escape
@@ -12,14 +12,23 @@ from clew.draw.compose.figures import figures_of
 from clew.draw.compose.request import SaveRequest
 from clew.draw.paint import font
 from clew.draw.paint.palette import PAPER
-from clew.draw.paint.primitives import Bitmap, Boxes, Disc, Mark, Page, Strokes, Text, formatted
+from clew.draw.paint.primitives import (
+    Bitmap,
+    Boxes,
+    Disc,
+    Page,
+    Primitive,
+    Strokes,
+    Text,
+    formatted,
+)
 
 SHORT_TEXT = 8  # Letters. A longer text is held to its width, whichever font the reader has.
 
 
-def write(drawing: SaveRequest, file: BinaryIO) -> None:
-    page = layout.picture(figures_of(drawing), drawing.title)
-    file.write(document(page, drawing.title).encode())
+def write(request: SaveRequest, file: BinaryIO) -> None:
+    page = layout.picture(figures_of(request), request.title)
+    file.write(document(page, request.title).encode())
 
 
 def document(page: Page, title: str = "") -> str:
@@ -31,29 +40,29 @@ def document(page: Page, title: str = "") -> str:
     )
     name = [f"<title>{escape(title, quote=False)}</title>"] if title else []
     paper = f'<rect {size} fill="{PAPER}"/>'
-    return "\n".join([opening, *name, paper, *map(_element, page.marks), "</svg>\n"])
+    return "\n".join([opening, *name, paper, *map(_element, page.primitives), "</svg>\n"])
 
 
-def _element(mark: Mark) -> str:
-    match mark:
+def _element(primitive: Primitive) -> str:
+    match primitive:
         case Boxes(edges, color):
             path = formatted("M%g %gH%gV%gH%gz", edges[:, [0, 1, 2, 3, 0]])
             return f'<path d="{path}" fill="{color}" shape-rendering="crispEdges"/>'
         case Strokes(lines, color, width, opacity):
             path = formatted("M" + " %g" * lines[0].size, lines.reshape(len(lines), -1))
-            look = f'stroke="{color}" stroke-width="{width:.3g}" opacity="{opacity}"'
-            return f'<path d="{path}" fill="none" {look}/>'
+            style = f'stroke="{color}" stroke-width="{width:.3g}" opacity="{opacity}"'
+            return f'<path d="{path}" fill="none" {style}/>'
         case Disc(x, y, radius, color):
             return f'<circle {_numbers(cx=x, cy=y, r=radius)} fill="{color}"/>'
         case Text(x, y, text, size, color, is_bold, anchor):
-            look = f'font-size="{size:.3g}" fill="{color}" text-anchor="{anchor}"'
-            look += ' font-weight="bold"' * is_bold + ' xml:space="preserve"' * (" " in text)
+            style = f'font-size="{size:.3g}" fill="{color}" text-anchor="{anchor}"'
+            style += ' font-weight="bold"' * is_bold + ' xml:space="preserve"' * (" " in text)
             if len(text) > SHORT_TEXT and all(map(font.has, text)):
                 length = _numbers(textLength=size * font.width_of(text, is_bold))
-                look += f' {length} lengthAdjust="spacingAndGlyphs"'
-            return f"<text {_numbers(x=x, y=y)} {look}>{escape(text, quote=False)}</text>"
+                style += f' {length} lengthAdjust="spacingAndGlyphs"'
+            return f"<text {_numbers(x=x, y=y)} {style}>{escape(text, quote=False)}</text>"
         case Bitmap(x, y, width, height):
-            mark.embedded().save(stored := BytesIO(), "PNG", compress_level=3)
+            primitive.embedded().save(stored := BytesIO(), "PNG", compress_level=3)
             data = base64.b64encode(stored.getvalue()).decode()
             return (
                 f"<image {_numbers(x=x, y=y, width=width, height=height)} "

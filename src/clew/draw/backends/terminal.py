@@ -1,6 +1,6 @@
 """A scene as lines of text, scaled down where it would not fit.
 
-Firm thin walls get lines and columns of their own, in box-drawing characters. Hairlines are left
+Solid thin walls get lines and columns of their own, in box-request characters. Hairlines are left
 out: they close up, and a dot marks each empty cell between them.
 """
 
@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clew.core.scene import WALL_SHADE, Scene, Shape, content_of
-from clew.draw.backends.char_canvas import Canvas, Glyphs, Places, Points, Ruler
-from clew.draw.paint.wall_grid import Lattice, firm_walls_in, is_firm, lattice_of
+from clew.draw.backends.char_canvas import Canvas, Glyphs, Places, Points, Projection
+from clew.draw.paint.wall_grid import WallGrid, is_solid_wall, solid_walls_in, wall_grid_of
 
 Room = tuple[int, int] | None  # Lines and columns. None is room for anything.
 
@@ -29,14 +29,14 @@ def render(
     """The lines of a picture that fits in `room`, or is full size without one."""
     shapes = [shape for shape in content_of(scene).shapes if not _is_hairline(shape)]
     pitch = min(max([1, *(len(shape.text) for shape in shapes)]) + 1, WIDEST_CELL)
-    walls, notes = firm_walls_in(scene), []
+    walls, notes = solid_walls_in(scene), []
     if walls and (canvas := _boxed(scene, room, glyphs, pitch)):
-        shapes = [shape for shape in shapes if not is_firm(shape)]
+        shapes = [shape for shape in shapes if not is_solid_wall(shape)]
     else:
         shades = content_of(scene).shades
         if walls * 16 > scene.rows * scene.cols:  # As strokes, they would blot all else out.
-            shades = _shades_of(lattice_of(scene))
-            shapes = [shape for shape in shapes if not is_firm(shape)]
+            shades = _shades_of(wall_grid_of(scene))
+            shapes = [shape for shape in shapes if not is_solid_wall(shape)]
         span, pitch = _scale(scene, room, pitch)
         canvas = _in_cells(scene, shades, glyphs, span, pitch)
         if span != (1, 1):
@@ -78,13 +78,13 @@ def _in_cells(
         return np.floor(points + 0.5).astype(np.int64) // span * (1, pitch)
 
     levels = _levels(scene, shades, span).repeat(pitch, axis=1)
-    return Canvas(np.array([*glyphs.shades])[levels], glyphs, Ruler(places, min(span), pitch))
+    return Canvas(np.array([*glyphs.shades])[levels], glyphs, Projection(places, min(span), pitch))
 
 
 def _levels(
     scene: Scene, shades: NDArray[np.uint8] | None, span: tuple[int, int]
 ) -> NDArray[np.uint8]:
-    """How dark each character's ground is, from 0 to 4. Only solid wall is 4."""
+    """How dark each character's background is, from 0 to 4. Only solid wall is 4."""
     tops, lefts = np.arange(0, scene.rows, span[0]), np.arange(0, scene.cols, span[1])
     levels = np.zeros((len(tops), len(lefts)), np.uint8)
     if shades is not None:
@@ -96,19 +96,19 @@ def _levels(
     return levels
 
 
-def _shades_of(lattice: Lattice) -> NDArray[np.uint8]:
+def _shades_of(wall_grid: WallGrid) -> NDArray[np.uint8]:
     """Light, so that a route shows."""
-    walls = lattice.across[1:].view(np.uint8) + lattice.down[:, 1:].view(np.uint8)
+    walls = wall_grid.across[1:].view(np.uint8) + wall_grid.down[:, 1:].view(np.uint8)
     return np.multiply(walls, WALL_SHADE // 6, dtype=np.uint8)
 
 
 def _boxed(scene: Scene, room: Room, glyphs: Glyphs, pitch: int) -> Canvas | None:
-    """With the firm walls drawn between the cells, if that fits."""
+    """With the solid walls drawn between the cells, if that fits."""
     if not _fits(scene.rows, scene.cols, room):
         return None
-    lattice, is_ruled = lattice_of(scene), any(map(_is_hairline, content_of(scene).shapes))
-    has_line = lattice.across.any(axis=1) | (not is_ruled)
-    has_column = lattice.down.any(axis=0) | (not is_ruled)
+    wall_grid, is_ruled = wall_grid_of(scene), any(map(_is_hairline, content_of(scene).shapes))
+    has_line = wall_grid.across.any(axis=1) | (not is_ruled)
+    has_column = wall_grid.down.any(axis=0) | (not is_ruled)
     lines, borders = scene.rows + has_line.sum(), has_column.sum()
     if room:
         pitch = min(pitch + 1, (room[1] - borders) // scene.cols)
@@ -119,9 +119,9 @@ def _boxed(scene: Scene, room: Room, glyphs: Glyphs, pitch: int) -> Canvas | Non
     pitch -= pitch == 2 and not is_ruled  # A route needs a middle to run down.
 
     # First with a character for every corner, border and cell, which are then dropped or repeated.
-    text = np.array([*glyphs.joints])[_joints(lattice)]
-    ground = (glyphs.blank if is_ruled else " ") + glyphs.shades[1:]
-    text[1::2, 1::2] = np.array([*ground])[_levels(scene, content_of(scene).shades, (1, 1))]
+    text = np.array([*glyphs.joints])[_joints(wall_grid)]
+    background = (glyphs.blank if is_ruled else " ") + glyphs.shades[1:]
+    text[1::2, 1::2] = np.array([*background])[_levels(scene, content_of(scene).shades, (1, 1))]
     heights, widths = np.ones(2 * scene.rows + 1, int), np.full(2 * scene.cols + 1, pitch)
     heights[::2], widths[::2] = has_line, has_column
     text = text.repeat(heights, axis=0).repeat(widths, axis=1)
@@ -133,14 +133,14 @@ def _boxed(scene: Scene, room: Room, glyphs: Glyphs, pitch: int) -> Canvas | Non
         halves = np.clip(2 * points + 1, 0, (2 * scene.rows, 2 * scene.cols)).round().astype(int)
         return np.stack([line_of[halves[:, 0]], column_of[halves[:, 1]]], axis=1)
 
-    canvas = Canvas(text, glyphs, Ruler(places, 0.5, pitch, pitch // 2))
-    canvas.draw(Shape("wall", lattice.loose.reshape(-1, 2), "wall"))
+    canvas = Canvas(text, glyphs, Projection(places, 0.5, pitch, pitch // 2))
+    canvas.draw(Shape("wall", wall_grid.loose.reshape(-1, 2), "wall"))
     return canvas
 
 
-def _joints(lattice: Lattice) -> NDArray[np.uint8]:
+def _joints(wall_grid: WallGrid) -> NDArray[np.uint8]:
     """For each corner and border, the ways that walls leave it, as `Glyphs.joints` counts them."""
-    walls = lattice.bitmap(2)
+    walls = wall_grid.bitmap(2)
     around = np.pad(walls, 1).view(np.uint8)
     ways = around[:-2, 1:-1] + 2 * around[2:, 1:-1] + 4 * around[1:-1, :-2] + 8 * around[1:-1, 2:]
     return np.multiply(ways, walls, dtype=np.uint8)

@@ -1,26 +1,27 @@
 """A drawing as plain text."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
+from clew.core.drawable import has_text
 from clew.core.result import Result
 from clew.core.trace.trace import Trace
 from clew.draw.backends import terminal
 from clew.draw.compose.figures import VERDICTS, board_scene, check
-from clew.draw.compose.request import SaveRequest, hook_of, is_problem
+from clew.draw.compose.request import SaveRequest, is_problem
 from clew.draw.compose.sample_states import table_of
 from clew.draw.paint import font
 
 
-def write(drawing: SaveRequest, file: BinaryIO) -> None:
-    for number, entry in enumerate(drawing.entries):
+def write(request: SaveRequest, file: BinaryIO) -> None:
+    for number, entry in enumerate(request.entries):
         file.write(b"\n" * (number > 0))
         file.writelines(f"{line}\n".encode() for line in _lines(*entry))
 
 
-def _lines(subject: Any, result: Result | None) -> Iterable[str]:
-    if typed := hook_of(subject, "__clew_text__"):
-        return [typed(result).rstrip("\n")]
+def _lines(subject: object, result: Result | None) -> Iterable[str]:
+    if has_text(subject):
+        return [subject.__clew_text__(result).rstrip("\n")]
     if isinstance(subject, Trace):
         return map(font.legible, subject.steps())
     if is_problem(subject):
@@ -29,7 +30,7 @@ def _lines(subject: Any, result: Result | None) -> Iterable[str]:
     return terminal.render(scene)
 
 
-def _solution(problem: Any, result: Result | None) -> Iterator[str]:
+def _solution(problem: object, result: Result | None) -> Iterator[str]:
     yield from map(font.legible, table_of(problem, result))
     if result is not None and not result:
         yield VERDICTS[result.status]

@@ -30,16 +30,16 @@ class Section(NamedTuple):
     asides: Iterable[str] = ()  # For each figure, a few words after its heading.
 
 
-def pages(drawing: SaveRequest) -> Iterator[Page]:
+def pages(request: SaveRequest) -> Iterator[Page]:
     numbers = count(1)
-    for section in _book(drawing) if drawing.is_list else [_solutions(drawing)]:
+    for section in _book(request) if request.is_list else [_solutions(request)]:
         figures, asides = iter(section.figures), iter(section.asides)
         while some := [(each, next(asides, "")) for each in islice(figures, section.per_page)]:
-            yield _page(drawing, section, some, next(numbers))
+            yield _page(request, section, some, next(numbers))
 
 
-def _book(drawing: SaveRequest) -> list[Section]:
-    entries, per_page = [entry.answered() for entry in drawing.entries], drawing.per_page or 1
+def _book(request: SaveRequest) -> list[Section]:
+    entries, per_page = [entry.answered() for entry in request.entries], request.per_page or 1
     puzzles = (figure_of(subject, None, str(n)) for n, (subject, _) in enumerate(entries, 1))
     answers = (
         figure_of(subject, result, str(number), STATES_A_PAGE)
@@ -68,24 +68,24 @@ def _answers_a_page(answer: Figure, per_page: int) -> int:
     return max(per_page, 6 if side <= 20 else 4 if side <= 50 else 1)
 
 
-def _solutions(drawing: SaveRequest) -> Section:
+def _solutions(request: SaveRequest) -> Section:
     parts = [
         figure._replace(panels=figure.panels[first : first + STATES_A_PAGE])
-        for figure in figures_of(drawing, MOST_STATES, is_captioned=True)
+        for figure in figures_of(request, MOST_STATES, is_captioned=True)
         for first in range(0, len(figure.panels), STATES_A_PAGE)
     ]
     if any(len(part.panels) > 1 for part in parts):
-        drawing.refuse_per_page("solutions that take a page each")
+        request.refuse_per_page("solutions that take a page each")
         return Section("", parts, 1)
-    return Section("", parts, drawing.per_page or min(_answers_a_page(parts[0], 1), len(parts)))
+    return Section("", parts, request.per_page or min(_answers_a_page(parts[0], 1), len(parts)))
 
 
 def _page(
-    drawing: SaveRequest, section: Section, some: list[tuple[Figure, str]], number: int
+    request: SaveRequest, section: Section, some: list[tuple[Figure, str]], number: int
 ) -> Page:
-    page_width, page_height = (side * PIXELS_A_POINT for side in PAPERS[drawing.paper])
+    page_width, page_height = (side * PIXELS_A_POINT for side in PAPERS[request.paper])
     width = page_width - 2 * MARGIN
-    head = _head(drawing.title, section.name, width)
+    head = _head(request.title, section.name, width)
     height = page_height - 2 * MARGIN - head.height - FOOT
     rows, cols = some[0][0].shape
     extra = layout.HEADING_ROOM
@@ -98,7 +98,7 @@ def _page(
     body = boxes.table(slots, columns, GAP)
     foot = boxes.within(boxes.words(str(number), SMALL_PRINT), width, FOOT + SMALL_PRINT, down=1)
     sheet = boxes.stack(head, body, boxes.space(height - body.height), foot)
-    return Page(page_width, page_height, sheet.marks_at(MARGIN, MARGIN))
+    return Page(page_width, page_height, sheet.primitives_at(MARGIN, MARGIN))
 
 
 def _head(title: str, section: str, width: float) -> boxes.LayoutBox:

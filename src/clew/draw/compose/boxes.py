@@ -8,7 +8,7 @@ from typing import NamedTuple
 from clew.core.scene import Scene
 from clew.draw.paint import font
 from clew.draw.paint.palette import FAINT, INK
-from clew.draw.paint.primitives import Mark, Page, Text
+from clew.draw.paint.primitives import Page, Primitive, Text
 from clew.draw.paint.scene import ScenePainter
 
 LEADING = 1.5  # The height of a line of text, as a share of its size.
@@ -18,7 +18,7 @@ TITLE_SIZES = range(32, 19, -2)
 class LayoutBox(NamedTuple):
     width: float
     height: float
-    marks_at: Callable[[float, float], Iterable[Mark]]
+    primitives_at: Callable[[float, float], Iterable[Primitive]]
 
 
 def space(height: float, width: float = 0) -> LayoutBox:
@@ -27,7 +27,7 @@ def space(height: float, width: float = 0) -> LayoutBox:
 
 def board(scene: Scene, cell: float) -> LayoutBox:
     size = scene.cols * cell, scene.rows * cell
-    return LayoutBox(*size, lambda x, y: ScenePainter(scene, x, y, cell).marks())
+    return LayoutBox(*size, lambda x, y: ScenePainter(scene, x, y, cell).primitives())
 
 
 def words(text: str, size: float, room: float = 1e4, is_bold: bool = False) -> LayoutBox:
@@ -52,44 +52,42 @@ def title(text: str, room: float) -> LayoutBox:
     return table([words(line, size, is_bold=True) for line in lines], 1, 0, align=0)
 
 
-def _gathered(
-    width: float, height: float, placed: list[tuple[float, float, LayoutBox]]
-) -> LayoutBox:
-    def marks_at(x: float, y: float) -> Iterator[Mark]:
-        for right, down, block in placed:
-            yield from block.marks_at(x + round(right), y + round(down))  # Pixels stay crisp.
+def _group(width: float, height: float, placed: list[tuple[float, float, LayoutBox]]) -> LayoutBox:
+    def primitives_at(x: float, y: float) -> Iterator[Primitive]:
+        for right, down, child in placed:
+            yield from child.primitives_at(x + round(right), y + round(down))  # Pixels stay crisp.
 
-    return LayoutBox(width, height, marks_at)
+    return LayoutBox(width, height, primitives_at)
 
 
-def table(blocks: Sequence[LayoutBox], columns: int, gap: float, align: float = 0.5) -> LayoutBox:
-    """Rows of equal columns. In its column a block is to the left at 0, and to the right at 1."""
-    width, top = max(block.width for block in blocks), 0.0
+def table(children: Sequence[LayoutBox], columns: int, gap: float, align: float = 0.5) -> LayoutBox:
+    """Rows of equal columns. In its column a child is to the left at 0, and to the right at 1."""
+    width, top = max(child.width for child in children), 0.0
     placed = []
-    for first in range(0, len(blocks), columns):
-        row = blocks[first : first + columns]
-        for column, block in enumerate(row):
-            placed.append((column * (width + gap) + (width - block.width) * align, top, block))
-        top += max(block.height for block in row) + gap
-    return _gathered(min(columns, len(blocks)) * (width + gap) - gap, top - gap, placed)
+    for first in range(0, len(children), columns):
+        row = children[first : first + columns]
+        for column, child in enumerate(row):
+            placed.append((column * (width + gap) + (width - child.width) * align, top, child))
+        top += max(child.height for child in row) + gap
+    return _group(min(columns, len(children)) * (width + gap) - gap, top - gap, placed)
 
 
-def stack(*blocks: LayoutBox, align: float = 0) -> LayoutBox:
-    return table(blocks, 1, 0, align)
+def stack(*children: LayoutBox, align: float = 0) -> LayoutBox:
+    return table(children, 1, 0, align)
 
 
-def beside(*blocks: LayoutBox) -> LayoutBox:
-    lefts = [sum(block.width for block in blocks[:index]) for index in range(len(blocks) + 1)]
-    placed = [(left, 0.0, block) for left, block in zip(lefts, blocks, strict=False)]
-    return _gathered(lefts[-1], max(block.height for block in blocks), placed)
+def beside(*children: LayoutBox) -> LayoutBox:
+    lefts = [sum(child.width for child in children[:index]) for index in range(len(children) + 1)]
+    placed = [(left, 0.0, child) for left, child in zip(lefts, children, strict=False)]
+    return _group(lefts[-1], max(child.height for child in children), placed)
 
 
-def within(block: LayoutBox, width: float, height: float, down: float = 0.5) -> LayoutBox:
+def within(child: LayoutBox, width: float, height: float, down: float = 0.5) -> LayoutBox:
     """In the middle of a larger space, and `down` of the way from its top to its bottom."""
-    place = (width - block.width) / 2, (height - block.height) * down
-    return _gathered(width, height, [(*place, block)])
+    place = (width - child.width) / 2, (height - child.height) * down
+    return _group(width, height, [(*place, child)])
 
 
-def page(block: LayoutBox, margin: int) -> Page:
-    size = math.ceil(block.width) + 2 * margin, math.ceil(block.height) + 2 * margin
-    return Page(*size, block.marks_at(margin, margin))
+def page(child: LayoutBox, margin: int) -> Page:
+    size = math.ceil(child.width) + 2 * margin, math.ceil(child.height) + 2 * margin
+    return Page(*size, child.primitives_at(margin, margin))

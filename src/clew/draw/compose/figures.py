@@ -3,25 +3,26 @@
 import textwrap
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from clew.core.drawable import has_caption
 from clew.core.errors import InputError
 from clew.core.result import Result
 from clew.core.scene import MAX_CELLS, Scene, content_of
 from clew.core.status import Status
 from clew.core.trace.trace import Trace
-from clew.draw.animation.frames import last_moment
-from clew.draw.compose.request import SaveRequest, hook_of, is_problem
+from clew.draw.compose.request import SaveRequest, is_board, is_problem
 from clew.draw.compose.sample_states import moves_of, states_of, steps_to_show
+from clew.draw.compose.trace_frames import last_frame
 from clew.draw.paint import font
 from clew.draw.paint.scene import TEXT_SIZE
 from clew.search.tracer import label_of, scene_of
 
 MOST_STATES = 100
 FEWEST_STATES = 24  # For each of many solutions.
-CARD_LETTERS, CARD_LINES = 24, 8
+LABEL_LETTERS, LABEL_LINES = 24, 8
 VERDICTS = {Status.NONE: "no solution", Status.STOPPED: "stopped", Status.PARTIAL: "partial"}
 
 
@@ -43,10 +44,10 @@ class Figure(NamedTuple):
 
 
 def figures_of(
-    drawing: SaveRequest, most: int = MOST_STATES, is_captioned: bool = False
+    request: SaveRequest, most: int = MOST_STATES, is_captioned: bool = False
 ) -> list[Figure]:
     """A figure for each entry, with about `most` states in all. Several are numbered."""
-    entries = drawing.entries
+    entries = request.entries
     if len(entries) == 1:
         return [figure_of(*entries[0], most=most, is_captioned=is_captioned)]
     most = max(most // len(entries), FEWEST_STATES)
@@ -57,7 +58,7 @@ def figures_of(
 
 
 def figure_of(
-    subject: Any,
+    subject: object,
     result: Result | None,
     name: str = "",
     most: int = MOST_STATES,
@@ -67,7 +68,7 @@ def figure_of(
     if isinstance(subject, Trace):
         panels = [Panel(_end_of(subject))]
     elif is_problem(subject):
-        panels, remark = _story(subject, result, most)
+        panels, remark = _solution_panels(subject, result, most)
     else:
         panels = [Panel(board_scene(subject, result))]
     for panel in panels:
@@ -78,9 +79,11 @@ def figure_of(
     return Figure(panels, name, ", ".join(filter(None, [caption, verdict, remark])))
 
 
-def board_scene(subject: Any, result: Result | None) -> Scene:
-    scene: Scene = subject if isinstance(subject, Scene) else subject.scene(result)
-    return scene
+def board_scene(subject: object, result: Result | None) -> Scene:
+    if is_board(subject):
+        return subject.scene(result)
+    assert isinstance(subject, Scene)
+    return subject
 
 
 def check(scene: Scene) -> None:
@@ -97,23 +100,23 @@ def check(scene: Scene) -> None:
             )
 
 
-def _caption_of(subject: Any) -> str:
-    return str(caption()) if (caption := hook_of(subject, "__clew_caption__")) else ""
+def _caption_of(subject: object) -> str:
+    return subject.__clew_caption__() if has_caption(subject) else ""
 
 
 def _end_of(trace: Trace) -> Scene:
-    scene = last_moment(trace)
-    return cards([scene])[0] if isinstance(scene, str) else scene
+    scene = last_frame(trace)
+    return text_scenes([scene])[0] if isinstance(scene, str) else scene
 
 
-def _story(problem: Any, result: Result | None, most: int) -> tuple[list[Panel], str]:
+def _solution_panels(problem: object, result: Result | None, most: int) -> tuple[list[Panel], str]:
     """A solution's states, or the start if there is none, and a remark if some are left out."""
     moves, steps = moves_of(result), steps_to_show(problem, result, most)
     states = states_of(problem, result, steps)
     scenes = [scene for state in states if (scene := scene_of(problem, state))]
     if _only_grows(scenes):
         return [Panel(scenes[-1])], ""
-    scenes = scenes or cards([*map(label_of, states)])
+    scenes = scenes or text_scenes([*map(label_of, states)])
     if not moves:
         return [Panel(scenes[0])], ""
     captions = [f"step {step}: {label_of(moves[step - 1])}" if step else "start" for step in steps]
@@ -136,7 +139,7 @@ def _contents(scene: Scene) -> set[tuple[object, ...]]:
     }
 
 
-def cards(labels: Sequence[str]) -> list[Scene]:
+def text_scenes(labels: Sequence[str]) -> list[Scene]:
     """Scenes of one size for states that have no picture, with their labels written out."""
     texts = [_wrapped(label) for label in labels]
     widest = max(font.width_of(line, True) for lines in texts for line in lines)
@@ -149,6 +152,6 @@ def cards(labels: Sequence[str]) -> list[Scene]:
 
 
 def _wrapped(label: str) -> list[str]:
-    parts = label[: 2 * CARD_LETTERS * CARD_LINES].splitlines()
-    lines = [line for part in parts for line in textwrap.wrap(part, CARD_LETTERS)] or [""]
-    return lines if len(lines) <= CARD_LINES else [*lines[: CARD_LINES - 1], "…"]
+    parts = label[: 2 * LABEL_LETTERS * LABEL_LINES].splitlines()
+    lines = [line for part in parts for line in textwrap.wrap(part, LABEL_LETTERS)] or [""]
+    return lines if len(lines) <= LABEL_LINES else [*lines[: LABEL_LINES - 1], "…"]

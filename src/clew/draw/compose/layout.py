@@ -1,4 +1,4 @@
-"""Figures as blocks: at the size that suits them, for a picture, or at the size that fits."""
+"""Figures as layout boxes: at the size that suits them, for a picture, or at the size that fits."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from clew.draw.compose import boxes
 from clew.draw.compose.boxes import LayoutBox
 from clew.draw.compose.figures import Figure, Panel
 from clew.draw.paint.primitives import Page
-from clew.draw.paint.wall_grid import firm_walls_in
+from clew.draw.paint.wall_grid import solid_walls_in
 
 # In pixels.
 MARGIN = 28
@@ -24,7 +24,7 @@ LARGEST_CELL = 72
 LETTERED_CELL = 28
 WALLED_CELL = 8
 
-AMPLE_PIXELS = 40_000_000  # Past this, cells shrink to the least that shows them.
+PREFERRED_PIXELS = 40_000_000  # Past this, cells shrink to the least that shows them.
 MAX_PIXELS = 2**27  # Past this, several cells share a pixel.
 MAX_SIDE = 65_000
 
@@ -33,7 +33,7 @@ def picture(figures: Sequence[Figure], title: str = "") -> Page:
     """One page, as large as the figures need."""
     panels = sum(len(figure.panels) for figure in figures)
     side = BOARD_SIDE if panels == 1 else max(1.3 * BOARD_SIDE / math.sqrt(panels), SMALLEST_SIDE)
-    body = _in_shape([_at_ease(figure, side, panels) for figure in figures], 2 * GAP)
+    body = _balanced_table([_natural(figure, side, panels) for figure in figures], 2 * GAP)
     return boxes.page(titled(body, title), MARGIN)
 
 
@@ -44,22 +44,22 @@ def titled(body: LayoutBox, title: str) -> LayoutBox:
     return boxes.stack(heading, boxes.space(GAP), body)
 
 
-def _at_ease(figure: Figure, side: float, panels: int) -> LayoutBox:
+def _natural(figure: Figure, side: float, panels: int) -> LayoutBox:
     cell = min(_natural_cell(panel.scene, side, panels) for panel in figure.panels)
-    return _headed(_in_shape([_panel(panel, cell) for panel in figure.panels], GAP), figure)
+    return _headed(_balanced_table([_panel(panel, cell) for panel in figure.panels], GAP), figure)
 
 
 def _natural_cell(scene: Scene, side: float, sharing: int) -> float:
     """A whole number of pixels, or one over a whole number. So many panels share the limits."""
     longest, area = max(scene.rows, scene.cols), scene.rows * scene.cols * sharing
-    has_walls = firm_walls_in(scene) > 0
+    has_walls = solid_walls_in(scene) > 0
     is_lettered = any(
         shape.text and shape.role not in ("start", "goal") for shape in content_of(scene).shapes
     )
     least = LETTERED_CELL if is_lettered else WALLED_CELL if has_walls else 1
     wanted = min(max(round(side / longest), least), LARGEST_CELL)
-    ample = max(math.sqrt(AMPLE_PIXELS / area), 2 if has_walls else 1)
-    return whole(min(wanted, ample, math.sqrt(MAX_PIXELS / area), MAX_SIDE / longest))
+    preferred = max(math.sqrt(PREFERRED_PIXELS / area), 2 if has_walls else 1)
+    return whole(min(wanted, preferred, math.sqrt(MAX_PIXELS / area), MAX_SIDE / longest))
 
 
 def whole(cell: float) -> float:
@@ -67,16 +67,16 @@ def whole(cell: float) -> float:
     return math.floor(cell) if cell >= 1 else 1 / math.ceil(1 / cell)
 
 
-def _in_shape(parts: list[LayoutBox], gap: float) -> LayoutBox:
+def _balanced_table(parts: list[LayoutBox], gap: float) -> LayoutBox:
     """A table that is a little wider than high, with few gaps in its last row."""
     width, height = max(part.width for part in parts), max(part.height for part in parts)
 
-    def awkwardness(columns: int) -> float:
+    def badness(columns: int) -> float:
         rows = math.ceil(len(parts) / columns)
         shape = columns * (width + gap) / (rows * (height + gap))
         return abs(math.log(shape / 1.3)) + 3 * (rows * columns / len(parts) - 1)
 
-    return boxes.table(parts, min(range(1, len(parts) + 1), key=awkwardness), gap)
+    return boxes.table(parts, min(range(1, len(parts) + 1), key=badness), gap)
 
 
 def fitted(

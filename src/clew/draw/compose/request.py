@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
+from clew.core.drawable import Drawable, has_answer, has_trace
 from clew.core.errors import InputError
 from clew.core.result import Result
 from clew.core.scene import Scene
@@ -14,13 +15,13 @@ PAPERS = {"a4": (595.276, 841.89), "letter": (612.0, 792.0)}  # In points.
 
 
 class Entry(NamedTuple):
-    subject: Any
+    subject: object
     result: Result | None
 
     def answered(self) -> "Entry":
         """With the subject's own answer, if it has one and no result was given."""
-        if self.result is None and (answer := hook_of(self.subject, "__clew_answer__")):
-            return Entry(self.subject, answer())
+        if self.result is None and has_answer(self.subject):
+            return Entry(self.subject, self.subject.__clew_answer__())
         return self
 
 
@@ -37,38 +38,33 @@ class SaveRequest(NamedTuple):
             raise InputError(f"several to a page is for a book of puzzles, not for {what}")
 
 
-def trace_to_play(drawing: SaveRequest) -> Trace | None:
-    subject, result = drawing.entries[-1]
+def trace_to_play(request: SaveRequest) -> Trace | None:
+    subject, result = request.entries[-1]
     if isinstance(subject, Trace):
         return subject
-    own = hook_of(subject, "trace") if result is None else result.trace  # A maze has its carving.
-    return drawing.trace or own
+    if result is None and is_board(subject) and has_trace(subject):
+        return request.trace or subject.trace
+    return request.trace or (None if result is None else result.trace)
 
 
-def is_problem(subject: Any) -> bool:
+def is_problem(subject: object) -> bool:
     return callable(getattr(subject, "moves", None))
 
 
-def is_board(subject: Any) -> bool:
+def is_board(subject: object) -> TypeGuard[Drawable]:
     """Whether it draws itself and its result, as a map, a maze or a Sudoku does."""
     return callable(getattr(subject, "scene", None)) and not is_problem(subject)
 
 
-def hook_of(subject: Any, name: str) -> Any:
-    """A board's `_answer`, `_caption`, `_text` or `trace`. A problem's own may mean anything."""
-    return getattr(subject, name, None) if is_board(subject) else None
-
-
-def is_subject(subject: Any) -> bool:
+def is_subject(subject: object) -> bool:
     if isinstance(subject, type):
         return False
     return isinstance(subject, Scene | Trace) or is_problem(subject) or is_board(subject)
 
 
-def entries_of(subject: Any, result: Any, most: int) -> list[Entry]:
+def entries_of(subject: object, result: object, most: int) -> list[Entry]:
     """Each subject with its result. No more than one over `most` are read from an iterator."""
-    is_many = result is not None and not isinstance(result, Result)
-    results = _listed(result, most) if is_many else [result]
+    results = [result] if result is None or isinstance(result, Result) else _listed(result, most)
     if is_subject(subject):
         entries = [Entry(subject, each) for each in results or [None]]
     else:
@@ -85,12 +81,14 @@ def entries_of(subject: Any, result: Any, most: int) -> list[Entry]:
     return entries
 
 
-def _listed(things: Any, most: int) -> list[Any]:
-    is_list = isinstance(things, Iterable) and not isinstance(things, str | bytes | Mapping)
-    return [*islice(things, most + 1)] if is_list and not is_subject(things) else [things]
+def _listed(things: object, most: int) -> list[Any]:
+    """They are the user's values, and are checked later."""
+    if isinstance(things, str | bytes | Mapping) or is_subject(things):
+        return [things]
+    return [*islice(things, most + 1)] if isinstance(things, Iterable) else [things]
 
 
-def _check(subject: Any, result: Any) -> None:
+def _check(subject: object, result: object) -> None:
     if isinstance(subject, Result):
         raise InputError("a result is drawn on what it solves: save(grid, path, result=result)")
     if isinstance(subject, Mapping):

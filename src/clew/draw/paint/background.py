@@ -8,19 +8,19 @@ from PIL import Image, ImageChops
 
 from clew.core.scene import FLOOR_SHADE, WALL_SHADE, Scene, content_of
 from clew.draw.paint import palette
-from clew.draw.paint.primitives import Bitmap, Boxes, Mark
-from clew.draw.paint.wall_grid import Lattice
+from clew.draw.paint.primitives import Bitmap, Boxes, Primitive
+from clew.draw.paint.wall_grid import WallGrid
 
 MOST_BOXES = 60_000
 MOST_VECTOR_CELLS = 2**21
 
 
-def ground_of(scene: Scene, x: float, y: float, cell: float) -> Iterator[Mark]:
+def background_of(scene: Scene, x: float, y: float, cell: float) -> Iterator[Primitive]:
     shades = content_of(scene).shades
     if content_of(scene).backdrop is None and shades is not None and _is_simple(shades):
         runs, levels = _runs(shades)
         for level in np.unique(levels[levels != FLOOR_SHADE]).tolist():
-            yield Boxes(runs[levels == level] * cell + (x, y, x, y), palette.GROUND[level])
+            yield Boxes(runs[levels == level] * cell + (x, y, x, y), palette.SHADE_COLORS[level])
     elif bitmap := bitmap_of(scene, x, y, cell):
         yield bitmap
 
@@ -34,13 +34,13 @@ def bitmap_of(scene: Scene, x: float, y: float, cell: float) -> Bitmap | None:
         return None
     image = Image.fromarray(content.shades)
     has_costs = any(image.histogram()[FLOOR_SHADE + 1 : WALL_SHADE])
-    return Bitmap(*place, image, palette.GROUND if has_costs else palette.GREYS)
+    return Bitmap(*place, image, palette.SHADE_COLORS if has_costs else palette.GREYS)
 
 
-def walled_ground_of(scene: Scene, lattice: Lattice, x: float, y: float, cell: float) -> Bitmap:
+def wall_bitmap_of(scene: Scene, wall_grid: WallGrid, x: float, y: float, cell: float) -> Bitmap:
     """For thin walls that are too many, or too close, to draw one by one."""
     pitch = min(max(int(cell), 2), 8)
-    levels = lattice.bitmap(pitch).view(np.uint8)
+    levels = wall_grid.bitmap(pitch).view(np.uint8)
     levels *= WALL_SHADE
     image, pixel = Image.fromarray(levels), cell / pitch
     place = x - pixel / 2, y - pixel / 2, image.width * pixel, image.height * pixel

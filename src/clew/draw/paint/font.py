@@ -3,11 +3,14 @@
 import unicodedata
 from functools import cache
 from io import BytesIO
-from typing import Any
+from typing import TYPE_CHECKING
 
 import pymupdf_fonts
 
 from clew.core.errors import InputError
+
+if TYPE_CHECKING:
+    from reportlab.pdfbase.ttfonts import TTFont
 
 CAP_HEIGHT = 0.71  # As a share of the size.
 FAMILIES = "Noto Sans, Helvetica, Arial, sans-serif"  # All about as wide.
@@ -18,7 +21,7 @@ def file_of(is_bold: bool) -> BytesIO:
 
 
 @cache
-def typeface(is_bold: bool) -> Any:
+def typeface(is_bold: bool) -> "TTFont":
     from reportlab.pdfbase.ttfonts import TTFont
 
     return TTFont("clew-bold" if is_bold else "clew-regular", file_of(is_bold))

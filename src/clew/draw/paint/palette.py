@@ -10,7 +10,7 @@ PAPER = "#ffffff"
 INK = "#1b1f27"
 FAINT = "#666d7a"  # Captions and page numbers.
 HAIRLINE = "#a9aeb8"
-CHEAP_GROUND, DEAR_GROUND = "#fbf5e6", "#c9a469"
+LOW_COST, HIGH_COST = "#fbf5e6", "#c9a469"
 
 
 class RoleColors(NamedTuple):
@@ -21,7 +21,7 @@ class RoleColors(NamedTuple):
     is_bold: bool = True
 
 
-LOOKS = {
+ROLE_COLORS = {
     "plain": RoleColors(INK, "#f1e9d6", PAPER, INK),
     "muted": RoleColors(HAIRLINE, "#e2e5ea", "#c9cdd4", INK, is_bold=False),
     "wall": RoleColors(INK, INK, INK),
@@ -57,5 +57,5 @@ def ramp(first: str, last: str, count: int) -> list[str]:
 
 
 # A colour for each of a scene's shades. Greys are for blends of floor and wall.
-GROUND = [PAPER, *ramp(CHEAP_GROUND, DEAR_GROUND, 254), INK]
+SHADE_COLORS = [PAPER, *ramp(LOW_COST, HIGH_COST, 254), INK]
 GREYS = ramp(PAPER, INK, 256)

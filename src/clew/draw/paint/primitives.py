@@ -72,13 +72,13 @@ class Bitmap(NamedTuple):
         return self.resized((math.ceil(width * scale), math.ceil(height * scale)))
 
 
-Mark = Boxes | Strokes | Disc | Text | Bitmap
+Primitive = Boxes | Strokes | Disc | Text | Bitmap
 
 
 class Page(NamedTuple):
     width: float
     height: float
-    marks: Iterable[Mark]
+    primitives: Iterable[Primitive]
 
 
 def box(x: float, y: float, width: float, height: float, color: str) -> Boxes:

@@ -1,4 +1,4 @@
-"""One scene as marks."""
+"""One scene as primitives."""
 
 import math
 from collections import Counter
@@ -9,10 +9,10 @@ import numpy as np
 
 from clew.core.scene import WALL_SHADE, Scene, Shape, content_of
 from clew.draw.paint import font
-from clew.draw.paint.background import ground_of, walled_ground_of
-from clew.draw.paint.palette import FAINT, HAIRLINE, LOOKS, PAPER
-from clew.draw.paint.primitives import Boxes, Disc, Floats, Mark, Strokes, Text
-from clew.draw.paint.wall_grid import firm_walls_in, lattice_of
+from clew.draw.paint.background import background_of, wall_bitmap_of
+from clew.draw.paint.palette import FAINT, HAIRLINE, PAPER, ROLE_COLORS
+from clew.draw.paint.primitives import Boxes, Disc, Floats, Primitive, Strokes, Text
+from clew.draw.paint.wall_grid import solid_walls_in, wall_grid_of
 
 MOST_VECTOR_WALLS = 300_000
 FINE_SIDE = 128  # With more cells on a side, what stays within one cell is hard to find.
@@ -22,12 +22,14 @@ SMALLEST_TEXT = 4  # Pixels.
 # As shares of a cell.
 DISC_RADIUS = 0.42
 END_RADIUS = 0.33  # A start or a goal keeps well clear of the walls.
-BEAD_RADIUS = 0.3  # A disc leaves room for the lines between it and others.
+VERTEX_RADIUS = 0.3  # A disc leaves room for the lines between it and others.
 LINE_WIDTH = 0.34
-THREAD_WIDTH = 0.06  # Of a line between beads, which may cross itself many times.
+EDGE_WIDTH = 0.06  # Of a line between discs, which may cross itself many times.
 TEXT_SIZE = 0.6
 
-WAYS = np.array([[(1, 0), (-1, 0)], [(0, 1), (0, -1)]])[:, :, None]  # Both ways along each axis.
+DIRECTIONS = np.array([[(1, 0), (-1, 0)], [(0, 1), (0, -1)]])[
+    :, :, None
+]  # Both ways along each axis.
 
 
 class ScenePainter:
@@ -35,42 +37,44 @@ class ScenePainter:
 
     def __init__(self, scene: Scene, x: float, y: float, cell: float) -> None:
         self._scene, self._x, self._y, self._cell = scene, x, y, cell
-        self._walls = firm_walls_in(scene)
+        self._walls = solid_walls_in(scene)
         self.wall_width = min(round(cell / 10 + 0.4) or 1, 4, cell / 2)
         self._side = max(scene.rows, scene.cols) * cell
         self._is_fine = max(scene.rows, scene.cols) > FINE_SIDE
         kinds = {
             shape.kind for shape in content_of(scene).shapes if shape.role not in ("start", "goal")
         }
-        self._has_beads = (
+        self._is_graph = (
             kinds >= {"disc", "line"} and not self._walls and content_of(scene).shades is None
         )
 
-    def marks(self) -> Iterator[Mark]:
-        yield from self.setting()
-        yield from self.pieces(content_of(self._scene).shapes)
+    def primitives(self) -> Iterator[Primitive]:
+        yield from self.background()
+        yield from self.foreground(content_of(self._scene).shapes)
 
-    def setting(self) -> Iterator[Mark]:
-        """The ground, the filled cells and the walls."""
+    def background(self) -> Iterator[Primitive]:
+        """The background, the filled cells and the walls."""
         scene, cell = self._scene, self._cell
         walls = _by_role(content_of(scene).shapes, "wall")
         if self._walls > MOST_VECTOR_WALLS or (self._walls and cell < 3):
-            lattice = lattice_of(scene)
-            yield walled_ground_of(scene, lattice, self._x, self._y, cell)
-            walls["wall"] = lattice.loose.reshape(-1, 2)
+            wall_grid = wall_grid_of(scene)
+            yield wall_bitmap_of(scene, wall_grid, self._x, self._y, cell)
+            walls["wall"] = wall_grid.loose.reshape(-1, 2)
         else:
-            yield from ground_of(scene, self._x, self._y, cell)
+            yield from background_of(scene, self._x, self._y, cell)
         cells = (shape for shape in content_of(scene).shapes if shape.kind == "cell")
         for role, run in groupby(cells, lambda shape: shape.role):
             centers = self.placed(np.concatenate([shape.points for shape in run]))
-            yield Boxes(np.hstack([centers - cell / 2, centers + cell / 2]), LOOKS[role].cell)
+            yield Boxes(np.hstack([centers - cell / 2, centers + cell / 2]), ROLE_COLORS[role].cell)
         if not self._walls and content_of(scene).backdrop is None:
             yield self._frame()
         for role in sorted(walls, key=lambda role: (role != "muted", role != "wall")):
             width = min(self.wall_width, 1) if role == "muted" else self.wall_width
-            yield from _walls(self.placed(walls[role]).reshape(-1, 2, 2), LOOKS[role].line, width)
+            yield from _walls(
+                self.placed(walls[role]).reshape(-1, 2, 2), ROLE_COLORS[role].line, width
+            )
 
-    def pieces(self, shapes: list[Shape]) -> Iterator[Mark]:
+    def foreground(self, shapes: list[Shape]) -> Iterator[Primitive]:
         """The lines, the discs over them, and then the labels."""
         lines = [shape for shape in shapes if shape.kind == "line"]
         for shape in lines:
@@ -93,10 +97,10 @@ class ScenePainter:
         sides += [(x, top, x + 1, bottom) for x in (left - 1, right)]
         return Boxes(np.array(sides), HAIRLINE)
 
-    def _line(self, shape: Shape) -> Iterator[Mark]:
+    def _line(self, shape: Shape) -> Iterator[Primitive]:
         """Bolder than a wall where there is room, so that it is told from one without colour."""
-        color, points = LOOKS[shape.role].line, self.placed(shape.points)
-        width = min((THREAD_WIDTH if self._has_beads else LINE_WIDTH) * self._cell, 14)
+        color, points = ROLE_COLORS[shape.role].line, self.placed(shape.points)
+        width = min((EDGE_WIDTH if self._is_graph else LINE_WIDTH) * self._cell, 14)
         bold, visible = self._side / 130, max(self._side / 280, 2.5)
         corridor = self._corridor(shape.points, 3 * bold)
         if shape.role == "muted":
@@ -104,12 +108,14 @@ class ScenePainter:
         elif self._is_fine and corridor < visible:
             # The line keeps to its corridor, and a glow shows it from afar.
             glow = 3 * min(visible, 8)
-            yield Strokes(_thinned(points, glow / 4), color, glow, 0.4)
-            yield Strokes(_thinned(points, 0.25), color, max(corridor, min(self._side / 1000, 1)))
+            yield Strokes(_simplified(points, glow / 4), color, glow, 0.4)
+            yield Strokes(
+                _simplified(points, 0.25), color, max(corridor, min(self._side / 1000, 1))
+            )
             return
-        elif not self._has_beads:
+        elif not self._is_graph:
             width = max(width, min(bold, 0.4 * corridor), min(visible, corridor))
-        yield Strokes(_thinned(points, 0.25), color, width)
+        yield Strokes(_simplified(points, 0.25), color, width)
 
     def _corridor(self, points: Floats, enough: float) -> float:
         """The usual room between the walls at these points, in pixels, measured up to `enough`."""
@@ -119,12 +125,12 @@ class ScenePainter:
             return math.inf
         steps = np.arange(1, math.ceil(enough / self._cell) + 1)[:, None]
         # Indexed by point, axis, direction, step, and row or column.
-        rays = points[:: len(points) // 200 + 1, None, None, None].round() + WAYS * steps
+        rays = points[:: len(points) // 200 + 1, None, None, None].round() + DIRECTIONS * steps
         rows, cols = np.moveaxis(np.clip(rays, 0, np.subtract(shades.shape, 1)).astype(int), -1, 0)
         is_clear = np.logical_and.accumulate(shades[rows, cols] != WALL_SHADE, axis=-1)
         return float(np.median(is_clear.sum(axis=(2, 3)).min(axis=1)) + 1) * self._cell
 
-    def _room_round(self, point: Floats, reach: float) -> float:
+    def _corridor_near(self, point: Floats, reach: float) -> float:
         """The usual corridor near a point, which may itself lie at a crossing."""
         if (shades := content_of(self._scene).shades) is not None:
             offsets = np.indices((9, 9)).reshape(2, -1).T - 4
@@ -133,12 +139,12 @@ class ScenePainter:
             point = np.vstack([point, cells[shades[tuple(cells.T)] != WALL_SHADE]])
         return self._corridor(point, reach)
 
-    def _disc(self, shape: Shape, is_solved: bool) -> Iterator[Mark]:
-        look, ((x, y),) = LOOKS[shape.role], self.placed(shape.points).tolist()
-        radius = self._cell * (BEAD_RADIUS if self._has_beads else DISC_RADIUS)
+    def _disc(self, shape: Shape, is_solved: bool) -> Iterator[Primitive]:
+        style, ((x, y),) = ROLE_COLORS[shape.role], self.placed(shape.points).tolist()
+        radius = self._cell * (VERTEX_RADIUS if self._is_graph else DISC_RADIUS)
         if shape.role in ("start", "goal"):
             radius, visible = self._cell * END_RADIUS, max(min(self._side / 70, 20), 5)
-            room = self._room_round(shape.points, 4 * visible)
+            room = self._corridor_near(shape.points, 4 * visible)
             is_hard_to_find = is_solved and max(self._scene.rows, self._scene.cols) > FINE_SIDE / 2
             if room <= MAZE_CORRIDOR * self._cell and content_of(self._scene).backdrop is None:
                 visible = radius  # With a wall hidden, it would read back as another maze.
@@ -147,23 +153,25 @@ class ScenePainter:
             if visible > radius:
                 radius = visible
                 yield Disc(x, y, radius * 1.2, PAPER)
-        if look.disc == PAPER:
-            yield Disc(x, y, radius, look.line)
+        if style.disc == PAPER:
+            yield Disc(x, y, radius, style.line)
             radius -= min(radius / 12, 2)
-        yield Disc(x, y, radius, look.disc)
-        yield from _lettering(Text(x, y, shape.text, 1.2 * radius, look.letter, True), 1.4 * radius)
+        yield Disc(x, y, radius, style.disc)
+        yield from _fitted_text(
+            Text(x, y, shape.text, 1.2 * radius, style.letter, True), 1.4 * radius
+        )
 
-    def _label(self, shape: Shape, is_alone: bool) -> Iterator[Mark]:
+    def _label(self, shape: Shape, is_alone: bool) -> Iterator[Primitive]:
         """One that has a row to itself may spread along it."""
-        look, ((x, y),) = LOOKS[shape.role], self.placed(shape.points).tolist()
+        style, ((x, y),) = ROLE_COLORS[shape.role], self.placed(shape.points).tolist()
         col, cell = shape.points[0, 1], self._cell
         cells = max(2 * min(col, self._scene.cols - 1 - col), 0) + 1 if is_alone else 1
         if shape.role == "alert":  # The ring shows in black and white.
-            yield Disc(x, y, 0.45 * cell, look.line)
+            yield Disc(x, y, 0.45 * cell, style.line)
             yield Disc(x, y, 0.41 * cell, PAPER)
-        color = FAINT if shape.role == "muted" else look.line
-        text = Text(x, y, shape.text, TEXT_SIZE * cell, color, look.is_bold)
-        yield from _lettering(text, (cells - 0.2) * cell)
+        color = FAINT if shape.role == "muted" else style.line
+        text = Text(x, y, shape.text, TEXT_SIZE * cell, color, style.is_bold)
+        yield from _fitted_text(text, (cells - 0.2) * cell)
 
 
 def _by_role(shapes: Iterable[Shape], kind: str) -> dict[str, Floats]:
@@ -174,7 +182,7 @@ def _by_role(shapes: Iterable[Shape], kind: str) -> dict[str, Floats]:
     return {role: np.concatenate(each) if each[1:] else each[0] for role, each in points.items()}
 
 
-def _walls(ends: Floats, color: str, width: float) -> Iterator[Mark]:
+def _walls(ends: Floats, color: str, width: float) -> Iterator[Primitive]:
     """Those that are level or upright are boxes, which stay crisp in pixels."""
     is_square = (ends[:, 0] == ends[:, 1]).any(axis=1)
     if len(square := ends[is_square]):
@@ -194,7 +202,7 @@ def _joined(lows: Floats, highs: Floats) -> tuple[Floats, Floats]:
     return lows[np.append(True, breaks)], highs[np.append(breaks, True)]
 
 
-def _thinned(points: Floats, tolerance: float) -> Floats:
+def _simplified(points: Floats, tolerance: float) -> Floats:
     """A line without the points that would hardly change it, as the only line of some strokes."""
     moves_on = np.diff(points[:-1] // tolerance, axis=0).any(axis=1)
     points = np.concatenate([points[:1], points[1:-1][moves_on], points[-1:]])
@@ -203,7 +211,7 @@ def _thinned(points: Floats, tolerance: float) -> Floats:
     return np.concatenate([points[:1], turns, points[-1:]])[None]
 
 
-def _lettering(text: Text, room: float) -> Iterator[Text]:
+def _fitted_text(text: Text, room: float) -> Iterator[Text]:
     """The text centred on its point, and made small enough to fit."""
     if text.text and text.size >= SMALLEST_TEXT:
         words = font.shortened(text.text, room / SMALLEST_TEXT, text.is_bold)

@@ -1,4 +1,4 @@
-"""A scene's firm walls, found on the borders between its cells."""
+"""A scene's solid walls, found on the borders between its cells."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from clew.core.scene import Scene, Shape, content_of
 WALLS_AT_ONCE = 2**18  # This keeps temporaries small.
 
 
-class Lattice(NamedTuple):
+class WallGrid(NamedTuple):
     across: NDArray[np.bool_]  # (rows + 1, cols): the wall above each cell.
     down: NDArray[np.bool_]  # (rows, cols + 1): the wall to its left.
     loose: NDArray[np.float64]  # (n, 2, 2): walls that do not run from corner to corner.
@@ -25,19 +25,19 @@ class Lattice(NamedTuple):
         return pixels
 
 
-def is_firm(shape: Shape) -> bool:
+def is_solid_wall(shape: Shape) -> bool:
     return shape.kind == "wall" and shape.role == "wall"
 
 
-def firm_walls_in(scene: Scene) -> int:
-    return sum(len(shape.points) for shape in content_of(scene).shapes if is_firm(shape)) // 2
+def solid_walls_in(scene: Scene) -> int:
+    return sum(len(shape.points) for shape in content_of(scene).shapes if is_solid_wall(shape)) // 2
 
 
-def lattice_of(scene: Scene) -> Lattice:
+def wall_grid_of(scene: Scene) -> WallGrid:
     # A wall adds one where it begins and takes one off where it ends, so a running sum finds it.
     across, down = np.zeros((2, scene.rows + 1, scene.cols + 1), np.int16)
     loose = [np.empty((0, 2, 2))]
-    for shape in filter(is_firm, content_of(scene).shapes):
+    for shape in filter(is_solid_wall, content_of(scene).shapes):
         for first in range(0, len(shape.points), 2 * WALLS_AT_ONCE):
             ends = shape.points[first : first + 2 * WALLS_AT_ONCE].reshape(-1, 2, 2)
             corners = np.clip(ends + 0.5, 0, (scene.rows, scene.cols)).astype(np.int64)
@@ -50,4 +50,4 @@ def lattice_of(scene: Scene) -> Lattice:
             loose.append(ends[~is_straight.any(axis=1)])
     np.cumsum(across, axis=1, out=across)
     np.cumsum(down, axis=0, out=down)
-    return Lattice(across[:, :-1] != 0, down[:-1] != 0, np.concatenate(loose))
+    return WallGrid(across[:, :-1] != 0, down[:-1] != 0, np.concatenate(loose))

@@ -1,7 +1,6 @@
 """A trace at a few of its events: what the search had made of a board, or the state it was in."""
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +8,7 @@ from PIL import Image, ImageChops
 
 from clew.core.errors import InputError
 from clew.core.methods import method_of
-from clew.core.scene import Scene, Shape, content_of
+from clew.core.scene import Scene, Shape, content_of, with_shapes
 from clew.core.trace import events
 from clew.core.trace.trace import Trace, log_of, paths_at
 from clew.draw.paint import palette
@@ -100,22 +99,20 @@ def in_states(trace: Trace, stops: Sequence[int]) -> Iterator[Scene | str]:
         yield log.scene_of(node) or log.label(node)
 
 
-def last_moment(trace: Trace) -> Scene | str:
+def last_frame(trace: Trace) -> Scene | str:
     board, steps = log_of(trace).board, steps_of(trace)[-1:].tolist()
     if board is None:
         require_states(trace)
         return next(in_states(trace, steps))
     if is_carving(trace):
         return board
-    scene = copy(board)
+    scene = board
     for tints, path in on_board(trace, board, steps):
         image = tints.convert("RGB")
-        if ground := bitmap_of(board, 0, 0, 1):
-            image = ImageChops.multiply(image, ground.resized(image.size).convert("RGB"))
-        content_of(scene).backdrop, content_of(scene).shapes = (
-            np.asarray(image),
-            content_of(board).shapes + path,
-        )
+        if background := bitmap_of(board, 0, 0, 1):
+            image = ImageChops.multiply(image, background.resized(image.size).convert("RGB"))
+        scene = with_shapes(board, content_of(board).shapes + path)
+        content_of(scene).backdrop = np.asarray(image)
     return scene
 
 

@@ -112,7 +112,7 @@ def test_a_route_through_this_maps_walls_is_refused(tmp_path, suffix):
 @pytest.mark.parametrize("suffix", [".txt", ".pdf", ".html"])
 def test_a_problems_own_attributes_are_not_mistaken_for_a_boards(tmp_path, suffix):
     frogs = Frogs(1)
-    frogs._answer = frogs.__clew_caption__ = frogs._text = frogs.trace = "the user's own"
+    frogs.shortest_path = frogs.trace = "the user's own"
     for problem, name in ((frogs, "own"), (Frogs(1), "plain")):
         clew.save(problem, tmp_path / f"{name}{suffix}", result=clew.find_path(problem))
     assert (tmp_path / f"own{suffix}").read_bytes() == (tmp_path / f"plain{suffix}").read_bytes()

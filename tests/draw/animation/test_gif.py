@@ -56,7 +56,14 @@ def test_a_long_search_has_a_bounded_number_of_frames(tmp_path, monkeypatch):
 
 def test_a_solution_without_a_trace_is_played_move_by_move(tmp_path):
     clew.save(Frogs(2), tmp_path / "frogs.gif", result=clew.shortest_path(Frogs(2)))
-    assert len(frames_of(tmp_path / "frogs.gif")) == 9
+    frames = frames_of(tmp_path / "frogs.gif")
+    assert len(frames) == 9
+    blue, amber = (palette.ROLE_COLORS[role].disc for role in ("first", "second"))
+
+    def is_blue_left(frame):
+        return where(frame, blue).nonzero()[1].max() < where(frame, amber).nonzero()[1].min()
+
+    assert [*map(is_blue_left, frames)] == [True, True] + [False] * 7
 
 
 def test_a_saved_trace_plays_without_its_problem(tmp_path):

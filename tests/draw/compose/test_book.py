@@ -41,7 +41,7 @@ def test_everything_keeps_within_the_margins_and_only_answers_have_routes(mazes,
     entries = [Entry(maze, None) for maze in (*mazes, clew.maze.generate(40, 3, seed=1))]
     routes = []
     for page in book.pages(SaveRequest(entries, True, "Long " * 40, paper, per_page)):
-        marks = [*page.marks]
+        marks = [*page.primitives]
         edges = np.vstack([mark.edges for mark in marks if isinstance(mark, Boxes)])
         assert edges.min() > book.MARGIN - 4
         assert (edges[:, 2:] < np.subtract((page.width, page.height), book.MARGIN - 4)).all()
