@@ -20,4 +20,5 @@ def metres(name: str, value: object) -> float:
 
 
 def _number(value: object) -> float:
-    return cast(float, value) if isinstance(value, Real) and type(value) is not bool else math.nan
+    is_number = not isinstance(value, bool) and isinstance(value, Real)
+    return cast(float, value) if is_number else math.nan

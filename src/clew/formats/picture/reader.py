@@ -142,7 +142,7 @@ def read(
     pixels = on_paper(*images.decode(source))
     reading = _reading(source, pixels, tone, level)
     walls, floor, outline, ends = reading.walls, reading.floor, reading.outline, reading.ends
-    with source.blamed():
+    with source.locate_errors():
         ends.choose(*colors)
     is_judged = tone is None and not images.has_note(source, PngNote.GRID)
     flaws = []

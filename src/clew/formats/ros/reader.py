@@ -77,7 +77,7 @@ def _occupancy_by_grey(settings: Settings) -> Int8s:
     return np.select([share <= free, share >= occupied], [FREE, OCCUPIED], between).astype(np.int8)
 
 
-def _unexplored(greys: UInt8s, occupancy: Int8s, lethal: float, settings: Settings) -> Int8s | None:
+def _unexplored(greys: UInt8s, occupancy: Int8s, lethal: float, settings: Settings) -> Bools | None:
     """The grey that ROS saves for unknown space, where the thresholds would make it floor.
 
     In the mode `scale` it may be one shade among many, and is then an occupancy like the rest.
