@@ -97,8 +97,8 @@ def watch(page: Page, aim: str, method: str) -> None:
     page.get_by_role("button", name="Watch the search").click()
     for label, value in (("Aim", aim), ("Method", method)):
         page.wait_for_selector(".watching:not([inert]) .player[data-step]")
-        if (chooser := page.get_by_label(label, exact=True)).input_value() != value:
-            chooser.select_option(value)
+        if (picker := page.get_by_label(label, exact=True)).input_value() != value:
+            picker.select_option(value)
     page.wait_for_selector(".watching:not([inert]) .player[data-step]")
 
 

@@ -15,7 +15,7 @@ from support.sudokus import random_puzzle
 import clew
 from clew import sudoku
 from clew.formats.source import Source
-from clew.studio import opening
+from clew.studio.handlers import open_file
 from clew.studio.session import Session
 
 CASES = Path(__file__).parent / "cases"
@@ -400,7 +400,7 @@ def test_a_trace_opens_whatever_its_order_and_spacing(write, encoding):
     assert "clew-trace" not in text[:8192]
     path.write_text(text, encoding)
     assert [*clew.Trace.load(path)] == [*trace]
-    assert opening.opened(Session(), Source.of_file(path), {}).view == "trace"
+    assert open_file.opened(Session(), Source.of_file(path), {}).view == "trace"
     with pytest.raises(clew.InputError, match="a trace; play it"):
         clew.load(path)
 

@@ -13,7 +13,7 @@ from support.mazes import walls_of
 import clew
 from clew.formats.json_forms.documents import dumps, loads
 from clew.formats.source import Source
-from clew.studio import opening
+from clew.studio.handlers import open_file
 from clew.studio.session import Session
 from clew.sudoku import Sudoku
 
@@ -135,7 +135,7 @@ def test_f_puzzles_as_other_programs_expect_it():
 
 def test_the_studio_opens_them_but_does_not_drop_regions():
     def opened(board):
-        return opening.opened(Session(), Source("it.json", [dumps(board)]), {}).told()
+        return open_file.opened(Session(), Source("it.json", [dumps(board)]), {}).told()
 
     assert opened(load(MAP))["map"]["goals"] == [(0, 2)]
     assert opened(Sudoku("." * 16))["total"] == 1

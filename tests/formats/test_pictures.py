@@ -235,7 +235,9 @@ def test_given_ends_say_which_is_floor_unless_they_are_on_marks(load):
         grid.shortest_path(plain.start, plain.goals[0])
 
 
-@pytest.mark.parametrize("verb", ["shortest_path", "find_path", "count_paths"])
+@pytest.mark.parametrize(
+    "verb", ["shortest_path", "find_path", "count_paths", "shortest_path_many"]
+)
 def test_given_ends_settle_no_doubt_about_walls(load, verb):
     layout = plan(squares(9), 6)
     image = Drawn(layout, 30).stroke(layout.centres[0], layout.centres[-1], 4, "red").image
@@ -255,6 +257,17 @@ def test_no_route_is_claimed_between_given_ends_only_if_it_is_sure(load):
     for method in ("jps", None):  # Once it has jump tables, a grid has a quicker way to answer.
         with pytest.raises(clew.InputError, match="may hide a way"):
             photo.shortest_path(*ends, method=method)
+    photo.start = ends[0]
+    for ask in (
+        lambda: photo.shortest_path(*ends, nearest=True),
+        lambda: photo.shortest_path_many(ends[:1], ends[1:]),
+        lambda: photo.count_paths(*ends),
+        lambda: photo.all_paths(*ends),
+        lambda: photo.field(ends[1]),
+        lambda: photo.walker().step(ends[1]),
+    ):
+        with pytest.raises(clew.InputError, match="may hide a way"):
+            ask()
 
 
 @pytest.mark.parametrize("loops", [0, 25])

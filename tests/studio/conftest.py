@@ -29,11 +29,11 @@ def studio():
         if at in stacks:
             studio.stop(at)
         with ExitStack() as stack:
-            desk = stack.enter_context(closing(Session()))
+            session = stack.enter_context(closing(Session()))
             if source is not None:
-                open_source(desk, str(source), Options(options))
+                open_source(session, str(source), Options(options))
             listener = stack.enter_context(server.listen(urlsplit(at).port if at else 0))
-            address, running = server.address_of(listener), server.Server(desk)
+            address, running = server.address_of(listener), server.Server(session)
             thread = threading.Thread(target=running.run, args=[[listener]])
             thread.start()
             stack.callback(thread.join)

@@ -8,7 +8,8 @@ from support.studio_client import ask, post
 
 import clew
 from clew.player import wire_format
-from clew.studio import app, sheets
+from clew.studio import app
+from clew.studio.handlers import map_sync
 
 TRIES = 25  # For each route.
 ODD_VALUES = [
@@ -20,10 +21,10 @@ ODD_VALUES = [
 
 def good_requests(address):
     """By route, a request that is answered."""
-    ends = {"sheet": "a", "start": [0, 0], "goals": [[1, 2]]}
+    ends = {"mapId": "a", "start": [0, 0], "goals": [[1, 2]]}
     edits = {"cells": np.array([1], np.int32), "costs": np.array([clew.WALL])}
-    grid = ends | {"map": sheets.packed(clew.Grid(np.zeros((2, 3)))), "edits": edits}
-    maze = ends | {"map": sheets.packed(clew.maze.generate(2, 3, seed=1))}
+    grid = ends | {"map": map_sync.packed(clew.Grid(np.zeros((2, 3)))), "edits": edits}
+    maze = ends | {"map": map_sync.packed(clew.maze.generate(2, 3, seed=1))}
     game = {"puzzle": "frogs:1", "played": [0], "aim": "any", "method": "dfs"}
     board = ask(address, "sudoku-read", text="1.../..2./.3../...4")
     board |= {"entries": board["clues"], "marks": np.ones(16, np.int32)}

@@ -8,7 +8,7 @@ from PIL import Image
 from support.studio_client import ask, upload
 
 import clew
-from clew.studio import runs, sheets
+from clew.studio.handlers import map_sync, searches
 
 
 def test_a_ros_map_comes_as_two_files_and_is_routed_in_metres(studio):
@@ -23,10 +23,10 @@ def test_a_ros_map_comes_as_two_files_and_is_routed_in_metres(studio):
     )
     assert (
         "no start"
-        in ask(address, "map-route", sheet="a", method="jps", map=drawn, goals=[])["fault"]
+        in ask(address, "map-route", mapId="a", method="jps", map=drawn, goals=[])["fault"]
     )
     assert (
-        ask(address, "map-route", sheet="a", method="jps", start=[0, 0], goals=[[0, 4]])["cost"]
+        ask(address, "map-route", mapId="a", method="jps", start=[0, 0], goals=[[0, 4]])["cost"]
         == 2
     )
 
@@ -38,8 +38,8 @@ def test_a_robot_keeps_its_radius_from_walls_old_and_new(studio, write, tmp_path
     settings = "image: a.png\nresolution: 0.1\norigin: [0, 0, 0]\n"
     room = clew.load(write(settings + "occupied_thresh: 0.65\nfree_thresh: 0.2"), radius=0.15)
     address, room.start, room.goals = studio(), (2, 2), (2, 17)
-    query = {"sheet": "a", "method": "any-angle", "start": [2, 2], "goals": [[2, 17]]}
-    before = ask(address, "map-route", **query, map=sheets.packed(room))["cost"]
+    query = {"mapId": "a", "method": "any-angle", "start": [2, 2], "goals": [[2, 17]]}
+    before = ask(address, "map-route", **query, map=map_sync.packed(room))["cost"]
     assert before == room.any_angle_path().cost
     room[8, 9] = clew.WALL
     edits = {"cells": np.array([8 * 20 + 9], np.int32), "costs": np.array([clew.WALL])}
@@ -51,7 +51,7 @@ def test_a_robot_keeps_its_radius_from_walls_old_and_new(studio, write, tmp_path
 def test_water_is_crossed_only_from_water(studio, write):
     address = studio()
     drawn = upload(address, a_map=b"type octile\nheight 1\nwidth 4\nmap\n.WW.")["map"]
-    query = {"sheet": "a", "method": "jps", "map": drawn}
+    query = {"mapId": "a", "method": "jps", "map": drawn}
     assert ask(address, "map-route", **query, start=[0, 1], goals=[[0, 2]])["cost"] == 1
     assert ask(address, "map-route", **query, start=[0, 0], goals=[[0, 3]])["status"] == "none"
     again = clew.load(write(ask(address, "map-save", **query, start=[0, 1], goals=[[0, 2]])))
@@ -59,9 +59,9 @@ def test_water_is_crossed_only_from_water(studio, write):
 
 
 def test_a_unit_makes_for_the_goal_that_the_route_does(studio):
-    drawn = sheets.packed(clew.Grid(walls=[[0, 1, 0, 0, 0]]))
+    drawn = map_sync.packed(clew.Grid(walls=[[0, 1, 0, 0, 0]]))
     ends = {"start": [0, 2], "goals": [[0, 0], [0, 4]]}
-    plan = ask(studio(), "map-step", sheet="a", map=drawn, **ends)["plan"]
+    plan = ask(studio(), "map-step", mapId="a", map=drawn, **ends)["plan"]
     assert plan.ravel().tolist() == [0, 3, 0, 4]
 
 
@@ -77,7 +77,7 @@ def test_a_bad_line_does_not_hold_back_a_files_other_sudokus(studio):
 def test_an_opened_trace_outlasts_later_searches(studio, tmp_path):
     clew.find_path(clew.puzzles.Frogs(1), trace=True).trace.save(saved := tmp_path / "a.trace")
     address = studio()
-    run = upload(address, a_trace=saved.read_bytes())["reel"]["run"]
+    run = upload(address, a_trace=saved.read_bytes())["payload"]["run"]
     for _ in range(9):
         assert ask(address, "puzzle-watch", puzzle="frogs:2", played=[], aim="any", method="dfs")
     assert ask(address, "run-states", run=run, nodes=[0])["labels"] == ["L_R"]
@@ -86,9 +86,9 @@ def test_an_opened_trace_outlasts_later_searches(studio, tmp_path):
 @pytest.mark.parametrize("edits", [5, 300])
 def test_edits_give_the_routes_of_a_fresh_grid(studio, edits):
     address, costs, chance = studio(), np.ones((20, 20)), np.random.default_rng(2)
-    ends = {"sheet": "a", "method": "jps", "start": [0, 0], "goals": [[19, 19]]}
+    ends = {"mapId": "a", "method": "jps", "start": [0, 0], "goals": [[19, 19]]}
     assert "forgotten" in ask(address, "map-route", **ends)
-    ask(address, "map-route", **ends, map=sheets.packed(clew.Grid(costs=costs)))
+    ask(address, "map-route", **ends, map=map_sync.packed(clew.Grid(costs=costs)))
     for _ in range(8):
         cells = 1 + chance.permutation(398)[:edits].astype(np.int32)
         costs.flat[cells] = chance.choice([1, 1, 2, 7, clew.WALL], edits)
@@ -100,7 +100,7 @@ def test_edits_give_the_routes_of_a_fresh_grid(studio, edits):
 
 @pytest.mark.parametrize("puzzle", ["queens:5", "tiles:1,4,2,3,0,5,6,7,8", "jugs:3,5,4"])
 def test_every_choice_runs_and_leaves_the_puzzle_at_its_start(studio, puzzle, monkeypatch):
-    monkeypatch.setattr(runs, "SEARCH_SECONDS", 0.05)
+    monkeypatch.setattr(searches, "SEARCH_SECONDS", 0.05)
     address, game = studio(), {"puzzle": puzzle, "played": [0]}
     before = ask(address, "puzzle-position", **game)
     for aim, methods in before["choices"].items():
@@ -116,12 +116,12 @@ def test_every_choice_runs_and_leaves_the_puzzle_at_its_start(studio, puzzle, mo
     ("side", "verdict"), [(8, "789,360,053,252 solutions in all"), (40, "too many to count")]
 )
 def test_a_count_goes_on_unwatched_when_it_is_long(studio, monkeypatch, side, verdict):
-    monkeypatch.setattr(runs, "MOST_WATCHED_NODES", 100)
-    drawn, search = sheets.packed(clew.Grid(np.zeros((side, side)))), {"aim": "count"}
+    monkeypatch.setattr(searches, "MOST_WATCHED_NODES", 100)
+    drawn, search = map_sync.packed(clew.Grid(np.zeros((side, side)))), {"aim": "count"}
     ends = {"start": [0, 0], "goals": [[side - 1, side - 1]], "method": "backtrack"}
-    reel = ask(studio(), "map-watch", sheet="a", map=drawn, **ends, **search)
-    assert reel["verdict"].endswith(verdict)
-    assert reel["truncated"] and len(reel["events"]["kind"]) > 100
+    payload = ask(studio(), "map-watch", mapId="a", map=drawn, **ends, **search)
+    assert payload["verdict"].endswith(verdict)
+    assert payload["truncated"] and len(payload["events"]["kind"]) > 100
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_a_count_goes_on_unwatched_when_it_is_long(studio, monkeypatch, side, ve
 )
 def test_a_saved_map_reads_back(studio, write, grid):
     ends = {"start": [0, 0], "goals": [[1, 2]]}
-    saved = ask(studio(), "map-save", sheet="a", map=sheets.packed(grid), **ends)
+    saved = ask(studio(), "map-save", mapId="a", map=map_sync.packed(grid), **ends)
     again = clew.load(write(saved))
     assert np.array_equal(again.costs, grid.costs)
     assert again.shortest_path().moves == grid.shortest_path((0, 0), (1, 2)).moves

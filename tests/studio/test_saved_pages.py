@@ -11,6 +11,7 @@ from support.command import clew as command
 import clew
 from clew.core.trace.trace import log_of
 from clew.player import solution_trace, standalone_page, wire_format
+from clew.player.trace_payload import packed_trace
 
 NASTY = "</script><img src=x onerror=alert(1)>{cost}"
 
@@ -86,9 +87,9 @@ def test_what_has_no_trace_is_played_move_by_move(visit, tmp_path, monkeypatch):
 
 def test_a_page_says_when_it_has_not_every_picture(visit, write):
     trace = clew.find_path(clew.puzzles.Queens(6), trace=True).trace
-    reel = standalone_page.with_states(standalone_page.reel_of(trace), trace, most=200)
-    page = visit(write(standalone_page.page([reel]), "a.html").as_uri())
-    expect(page.locator(".masthead")).to_contain_text("pictures 9 of 32 states")
+    payload = standalone_page.with_states(packed_trace(trace), trace, most=200)
+    page = visit(write(standalone_page.page([payload]), "a.html").as_uri())
+    expect(page.locator(".app-header")).to_contain_text("pictures 9 of 32 states")
     press(page, "Last step")
     expect(page.locator("canvas")).to_have_accessible_name("The state (1, 3, 5, 0, 2, 4)")
 
@@ -112,8 +113,8 @@ def test_the_player_agrees_with_python_at_any_event(studio, visit):
         const [{ unpack }, { Tree }, { Playhead }] = await Promise.all(
             ["data/wire_format", "tree/tree", "data/playhead"]
                 .map((name) => import(`/player/${name}.js`)));
-        const reel = unpack(Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt()).buffer);
-        const [tree, playhead] = [new Tree(reel), new Playhead(reel)];
+        const payload = unpack(Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt()).buffer);
+        const [tree, playhead] = [new Tree(payload), new Playhead(payload)];
         return JSON.stringify(order.map((index) => {
             playhead.seek(index);
             const { status } = playhead;
@@ -125,8 +126,8 @@ def test_the_player_agrees_with_python_at_any_event(studio, visit):
     page = visit(studio() + "#frogs")
     for trace in traces():
         order = np.random.default_rng(1).permutation(len(trace))[:150].tolist()
-        reel = b64encode(wire_format.pack(standalone_page.reel_of(trace))).decode()
-        seen = json.loads(page.evaluate(script, [reel, order]))
+        payload = b64encode(wire_format.pack(packed_trace(trace))).decode()
+        seen = json.loads(page.evaluate(script, [payload, order]))
         assert len(seen) > 15
         for index, sets in zip(order, seen, strict=True):
             labelled = [[*map(log_of(trace).label, nodes)] for nodes in sets]

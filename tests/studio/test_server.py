@@ -19,7 +19,8 @@ import clew
 from clew.cli.commands.studio import studio as studio_command
 from clew.formats import registry
 from clew.player import wire_format
-from clew.studio import app, jobs, runs
+from clew.studio import app, jobs
+from clew.studio.handlers import searches
 
 ENDLESS = """
 import os, pathlib
@@ -55,7 +56,7 @@ def test_only_its_own_page_is_answered(studio):
 def test_no_request_names_a_path_or_code(studio, write, tmp_path):
     address, ran = studio(), tmp_path / "ran"
     code = write(f"open({str(ran)!r}, 'w').close()\nclass P: pass\n", "p.py")
-    for path in ("/page/../app.py", "/page/%2e%2e/app.py", f"/page/{code}"):
+    for path in ("/static/../app.py", "/static/%2e%2e/app.py", f"/static/{code}"):
         assert fetch(address, "GET", path)[0] == 404
     for name in (f"{code}:P", ""):
         assert "built-in puzzles are" in ask(address, "puzzle-position", puzzle=name, played=[])
@@ -77,7 +78,7 @@ def test_too_much_is_refused_before_it_is_sent(studio):
         b"a request is at most 64 MB",
     )
     assert "at most 16,777,216" in ask(
-        address, "map-route", sheet="a", map={"rows": 5000, "cols": 5000}
+        address, "map-route", mapId="a", map={"rows": 5000, "cols": 5000}
     )
 
 
@@ -127,7 +128,7 @@ def test_a_rules_process_ends_when_the_page_hangs_up_or_time_runs_out(studio, wr
 
 
 def test_a_built_in_search_ends_when_the_page_hangs_up(studio, monkeypatch):
-    monkeypatch.setattr(runs, "SEARCH_SECONDS", 10**6)
+    monkeypatch.setattr(searches, "SEARCH_SECONDS", 10**6)
     address = studio()
     body = wire_format.pack({"puzzle": "knight:9", "played": [], "aim": "all", "method": "bfs"})
     with connect(address) as connection:

@@ -11,7 +11,7 @@ from support.browser import ROOM, Board, at_step, choose, count, drop, press, sa
 import clew
 from clew.core.trace.trace import log_of
 from clew.player.trace_payload import packed_trace
-from clew.studio import runs
+from clew.studio.handlers import searches
 
 STORED = Path(__file__).parents[1] / "formats" / "stored"
 SLOW_TO_COMPILE = """
@@ -34,7 +34,7 @@ class Slow:
 
 
 def test_a_cancelled_search_says_so_and_another_can_be_chosen(studio, visit, monkeypatch):
-    monkeypatch.setattr(runs, "SEARCH_SECONDS", 10**6)
+    monkeypatch.setattr(searches, "SEARCH_SECONDS", 10**6)
     page = visit(studio("knight:8"))
     press(page, "Watch the search")
     at_step(page, 1)
@@ -74,7 +74,7 @@ def test_the_detour_keeps_its_route_in_view(studio, visit, write, polish):
 
 @pytest.mark.parametrize("method", ["backtrack", "bfs", "cheapest-first"])
 def test_each_listed_solution_is_one_goal_to_jump_to(studio, visit, write, monkeypatch, method):
-    monkeypatch.setattr(runs, "MOST_SOLUTIONS", 5)
+    monkeypatch.setattr(searches, "MOST_SOLUTIONS", 5)
     page = visit(studio(file := write("S...\n....\n....\n...G\n")))
     press(page, "Watch the search")
     choose(page, "Aim", "all")
@@ -149,7 +149,7 @@ def test_a_saved_trace_opens_with_its_verdict(studio, visit, tmp_path):
         expect(page.locator(".verdict")).to_contain_text(verdict)
 
 
-def searches():
+def every_search():
     grid = clew.Grid(np.eye(6)[::-1])
     for method in ("astar", "jps", "bfs", "dijkstra", "backtrack", "detour"):
         for goal, limit in (((0, 3), None), ((5, 5), None), ((0, 3), 1)):
@@ -166,7 +166,7 @@ def searches():
 def test_a_verdict_is_the_searchs_own_and_without_a_status_is_never_false(tmp_path):
     words = {"found": "Found a", "none": "No solution", "stopped": "Stopped"}
     file, unsure = tmp_path / "a.json", set()
-    for result in searches():
+    for result in every_search():
         result.trace.save(file)
         assert packed_trace(clew.Trace.load(file))["verdict"].startswith(words[result.status])
         document = json.loads(file.read_text())

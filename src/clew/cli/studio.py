@@ -11,7 +11,8 @@ from clew.cli.load_problem import file_of, own_puzzle, puzzle_named
 from clew.cli.options import Options, Params
 from clew.formats.source import Source
 from clew.player.trace_payload import view_of
-from clew.studio import opening, puzzles, server
+from clew.studio import server
+from clew.studio.handlers import open_file, puzzles
 from clew.studio.own_rules import OwnRules
 from clew.studio.session import Opened, Session
 
@@ -19,34 +20,36 @@ from clew.studio.session import Opened, Session
 def run(values: Params) -> None:
     options = Options(values)
     source, no_browser = options.take("source"), options.take("no_browser")
-    with closing(Session()) as desk, server.listen(options.take("port")) as listener:
+    with closing(Session()) as session, server.listen(options.take("port")) as listener:
         if source is None:
             options.reject_unused("a studio with no SOURCE")
         else:
-            open_source(desk, source, options)
+            open_source(session, source, options)
         address = server.address_of(listener)
         print(f"clew studio is at {address} (Ctrl-C stops it)", flush=True)
         if not no_browser:  # A browser in the terminal would not return until it is closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        server.Server(desk).run([listener])
+        server.Server(session).run([listener])
 
 
-def open_source(desk: Session, name: str, options: Options) -> None:
+def open_source(session: Session, name: str, options: Options) -> None:
     if (file := file_of(name)) != name:
         options.reject_unused("a puzzle")
         path, rest = Path(file), name.removeprefix(file)
-        desk.source = Opened(path.name + rest, "puzzle", lambda: {"puzzle": puzzles.OWN})
-        desk.origin = opening.origin_of(os.path.realpath(path) + rest)
-        desk.rules = OwnRules(path, partial(own_puzzle, name))
-        desk.rules.check()
+        session.source = Opened(path.name + rest, "puzzle", lambda: {"puzzle": puzzles.OWN})
+        session.origin = open_file.origin_of(os.path.realpath(path) + rest)
+        session.rules = OwnRules(path, partial(own_puzzle, name))
+        session.rules.check()
     elif (puzzle := puzzle_named(name)) is not None:
         options.reject_unused("a puzzle")
         view = "frogs" if view_of(puzzle.problem) == "pond" else "puzzle"
-        desk.source = Opened(name, view, lambda: {"puzzle": name})
-        desk.origin = opening.origin_of(name)
+        session.source = Opened(name, view, lambda: {"puzzle": name})
+        session.origin = open_file.origin_of(name)
     else:
         given = options.take_for_reader(*sorted(options.names()))
         source = Source.of_argument(name)
-        desk.source = opening.opened(desk, source, given)
+        session.source = open_file.opened(session, source, given)
         is_file = source.path is not None and source.path.is_file()
-        desk.origin = opening.origin_of(os.path.realpath(name) if is_file else None, desk.source)
+        session.origin = open_file.origin_of(
+            os.path.realpath(name) if is_file else None, session.source
+        )

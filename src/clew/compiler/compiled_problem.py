@@ -155,3 +155,8 @@ def _integer_start(problem: Any) -> int:
             "state is an integer of 64 bits; pack it into one, or use do() and undo() on a list"
         )
     return int(start)
+
+
+def python_rules_of(problem: object) -> object:
+    """The problem as its author wrote it."""
+    return problem._problem if isinstance(problem, Compiled) else problem  # noqa: SLF001

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from clew.core.errors import InputError, one_of
 from clew.core.messages import flag
-from clew.formats import images, sudokus, text_maps
+from clew.formats import sudokus, text_maps
 from clew.formats.json_forms import documents
+from clew.formats.maze_image import reader as picture
 from clew.formats.moving_ai import map, scenarios
-from clew.formats.picture import reader as picture
+from clew.formats.raster import images
 from clew.formats.ros import reader as ros
 from clew.formats.source import Source
 from clew.formats.tables import npy

@@ -22,7 +22,7 @@ from clew.grid.model.positions import Position, Positions, position_of, position
 from clew.grid.model.to_text import to_text
 from clew.grid.planners.detour.wall_following import straight_line
 from clew.grid.query.all_paths import PathEnumerator
-from clew.grid.query.batch import paired, shared_out
+from clew.grid.query.batch import Pairs, paired, shared_out
 from clew.grid.query.dispatch import answer
 from clew.grid.query.endpoints import OnWall, cell_of, cells_of, goal_cells, standing_at
 from clew.grid.query.grid_model import GridModel
@@ -529,9 +529,10 @@ class Grid:
                 cells_of(tables, "start", starts), cells_of(tables, "goal", goals, not nearest)
             )
             if executor is None:
-                return model.batch(size, choice, limits, pairs, threads)
+                results = model.batch(size, choice, limits, pairs, threads)
+                return self._checked_batch(results, tables, pairs)
             part = partial(model.part_of_batch, model.cost_map.edits, size, choice, limits)
-        return shared_out(executor, part, pairs, limits)
+        return self._checked_batch(shared_out(executor, part, pairs, limits), tables, pairs)
 
     def field(
         self,
@@ -561,7 +562,7 @@ class Grid:
             [[4.0, inf, 0.0], [3.0, 2.0, 1.0]]
         """
         with self._model.reading():
-            cells = self._goal_cells(self._model.tables(size), goals)
+            cells = self._field_goals(self._model.tables(size), goals)
             limits = timeout, max_nodes
             return Field(partial(model_of, self), cells, size, limits, trace_for(trace))
 
@@ -711,6 +712,15 @@ class Grid:
             return goal_cells(tables, goal, must_fit)
         except OnWall as fault:
             raise self._explained("goal", fault) from None
+
+    def _field_goals(self, tables: MoveTables, goals: object) -> list[int]:
+        return self._goal_cells(tables, goals)
+
+    def _checked_batch(
+        self, results: Sequence[Result], tables: MoveTables, pairs: Pairs
+    ) -> Sequence[Result]:
+        """A map that was read with doubts refuses the answers that depend on them."""
+        return results
 
     def _explained(self, role: str, fault: OnWall) -> InputError:
         """A map that was read from a picture knows more of why a cell is blocked."""

@@ -41,7 +41,7 @@ PAGE = """<!doctype html>
 </head>
 <body>
 <noscript>This page plays a search, and needs JavaScript.</noscript>
-<script type="application/octet-stream" id="reels" data-version="1">{payloads}</script>
+<script type="application/octet-stream" id="payloads" data-version="1">{payloads}</script>
 <script type="module" src="{main}"></script>
 </body>
 </html>

@@ -13,10 +13,11 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from clew.player import standalone_page, wire_format
-from clew.studio import opening, own_rules
-from clew.studio.handlers import HANDLERS, Reply, refusal_of, reply_to
+from clew.studio import own_rules
+from clew.studio.handlers import open_file
 from clew.studio.jobs import Job
 from clew.studio.origin_check import HEADERS, Guard
+from clew.studio.replies import HANDLERS, Reply, refusal_of, reply_to
 from clew.studio.request import Request
 from clew.studio.session import Session
 
@@ -30,7 +31,7 @@ MEDIA = {
 }
 
 
-def application(desk: Session) -> ASGIApp:
+def application(session: Session) -> ASGIApp:
     """Every route is fixed here, so nothing in a request ever becomes a path."""
     turns = asyncio.Semaphore(MOST_JOBS)
     running: dict[Job[Reply], str | None] = {}  # With the name that the page knows each by.
@@ -38,7 +39,7 @@ def application(desk: Session) -> ASGIApp:
     async def worked(name: str, body: bytes, request: requests.Request) -> Reply:
         """The page cancels a job by hanging up."""
         hang_up: asyncio.Future[object] = asyncio.ensure_future(request.receive())
-        job: Job[Reply] = Job(partial(_work, desk, name, body))
+        job: Job[Reply] = Job(partial(_work, session, name, body))
         running[job] = request.headers.get("clew-job")
         try:
             return await job.answer(hang_up)
@@ -47,7 +48,7 @@ def application(desk: Session) -> ASGIApp:
             del running[job]
 
     async def answer(name: str, request: requests.Request) -> Response:
-        most = opening.MOST_UPLOAD_BYTES + 2**16 if name == "open" else MOST_REQUEST_BYTES
+        most = open_file.MOST_UPLOAD_BYTES + 2**16 if name == "open" else MOST_REQUEST_BYTES
         try:
             async with turns:
                 if (body := await _body_of(request, most)) is None:
@@ -66,9 +67,9 @@ def application(desk: Session) -> ASGIApp:
         names = [name for job, name in running.items() if job.is_compiling]
         return _response(Reply(HTTPStatus.OK, wire_format.pack(names)))
 
-    page = Path(__file__).with_name("page")
-    routes = [_serving("/", page / "index.html")]
-    for prefix, folder in (("page", page), ("player", standalone_page.PLAYER)):
+    static = Path(__file__).with_name("static")
+    routes = [_serving("/", static / "index.html")]
+    for prefix, folder in (("static", static), ("player", standalone_page.PLAYER)):
         routes += [
             _serving(f"/{prefix}/{file.relative_to(folder).as_posix()}", file)
             for file in folder.rglob("*.*")
@@ -106,8 +107,8 @@ async def _body_of(request: requests.Request, most: int) -> bytes | None:
     return b"".join(chunks)
 
 
-def _work(desk: Session, name: str, body: bytes, job: Job[Reply]) -> Reply:
+def _work(session: Session, name: str, body: bytes, job: Job[Reply]) -> Reply:
     request = Request(wire_format.unpack(body))
-    if desk.rules and own_rules.is_about_them(name, request):
-        return desk.rules.reply_to(name, request, job)
-    return reply_to(desk, name, request)
+    if session.rules and own_rules.is_about_them(name, request):
+        return session.rules.reply_to(name, request, job)
+    return reply_to(session, name, request)

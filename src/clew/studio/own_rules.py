@@ -1,7 +1,7 @@
 """The user's own rules, which run in a process of their own.
 
-That process has a desk too, and answers each request about the user's puzzle or its searches. It is
-ended when a request is cancelled or a file of the rules changes, and is started again on demand.
+That process has a session too, and answers each request about the user's puzzle or its searches.
+It is ended when a request is cancelled or a file of the rules changes, and restarted on demand.
 """
 
 import ctypes
@@ -19,9 +19,10 @@ from clew.core.errors import InputError, Stopped
 from clew.core.user_code import is_library
 from clew.parallel.pool.process_executor import POLL_SECONDS, SPAWNING, Worker
 from clew.puzzles.catalog import Puzzle
-from clew.studio import handlers, puzzles, runs
-from clew.studio.handlers import Reply
+from clew.studio import replies
+from clew.studio.handlers import puzzles, searches
 from clew.studio.jobs import COMPILING, Job
+from clew.studio.replies import Reply
 from clew.studio.request import Request
 from clew.studio.session import Session
 from clew.studio.watched_files import WatchedFiles
@@ -33,7 +34,7 @@ def is_about_them(name: str, request: Request) -> bool:
     if name.startswith("puzzle-"):
         return isinstance(puzzle := request["puzzle"], str) and puzzle == puzzles.OWN
     named = request["runs"] if isinstance(request["runs"], list) else [request["run"]]
-    return name.startswith("run-") and any(str(run).startswith(runs.OWN) for run in named)
+    return name.startswith("run-") and any(str(run).startswith(searches.OWN) for run in named)
 
 
 class OwnRules:
@@ -121,7 +122,7 @@ def _load() -> Reply:
 
 
 def _reply_to(name: str, request: Request) -> Reply:
-    return handlers.reply_to(_desk, name, request)
+    return replies.reply_to(_desk, name, request)
 
 
 def _with_files(work: Callable[[], Reply]) -> tuple[Reply, list[str]]:
@@ -130,7 +131,7 @@ def _with_files(work: Callable[[], Reply]) -> tuple[Reply, list[str]]:
     try:
         reply = work()
     except BaseException as error:  # Such as a rule's sys.exit().
-        reply = handlers.refusal_of(error)
+        reply = replies.refusal_of(error)
         files = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
         files += [error.filename or ""] if isinstance(error, SyntaxError) else []
         if isinstance(error, ModuleNotFoundError) and error.name:  # It may be about to be written.

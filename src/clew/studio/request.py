@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from clew.core.errors import InputError
-from clew.native.records import Array
+from clew.native.arrays import Numbers
 from clew.player.wire_format import MALFORMED
 
 Kind = TypeVar("Kind")
@@ -26,10 +26,10 @@ class Request:
             raise InputError(f"the request's {name} must be a {kind.__name__}, not {value!r:.40}")
         return value
 
-    def number(self, name: str) -> Any:
-        return self[name] if type(self[name]) is int else self.get(name, float)
+    def number(self, name: str) -> float:
+        return self.get(name, int) if type(self[name]) is int else self.get(name, float)
 
-    def table(self, name: str, rows: int, cols: int) -> Array:
+    def table(self, name: str, rows: int, cols: int) -> Numbers:
         if (array := self.get(name, np.ndarray)).size != rows * cols:
             raise InputError(f"the request's {name} has {array.size} cells, not {rows} x {cols}")
         return array.reshape(rows, cols)

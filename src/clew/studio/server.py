@@ -35,9 +35,9 @@ def address_of(listener: socket.socket) -> str:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, session: Session) -> None:
         options = {"lifespan": "off", "ws": "none", "proxy_headers": False, "log_level": "error"}
-        super().__init__(uvicorn.Config(application(desk), **options))  # type: ignore[arg-type]
+        super().__init__(uvicorn.Config(application(session), **options))  # type: ignore[arg-type]
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Hanging up cancels the jobs, which would otherwise be waited for."""

@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from clew.core.result import Result
 from clew.core.trace.trace import Trace
 from clew.grid.grid import Grid
 from clew.grid.units.walker import Walker
+from clew.player.wire_format import JsonObject
 from clew.puzzles.catalog import Puzzle
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class MapCopy:
 
 class StoredSearch(NamedTuple):
     trace: Trace
-    subject: Any = None
+    subject: object = None
     result: Result | None = None
     verdict: str = ""  # Of a search that has no one result.
 
@@ -61,27 +62,20 @@ class Opened(NamedTuple):
 
     name: str
     view: str
-    content: Callable[[], dict[str, Any]]  # A trace is shelved anew for each page that asks.
+    content: Callable[[], JsonObject]  # A trace is cached anew for each page that asks.
 
-    def told(self) -> dict[str, Any]:
+    def told(self) -> JsonObject:
         return {"name": self.name, "view": self.view} | self.content()
-
-
-class Origin(TypedDict):
-    """What the page knows a source by, from one run of the command to the next."""
-
-    key: str  # Of its place.
-    digest: str  # Of its content, as it was read.
 
 
 class Session:
     def __init__(self) -> None:
         self.source: Opened | None = None  # What the command was to open.
-        self.origin: Origin | None = None  # Of the source.
+        self.origin: JsonObject | None = None  # What the page knows the source by.
         self.rules: OwnRules | None = None  # If the source is the user's own puzzle.
         self.own_puzzle: Callable[[], Puzzle] | None = None  # Only in the process of those rules.
         self.idle_puzzles: LruCache[list[tuple[Puzzle, str]]] = LruCache(8, "")  # Each with a name.
-        self.sheets: LruCache[MapCopy] = LruCache(4, "the server has forgotten this map")
+        self.maps: LruCache[MapCopy] = LruCache(4, "the server has forgotten this map")
         self.runs: LruCache[StoredSearch] = LruCache(4, "the server has forgotten this search")
         # Apart from the runs, as an opened trace keeps its tab while other searches come and go.
         self.traces: LruCache[StoredSearch] = LruCache(2, "the server has forgotten this trace")

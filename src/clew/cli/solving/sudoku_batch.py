@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clew import sudoku
 from clew.cli.options import Options
@@ -19,7 +20,8 @@ from clew.core.messages import counted
 from clew.core.methods import BACKTRACKING, method_named
 from clew.core.status import Status
 from clew.formats.sudokus import SudokuStream
-from clew.native.records import Array, records
+from clew.native.arrays import UInt8s
+from clew.native.records import records
 from clew.parallel.pool.worker_pool import WorkerPool, thread_count
 from clew.sudoku.api import METHODS, SolutionCounter
 from clew.sudoku.board import Sudoku
@@ -92,7 +94,7 @@ class BatchOptions:
         is_plain = not (self._is_counting or self._is_graded)
         return (QUICK_BLOCK if is_plain else QUICK_BLOCK // 32) * min(self._threads, 4)
 
-    def _solved(self, run: PuzzleBlock) -> tuple[Array, Array]:
+    def _solved(self, run: PuzzleBlock) -> tuple[NDArray[np.record], UInt8s]:
         if self._method == "fast":
             limit = self._most + 1 if self._is_counting else 2
             return solve_batch(run.layout, run.clues, limit, self.limits, self._threads)

@@ -4,11 +4,12 @@ import json
 from itertools import chain, repeat
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clew.cli.output.json_lines import FIELDS, compact
 from clew.core.messages import counted
 from clew.core.status import Stats
-from clew.native.records import Array
+from clew.native.arrays import Ints, UInt8s
 from clew.sudoku.logic.candidates import level_needed
 from clew.sudoku.symbols import FROM_ONE, NUMBERS, Symbols
 from clew.sudoku.text import PuzzleBlock
@@ -17,7 +18,9 @@ STATUSES = np.array(["stopped", "none", "found"], object)
 
 
 class AnswerFormatter:
-    def __init__(self, run: PuzzleBlock, tallies: Array, solutions: Array, is_graded: bool) -> None:
+    def __init__(
+        self, run: PuzzleBlock, tallies: NDArray[np.record], solutions: UInt8s, is_graded: bool
+    ) -> None:
         self._run, self._tallies, self._solutions = run, tallies, solutions
         self._is_graded = is_graded
         is_complete = tallies["complete"] > 0
@@ -68,20 +71,20 @@ class AnswerFormatter:
         return self._run.layout.clash(self._run.clues[index]) if is_none else None
 
 
-def solution_lines(solutions: Array, symbols: Symbols, side: int) -> list[str]:
+def solution_lines(solutions: UInt8s, symbols: Symbols, side: int) -> list[str]:
     """With a character for each cell, so that they read back."""
     letters = "".join(FROM_ONE if symbols == NUMBERS else symbols).encode().ljust(256)
     return _cut(solutions.tobytes().translate(letters).decode(), side * side)
 
 
-def _texts(numbers: Array) -> list[str]:
+def _texts(numbers: Ints) -> list[str]:
     """Few of them differ, so each is written once."""
     distinct, places = np.unique(numbers, return_inverse=True)
     texts: list[str] = np.array([*map(str, distinct)], object)[places].tolist()
     return texts
 
 
-def _json_boards(boards: Array, side: int) -> list[str]:
+def _json_boards(boards: UInt8s, side: int) -> list[str]:
     if side > 9:
         return [*map(compact, boards.reshape(-1, side, side).tolist())]
     blank = np.frombuffer(compact([[0] * side] * side).encode(), np.uint8)

@@ -92,7 +92,7 @@ def stream(
 def _content(
     source: Source, diagonal: bool | None, cut_corners: bool | None, box: object
 ) -> Grid | SudokuStream | list[Board]:
-    content = _parsed(source)
+    content = parsed(source)
     documents = content if isinstance(content, list) else [content]
     first = documents[0] if isinstance(documents[0], dict) else {}
     tag, cells = str(first.get("format")), str(first.get("grid"))
@@ -146,7 +146,7 @@ def _stored(
     return boards[0] if content is not documents and isinstance(boards[0], Grid) else boards
 
 
-def _parsed(source: Source) -> object:
+def parsed(source: Source) -> object:
     """One value, or a list of those of JSON Lines. A line cut from an array ends in a comma."""
     text, decoder, values = source.text(), json.JSONDecoder(parse_float=_number), []
     at = len(text) - len(text.lstrip())

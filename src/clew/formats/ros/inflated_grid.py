@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clew.formats.pictured import Pictured
+from clew.formats.raster.image_grid import ImageGrid
 from clew.formats.ros.inflation import has_margins, inflated, reach_of
 from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model import indexing
@@ -46,7 +46,7 @@ class OccupancyModel:
         return blocked if self.robot.allow_unknown else blocked | self.unknown()
 
 
-class RobotMap(Pictured):
+class RobotMap(ImageGrid):
     """A ROS map, as `clew.load` gives it. Plain floor costs 1, and a route's cost is in metres.
 
     `grid[...]` reads and edits the obstacles alone, while `walls` and `costs` have their margins

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from clew.core.files import FilePath, path_of
-from clew.formats import amounts, images
+from clew.formats import amounts
+from clew.formats.raster import images
 from clew.formats.ros.inflated_grid import (
     FREE,
     FREE_GREY,

@@ -8,7 +8,7 @@ import { Player } from "./player.js";
 import { toggleTheme } from "./ui/theme.js";
 
 async function storedTraces() {
-  const text = atob(document.getElementById("reels").textContent);
+  const text = atob(document.getElementById("payloads").textContent);
   const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
   const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   return unpack(await new Response(inflated).arrayBuffer());
@@ -33,7 +33,7 @@ const player = new Player(traces, { fetchStates });
 const logo = el("img.logo", { src: document.querySelector("link[rel=icon]").href, alt: "clew" });
 document.body.append(
   el(
-    "header.masthead",
+    "header.app-header",
     null,
     logo,
     el("h1", null, document.title),

@@ -1,0 +1,1 @@
+"""Decoding images, and the grid whose cells are their pixels."""

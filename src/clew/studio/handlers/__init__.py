@@ -1,0 +1,1 @@
+"""A function for each request, which takes the session and the request, and returns JSON."""

@@ -1,0 +1,264 @@
+// Maps and mazes: draw on one, and see the route follow.
+
+import { el, fill, isTaken, once, write } from "../../player/ui/dom.js";
+import { capitalized, counted, rounded } from "../../player/ui/format.js";
+import { TOOLS } from "./tools.js";
+import {
+  button,
+  checkbox,
+  field,
+  group,
+  number,
+  row,
+  say,
+  select,
+  setOptions,
+  statusLine,
+  layout,
+} from "../shell/controls.js";
+import { Drawing, sampleMap } from "./model.js";
+import { historyKey, undoButtons } from "../work/history.js";
+import { MapCanvas } from "./map_canvas.js";
+import { MapFile } from "./map_file.js";
+import { mapMaker } from "./map_maker.js";
+import { clearError, showError } from "../shell/notices.js";
+import { UserError } from "../shell/user_error.js";
+import { coalesced } from "../shell/server.js";
+import { MapSync } from "./sync.js";
+import { remember } from "../work/store.js";
+import { Unit } from "./unit.js";
+import { startWatching } from "../watch/watch.js";
+import { Work } from "../work/work.js";
+
+const POLISHES = { shortcut: "Shortcuts", none: "None", repeat: "Repeat" };
+const FAILURES = { none: "No route", stopped: "Stopped at the time limit, with nothing proved" };
+
+export class MapView {
+  #drawing;
+  #canvas;
+  #unit;
+  #tool = "wall";
+  #wantedMethod;
+  #file;
+  #sync = new MapSync(() => this.#drawing.map);
+  #reroute = coalesced(() => this.#route());
+
+  #title = el("h2");
+  #status = statusLine();
+  #terrainCost;
+  #news = ""; // Of the unit, until the map changes.
+  #tools = Object.entries(TOOLS).map(([tool, label]) =>
+    button(label, () => this.#pick(tool), { symbol: tool }),
+  );
+  #method = select({ astar: "A*" }, "astar", (method) => this.#choose(method));
+  #polish = select(POLISHES, "shortcut", this.#reroute);
+  #polishField = field("Polish", this.#polish);
+  #diagonal = checkbox((diagonal) => this.#drawing.change({ diagonal }));
+  #cutCorners = checkbox((cutCorners) => this.#drawing.change({ cutCorners }));
+  #rules = row(field("Diagonals", this.#diagonal), field("Cut corners", this.#cutCorners));
+  #thicken = button(
+    "Make the walls thick",
+    once(() => this.#makeThick()),
+  );
+  #send = button(
+    "Send a unit",
+    once(() => this.#toggleUnit()),
+  );
+
+  constructor(work, method = "astar", mazes) {
+    this.#wantedMethod = method;
+    this.#drawing = new Drawing(work ?? new Work("map", sampleMap()), this.#listener());
+    this.#terrainCost = number(5, 0, mazes.maxCost, () => {
+      clearError();
+      this.#pick("terrain");
+    });
+    this.#terrainCost.step = "any";
+    this.#file = new MapFile(this.#drawing, this.#sync);
+    this.#unit = new Unit(this.#drawing, this.#sync, {
+      moved: () => this.#canvas.viewport.redraw(),
+      told: (text, tone) => say(this.#status, text, tone),
+    });
+    this.#canvas = new MapCanvas(this.#drawing, this.#unit, (options) => this.#brush(options));
+    const { viewport, key, readout } = this.#canvas;
+    this.element = layout({
+      title: this.#title,
+      status: this.#status,
+      onWatch: () => this.watch(),
+      body: [viewport.element, el("footer.legend", null, key, readout, viewport.zoomer)],
+      groups: [
+        group(
+          "Draw",
+          el("div.palette", null, this.#tools),
+          row(field("Terrain’s cost", this.#terrainCost), undoButtons(this.#drawing)),
+        ),
+        group(
+          "Route",
+          row(field("Method", this.#method), this.#polishField),
+          this.#rules,
+          this.#thicken,
+          this.#send,
+        ),
+        this.#file.element,
+        mapMaker(this.#drawing, mazes),
+      ],
+    });
+    this.#pick("wall");
+    this.#describe();
+  }
+
+  get work() {
+    return this.#drawing.work;
+  }
+
+  resume(work) {
+    if (work.entry.id !== this.work.entry.id) this.#drawing.replace(work);
+  }
+
+  open(opened) {
+    this.#file.open(opened);
+  }
+
+  enter() {
+    return this.#reroute();
+  }
+
+  leave() {
+    this.#unit.callBack();
+  }
+
+  onKey(event) {
+    if (isTaken(event)) return;
+    const tool = !event.ctrlKey && !event.metaKey && Object.keys(TOOLS)[event.key - 1];
+    const step = historyKey(event);
+    if (step) event.preventDefault();
+    if (step) this.#drawing[step]();
+    else if (tool) this.#pick(tool);
+    else this.#canvas.takeKey(event);
+  }
+
+  #brush({ isUsed } = {}) {
+    const [tool, box] = [this.#tool, this.#terrainCost];
+    if (box.checkValidity()) return { tool, terrainCost: box.valueAsNumber };
+    if (isUsed && tool === "terrain")
+      showError(new UserError(`nothing was painted, as a terrain’s cost is from 0 to ${box.max}`));
+    return { tool, terrainCost: null };
+  }
+
+  #listener() {
+    const changed = () => {
+      this.#news = "";
+      this.#canvas.viewport.redraw();
+      queueMicrotask(this.#reroute); // Once the whole dab is painted.
+    };
+    return {
+      changed: () => {
+        this.#file.showQuery();
+        changed();
+      },
+      reshaded: () => this.#canvas.background.refreshAll(),
+      painted: (cell, cost) => {
+        this.#sync.edit(cell, cost);
+        this.#canvas.background.refresh([cell]);
+        changed();
+      },
+      rebuilt: () => {
+        this.#sync.forget();
+        this.#showRules();
+        changed();
+      },
+      replaced: () => {
+        this.#sync.forget();
+        this.#unit.callBack();
+        this.#canvas.reload();
+        this.#describe();
+        changed();
+      },
+    };
+  }
+
+  #pick(tool) {
+    this.#tool = tool;
+    Object.keys(TOOLS).forEach((each, place) => (this.#tools[place].ariaPressed = each === tool));
+  }
+
+  #choose(method) {
+    remember({ "map-method": (this.#wantedMethod = method) });
+    return this.#reroute();
+  }
+
+  #showRules() {
+    const { diagonal, cutCorners, fences } = this.#drawing.map;
+    this.#diagonal.checked = diagonal;
+    Object.assign(this.#cutCorners, { checked: cutCorners, disabled: !diagonal });
+    [this.#rules.hidden, this.#thicken.hidden] = [Boolean(fences), !fences];
+    this.#polishField.hidden = this.#method.value !== "detour";
+  }
+
+  #describe() {
+    const { name, rows, cols } = this.#drawing.map;
+    fill(this.#title, name, el("span.aside", null, `${rows} × ${cols}`));
+    this.#file.describe();
+    this.#showRules();
+  }
+
+  async #route() {
+    if (this.#unit.place || !this.element.isConnected) return;
+    const { map } = this.#drawing;
+    let route = { fault: "the route is not known" };
+    try {
+      route = await this.#sync.ask("map-route", {
+        method: this.#wantedMethod,
+        polish: this.#polish.value,
+      });
+      setOptions(this.#method, route.choices.any, route.method);
+    } finally {
+      if (map === this.#drawing.map) {
+        this.#canvas.showRoute(route.line, route.layers);
+        this.#showRules();
+        const text = this.#news + report(route, map, this.#wantedMethod);
+        say(this.#status, text, !route.line ? "bad" : this.#news && "good");
+      }
+    }
+  }
+
+  async #toggleUnit() {
+    if (this.#unit.place) return this.#unit.callBack();
+    write(this.#send, "Call the unit back");
+    try {
+      this.#news = "";
+      const steps = await this.#unit.send();
+      if (steps !== undefined) this.#news = `The unit has arrived, in ${counted(steps, "step")}. `;
+    } finally {
+      if (!this.#unit.place) write(this.#send, "Send a unit");
+      this.#reroute();
+    }
+  }
+
+  async #makeThick() {
+    const { work, map } = this.#drawing;
+    const thick = work.branch({ ...(await this.#sync.ask("maze-thicken")), name: map.name });
+    thick.entry.isEdited = true;
+    this.#drawing.replace(thick);
+  }
+
+  async watch() {
+    const choices = await this.#sync.ask("map-choices");
+    if (!this.element.isConnected) return;
+    const { scene, ends, map } = this.#drawing;
+    const board = { ...scene, shapes: ends }; // As it is shaded here, so that no colour changes.
+    const search = async (chosen, options) => {
+      const fields = { ...chosen, polish: this.#polish.value };
+      return { ...(await this.#sync.ask("map-watch", fields, options)), board };
+    };
+    await startWatching(map.name).offer(choices, search, this.#method.value);
+  }
+}
+
+function report({ fault, line, status, moves, cost, expanded, method, choices }, map, wanted) {
+  if (fault) return capitalized(fault);
+  const lead = method in choices.shortest ? "Shortest route" : "A route";
+  const found = line && `${lead}: ${counted(moves, "move")}, cost ${rounded(cost)}${map.unit}`;
+  const obstacle = map.fences ? "thin walls" : "terrain";
+  const instead = method === wanted ? "" : ` by A*, because of the ${obstacle}`;
+  return `${found ?? FAILURES[status]} · ${counted(expanded, "cell")} expanded${instead}`;
+}
