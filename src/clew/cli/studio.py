@@ -38,8 +38,8 @@ def open_source(session: Session, name: str, options: Options) -> None:
         path, rest = Path(file), name.removeprefix(file)
         session.source = Opened(path.name + rest, "puzzle", lambda: {"puzzle": puzzles.OWN})
         session.origin = open_file.origin_of(os.path.realpath(path) + rest)
-        session.rules = OwnRules(path, partial(own_puzzle, name))
-        session.rules.check()
+        session.rules = rules = OwnRules(path, partial(own_puzzle, name))
+        rules.check()
     elif (puzzle := puzzle_named(name)) is not None:
         options.reject_unused("a puzzle")
         view = "frogs" if view_of(puzzle.problem) == "pond" else "puzzle"

@@ -17,8 +17,8 @@ from clew.studio import own_rules
 from clew.studio.handlers import open_file
 from clew.studio.jobs import Job
 from clew.studio.origin_check import HEADERS, Guard
-from clew.studio.replies import HANDLERS, Reply, refusal_of, reply_to
-from clew.studio.request import Request
+from clew.studio.replies import HANDLERS, refusal_of, reply_to
+from clew.studio.request import Reply, Request
 from clew.studio.session import Session
 
 MOST_REQUEST_BYTES = 160 * 2**20  # The largest map fits, with a cost for each cell.

@@ -22,8 +22,7 @@ from clew.puzzles.catalog import Puzzle
 from clew.studio import replies
 from clew.studio.handlers import puzzles, searches
 from clew.studio.jobs import COMPILING, Job
-from clew.studio.replies import Reply
-from clew.studio.request import Request
+from clew.studio.request import Reply, Request
 from clew.studio.session import Session
 from clew.studio.watched_files import WatchedFiles
 

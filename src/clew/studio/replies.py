@@ -3,20 +3,14 @@
 import traceback
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import NamedTuple
 
 from clew.core.errors import InputError, Stopped
 from clew.core.user_code import is_library, users_frames
 from clew.player import wire_format
 from clew.player.wire_format import JsonObject
 from clew.studio.handlers import maps, open_file, puzzles, searches, sudokus
-from clew.studio.request import Request
+from clew.studio.request import Reply, Request
 from clew.studio.session import Evicted, Session
-
-
-class Reply(NamedTuple):
-    status: HTTPStatus
-    content: bytes  # JSON in the wire format, or the words of a refusal.
 
 
 def _setup(session: Session, request: Request) -> JsonObject:

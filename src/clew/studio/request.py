@@ -1,6 +1,7 @@
-"""The fields of a request, each checked as it is taken."""
+"""The fields of a request, each checked as it is taken, and the reply to it."""
 
-from typing import Any, TypeVar
+from http import HTTPStatus
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -9,6 +10,11 @@ from clew.native.arrays import Numbers
 from clew.player.wire_format import MALFORMED
 
 Kind = TypeVar("Kind")
+
+
+class Reply(NamedTuple):
+    status: HTTPStatus
+    content: bytes  # JSON in the wire format, or the words of a refusal.
 
 
 class Request:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from clew.core.result import Result
 from clew.core.trace.trace import Trace
@@ -10,9 +10,8 @@ from clew.grid.grid import Grid
 from clew.grid.units.walker import Walker
 from clew.player.wire_format import JsonObject
 from clew.puzzles.catalog import Puzzle
-
-if TYPE_CHECKING:
-    from clew.studio.own_rules import OwnRules
+from clew.studio.jobs import Job
+from clew.studio.request import Reply, Request
 
 Item = TypeVar("Item")
 
@@ -68,11 +67,19 @@ class Opened(NamedTuple):
         return {"name": self.name, "view": self.view} | self.content()
 
 
+class RulesProcess(Protocol):
+    """The process that runs the user's own rules: see `own_rules.py`."""
+
+    def edition(self) -> str: ...
+    def reply_to(self, name: str, request: Request, job: Job[Reply]) -> Reply: ...
+    def close(self) -> None: ...
+
+
 class Session:
     def __init__(self) -> None:
         self.source: Opened | None = None  # What the command was to open.
         self.origin: JsonObject | None = None  # What the page knows the source by.
-        self.rules: OwnRules | None = None  # If the source is the user's own puzzle.
+        self.rules: RulesProcess | None = None  # If the source is the user's own puzzle.
         self.own_puzzle: Callable[[], Puzzle] | None = None  # Only in the process of those rules.
         self.idle_puzzles: LruCache[list[tuple[Puzzle, str]]] = LruCache(8, "")  # Each with a name.
         self.maps: LruCache[MapCopy] = LruCache(4, "the server has forgotten this map")

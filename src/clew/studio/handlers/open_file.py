@@ -94,7 +94,7 @@ def upload(session: Session, request: Request) -> JsonObject:
     options: dict[str, object] = {
         name: given.get(name, kind) for name, kind in OPTIONS.items() if given[name] is not None
     }
-    naming = [source for source in sources if _names_another(source, options.get("kind"))]
+    naming = [source for source in sources if _names_another(source, given["kind"])]
     if len(sources) == 1 and not naming:
         return opened(session, sources[0], options).told()
     if len(sources) != 2 or len(naming) != 1:
