@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from clew.core.status import Status
     from clew.core.trace.trace import Trace
     from clew.grid.grid import WALL, Grid
+    from clew.grid.units.area import Area
     from clew.grid.units.flow_field import Field
     from clew.grid.units.walker import Walker
     from clew.maze.maze import Maze
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "WALL",
+    "Area",
     "Field",
     "Grid",
     "InputError",
@@ -72,6 +74,7 @@ __all__ = [
 _PACKAGES = ("maze", "puzzles", "sudoku")
 _HOMES = {  # Any other name is in `api`.
     "WALL": "grid.grid",
+    "Area": "grid.units.area",
     "Field": "grid.units.flow_field",
     "Grid": "grid.grid",
     "InputError": "core.errors",

@@ -1,7 +1,8 @@
 """A picture of a state as neutral shapes, which any renderer can draw without knowing the domain.
 
 Positions are `(row, col)` in cells, and may be fractional. The centre of cell `(r, c)` is the
-point `(r, c)`, so its top-left corner is `(r - 0.5, c - 0.5)`.
+point `(r, c)`, so its top-left corner is `(r - 0.5, c - 0.5)`. That is so on squares; the
+scene of a map of hexes has a `Layout`, whose `centers` says where each point is drawn.
 """
 
 import math
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 
 from clew.core.display import mime_bundle
 from clew.core.errors import InputError, one_of, whole_number
+from clew.core.layout import SQUARES, Layout
 from clew.core.messages import counted
 
 Point = tuple[float, float]
@@ -24,7 +26,9 @@ FLOOR_SHADE = 0
 WALL_SHADE = 255  # The shades between stand for ever costlier ground.
 PNG_KEYWORD = "clew-1"  # That of the text which holds a `PngNote`, with its version.
 
-KINDS = ("cell", "disc", "label", "line", "wall")
+# The points of the last three come in pairs. An arrow leads from one cell to another, and a bar lies
+# across the step from one to its neighbour.
+KINDS = ("cell", "disc", "label", "line", "wall", "arrow", "bar")
 # A role says what a shape means, and leaves its colour to the renderer.
 ROLES = ("plain", "muted", "wall", "start", "goal", "path", "first", "second", "alert")
 
@@ -40,7 +44,7 @@ class PngNote(StrEnum):
 
 class Shape(NamedTuple):
     kind: str
-    points: NDArray[np.float64]  # (n, 2). Those of walls come in pairs.
+    points: NDArray[np.float64]  # (n, 2).
     role: str
     text: str = ""
 
@@ -51,6 +55,7 @@ class SceneContent:
     # An RGB picture with a pixel for each cell, which stands for the shades where it can.
     backdrop: NDArray[np.uint8] | None = None
     shapes: list[Shape] = field(default_factory=list)
+    layout: Layout = SQUARES
 
     def add_walls(self, ends: NDArray[np.float64], role: str = "wall") -> None:
         """Many at once, from an `(n, 2, 2)` array of their ends, which is not copied."""
@@ -195,9 +200,15 @@ def content_of(scene: Scene) -> SceneContent:
     return scene._content  # noqa: SLF001
 
 
+def extent_of(scene: Scene) -> tuple[float, float]:
+    """Its height and width when drawn, in cells."""
+    return content_of(scene).layout.extent(scene.rows, scene.cols)
+
+
 def with_shapes(scene: Scene, shapes: Iterable[Shape]) -> Scene:
     """A new scene on the same background. Adding to it leaves the first unchanged."""
     other = Scene(scene.rows, scene.cols)
     old, new = content_of(scene), content_of(other)
     new.shades, new.backdrop, new.shapes = old.shades, old.backdrop, [*shapes]
+    new.layout = old.layout
     return other

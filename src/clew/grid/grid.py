@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import cached_property, partial
+from operator import is_not
 from typing import Any, NoReturn, Self, cast
 
 import numpy as np
@@ -19,20 +20,28 @@ from clew.grid.model.coordinates import Frame
 from clew.grid.model.cost_map import CostMap
 from clew.grid.model.directions import MoveRule
 from clew.grid.model.positions import Position, Positions, position_of, position_on, positions_on
+from clew.grid.model.to_scene import draw_ends, draw_route
 from clew.grid.model.to_text import to_text
+from clew.grid.model.validate import link_cost
 from clew.grid.planners.detour.wall_following import straight_line
-from clew.grid.query.all_paths import PathEnumerator
+from clew.grid.query import routes
+from clew.grid.query.all_paths import GraphPathEnumerator, PathEnumerator
 from clew.grid.query.batch import Pairs, paired, shared_out
-from clew.grid.query.dispatch import answer
-from clew.grid.query.endpoints import OnWall, cell_of, cells_of, goal_cells, standing_at
+from clew.grid.query.endpoints import OnWall, Tables, cell_of, cells_of, goal_cells, standing_at
 from clew.grid.query.grid_model import GridModel
-from clew.grid.query.method_choice import choose, require_blocks, require_uniform
+from clew.grid.query.method_choice import (
+    choose,
+    require_blocks,
+    require_flat_square,
+    require_uniform,
+)
+from clew.grid.query.options import blocked_cells, ceiling_of, checked_options, footprints
 from clew.grid.query.result import info_of, line_of
 from clew.grid.query.smooth import smooth
-from clew.grid.runtime.context import Choice, Context
+from clew.grid.runtime.context import NO_OPTIONS, Choice, Context
 from clew.grid.runtime.workspace import Workspace
 from clew.grid.tables.line_of_sight import line_of_sight
-from clew.grid.tables.move_tables import MoveTables
+from clew.grid.units.area import Area, reach
 from clew.grid.units.flow_field import Field
 from clew.grid.units.walker import Walker
 from clew.native.arrays import Bools, Floats, Int32s, frozen
@@ -44,21 +53,25 @@ ModelParts = tuple[CostMap, MoveRule, Position | None, list[Position]]
 
 
 class Grid:
-    """A map of square cells.
+    """A map of squares, hexes, voxels or floors.
 
     A step costs the cell entered, times sqrt(2) on a diagonal. The arrays are copied; to change the
     map, assign to the grid. Any number of threads may search a grid at once; an edit waits for
     them.
 
     Args:
-        walls: A 2-D array, true for a wall.
-        costs: A 2-D array of costs from 0 to 1e200, inf for a wall.
+        walls: A 2-D array, true for a wall. A 3-D one has voxels at `(level, row, col)`.
+        costs: An array of costs from 0 to 1e200, inf for a wall.
         diagonal: Allow diagonal steps.
         cut_corners: A diagonal step needs one of the two cells beside it free, not both.
+        hex: Cells are hexes, and these rows or columns lie half a cell further on: `"odd-r"`,
+            `"even-r"`, `"odd-q"` or `"even-q"`.
+        wrap: The last of the `"rows"` or `"cols"` adjoins the first; or `"both"`.
+        floors: The levels of a 3-D array are joined by links alone.
 
     Raises:
-        InputError: An array is not a 2-D table of valid values, the two differ in shape, neither is
-            given, or `cut_corners` is given without `diagonal`.
+        InputError: An array is not a table of valid values, the two differ in shape, neither is
+            given, or the options do not go together.
 
     Example:
         >>> grid = Grid(walls=[[0, 1, 0], [0, 0, 0]])
@@ -80,10 +93,17 @@ class Grid:
         *,
         diagonal: bool = False,
         cut_corners: bool = False,
+        hex: str | None = None,
+        wrap: str | None = None,
+        floors: bool = False,
     ) -> None:
+        if hex and (diagonal or cut_corners):
+            raise InputError("a hex has six neighbours and no diagonals; leave out diagonal")
         if cut_corners and not diagonal:
             raise InputError("cut_corners is about diagonal steps; add --diagonal (diagonal=True)")
-        self._model = GridModel(CostMap(walls, costs), MoveRule(bool(diagonal), bool(cut_corners)))
+        cost_map = CostMap(walls, costs)
+        cost_map.arrange(hex, wrap, floors)
+        self._model = GridModel(cost_map, MoveRule(bool(diagonal), bool(cut_corners)))
 
     @property
     def start(self) -> Position | None:
@@ -111,11 +131,11 @@ class Grid:
     @cached_property
     def frame(self) -> Frame:
         """Converts between positions and the x and y of the file that the map came from."""
-        return Frame(self.shape)
+        return Frame(self.shape[-2:])
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """`(rows, cols)`."""
+    def shape(self) -> tuple[int, ...]:
+        """`(rows, cols)`, or `(levels, rows, cols)`."""
         return self._model.cost_map.shape
 
     @property
@@ -129,6 +149,30 @@ class Grid:
         return self._model.rule.cut_corners
 
     @property
+    def hex(self) -> str | None:
+        """The layout of its hexes, if it has them."""
+        return self._model.cost_map.hex
+
+    @property
+    def wrap(self) -> str | None:
+        """`"rows"`, `"cols"` or `"both"`, if its edges adjoin."""
+        return self._model.cost_map.wrap
+
+    @property
+    def floors(self) -> bool:
+        """Whether it has levels that only links join."""
+        return self._model.cost_map.floors
+
+    @property
+    def links(self) -> dict[tuple[Position, Position], float]:
+        """A copy of its links, as `{(from, to): cost}`."""
+        with (model := self._model).reading():
+            at = model.lattice.position
+            return {
+                (at(one), at(other)): cost for (one, other), cost in model.cost_map.links.items()
+            }
+
+    @property
     def walls(self) -> Bools:
         """A read-only copy of the map, true for a wall."""
         with self._model.reading():
@@ -140,6 +184,49 @@ class Grid:
         with self._model.reading():
             return frozen(self._model.cost_map.read(np.s_[:, :]))
 
+    def link(self, a: ArrayLike, b: ArrayLike, cost: float = 1, both_ways: bool = False) -> None:
+        """Join two cells, as a portal or stairs do, or set the cost of the step between them.
+
+        It replaces any step or link from `a` to `b`, and is out of use while either is a wall.
+
+        Args:
+            a: Where it begins.
+            b: Where it ends.
+            cost: The whole cost of going straight from `a` to `b`. `clew.WALL` forbids that.
+            both_ways: Link `b` to `a` too.
+
+        Raises:
+            InputError: An end is off the map, the ends are one cell, or the cost is invalid.
+
+        Example:
+            >>> grid = Grid([[0, 0, 1, 0]])
+            >>> grid.link((0, 1), (0, 3), cost=2)
+            >>> grid.shortest_path((0, 0), (0, 3)).moves
+            ['E', 'link']
+        """
+        pairs = self._pairs(a, b, both_ways)
+        self._model.lock.write(partial(self._model.link, pairs, link_cost(cost)))
+
+    def unlink(self, a: ArrayLike, b: ArrayLike, both_ways: bool = False) -> None:
+        """Remove the link from `a` to `b`, if there is one. A step that it replaced comes back.
+
+        Args:
+            a: Where it begins.
+            b: Where it ends.
+            both_ways: Remove that from `b` to `a` too.
+
+        Raises:
+            InputError: An end is off the map, or the ends are one cell.
+
+        Example:
+            >>> grid = Grid([[0, 0]])
+            >>> grid.link((0, 0), (0, 1), WALL, both_ways=True)
+            >>> grid.unlink((0, 0), (0, 1))
+            >>> grid.links
+            {((0, 1), (0, 0)): inf}
+        """
+        self._model.lock.write(partial(self._model.link, self._pairs(a, b, both_ways), None))
+
     def shortest_path(
         self,
         start: ArrayLike | None = None,
@@ -149,6 +236,11 @@ class Grid:
         size: int = 1,
         nearest: bool = False,
         fewest_turns: bool = False,
+        blocked: Positions | None = None,
+        within: int = 0,
+        max_cost: float | None = None,
+        turn_cost: float = 0,
+        heading: str | None = None,
         timeout: float | None = None,
         max_nodes: int | None = None,
         trace: bool | Trace = False,
@@ -165,6 +257,11 @@ class Grid:
             size: The unit covers this many cells each way. Its position is its top-left cell.
             nearest: If no goal can be reached, give a `partial` path to the cell nearest to one.
             fewest_turns: Of the cheapest paths, take one with the fewest turns.
+            blocked: Positions, or a mask, that are walls to this query alone. The start is exempt.
+            within: Stop this many steps from a goal, counted as if there were no walls or links.
+            max_cost: If every route costs more, the status is `none`.
+            turn_cost: Added at each change of direction.
+            heading: The way that the unit faces at the start, such as `"N"`. By default, any.
             timeout: The most seconds to search for.
             max_nodes: The most nodes to expand.
             trace: True to record the search, or a `clew.Trace` to record it in.
@@ -178,13 +275,23 @@ class Grid:
             [[0, 0], [1, 0], [1, 1]]
         """
         with (model := self._model).reading():
-            tables = model.tables(size)
-            plain = method is None and not (nearest or fewest_turns) and trace is False
-            plain = plain and timeout is None and max_nodes is None and self._has_fast_path
-            if plain and (result := model.fast_path(tables, start, goal)) is not None:
+            plain = blocked is None and max_cost is None and heading is None
+            plain = plain and type(within) is type(turn_cost) is int and not (within or turn_cost)
+            usual = plain and method is None and not (nearest or fewest_turns) and trace is False
+            usual = usual and timeout is None and max_nodes is None and self._has_fast_path
+            if usual and (result := model.fast_path(size, start, goal)) is not None:
                 return result
-            limits, filled = Limits(timeout, max_nodes), trace_for(trace)
-            choice = choose(tables, method, nearest, fewest_turns, traced=filled is not None)
+            tables, limits, filled = (
+                model.any_tables(size),
+                Limits(timeout, max_nodes),
+                trace_for(trace),
+            )
+            given = blocked, within, max_cost, turn_cost, heading
+            options = NO_OPTIONS if plain else checked_options(tables, model.lattice, *given)
+            traced = filled is not None
+            choice = choose(
+                model.cost_map, model.rule, method, nearest, fewest_turns, traced, True, options
+            )
             return self._search(tables, choice, limits, filled, (start, goal))
 
     def find_path(
@@ -197,6 +304,11 @@ class Grid:
         polish: str | None = None,
         size: int = 1,
         nearest: bool = False,
+        blocked: Positions | None = None,
+        within: int = 0,
+        max_cost: float | None = None,
+        turn_cost: float = 0,
+        heading: str | None = None,
         timeout: float | None = None,
         max_nodes: int | None = None,
         trace: bool | Trace = False,
@@ -215,6 +327,11 @@ class Grid:
             polish: For a detour: `"none"`, `"shortcut"` (the default) or `"repeat"`.
             size: The unit covers this many cells each way. Its position is its top-left cell.
             nearest: If no goal can be reached, give a `partial` path to the cell nearest to one.
+            blocked: Positions, or a mask, that are walls to this query alone. The start is exempt.
+            within: Stop this many steps from a goal, counted as if there were no walls or links.
+            max_cost: If every route costs more, the status is `none`.
+            turn_cost: Added at each change of direction.
+            heading: The way that the unit faces at the start, such as `"N"`. By default, any.
             timeout: The most seconds to search for.
             max_nodes: The most nodes to expand.
             trace: True to record the search, or a `clew.Trace` to record it in.
@@ -227,12 +344,20 @@ class Grid:
             >>> grid.find_path((0, 0), (0, 2), method="backtrack", order="SENW").moves
             ['S', 'E', 'E', 'N']
         """
-        with self._model.reading():
-            limits = Limits(timeout, max_nodes)
-            tables, filled = self._model.tables(size), trace_for(trace)
-            traced = filled is not None
+        with (model := self._model).reading():
+            tables, limits, filled = (
+                model.any_tables(size),
+                Limits(timeout, max_nodes),
+                trace_for(trace),
+            )
+            options, given = NO_OPTIONS, (blocked, within, max_cost, turn_cost, heading)
+            if any(map(is_not, given, (None, 0, None, 0, None))):
+                options = checked_options(tables, model.lattice, *given)
             choice = choose(
-                tables, method, nearest, traced=traced, shortest=False, order=order, polish=polish
+                *(model.cost_map, model.rule, method, nearest, False, filled is not None, False),
+                options,
+                order=order,
+                polish=polish,
             )
             return self._search(tables, choice, limits, filled, (start, goal))
 
@@ -273,8 +398,9 @@ class Grid:
         """
         with self._model.reading():
             limits = Limits(timeout, max_nodes)
-            tables, filled = self._model.tables(size), trace_for(trace)
-            choice = choose(tables, "any-angle", nearest, traced=filled is not None, anchor=anchor)
+            tables, filled = self._model.any_tables(size), trace_for(trace)
+            traced, cost_map, rule = filled is not None, self._model.cost_map, self._model.rule
+            choice = choose(cost_map, rule, "any-angle", nearest, traced=traced, anchor=anchor)
             return self._search(tables, choice, limits, filled, (start, goal))
 
     def line(self, start: ArrayLike, goal: ArrayLike) -> Int32s:
@@ -293,6 +419,7 @@ class Grid:
             [[0, 0], [0, 1], [0, 2]]
         """
         with self._model.reading():
+            require_flat_square(self._model.cost_map, "a straight line")
             tables = self._model.tables(1)
             endpoints = cell_of(tables, "start", start, False), cell_of(tables, "goal", goal, False)
             return self._model.run(lambda c: straight_line(c, *endpoints), tables, Limits(), None)
@@ -344,6 +471,7 @@ class Grid:
             [[0, 0], [1, 2]]
         """
         with self._model.reading():
+            require_uniform(self._model.cost_map, "smoothing")
             tables = self._model.tables(info_of(result).size if size is None else size)
             work = partial(smooth, given=result)
             return self._model.run(work, tables, Limits(timeout, max_nodes), None)
@@ -494,6 +622,11 @@ class Grid:
         size: int = 1,
         nearest: bool = False,
         fewest_turns: bool = False,
+        blocked: Positions | None = None,
+        within: int = 0,
+        max_cost: float | None = None,
+        turn_cost: float = 0,
+        heading: str | None = None,
         timeout: float | None = None,
         max_nodes: int | None = None,
     ) -> Sequence[Result]:
@@ -508,6 +641,11 @@ class Grid:
             size: The unit covers this many cells each way. Its position is its top-left cell.
             nearest: If no goal can be reached, give a `partial` path to the cell nearest to one.
             fewest_turns: Of the cheapest paths, take one with the fewest turns.
+            blocked: Positions, or a mask, that are walls to this query alone. The start is exempt.
+            within: Stop this many steps from a goal, counted as if there were no walls or links.
+            max_cost: If every route costs more, the status is `none`.
+            turn_cost: Added at each change of direction.
+            heading: The way that the unit faces at the start, such as `"N"`. By default, any.
             timeout: The most seconds for the whole batch.
             max_nodes: The most nodes to expand in each query.
 
@@ -522,23 +660,66 @@ class Grid:
         """
         model, limits = self._model, Limits(timeout, max_nodes)
         with model.reading():
-            tables = model.tables(size)
-            choice = choose(tables, method, nearest, fewest_turns)
-            threads = thread_count(threads, executor)
+            tables, given = model.any_tables(size), (blocked, within, max_cost, turn_cost, heading)
+            options = checked_options(tables, model.lattice, *given)
+            choice = choose(
+                model.cost_map, model.rule, method, nearest, fewest_turns, options=options
+            )
+            threads, must_fit = thread_count(threads, executor), not (nearest or options.within)
             pairs = paired(
-                cells_of(tables, "start", starts), cells_of(tables, "goal", goals, not nearest)
+                cells_of(tables, "start", starts), cells_of(tables, "goal", goals, must_fit)
             )
             if executor is None:
-                results = model.batch(size, choice, limits, pairs, threads)
+                results = routes.batch(model, tables.size, choice, limits, pairs, threads)
                 return self._checked_batch(results, tables, pairs)
-            part = partial(model.part_of_batch, model.cost_map.edits, size, choice, limits)
+            part = partial(
+                routes.part_of_batch, model, model.cost_map.edits, tables.size, choice, limits
+            )
         return self._checked_batch(shared_out(executor, part, pairs, limits), tables, pairs)
+
+    def reach(
+        self,
+        start: ArrayLike | None = None,
+        max_cost: float | None = None,
+        *,
+        size: int = 1,
+        blocked: Positions | None = None,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+        trace: bool | Trace = False,
+    ) -> Area:
+        """A movement range: every cell within a budget, with its cost and the path to it.
+
+        Args:
+            start: `(row, col)`. By default, the grid's own `start`.
+            max_cost: The budget. By default, there is none.
+            size: The unit covers this many cells each way. Its position is its top-left cell.
+            blocked: Positions, or a mask, that are walls to this query alone. The start is exempt.
+            timeout: The most seconds to search for.
+            max_nodes: The most nodes to expand.
+            trace: True to record the search, or a `clew.Trace` to record it in.
+
+        Raises:
+            InputError: The start is missing, off the map or on a wall, or an option is invalid.
+            Stopped: A limit was reached.
+
+        Example:
+            >>> grid = Grid([[0, 1, 0], [0, 0, 0]])
+            >>> grid.reach((0, 0), max_cost=2).cells.tolist()
+            [[0, 0], [1, 0], [1, 1]]
+        """
+        with (model := self._model).reading():
+            tables, limits = model.any_tables(size), Limits(timeout, max_nodes)
+            source, ceiling = self._start_cell(tables, start), ceiling_of(max_cost)
+            walls = footprints(tables, blocked_cells(tables, model.lattice, blocked), source)
+            return reach(model, tables.size, source, walls, ceiling, limits, trace_for(trace))
 
     def field(
         self,
         goals: Positions | None = None,
         *,
         size: int = 1,
+        blocked: Positions | None = None,
         timeout: float | None = None,
         max_nodes: int | None = None,
         trace: bool | Trace = False,
@@ -548,6 +729,7 @@ class Grid:
         Args:
             goals: `(row, col)`, or a collection of them. By default, the grid's own `goals`.
             size: The unit covers this many cells each way. Its position is its top-left cell.
+            blocked: Positions, or a mask, that are walls to this field alone.
             timeout: The most seconds to search for.
             max_nodes: The most nodes to expand.
             trace: True to record the search, or a `clew.Trace` to record it in.
@@ -561,10 +743,13 @@ class Grid:
             >>> grid.field((0, 2)).distances.tolist()
             [[4.0, inf, 0.0], [3.0, 2.0, 1.0]]
         """
-        with self._model.reading():
-            cells = self._field_goals(self._model.tables(size), goals)
-            limits = timeout, max_nodes
-            return Field(partial(model_of, self), cells, size, limits, trace_for(trace))
+        with (model := self._model).reading():
+            tables, limits = model.any_tables(size), (timeout, max_nodes)
+            cells = self._field_goals(tables, goals)
+            walls = footprints(tables, blocked_cells(tables, model.lattice, blocked))
+            return Field(
+                partial(model_of, self), cells, tables.size, walls, limits, trace_for(trace)
+            )
 
     def scene(self, result: Result | None = None) -> Scene:
         """A picture of the map.
@@ -639,7 +824,8 @@ class Grid:
         self._model.start, self._model.goals = start, goals
 
     def __repr__(self) -> str:
-        return "<Grid {}x{}, {}-way>".format(*self.shape, 8 if self.diagonal else 4)
+        ways, features = len(self._model.lattice.headings), self._model.cost_map.features
+        return f"<Grid {'x'.join(map(str, self.shape))}, {ways}-way{features and ', '}{features}>"
 
     def _state(self, memo: dict[int, object]) -> dict[str, object]:
         """A copy of the attributes, as another thread may edit the map while they are pickled."""
@@ -661,7 +847,7 @@ class Grid:
 
     def __clew_caption__(self) -> str:
         """A few words to print beside it."""
-        return "{} x {}".format(*self.shape)
+        return " x ".join(map(str, self.shape))
 
     def __clew_text__(self, result: Result | None = None) -> str:
         """As a text maze, with the path of a result drawn in."""
@@ -671,33 +857,47 @@ class Grid:
 
     def __clew_sketch__(self, result: Result | None) -> Scene:
         """The scene without any finish that a terminal could not show."""
-        scene = self._model.cost_map.scene()
-        start, goals = self._model.endpoints_shown(result)
+        scene, (start, goals) = self._model.board(), self._model.endpoints_shown(result)
         if result is not None and result.path is not None:
-            scene.line(line_of(result))
-        for row, col in goals:
-            scene.disc(row, col, "G", "goal")
-        return scene if start is None else scene.disc(start[0], start[1], "S", "start")
+            if self._model.is_plain:
+                scene.line(line_of(result))
+            else:
+                draw_route(scene, self._model.lattice, result.path)
+        draw_ends(scene, start, goals)
+        return scene
 
     def __clew_engine__(self, *_: object) -> NoReturn:
         raise InputError("a map has these verbs as its own methods, such as grid.shortest_path()")
 
     def _search(
-        self, tables: MoveTables, choice: Choice, limits: Limits, trace: Trace | None, given: Given
+        self, tables: Tables, choice: Choice, limits: Limits, trace: Trace | None, given: Given
     ) -> Result:
         source = self._start_cell(tables, given[0])
-        goals = self._goal_cells(tables, given[1], not choice.nearest)
-        return self._model.run(lambda c: answer(c, choice, source, goals), tables, limits, trace)
+        goals = self._goal_cells(tables, given[1], not (choice.nearest or choice.options.within))
+        return routes.route(self._model, tables.size, choice, limits, trace, source, goals)
+
+    def _pairs(self, a: object, b: object, both_ways: bool) -> list[tuple[int, int]]:
+        ends = [position_on(self.shape, "link's end", end) for end in (a, b)]
+        if ends[0] == ends[1]:
+            raise InputError(f"a link joins two cells, and both of these ends are {ends[0]}")
+        one, other = map(self._model.lattice.node, ends)
+        return [(one, other), (other, one)] if both_ways else [(one, other)]
 
     def _enumerator(
         self, start: object, goal: object, size: int, meter: Meter, trace: bool | Trace
-    ) -> PathEnumerator:
-        tables = self._model.tables(size)
+    ) -> PathEnumerator | GraphPathEnumerator:
+        tables = self._model.any_tables(size)
         endpoints = self._start_cell(tables, start), self._goal_cells(tables, goal)
-        context = Context(tables, Workspace(tables.exits.size), meter, trace_for(trace))
+        if not self._model.is_plain:
+            return GraphPathEnumerator(
+                self._model, tables.size, meter, trace_for(trace), *endpoints
+            )
+        context = Context(
+            self._model.tables(size), Workspace(tables.exits.size), meter, trace_for(trace)
+        )
         return PathEnumerator(context, meter, self._model.lock, *endpoints)
 
-    def _start_cell(self, tables: MoveTables, start: object) -> int:
+    def _start_cell(self, tables: Tables, start: object) -> int:
         if start is None and (start := self.start) is None:
             raise InputError(self._no_end("start"))
         try:
@@ -705,7 +905,7 @@ class Grid:
         except OnWall as fault:
             raise self._explained("start", fault) from None
 
-    def _goal_cells(self, tables: MoveTables, goal: object, must_fit: bool = True) -> list[int]:
+    def _goal_cells(self, tables: Tables, goal: object, must_fit: bool = True) -> list[int]:
         if goal is None and not (goal := self.goals):
             raise InputError(self._no_end("goal"))
         try:
@@ -713,11 +913,11 @@ class Grid:
         except OnWall as fault:
             raise self._explained("goal", fault) from None
 
-    def _field_goals(self, tables: MoveTables, goals: object) -> list[int]:
+    def _field_goals(self, tables: Tables, goals: object) -> list[int]:
         return self._goal_cells(tables, goals)
 
     def _checked_batch(
-        self, results: Sequence[Result], tables: MoveTables, pairs: Pairs
+        self, results: Sequence[Result], tables: Tables, pairs: Pairs
     ) -> Sequence[Result]:
         """A map that was read with doubts refuses the answers that depend on them."""
         return results

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from clew.core.scene import Scene
+from clew.core.scene import Scene, content_of
 from clew.core.status import Status
 
 REACH = 0  # A node joins the frontier.
@@ -107,4 +107,6 @@ class EventLog:
         return self._blocks[0]
 
     def label(self, node: int) -> str:
-        return self.labels[node] if self.board is None else str(divmod(node, self.board.cols))
+        if self.board is None:
+            return self.labels[node]
+        return str(content_of(self.board).layout.position(*divmod(node, self.board.cols)))

@@ -32,11 +32,10 @@ from clew.formats.source import Source
 from clew.grid.grid import Given
 from clew.grid.model.positions import Position, position_of
 from clew.grid.planners.polyline import turning_points
-from clew.grid.query.all_paths import PathEnumerator
+from clew.grid.query.all_paths import GraphPathEnumerator, PathEnumerator
 from clew.grid.query.batch import Pairs
-from clew.grid.query.endpoints import cell_of
+from clew.grid.query.endpoints import Tables, cell_of
 from clew.grid.runtime.context import Choice
-from clew.grid.tables.move_tables import MoveTables
 from clew.native.arrays import Bools, UInt8s
 
 NO_ENDS_ADVICE = (
@@ -75,7 +74,7 @@ class Picture(ImageGrid):
         self._pixels, self._checks, self._why_no_ends = pixels, checks, why
         self._packed_walls, self._corridor = np.packbits(reading.walls, axis=1), reading.corridor
 
-    def _goal_cells(self, tables: MoveTables, goal: object, must_fit: bool = True) -> list[int]:
+    def _goal_cells(self, tables: Tables, goal: object, must_fit: bool = True) -> list[int]:
         cells = super()._goal_cells(tables, goal, must_fit)
         goals = (position_of(cell, tables.width) for cell in cells)
         is_settled = self._checks.bare is None or any(self._checks.bare[goal] for goal in goals)
@@ -83,7 +82,7 @@ class Picture(ImageGrid):
         return cells
 
     def _search(
-        self, tables: MoveTables, choice: Choice, limits: Limits, trace: Trace | None, given: Given
+        self, tables: Tables, choice: Choice, limits: Limits, trace: Trace | None, given: Given
     ) -> Result:
         result = super()._search(tables, choice, limits, trace, given)
         self._check(result, tables, given)
@@ -91,13 +90,13 @@ class Picture(ImageGrid):
 
     def _enumerator(
         self, start: object, goal: object, size: int, meter: Meter, trace: bool | Trace
-    ) -> PathEnumerator:
+    ) -> PathEnumerator | GraphPathEnumerator:
         paths = super()._enumerator(start, goal, size, meter, trace)
         self._check_sealed(self._model.tables(size), (start, goal))
         return paths
 
     def _checked_batch(
-        self, results: Sequence[Result], tables: MoveTables, pairs: Pairs
+        self, results: Sequence[Result], tables: Tables, pairs: Pairs
     ) -> Sequence[Result]:
         for result, *cells in zip(results, *pairs, strict=True):
             start, goal = (position_of(int(cell), tables.width) for cell in cells)
@@ -105,13 +104,13 @@ class Picture(ImageGrid):
             self._check(result, tables, (start, goal))
         return results
 
-    def _field_goals(self, tables: MoveTables, goals: object) -> list[int]:
+    def _field_goals(self, tables: Tables, goals: object) -> list[int]:
         """A field says of every cell whether it is cut off, so the map's start stands for them."""
         if self.start is not None:
             self._check_sealed(tables, (self.start, goals))
         return self._goal_cells(tables, goals)
 
-    def _check_sealed(self, tables: MoveTables, given: Given) -> None:
+    def _check_sealed(self, tables: Tables, given: Given) -> None:
         """Refuse to say that ends are cut off from each other, unless that is plain to see."""
         if (is_clear := self._checks.is_clear) is None or self._model.cost_map.edits:
             return
@@ -120,7 +119,7 @@ class Picture(ImageGrid):
         share, is_joined = reach(~self.walls, [position_of(at, tables.width) for at in cells])
         self._refuse(None if is_joined else why_not_sealed(share, is_clear))
 
-    def _check(self, result: Result, tables: MoveTables, given: Given) -> None:
+    def _check(self, result: Result, tables: Tables, given: Given) -> None:
         if result.status in (Status.NONE, Status.PARTIAL):
             self._check_sealed(tables, given)
         if (box := self._checks.unwalled) and result.path is not None:

@@ -18,7 +18,7 @@ from clew.native.arrays import Numbers
 class Frame:
     """Converts between `(row, col)` and `(x, y)`. Here x is the column and y the row."""
 
-    _shape: tuple[int, int]
+    _shape: tuple[int, ...]
 
     def to_cell(self, point: Positions) -> Any:
         """The `(row, col)` in which a point lies; for many points, an array of them.
@@ -116,6 +116,8 @@ def unit_of(frame: Frame) -> str:
 
 def describe(frame: Frame, cell: Position | Numbers) -> str:
     """A position for a message, in the file's own coordinates."""
+    if len(cell) == 3:
+        return "({:.10g}, {:.10g}, {:.10g})".format(*cell)
     if isinstance(frame, PixelFrame):
         return "x={:.10g} y={:.10g}".format(*frame.to_xy(cell))
     pair = [round(value, 4) + 0.0 for value in frame.to_xy(cell)] if unit_of(frame) else cell

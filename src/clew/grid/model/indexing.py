@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 from clew.core.errors import InputError
 from clew.grid.model.cost_array import CostArray
 from clew.grid.model.cost_map import CostMap, Edit
+from clew.grid.model.positions import FORMS, counts_of
 from clew.grid.model.validate import costs_for
 from clew.native.arrays import Bools, Floats, Ints
 
-Slices = tuple[slice, slice]
+Slices = tuple[slice, ...]
 
 
 def costs_at(cost_map: CostMap, key: object) -> Floats | np.float64:
@@ -35,70 +36,70 @@ def edit_of(cost_map: CostMap, key: object, cost: ArrayLike) -> Edit | None:
     else:
         slices, shape = _locate(cost_map, key)
         costs = costs_for(cost, shape)
-        if len(shape) < 2:
-            costs = costs.reshape((-1, 1) if shape and _is_column(key) else (1, -1))
+        if len(shape) < len(slices):
+            lengths = map(lambda part, size: len(range(size)[part]), slices, cost_map.shape)
+            costs = costs.reshape([*lengths] if shape else (1,) * len(slices))
     is_fill = isinstance(cost, int | float) or not np.ndim(cost)
     return Edit(slices, costs, chosen, is_fill) if costs.size else None
 
 
-def _is_column(key: object) -> bool:
-    return isinstance(key, tuple | list) and isinstance(key[0], slice)
-
-
-def _scattered(cost_map: CostMap, key: object) -> tuple[Slices, Bools | tuple[Ints, Ints]] | None:
-    """The least rectangle round a mask or what `np.where` gives, and the key within that."""
-    if isinstance(key, np.ndarray) and key.dtype == np.bool_ and key.shape == cost_map.shape:
-        slices = _round(np.flatnonzero(key.any(axis=1)), np.flatnonzero(key.any(axis=0)))
+def _scattered(cost_map: CostMap, key: object) -> tuple[Slices, Bools | tuple[Ints, ...]] | None:
+    """The least box round a mask or what `np.where` gives, and the key within that."""
+    shape = cost_map.shape
+    if isinstance(key, np.ndarray) and key.dtype == np.bool_ and key.shape == shape:
+        others = (tuple({*range(key.ndim)} - {axis}) for axis in range(key.ndim))
+        slices = _round([np.flatnonzero(key.any(axis=axes)) for axes in others])
         return slices, key[slices]
-    if not (isinstance(key, tuple) and len(key) == 2 and _is_line(key[0]) and _is_line(key[1])):
+    if not (isinstance(key, tuple) and len(key) == len(shape) and all(map(_is_line, key))):
         return None
-    rows, cols = (part.astype(np.int64) for part in key)
-    if len(rows) != len(cols):
-        raise InputError(f"the index has {len(rows)} rows but {len(cols)} columns")
-    outside = (rows < 0) | (rows >= cost_map.shape[0]) | (cols < 0) | (cols >= cost_map.shape[1])
-    if outside.any():
-        raise _outside(cost_map, (rows.item(outside.argmax()), cols.item(outside.argmax())))
-    slices = _round(rows, cols)
-    return slices, (rows - slices[0].start, cols - slices[1].start)
+    lines = [part.astype(np.int64) for part in key]
+    if len({*map(len, lines)}) > 1:
+        raise InputError(f"the index has {counts_of([*map(len, lines)], 'but')}")
+    positions = np.column_stack(lines)
+    if (outside := ((positions < 0) | (positions >= shape)).any(axis=1)).any():
+        raise _outside(cost_map, tuple(positions[outside.argmax()].tolist()))
+    slices = _round(lines)
+    return slices, tuple(line - part.start for line, part in zip(lines, slices, strict=True))
 
 
 def _is_line(part: object) -> bool:
     return isinstance(part, np.ndarray) and part.ndim == 1 and part.dtype.kind in "iu"
 
 
-def _round(rows: Ints, cols: Ints) -> Slices:
-    if not len(rows):
-        return np.s_[0:0, 0:0]
-    return np.s_[rows.min() : rows.max() + 1, cols.min() : cols.max() + 1]
+def _round(lines: list[Ints]) -> Slices:
+    return tuple(slice(line.min(), line.max() + 1) if len(line) else slice(0, 0) for line in lines)
 
 
 def _outside(cost_map: CostMap, key: object) -> InputError:
-    rows, cols = cost_map.shape
-    return InputError(f"{key} is outside the map, which has {rows} rows and {cols} columns")
+    return InputError(f"{key} is outside the map, which has {counts_of(cost_map.shape, 'and')}")
 
 
 def _locate(cost_map: CostMap, key: object) -> tuple[Slices, tuple[int, ...]]:
     """A NumPy-style index as slices of the map, and the shape that NumPy would give it."""
-    if isinstance(key, list) or (isinstance(key, np.ndarray) and key.shape == (2,)):
+    axes = len(cost_map.shape)
+    if isinstance(key, list) or (isinstance(key, np.ndarray) and key.shape == (axes,)):
         key = tuple(key)  # A row of a path, say.
     parts = key if isinstance(key, tuple) else (key, slice(None))
+    if len(parts) == 2 < axes:
+        parts = *parts, slice(None)
     if any(isinstance(part, bool) for part in parts):  # From `grid == cost`, most likely.
         raise InputError("true or false is no row or column; a mask is made as grid.costs == 1")
+    slices, shape, least = [], [], 0
     try:
-        rows, cols = (part if isinstance(part, slice) else index(part) for part in parts)
-        one_cell = not isinstance(rows, slice) and not isinstance(cols, slice)
-        if one_cell and min(rows, cols) < 0:  # type: ignore[type-var, operator]
+        for part, size in zip(parts, cost_map.shape, strict=True):
+            if isinstance(part, slice):
+                shape.append(len(range(size)[part]))
+                slices.append(part)
+            else:
+                least, line = min(least, index(part)), range(size)[index(part)]
+                slices.append(slice(line, line + 1))
+        if least < 0 and not shape:
             raise IndexError  # A position off the edge must not wrap round.
-        picked = range(cost_map.shape[0])[rows], range(cost_map.shape[1])[cols]
     except IndexError:
         raise _outside(cost_map, key) from None
     except (TypeError, ValueError):
         raise InputError(
-            "index a grid by [row, col], each a whole number or a slice, or by a mask of its "
+            f"index a grid by [{FORMS[axes]}], each a whole number or a slice, or by a mask of its "
             f"shape; not by {key!r:.60}"
         ) from None
-    down, across = (
-        slice(line, line + 1) if isinstance(line, int) else part
-        for line, part in zip(picked, parts, strict=True)
-    )
-    return (down, across), tuple(len(line) for line in picked if isinstance(line, range))
+    return tuple(slices), tuple(shape)

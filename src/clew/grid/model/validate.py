@@ -13,10 +13,10 @@ from clew.native.arrays import Bools, Floats, Numbers
 MAX_COST = 1e200  # No path's total can overflow.
 
 
-def check_size(rows: int, cols: int) -> None:
-    if rows * cols > MAX_CELLS:
+def check_size(*shape: int) -> None:
+    if math.prod(shape) > MAX_CELLS:
         raise InputError(
-            f"a map of {rows} x {cols} cells is over the limit of {MAX_CELLS:,} cells "
+            f"a map of {' x '.join(map(str, shape))} cells is over the limit of {MAX_CELLS:,} cells "
             "(16384 x 16384); split it or scale it down"
         )
 
@@ -35,11 +35,12 @@ def _numbers(name: str, values: ArrayLike) -> Numbers:
     return array
 
 
-def checked_table(name: str, values: ArrayLike) -> Numbers:
+def checked_table(name: str, values: ArrayLike, may_have_levels: bool = False) -> Numbers:
     array = _numbers(name, values)
-    if array.ndim != 2 or array.size == 0:
+    if array.ndim not in (2, 2 + may_have_levels) or array.size == 0:
         raise InputError(
-            f"{name} must be a 2-D array with at least one cell, not one of shape {array.shape}"
+            f"{name} must be a 2-D array{', or a 3-D one of levels,' * may_have_levels} with at "
+            f"least one cell, not one of shape {array.shape}"
         )
     check_size(*array.shape)
     return array
@@ -74,8 +75,17 @@ def costs_for(cost: ArrayLike, shape: tuple[int, ...]) -> Floats:
         raise InputError(f"costs of shape {costs.shape} do not fit a slice of {shape}") from None
 
 
+def link_cost(cost: ArrayLike) -> float:
+    try:
+        return float(costs_for(cost, ()))
+    except InputError:
+        raise InputError(
+            f"a link's cost is a number from 0 to {MAX_COST:g}, or clew.WALL, not {cost!r:.60}"
+        ) from None
+
+
 def checked_costs(costs: Numbers, top: int | None = None) -> Floats:
-    """Costs as floats. `top` is the map's row at which they start, if they are whole rows."""
+    """Costs as floats. `top` is the row or level at which they start, if they are whole ones."""
     if costs.dtype == np.bool_:
         raise InputError("a cost is a number, not true or false; a wall is clew.WALL or walls=")
     floats = np.asarray(np.add(costs, 0.0, dtype=np.float64))  # Adding turns -0.0 into 0.0.
@@ -91,4 +101,5 @@ def _refuse_first(faults: Bools, values: Numbers, top: int | None, advice: str) 
         place = np.unravel_index(faults.argmax(), faults.shape)
         if top is None:
             raise InputError(f"a cell cannot be set to {values[place]}: {advice}")
-        raise InputError(f"cell ({top + place[0]}, {place[1]}) holds {values[place]}: {advice}")
+        position = top + int(place[0]), *map(int, place[1:])
+        raise InputError(f"cell {position} holds {values[place]}: {advice}")

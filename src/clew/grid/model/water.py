@@ -31,7 +31,7 @@ class CostMapWithWater(CostMap):
     def walls(self) -> Bools:
         return super().walls() | self.water[INSIDE]
 
-    def read(self, key: tuple[slice, slice]) -> Floats:
+    def read(self, key: tuple[slice, ...]) -> Floats:
         return np.where(self.water[INSIDE][key], math.inf, super().read(key))
 
     def holds(self, edit: Edit) -> bool:

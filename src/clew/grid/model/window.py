@@ -1,5 +1,6 @@
 """Parts of a padded array: its inside, a rectangle, and bands of rows."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Window(NamedTuple):
         """Into an array that begins at this row and column."""
         return slice(self.top - top, self.bottom - top), slice(self.left - left, self.right - left)
 
-    def grown(self, before: int, after: int, shape: tuple[int, int]) -> "Window":
+    def grown(self, before: int, after: int, shape: tuple[int, ...]) -> "Window":
         """With margins added, but never reaching the ring round a map of this shape."""
         top, bottom = max(self.top - before, 1), min(self.bottom + after, shape[0] + 1)
         left, right = max(self.left - before, 1), min(self.right + after, shape[1] + 1)
@@ -34,7 +35,7 @@ class Window(NamedTuple):
 
 
 def bands(shape: tuple[int, ...]) -> Iterable[slice]:
-    height = max(BAND_CELLS // shape[1], 1)
+    height = max(BAND_CELLS // math.prod(shape[1:]), 1)
     if shape[0] <= height:  # As for a door, whose edit should take less than a query.
         return [slice(0, height)]
     return (slice(top, top + height) for top in range(0, shape[0], height))

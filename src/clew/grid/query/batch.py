@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import partial
 from typing import overload
 
 import numpy as np
@@ -98,21 +99,8 @@ class BatchRunner:
 
     def run(self, spaces: list[Workspace]) -> Results:
         """Answer the queries on as many threads as there are workspaces."""
-        count = len(self.starts)
-        share = max(min(SHARE, count // (16 * len(spaces))), 1)
-        shares = iter([range(at, min(at + share, count)) for at in range(0, count, share)])
-        if len(spaces) == 1:
-            self._work(spaces[0], shares)
-        else:
-            with ThreadPoolExecutor(len(spaces)) as pool:
-                try:
-                    workers = [pool.submit(self._work, space, shares) for space in spaces]
-                    while wait(workers, timeout=0.05).not_done:  # A bare wait may miss Ctrl-C.
-                        pass
-                finally:
-                    self._limits.deadline = -math.inf  # After Ctrl-C, this calls the workers off.
-            for worker in workers:
-                worker.result()
+        shares = shares_of(len(self.starts), len(spaces))
+        on_threads([partial(self._work, space, shares) for space in spaces], self._limits)
         return Results(self)
 
     def _work(self, space: Workspace, shares: Iterator[range]) -> None:
@@ -159,6 +147,27 @@ class BatchRunner:
         )
         result.stats = result.stats._replace(seconds=result.stats.seconds - before)
         self.whole[query] = result
+
+
+def shares_of(count: int, threads: int) -> Iterator[range]:
+    """The queries in runs, which threads take as they are free."""
+    share = max(min(SHARE, count // (16 * threads)), 1)
+    return iter([range(at, min(at + share, count)) for at in range(0, count, share)])
+
+
+def on_threads(jobs: Sequence[Callable[[], None]], limits: Limits) -> None:
+    """Run each job on a thread of its own, or a single one on this thread."""
+    if len(jobs) == 1:
+        return jobs[0]()
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        try:
+            workers = [*map(pool.submit, jobs)]
+            while wait(workers, timeout=0.05).not_done:  # A bare wait may miss Ctrl-C.
+                pass
+        finally:
+            limits.deadline = -math.inf  # After Ctrl-C, this calls the workers off.
+    for worker in workers:
+        worker.result()
 
 
 def paired(starts: Ints, goals: Ints) -> Pairs:

@@ -50,7 +50,8 @@ def _route(context: Context, choice: Choice, start: int, goals: list[int]) -> Ro
     if not goals:
         return None
     route = FIND_ROUTE[choice.method](context, choice, start, goals)
-    if route is None and components.within_reach(start, goals):
+    is_cut_off = route is None and not len(choice.options.blocked)
+    if is_cut_off and components.within_reach(start, goals):
         with suppress(Stopped):  # The answer is proved, whether or not there is time to note it.
             components.flood(start, context.limits)
     return route

@@ -5,8 +5,11 @@ import numpy as np
 from clew.core.errors import InputError
 from clew.core.limits import Limits
 from clew.grid.model.positions import Position, is_one_position, position_of, position_on, reusable
+from clew.grid.tables.lattice_tables import LatticeTables
 from clew.grid.tables.move_tables import MoveTables
 from clew.native.arrays import Ints
+
+Tables = MoveTables | LatticeTables
 
 FEW = 1000  # Positions that can be checked one by one.
 
@@ -17,11 +20,12 @@ class OnWall(InputError):
         self.position = position
 
 
-def cell_of(tables: MoveTables, role: str, position: object, must_fit: bool = True) -> int:
-    row, col = position_on(tables.cost_map.shape, role, position)
+def cell_of(tables: Tables, role: str, position: object, must_fit: bool = True) -> int:
+    place = position_on(shape := tables.cost_map.shape, role, position)
+    row, col = place if len(place) == 2 else (place[0] * shape[1] + place[1], place[2])
     if must_fit and not tables.holds(row, col):
         if not tables.cost_map.free[row + 1, col + 1]:
-            raise OnWall(f"the {role} ({row}, {col}) is on a wall; choose another cell", (row, col))
+            raise OnWall(f"the {role} {place} is on a wall; choose another cell", place)
         raise InputError(
             f"the {role} ({row}, {col}) has no room for the top-left cell of a unit of size "
             f"{tables.size}; choose another cell"
@@ -29,14 +33,14 @@ def cell_of(tables: MoveTables, role: str, position: object, must_fit: bool = Tr
     return (row + 1) * tables.width + col + 1
 
 
-def standing_at(tables: MoveTables, role: str, position: object) -> Position:
+def standing_at(tables: Tables, role: str, position: object) -> Position:
     """A position at which the unit fits."""
     return position_of(cell_of(tables, role, position), tables.width)
 
 
-def goal_cells(tables: MoveTables, given: object, must_fit: bool = True) -> list[int]:
+def goal_cells(tables: Tables, given: object, must_fit: bool = True) -> list[int]:
     """The sorted cells of one position, or of a collection of them."""
-    goals = reusable(given, "goal")
+    goals = reusable(given, "goal", len(tables.cost_map.shape))
     if is_one_position(goals):
         return [cell_of(tables, "goal", goals, must_fit)]
     if not len(goals):
@@ -45,21 +49,23 @@ def goal_cells(tables: MoveTables, given: object, must_fit: bool = True) -> list
     return cells
 
 
-def cells_of(tables: MoveTables, role: str, given: object, must_fit: bool = True) -> Ints:
+def cells_of(tables: Tables, role: str, given: object, must_fit: bool = True) -> Ints:
     """The cells of many positions, in their order."""
-    positions = reusable(given, role)
+    shape = tables.cost_map.shape
+    positions = reusable(given, role, len(shape))
     if is_one_position(positions):
         return np.array([cell_of(tables, role, positions, must_fit)])
     try:
         table = np.asarray(positions)
     except ValueError:
         table = np.empty(0)
-    if table.ndim == 2 and table.shape[1] == 2 and table.dtype.kind in "iu":
+    if table.ndim == 2 and table.shape[1] == len(shape) and table.dtype.kind in "iu":
         table = table.astype(np.int64)
-        if ((table >= 0) & (table < tables.cost_map.shape)).all():
-            cells: Ints = (table[:, 0] + 1) * tables.width + table[:, 1] + 1
+        if ((table >= 0) & (table < shape)).all():
+            strides = (shape[-2] * tables.width, tables.width, 1)[-len(shape) :]
+            cells: Ints = table @ strides + (tables.width + 1)
             if must_fit and len(cells) > FEW:
-                tables.graph(Limits())  # Until this is done, the unit seems to fit nowhere.
+                tables.build(Limits())  # Until this is done, the unit seems to fit nowhere.
             if not must_fit or tables.fits.ravel()[cells].all():
                 return cells
     found = []

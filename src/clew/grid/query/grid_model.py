@@ -1,7 +1,10 @@
 """The state behind a `Grid`, with the caches that spare a query from touching the whole map."""
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -9,23 +12,35 @@ import numpy as np
 from clew.core.errors import InputError, whole_number
 from clew.core.limits import Limits
 from clew.core.result import Result
+from clew.core.scene import Scene
 from clew.core.trace.trace import Trace
+from clew.graph import workspace
+from clew.graph.adjacency import EVERY_NODE, Arcs, Graph, arcs_of
+from clew.graph.lattice import Lattice
 from clew.grid.model.cost_map import CostMap, Edit
 from clew.grid.model.directions import MoveRule
 from clew.grid.model.positions import Endpoints, Position, is_one_position
+from clew.grid.model.to_scene import draw_links
 from clew.grid.model.water import CostMapWithWater
 from clew.grid.query import fast_path
 from clew.grid.query.batch import BatchRunner, Pairs
-from clew.grid.query.endpoints import cell_of
-from clew.grid.query.result import endpoints_of
-from clew.grid.query.validate_route import check_result
+from clew.grid.query.endpoints import Tables, cell_of
+from clew.grid.query.method_choice import require_flat_square
+from clew.grid.query.options import footprints
+from clew.grid.query.result import endpoints_of, info_of
+from clew.grid.query.validate_route import check_result, check_steps
 from clew.grid.runtime.context import Choice, Context
 from clew.grid.runtime.lock import ReadWriteLock
 from clew.grid.runtime.workspace import Workspace
+from clew.grid.tables.lattice_tables import LatticeTables
 from clew.grid.tables.move_tables import MoveTables
-from clew.native.arrays import Bools
+from clew.grid.tables.overlay import Overlay
+from clew.native.arrays import Bools, Ints
 
 T = TypeVar("T")
+Change = tuple[slice, ...] | list[int]  # A part of the map, or the cells that a link joins.
+
+CHANGES_KEPT = 1024
 
 
 class GridModel:
@@ -42,6 +57,15 @@ class GridModel:
         self.reading = self.lock.reading
         self._by_size: dict[int, MoveTables] = {}
         self._spaces: list[Workspace] = []
+        self.is_flat_square = cost_map.is_flat_square
+        self.is_plain = self.is_flat_square and not cost_map.links  # The tuned kernels serve it.
+        self._lattice_tables: LatticeTables | None = None
+        self._are_links_whole = True
+        self._arcs: dict[bool, Arcs] = {}  # Forwards and backwards.
+        self._graphs: dict[tuple[int, bool], Graph] = {}
+        self._graph_spaces: dict[int, list[workspace.Workspace]] = {}  # By the bits for a heading.
+        self._overlays: dict[int, list[Overlay]] = {}  # Idle ones, by the unit's size.
+        self._changes: deque[tuple[int, Change]] = deque(maxlen=CHANGES_KEPT)
 
     def __reduce__(self) -> tuple[object, ...]:
         with self.reading():
@@ -52,17 +76,90 @@ class GridModel:
         old = self.cost_map
         costs = None if old.costs is None and old.cheapest == 1 else old.read(np.s_[:, :])
         self.cost_map, self._by_size = CostMapWithWater(old.walls(), costs, water), {}
+        self._graphs = {}
 
     def endpoints_shown(self, result: Result | None) -> Endpoints:
         """Those of a result, which must be one for this map, or else the grid's own."""
         if result is not None:
-            check_result(self.cost_map, self.tables, result)
+            if self.is_plain and info_of(result).lattice is None:
+                check_result(self.cost_map, self.tables, result)
+            else:
+                check_steps(self.lattice, self.graph(info_of(result).size, Limits()), result)
             if endpoints := endpoints_of(result):
                 return endpoints[0], endpoints[1:]
         return self.start, self.goals
 
+    @cached_property
+    def lattice(self) -> Lattice:
+        cells, (diagonal, cut_corners, _) = self.cost_map, self.rule
+        return Lattice(cells.shape, diagonal, cut_corners, cells.hex, cells.wrap, cells.floors)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every move costs a whole number. Links count once the graph has been made."""
+        return self.cost_map.whole and not self.rule.diagonal and self._are_links_whole
+
+    def graph(self, size: int, limits: Limits, backward: bool = False) -> Graph:
+        """Any map as the graph core takes it, for a unit of a checked size. An edit outdates it."""
+        if (graph := self._graphs.get((size, backward))) is None:
+            tables = self.any_tables(size)
+            tables.build(limits)
+            costs, mask = tables.costs, EVERY_NODE
+            if costs is None:
+                costs, mask = np.array([self.cost_map.cheapest]), 0
+            steps, arcs = self.lattice.steps, self._links_as_arcs(backward)
+            graph = Graph(tables.fits.ravel(), tables.exits, costs, mask, steps, arcs, backward)
+            self._graphs[size, backward] = graph
+        return graph
+
+    def _links_as_arcs(self, backward: bool) -> Arcs:
+        if backward not in self._arcs:
+            links, count = self.cost_map.links, self.cost_map.free.size
+            ends, costs = np.array([*links], np.int64).reshape(-1, 2).T, np.array([*links.values()])
+            sources, targets = ends[::-1] if backward else ends
+            self._are_links_whole = bool((costs == np.floor(costs)).all())
+            self._arcs[backward] = arcs_of(self.lattice.steps, count, sources, targets, costs)
+        return self._arcs[backward]
+
+    def changed_since(self, edits: int) -> Ints | None:
+        """The cells that were edited or linked since `cost_map.edits` was this; None if unknown.
+
+        Any edge that differs, for a unit of size 1, begins or ends at one of them or beside one.
+        """
+        changes = [change for number, change in self._changes if number > edits]
+        if len(changes) != self.cost_map.edits - edits:
+            return None
+        cells = [np.zeros(0, np.int64)]
+        for change in changes:
+            if isinstance(change, list):
+                cells.append(np.array(change))
+            else:
+                lines = map(lambda part, size: range(size)[part], change, self.cost_map.shape)
+                box = np.stack(np.meshgrid(*lines), axis=-1)
+                cells.append(self.lattice.nodes(box.reshape(-1, len(change))))
+        return np.unique(np.concatenate(cells))
+
+    def board(self) -> Scene:
+        """The map and its links, without a route or its ends."""
+        scene = self.cost_map.scene()
+        if self.cost_map.links:
+            draw_links(scene, self.lattice, self.cost_map.links)
+        return scene
+
+    def any_tables(self, size: int) -> Tables:
+        """Those of a map of any shape."""
+        if self.is_flat_square:
+            return self.tables(size)
+        if whole_number("size", size, 1) > 1:
+            require_flat_square(self.cost_map, "a unit of more than one cell")
+        if (tables := self._lattice_tables) is None:
+            tables = self._lattice_tables = LatticeTables(self.cost_map, self.lattice)
+        return tables
+
     def tables(self, size: int) -> MoveTables:
+        """Those of a flat, square map. They know nothing of links."""
         if type(size) is not int or size not in self._by_size:
+            require_flat_square(self.cost_map, "this")
             size = whole_number("size", size, 1)
             return self._by_size.setdefault(size, MoveTables(self.cost_map, self.rule, size))
         return self._by_size[size]
@@ -72,12 +169,35 @@ class GridModel:
             return
         # Set aside, so that an edit cut short by Ctrl-C leaves no stale table in use.
         by_size, self._by_size = self._by_size, {}
+        tables, self._lattice_tables, self._graphs = self._lattice_tables, None, {}
         self.cost_map.write(edit)
-        window = self.cost_map.window(edit.slices)
-        self._by_size = {size: each for size, each in by_size.items() if each.repair(window)}
+        self._changes.append((self.cost_map.edits, edit.slices))
+        if by_size:
+            window = self.cost_map.window(edit.slices)
+            self._by_size = {size: each for size, each in by_size.items() if each.repair(window)}
+        if tables and tables.repair(edit.slices):
+            self._lattice_tables = tables
 
-    def fast_path(self, tables: MoveTables, start: object, goal: object) -> Result | None:
+    def link(self, pairs: list[tuple[int, int]], cost: float | None) -> None:
+        """Give the steps between pairs of cells a cost of their own, or with None remove that."""
+        links = self.cost_map.links
+        if all(links.get(pair) == cost for pair in pairs):
+            return
+        self.is_plain, self._graphs, self._arcs = False, {}, {}
+        self.cost_map.edits += 1
+        for pair in pairs:
+            if cost is None:
+                links.pop(pair, None)
+            else:
+                links[pair] = cost
+        self._changes.append((self.cost_map.edits, [cell for pair in pairs for cell in pair]))
+        self.is_plain = self.is_flat_square and not links
+
+    def fast_path(self, size: int, start: object, goal: object) -> Result | None:
         """The usual query. Anything else, bad endpoints included, is left to `dispatch`."""
+        if not self.is_plain:
+            return None
+        tables = self.tables(size)
         if not (tables.has_jumps and self.cost_map.costs is None and is_one_position(goal)):
             return None
         try:
@@ -97,14 +217,32 @@ class GridModel:
         self._spaces += spaces
         return results
 
-    def part_of_batch(
-        self, edits: int, size: int, choice: Choice, limits: Limits, pairs: Pairs
-    ) -> Sequence[Result]:
-        """On an executor's worker, which may begin at any time, even after the batch has ended."""
-        with self.reading():
-            if self.cost_map.edits != edits:
-                raise InputError("the grid was edited while an executor searched it; ask again")
-            return self.batch(size, choice, limits, pairs)
+    @contextmanager
+    def overlay(self, tables: MoveTables, blocked: Ints, limits: Limits) -> Iterator[MoveTables]:
+        """Tables that have been built, as they would be if some cells were walls."""
+        if not len(blocked):
+            yield tables
+            return
+        overlay = self._take_overlay(tables, limits)
+        overlay.block(blocked, limits)
+        yield overlay.tables
+        overlay.restore(blocked, Limits())
+        self._overlays.setdefault(tables.size, []).append(overlay)
+
+    def _take_overlay(self, tables: MoveTables, limits: Limits) -> Overlay:
+        try:
+            overlay = self._overlays[tables.size].pop()
+        except LookupError:
+            return Overlay(tables, self.lattice.steps)
+        if overlay.original is not tables or overlay.tables.has_jumps != tables.has_jumps:
+            return Overlay(tables, self.lattice.steps)
+        if overlay.edits != self.cost_map.edits:
+            edited = self.changed_since(overlay.edits)
+            if edited is None or len(edited) * 200 > len(tables.exits):  # Copying is quicker.
+                return Overlay(tables, self.lattice.steps)
+            overlay.restore(footprints(tables, edited), limits)
+            overlay.edits = self.cost_map.edits
+        return overlay
 
     def run(
         self, work: Callable[[Context], T], tables: MoveTables, limits: Limits, trace: Trace | None
@@ -118,6 +256,18 @@ class GridModel:
 
     def free_workspaces(self) -> None:
         self._spaces.clear()
+        self._graph_spaces.clear()
+        self._overlays.clear()
+
+    def take_graph_space(self, bits: int) -> workspace.Workspace:
+        """An idle one for the graph core, with so many bits of each state for a heading."""
+        try:
+            return self._graph_spaces[bits].pop()
+        except LookupError:
+            return workspace.Workspace(self.cost_map.free.size << bits)
+
+    def give_back(self, bits: int, space: workspace.Workspace) -> None:
+        self._graph_spaces.setdefault(bits, []).append(space)
 
     def _take_space(self) -> Workspace:
         try:

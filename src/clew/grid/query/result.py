@@ -2,9 +2,13 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from clew.core.result import Result
 from clew.core.status import Stats, Status
 from clew.core.trace.trace import Trace
+from clew.graph.adjacency import NO_STEP
+from clew.graph.lattice import Lattice
 from clew.grid.model.directions import NAMES, headings_along
 from clew.grid.model.positions import Position, position_of
 from clew.grid.planners.polyline import turning_points
@@ -19,13 +23,14 @@ class RouteInfo(NamedTuple):
 
     size: int = 1  # Of the unit.
     at_corners: bool = False  # The waypoints are the top-left corners of cells, not their centres.
-    asked: Asked | None = None  # The endpoints of a query that reached no goal.
+    asked: Asked | None = None  # The endpoints of a query that ended on no goal.
+    lattice: Lattice | None = None  # If the route may be more than steps on a flat, square map.
 
 
 class RouteResult(Result):
     __slots__ = ("_info",)
 
-    def __setstate__(self, info: tuple[int, bool, Asked | None]) -> None:
+    def __setstate__(self, info: tuple[int, bool, Asked | None] | RouteInfo) -> None:
         self._info = info  # A plain tuple, which is quicker to make.
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -54,10 +59,30 @@ def result_of(
     return result
 
 
+def result_on(
+    lattice: Lattice,
+    status: Status,
+    stats: Stats,
+    route: tuple[Int32s, float] | None,
+    size: int,
+    trace: Trace | None = None,
+    asked: Asked | None = None,
+) -> Result:
+    """The same for a path and its cost on any shape of map, where it may take links."""
+    if route is None:
+        result = RouteResult(status, stats, trace=trace)
+    else:
+        result = RouteResult(status, stats, route[1], route[0], _steps, _turns, trace)
+    result.__setstate__(RouteInfo(size, False, asked, lattice))
+    return result
+
+
 def endpoints_of(result: Result) -> list[Position] | None:
     """The start and the goals to draw with a result, if it knows them."""
     if asked := info_of(result).asked:
         start, goals, width = asked
+        if lattice := info_of(result).lattice:
+            return [*map(lattice.position, (start, *goals))]
         return [position_of(cell, width) for cell in (start, *goals)]
     return None if result.path is None else [*map(tuple, result.path[[0, -1]].tolist())]
 
@@ -70,6 +95,24 @@ def line_of(result: Result) -> Floats:
 
 def _moves(result: Result) -> list[str]:
     return [NAMES[heading] for heading in headings_along(result.path).tolist()]
+
+
+def _steps(result: Result) -> list[str]:
+    lattice = info_of(result).lattice
+    assert lattice is not None
+    return [*map(lattice.name_of, lattice.steps_along(result.path).tolist())]
+
+
+def _turns(result: Result) -> Int32s:
+    """With both ends of each link, and of each step round the edge."""
+    lattice, path = info_of(result).lattice, result.path
+    assert lattice is not None
+    steps = lattice.steps_along(path)
+    leaps = (steps == NO_STEP) | (np.abs(np.diff(path, axis=0)).max(axis=1) > 1)
+    is_kept = np.ones(len(path), np.bool_)
+    is_kept[1:-1] = (steps[1:] != steps[:-1]) | leaps[1:] | leaps[:-1]
+    waypoints: Int32s = path[is_kept]
+    return waypoints
 
 
 def _waypoints(result: Result) -> Int32s:

@@ -7,6 +7,8 @@ import numpy as np
 from clew.core.errors import InputError
 from clew.core.limits import Limits
 from clew.core.result import Result
+from clew.graph.adjacency import Graph, edges_of
+from clew.graph.lattice import Lattice
 from clew.grid.model.cost_map import CostMap
 from clew.grid.model.directions import headings_along
 from clew.grid.model.window import INSIDE
@@ -19,10 +21,7 @@ REMEDY = "it belongs to another map, or to this one before an edit; search this 
 def check_result(
     cost_map: CostMap, tables_for: Callable[[int], MoveTables], result: Result
 ) -> None:
-    if not isinstance(result, Result) or (result.path is not None and result.waypoints is None):
-        raise InputError(f"{result!r:.60} is not a result for a map")
-    if (np.array(endpoints_of(result) or (0, 0)) >= cost_map.shape).any():
-        raise InputError(f"an end lies outside the map; {REMEDY}")
+    _check_bounds(cost_map.shape, result)
     if result.path is None:
         return
     path, free = result.path, cost_map.free[INSIDE]
@@ -30,8 +29,6 @@ def check_result(
         tables = tables_for(size)
         tables.graph(Limits())
         free = tables.fits[INSIDE]
-    if (path < 0).any() or (path >= cost_map.shape).any():
-        raise InputError(f"the route goes outside the map; {REMEDY}")
     rows, cols = path.T
     is_open = free[rows, cols]
     is_open[1:] &= free[rows[1:], cols[:-1]] | free[rows[:-1], cols[1:]]  # Beside a diagonal step.
@@ -44,3 +41,28 @@ def check_result(
     if not is_open.all():
         row, col = path[np.argmin(is_open)].tolist()
         raise InputError(f"the route crosses a wall at ({row}, {col}); {REMEDY}")
+
+
+def check_steps(lattice: Lattice, graph: Graph, result: Result) -> None:
+    """The same on a map of any shape, where a route may take links."""
+    _check_bounds(lattice.shape, result)
+    if result.path is None:
+        return
+    cells = lattice.nodes(result.path)
+    first, targets, _ = edges_of(graph, Limits(), cells[:-1])
+    moves = np.repeat(np.arange(1, len(cells)), np.diff(first))
+    is_open = np.zeros(len(cells), np.bool_)
+    is_open[0], is_open[moves[targets == cells[moves]]] = graph.free[cells[0]], True
+    if not is_open.all():
+        position = tuple(result.path[np.argmin(is_open)].tolist())
+        raise InputError(f"the route crosses a wall at {position}; {REMEDY}")
+
+
+def _check_bounds(shape: tuple[int, ...], result: Result) -> None:
+    if not isinstance(result, Result) or (result.path is not None and result.waypoints is None):
+        raise InputError(f"{result!r:.60} is not a result for a map")
+    ends = np.array(endpoints_of(result) or [[0] * len(shape)])
+    if ends.shape[1] != len(shape) or (ends >= shape).any():
+        raise InputError(f"an end lies outside the map; {REMEDY}")
+    if result.path is not None and ((result.path < 0) | (result.path >= shape)).any():
+        raise InputError(f"the route goes outside the map; {REMEDY}")

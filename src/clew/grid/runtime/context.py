@@ -1,12 +1,30 @@
 """What a planner is given, and what it returns."""
 
+import math
 from typing import NamedTuple
 
 from clew.core.limits import Limits
 from clew.core.trace.trace import Trace
+from clew.graph.best_first import NO_NODES
 from clew.grid.runtime.workspace import Workspace
 from clew.grid.tables.move_tables import MoveTables
-from clew.native.arrays import Floats, Int32s
+from clew.native.arrays import Floats, Int32s, Ints
+
+
+class Options(NamedTuple):
+    """What a game adds to a query: other units, a range, a budget and the cost of turning."""
+
+    blocked: Ints = NO_NODES  # Cells.
+    within: int = 0
+    ceiling: float = math.inf  # `max_cost`, and room for rounding.
+    turn_cost: float | None = None
+    heading: int | None = None  # A step of the lattice.
+
+    def __reduce__(self) -> str | tuple[object, ...]:
+        return "NO_OPTIONS" if self is NO_OPTIONS else (Options, tuple(self))
+
+
+NO_OPTIONS = Options()
 
 
 class Choice(NamedTuple):
@@ -17,6 +35,8 @@ class Choice(NamedTuple):
     fewest_turns: bool = False
     always_search: bool = False  # Even for a goal known to be out of reach, so as to show the work.
     option: str | None = None  # The method's own.
+    options: Options = NO_OPTIONS
+    on_graph: bool = False  # The graph core answers it.
 
 
 class Context(NamedTuple):

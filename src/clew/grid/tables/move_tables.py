@@ -64,13 +64,17 @@ class MoveTables:
 
     def graph(self, limits: Limits) -> Graph:
         """The tables, with the exits ready."""
+        if self._pending:
+            self.build(limits)
+        return self.arrays
+
+    def build(self, limits: Limits) -> None:
         while self._pending:
             limits.check_time()
             with self._lock:
                 if self._pending:
                     self._pending[0]()
                     self._pending.popleft()
-        return self.arrays
 
     def graph_with_jumps(self, limits: Limits) -> Graph:
         """The tables, with the jumps ready too."""

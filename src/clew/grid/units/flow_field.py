@@ -15,25 +15,28 @@ from clew.core.limits import Limits
 from clew.core.result import Result
 from clew.core.status import Stats, Status
 from clew.core.trace.trace import Trace
+from clew.graph import workspace
+from clew.graph.best_first import Query, Search
 from clew.grid.model.directions import COL_STEP, ROW_STEP
 from clew.grid.model.positions import Position, position_on
-from clew.grid.model.window import bands
+from clew.grid.model.window import BAND_CELLS, bands
 from clew.grid.planners.astar import BestFirstSearch
 from clew.grid.query import dispatch
+from clew.grid.query.graph_query import recorder
 from clew.grid.query.grid_model import GridModel
-from clew.grid.query.result import result_of
+from clew.grid.query.result import result_of, result_on
 from clew.grid.runtime.context import Context, Route
 from clew.grid.runtime.path_readout import from_marks, read_out
 from clew.grid.runtime.progress import CELL, SLOTS
 from clew.grid.runtime.workspace import HEADING_MASK, Workspace
-from clew.native.arrays import Floats, Int8s, frozen
+from clew.native.arrays import Floats, Int8s, Int32s, Ints, frozen
 
 _TOWARDS_SOURCE = np.zeros((HEADING_MASK + 1, 2), np.int8)
 _TOWARDS_SOURCE[: len(ROW_STEP)] = -np.column_stack([ROW_STEP, COL_STEP])
 
 
-class _FlowField:
-    """A field for the map as it was after so many edits. It keeps its context's workspace."""
+class _SquareFlow:
+    """A field for a plain map as it was after so many edits. It keeps its context's workspace."""
 
     def __init__(self, context: Context, goals: list[int]) -> None:
         tables, space, limits, _ = context
@@ -57,6 +60,53 @@ class _FlowField:
         steps[self.distances == math.inf] = 0
         return frozen(steps)
 
+    def after(self, position: Position) -> Position:
+        row, col = position
+        rows, cols = _TOWARDS_SOURCE[self.marks.item(row + 1, col + 1) & HEADING_MASK].tolist()
+        return row + rows, col + cols
+
+    def path(self, position: Position, limits: Limits) -> Int32s:
+        width, progress = len(self.marks[0]), np.zeros(SLOTS, np.int64)
+        progress[CELL] = (position[0] + 1) * width + position[1] + 1
+        out = np.empty((4096, 2), np.int32)
+        return read_out(from_marks, self.marks.ravel(), width, progress, out, limits)[::-1]
+
+
+class _GraphFlow:
+    """The same for any map, by the graph core."""
+
+    def __init__(
+        self, model: GridModel, size: int, query: Query, limits: Limits, trace: Trace | None
+    ) -> None:
+        self.edits, self._lattice = model.cost_map.edits, model.lattice
+        graph = model.graph(size, limits, backward=True)
+        space = workspace.Workspace(len(graph.free))
+        space.distances.fill(math.inf)
+        self._search = search = Search(graph, space, query._replace(is_whole=model.is_whole))
+        with AttachStats(lambda: (0, search.stats(limits))):
+            search.run(limits, recorder(model, "dijkstra", trace))
+        self.stats = search.stats(limits)
+        sheet = space.distances.reshape(model.cost_map.free.shape)
+        self.distances: Floats = frozen(model.cost_map.inside(sheet))
+
+    @cached_property
+    def directions(self) -> Int32s:
+        lattice, shape = self._lattice, self.distances.shape
+        steps = np.empty((self.distances.size, len(shape)), np.int32)
+        for first in range(0, len(steps), BAND_CELLS):
+            numbers = np.arange(first, min(first + BAND_CELLS, len(steps)))
+            here = np.column_stack(np.unravel_index(numbers, shape))
+            steps[numbers] = lattice.positions(self._search.parents(lattice.nodes(here))) - here
+        return frozen(steps.reshape(*shape, -1))
+
+    def after(self, position: Position) -> Position:
+        cells = np.array([self._lattice.node(position)])
+        return self._lattice.position(self._search.parents(cells).item())
+
+    def path(self, position: Position, limits: Limits) -> Int32s:
+        cells = self._search.states_back_from(self._lattice.node(position), limits)
+        return self._lattice.positions(cells)
+
 
 class Field:
     """A flow field, made by `Grid.field`: it leads any number of units to their cheapest goal.
@@ -76,11 +126,13 @@ class Field:
         model: Callable[[], GridModel],
         goals: list[int],
         size: int,
+        blocked: Ints,
         limits: tuple[float | None, int | None],
         trace: Trace | None,
     ) -> None:
         # A function, so that a field copied with its grid follows the copy.
         self._model, self._goals, self._size = model, goals, size
+        self._blocked = blocked
         self._limits = limits  # The timeout and the most nodes.
         self.trace = trace  # Of the first search.
         self._flow = self._search(trace)
@@ -96,8 +148,11 @@ class Field:
         return self._current().distances
 
     @property
-    def directions(self) -> Int8s:
-        """`directions[row, col]` is the step to add there: `(0, 0)` at a goal or with no way."""
+    def directions(self) -> Int8s | Int32s:
+        """`directions[row, col]` is the step to add there: `(0, 0)` at a goal or with no way.
+
+        Along a link, or round the edge of the map, it is the whole leap.
+        """
         return self._current().directions
 
     def step(self, cell: ArrayLike) -> Position | None:
@@ -115,11 +170,8 @@ class Field:
             (0, 1)
         """
         flow = self._current()
-        row, col = position_on(flow.distances.shape, "cell", cell)
-        if flow.distances[row, col] == math.inf:
-            return None
-        rows, cols = _TOWARDS_SOURCE[flow.marks.item(row + 1, col + 1) & HEADING_MASK].tolist()
-        return row + rows, col + cols
+        position = position_on(flow.distances.shape, "cell", cell)
+        return None if flow.distances[position] == math.inf else flow.after(position)
 
     def path(self, cell: ArrayLike) -> Result:
         """The whole path from a position. Its status is `none` where there is no way.
@@ -136,27 +188,30 @@ class Field:
             ['E', 'E']
         """
         flow, limits = self._current(), Limits()
-        row, col = position_on(flow.distances.shape, "cell", cell)
-        width, progress = len(flow.marks[0]), np.zeros(SLOTS, np.int64)
-        progress[CELL] = start = (row + 1) * width + col + 1
-        if (cost := flow.distances.item(row, col)) == math.inf:
-            asked = start, self._goals, width
-            return result_of(Status.NONE, Stats(), None, self._size, asked=asked)
-        out = np.empty((4096, 2), np.int32)
-        path = read_out(from_marks, flow.marks.ravel(), width, progress, out, limits)
+        position = position_on(flow.distances.shape, "cell", cell)
+        lattice, size = self._model().lattice, self._size
+        if (cost := flow.distances.item(position)) == math.inf:
+            asked = lattice.node(position), self._goals, lattice.shape[-1] + 2
+            return result_on(lattice, Status.NONE, Stats(), None, size, asked=asked)
+        path = flow.path(position, limits)
         stats = Stats(seconds=limits.seconds())
-        return result_of(Status.FOUND, stats, Route(path[::-1], cost), self._size)
+        if isinstance(flow, _SquareFlow):
+            return result_of(Status.FOUND, stats, Route(path, cost), size)
+        return result_on(lattice, Status.FOUND, stats, (path, cost), size)
 
     def __repr__(self) -> str:
-        return "<Field of {}x{} cells>".format(*self._model().cost_map.shape)
+        return f"<Field of {'x'.join(map(str, self._model().cost_map.shape))} cells>"
 
-    def _current(self) -> _FlowField:
+    def _current(self) -> _SquareFlow | _GraphFlow:
         if (flow := self._flow).edits != self._model().cost_map.edits:
             flow = self._flow = self._search(None)
         return flow
 
-    def _search(self, trace: Trace | None) -> _FlowField:
+    def _search(self, trace: Trace | None) -> _SquareFlow | _GraphFlow:
         with (model := self._model()).reading():
+            if len(self._blocked) or not model.is_plain:
+                query = Query(np.array(self._goals), blocked=self._blocked)
+                return _GraphFlow(model, self._size, query, Limits(*self._limits), trace)
             tables = model.tables(self._size)
             context = Context(tables, Workspace(tables.exits.size), Limits(*self._limits), trace)
-            return _FlowField(context, self._goals)
+            return _SquareFlow(context, self._goals)

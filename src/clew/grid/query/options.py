@@ -1,0 +1,118 @@
+"""The options that a game adds to a query: other units, range, a budget and the cost of turning."""
+
+import math
+from numbers import Real
+
+import numpy as np
+
+from clew.core.errors import InputError, one_of, whole_number
+from clew.core.limits import Limits
+from clew.core.result import with_tolerance
+from clew.graph.best_first import NO_NODES
+from clew.graph.lattice import Lattice
+from clew.grid.model.positions import reusable
+from clew.grid.model.validate import MAX_COST
+from clew.grid.query.endpoints import Tables, cells_of
+from clew.grid.runtime.context import NO_OPTIONS, Options
+from clew.native.arrays import Ints, Numbers
+
+MOST_PAIRS = 2**15  # Up to this, comparing all with all is quicker than `np.isin`.
+
+
+def checked_options(
+    tables: Tables,
+    lattice: Lattice,
+    blocked: object = None,
+    within: object = 0,
+    max_cost: object = None,
+    turn_cost: object = 0,
+    heading: object = None,
+) -> Options:
+    if heading is not None:
+        name = heading.upper() if isinstance(heading, str) else heading
+        heading = lattice.headings[one_of("heading", name, lattice.headings)]
+    if (price := amount("turn_cost", turn_cost)) > MAX_COST:
+        raise InputError(f"turn_cost must be at most {MAX_COST:g}, not {turn_cost!r}")
+    options = Options(
+        blocked_cells(tables, lattice, blocked),
+        whole_number("within", within, 0),
+        ceiling_of(max_cost),
+        price or None,
+        heading,
+    )
+    is_idle = not len(options.blocked) and options[1:4] == NO_OPTIONS[1:4]
+    return NO_OPTIONS if is_idle else options
+
+
+def ceiling_of(max_cost: object) -> float:
+    """Two sums of the same steps may differ in their last digits."""
+    return math.inf if max_cost is None else with_tolerance(amount("max_cost", max_cost))
+
+
+def amount(name: str, value: object) -> float:
+    is_number = type(value) in (int, float) or (isinstance(value, Real) and type(value) is not bool)
+    if not (is_number and value >= 0):  # type: ignore[operator]
+        raise InputError(f"{name} must be a number, 0 or more, not {value!r:.60}")
+    return float(value) if value < 1e308 else math.inf  # type: ignore[arg-type, operator]
+
+
+def blocked_cells(tables: Tables, lattice: Lattice, blocked: object) -> Ints:
+    """From positions or a mask."""
+    if blocked is None:
+        return NO_NODES
+    given = reusable(blocked, "blocked cell", len(lattice.shape))
+    try:
+        table = np.asarray(given)
+    except ValueError:
+        return cells_of(tables, "blocked cell", given, must_fit=False)  # It names the fault.
+    if table.ndim and not len(table):
+        return NO_NODES
+    if table.dtype != np.bool_ and not _is_mask_of_numbers(table, lattice.shape):
+        is_table = table.ndim == 2 and table.dtype.kind in "iu"
+        return cells_of(tables, "blocked cell", table if is_table else given, must_fit=False)
+    if table.shape != lattice.shape:
+        raise InputError(f"the mask blocked has shape {table.shape}, and the map {lattice.shape}")
+    cells, cols = np.flatnonzero(table), lattice.shape[-1]
+    return cells + cells // cols * 2 + cols + 3
+
+
+def _is_mask_of_numbers(table: Numbers, shape: tuple[int, ...]) -> bool:
+    if table.shape != shape or table.dtype.kind not in "iuf" or table.max() > 1 or table.min() < 0:
+        return False
+    if len(shape) == 2 and shape[1] == 2 and table.dtype.kind != "f":
+        return False  # A row for each position. A mask of this shape must be one of bools.
+    return bool(((table == 0) | (table == 1)).all())
+
+
+def targets_of(
+    lattice: Lattice, tables: Tables, goals: list[int], within: int, blocked: Ints, limits: Limits
+) -> Ints:
+    """The sorted cells on which a route may end. The tables must be built."""
+    cells = lattice.within(np.array(goals), within, limits) if within else np.array(goals)
+    cells = cells[tables.fits.ravel()[cells]]
+    if not len(blocked):
+        return cells
+    if len(cells) * len(blocked) < MOST_PAIRS:
+        return cells[(cells[:, None] != blocked).all(axis=1)]
+    return cells[~np.isin(cells, blocked)]
+
+
+def footprints(tables: Tables, blocked: Ints, start: int | None = None) -> Ints:
+    """Where the unit cannot stand for the blocked cells, but for those that it starts on."""
+    if not len(blocked):
+        return blocked
+    if (size := tables.size) == 1:
+        return blocked if start is None else blocked[blocked != start]
+    rows, cols = np.divmod(blocked, tables.width)
+    if start is not None:
+        top, left = divmod(start, tables.width)
+        is_apart = (rows < top) | (rows >= top + size) | (cols < left) | (cols >= left + size)
+        blocked = blocked[is_apart]
+    for stride, length in ((1, tables.width), (tables.width, len(tables.fits))):
+        covered = 1
+        while covered < min(size, length):  # Each round all but doubles the reach.
+            shift = min(covered, size - covered)
+            has_room = blocked // stride % length > shift
+            blocked = np.union1d(blocked, blocked[has_room] - shift * stride)
+            covered += shift
+    return blocked

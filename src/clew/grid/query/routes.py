@@ -1,0 +1,91 @@
+"""Giving a query, or a batch of them, to the square grid's own planners or to the graph core."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+
+from clew.core.errors import InputError, Stopped
+from clew.core.limits import Limits
+from clew.core.result import Result
+from clew.core.status import Stats, Status
+from clew.core.trace.trace import Trace
+from clew.grid.query import dispatch, graph_query
+from clew.grid.query.batch import Pairs, on_threads, shares_of
+from clew.grid.query.grid_model import GridModel
+from clew.grid.query.options import footprints, targets_of
+from clew.grid.query.result import info_of, result_of
+from clew.grid.runtime.context import NO_OPTIONS, Choice, Context
+
+
+def route(
+    model: GridModel,
+    size: int,
+    choice: Choice,
+    limits: Limits,
+    trace: Trace | None,
+    start: int,
+    goals: list[int],
+) -> Result:
+    """The way from a cell to the best of some sorted cells."""
+    if choice.on_graph:
+        return graph_query.answer(model, size, choice, limits, trace, start, goals)
+    answer = dispatch.answer if choice.options is NO_OPTIONS else partial(_with_options, model)
+    tables = model.tables(size)
+    return model.run(lambda context: answer(context, choice, start, goals), tables, limits, trace)
+
+
+def _with_options(
+    model: GridModel, context: Context, choice: Choice, start: int, goals: list[int]
+) -> Result:
+    """A planner of the square grid's, which knows nothing of them."""
+    tables, _, limits, trace = context
+    asked = start, goals, tables.width
+    blocked = footprints(tables, choice.options.blocked, start)
+    try:
+        (tables.graph_with_jumps if choice.method == "jps" else tables.graph)(limits)
+        cells = targets_of(model.lattice, tables, goals, choice.options.within, blocked, limits)
+        with model.overlay(tables, blocked, limits) as seen:
+            result = dispatch.answer(context._replace(tables=seen), choice, start, cells.tolist())
+    except Stopped:
+        result = Result(Status.STOPPED, dispatch.stats_of(context))
+    if result and (result.cost or 0) <= choice.options.ceiling:
+        if choice.options.within:
+            result.__setstate__(info_of(result)._replace(asked=asked))  # type: ignore[attr-defined]
+        return result
+    status = Status.NONE if result else result.status
+    failure = result_of(status, result.stats, None, tables.size, trace, asked)
+    failure.walk = result.walk
+    return failure
+
+
+def batch(
+    model: GridModel, size: int, choice: Choice, limits: Limits, pairs: Pairs, threads: int = 1
+) -> Sequence[Result]:
+    if not choice.on_graph and choice.options is NO_OPTIONS:
+        return model.batch(size, choice, limits, pairs, threads)
+    queries = np.column_stack(pairs).tolist()
+    results = [Result(Status.STOPPED, Stats())] * len(queries)
+
+    def work(shares: Iterator[range]) -> None:
+        with suppress(Stopped):
+            for query in (query for share in shares for query in share):
+                limits.check_time()
+                before, (start, goal) = limits.seconds(), queries[query]
+                results[query] = result = route(model, size, choice, limits, None, start, [goal])
+                result.stats = result.stats._replace(seconds=result.stats.seconds - before)
+
+    threads = min(threads, len(queries)) or 1
+    on_threads([partial(work, shares_of(len(queries), threads))] * threads, limits)
+    return results
+
+
+def part_of_batch(
+    model: GridModel, edits: int, size: int, choice: Choice, limits: Limits, pairs: Pairs
+) -> Sequence[Result]:
+    """On an executor's worker, which may begin at any time, even after the batch has ended."""
+    with model.reading():
+        if model.cost_map.edits != edits:
+            raise InputError("the grid was edited while an executor searched it; ask again")
+        return batch(model, size, choice, limits, pairs)
