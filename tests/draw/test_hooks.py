@@ -10,7 +10,7 @@ from clew.core.trace.trace import log_of
 
 class Board:
     def scene(self, result=None):
-        return clew.Scene(1, 1).label(0, 0, "?" if result is None else "!")
+        return clew.Scene(9, 9).label(0, 0, "?" if result is None else "!")
 
     def __clew_caption__(self):
         return "tiny"

@@ -189,7 +189,7 @@ def test_the_legend_says_what_was_assumed(write):
 
 def check_round_trip(write, maze):
     route = maze.shortest_path()
-    for text in (str(maze), maze._text(route)):
+    for text in (str(maze), maze.__clew_text__(route)):
         loaded = clew.load(write(text))
         assert facts(loaded) == facts(maze), text
         assert loaded.shortest_path().moves == route.moves
@@ -215,7 +215,7 @@ def test_any_maze_reads_back(write):
 def test_the_text_of_a_route(write):
     maze = clew.load(write(CLEAN))
     assert f"{maze}\n" == CLEAN
-    assert maze._text(maze.shortest_path((0, 1), (2, 0))).splitlines()[1:-1] == [
+    assert maze.__clew_text__(maze.shortest_path((0, 1), (2, 0))).splitlines()[1:-1] == [
         "|     S |       |",
         "+---+ * +   +   +",
         "| * * * |   |   |",
@@ -230,14 +230,14 @@ def test_a_grid_reads_back_unless_it_has_costs(write):
         grid = clew.Grid(rng.random(rng.integers(2, 7, 2)) < 0.25)
         grid.start, grid.goals = (0, 0), [(grid.shape[0] - 1, grid.shape[1] - 1)]
         grid[grid.start] = grid[grid.goals[0]] = 1
-        route = grid._answer()
-        text = grid._text(route)
+        route = grid.__clew_answer__()
+        text = grid.__clew_text__(route)
         loaded = clew.load(write(text))
         assert (loaded.walls == grid.walls).all() and loaded.shortest_path().moves == route.moves
         assert text.count("•") == max(len(route.moves or []) - 1, 0)
     grid[0, 1] = 5
     with pytest.raises(clew.InputError, match="'~' is not known"):
-        clew.load(write(grid._text()))
+        clew.load(write(grid.__clew_text__()))
 
 
 def test_contest_mazes(data):

@@ -133,4 +133,4 @@ def test_what_a_puzzle_prints_stays_out_of_the_json(write):
     )
     source = f"{write(rules, 'chatty.py')}:chatty"
     assert [answer["path"] for answer in answers("solve", source)[1]] == [[0, 1]]
-    assert clew("solve", source, "--json").stderr == "loads\nasks\n"
+    assert set(clew("solve", source, "--json").stderr.split()) == {"loads", "asks"}

@@ -189,7 +189,7 @@ class NeighborRules:
         return True
 
     def _is_state(self, pair: Sequence[Hashable], model: Hashable) -> bool:
-        """Whether the rules make sense of a pair as it is. A goal's test may pass it by rng."""
+        """Whether the rules make sense of a pair as it is. A goal's test may pass it by chance."""
         with suppress(Exception):  # The rules may raise anything on what is no state.
             if pair in self._problem.goal_states:
                 return True
