@@ -12,7 +12,7 @@ import clew
 from clew.cli.app import app
 
 DOCS = Path(__file__).parent.parent / "docs"
-MADE_BY_CLEW = {"Field", "InputError", "Result", "Status", "Stopped", "Walker"}
+MADE_BY_CLEW = {"Area", "Field", "InputError", "Result", "Status", "Stopped", "Walker"}
 
 
 def spelled(name, value):
@@ -46,6 +46,7 @@ def samples(write, tmp_path):
         "frame": (robot_map.frame, None),
         "robot_map": (robot_map, grid),
         "field": (grid.field((0, 0)), None),
+        "area": (grid.reach((0, 0)), None),
         "walker": (grid.walker((0, 0)), None),
         "maze": (clew.maze.generate(2), grid),
         "answer": (clew.sudoku.solve(board), result),

@@ -46,10 +46,27 @@ class Options:
 def pair(name: str, text: str, form: str, number: Callable[[str], Number]) -> tuple[Number, Number]:
     """The two numbers of an option such as `--start 3,4`."""
     try:
-        first, second = map(number, re.split(r"\s*[,;\s]\s*", text.strip(" ()[]")))
+        first, second = map(number, _numbers_in(text))
     except ValueError:
         raise InputError(f"{flag(name)} needs {form}, such as 3,4, not {text!r}") from None
     return first, second
+
+
+def position(name: str, text: str, axes: int, note: str = "") -> tuple[int, ...]:
+    """A position on a map with so many axes. `note` follows its form in a message."""
+    if axes == 2:
+        return pair(name, text, f"ROW,COL{note}", int)
+    try:
+        level, row, col = map(int, _numbers_in(text))
+    except ValueError:
+        raise InputError(
+            f"the map has levels, so {flag(name)} needs LEVEL,ROW,COL, such as 0,3,4, not {text!r}"
+        ) from None
+    return level, row, col
+
+
+def _numbers_in(text: str) -> list[str]:
+    return re.split(r"\s*[,;\s]\s*", text.strip(" ()[]"))
 
 
 def extent(name: str, text: str) -> tuple[int, int]:

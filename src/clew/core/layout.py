@@ -70,6 +70,10 @@ class Layout(NamedTuple):
         (down, row), (along, col) = divmod(row, self.pitch[0]), divmod(col, self.pitch[1])
         return down * self.across + along, row - self.gap, col
 
+    def panels(self) -> Cells:
+        """The scene's top-left cell for each level."""
+        return self.cells(np.arange(self.shape[0])[:, None] * (1, 0, 0))
+
     def gaps(self) -> NDArray[np.bool_]:
         """True for the cells of the scene that are in no panel."""
         rows, cols = np.ogrid[: self.board[0], : self.board[1]]
@@ -93,6 +97,25 @@ class Layout(NamedTuple):
         lines, along = points.T[order]
         shift = np.abs((lines + self.hex.startswith("odd")) % 2 - 1) / 2
         return np.column_stack([lines * LINE_PITCH + HEX_RADIUS, along + shift + 0.5])[:, order]
+
+    def corners(self) -> Points:
+        """The `(y, x)` of a hex's corners, from its centre."""
+        angles = np.radians(np.arange(6) * 60 + 30 * (self.hex in HEXES[:2]))
+        return HEX_RADIUS * np.column_stack([np.sin(angles), np.cos(angles)])
+
+    def hexes_at(self, ys: Points, xs: Points) -> tuple[Cells, Cells]:
+        """The row and the column of the hex in which each point lies, perhaps off the board."""
+        by_rows, is_odd = self.hex in HEXES[:2], self.hex in HEXES[::2]
+        over, along = (ys, xs) if by_rows else (xs, ys)
+        line = np.floor((over - HEX_RADIUS) / LINE_PITCH).astype(np.int64)
+        places, misses = [], []
+        for each in (line, line + 1):  # The point is between the middles of these two.
+            shifted = along - (each % 2 == is_odd) / 2
+            places.append(np.floor(shifted).astype(np.int64))
+            misses.append(np.hypot(over - HEX_RADIUS - each * LINE_PITCH, shifted % 1 - 0.5))
+        is_second = misses[1] < misses[0]
+        lines, place = line + is_second, np.where(is_second, places[1], places[0])
+        return (lines, place) if by_rows else (place, lines)
 
 
 SQUARES = Layout()

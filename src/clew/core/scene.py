@@ -26,9 +26,10 @@ FLOOR_SHADE = 0
 WALL_SHADE = 255  # The shades between stand for ever costlier ground.
 PNG_KEYWORD = "clew-1"  # That of the text which holds a `PngNote`, with its version.
 
-# The points of the last three come in pairs. An arrow leads from one cell to another, and a bar lies
-# across the step from one to its neighbour.
+# The points of the last three come in pairs. An arrow leads from one cell to another, and a bar
+# lies across the step from one to its neighbour.
 KINDS = ("cell", "disc", "label", "line", "wall", "arrow", "bar")
+PAIRED_KINDS = KINDS[-3:]
 # A role says what a shape means, and leaves its colour to the renderer.
 ROLES = ("plain", "muted", "wall", "start", "goal", "path", "first", "second", "alert")
 

@@ -47,6 +47,7 @@ def _read(text: bytes) -> object:
 def _beyond_text(grid: Grid) -> str | None:
     cost_map = model_of(grid).cost_map
     lost = {
+        cost_map.features: bool(cost_map.features),
         "diagonal moves": grid.diagonal,
         "a frame in metres": bool(unit_of(grid.frame)),
         "costs": not unit_of(grid.frame) and (cost_map.costs is not None or cost_map.cheapest != 1),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clew.core.errors import InputError, one_of
 from clew.core.messages import flag
-from clew.formats import sudokus, text_maps
+from clew.formats import reshaping, sudokus, text_maps
 from clew.formats.json_forms import documents
 from clew.formats.maze_image import reader as picture
 from clew.formats.moving_ai import map, scenarios
@@ -23,18 +23,21 @@ class Reader(NamedTuple):
     recognizes: Callable[[Source], bool]
     read: Callable[..., object]  # Takes the source, and then its options by name.
     stream: Callable[..., object] | None = None  # The same, but bad lines keep their places.
+    shapes: tuple[str, ...] = ()  # Those of the options of `reshaping` that it takes.
 
     @property
     def options(self) -> list[str]:
-        return [*dict.fromkeys([*signature(self.read).parameters, "kind"])][1:]
+        return [*dict.fromkeys([*signature(self.read).parameters, *self.shapes, "kind"])][1:]
 
     def open(self, source: Source, options: dict[str, object], is_streamed: bool) -> object:
         """Only a reader of several kinds needs to be told which."""
         taken = signature(self.read).parameters
         read = self.stream if is_streamed and self.stream else self.read
-        return read(source, **{name: options[name] for name in options if name in taken})
+        subject = read(source, **{name: options[name] for name in options if name in taken})
+        return reshaping.reshaped(subject, options) if self.shapes else subject
 
 
+FLAT_SHAPES = ("hex", "wrap")
 JSON = Reader(
     "a map or Sudoku in JSON",
     ("maze", "costs", "sudoku"),
@@ -45,11 +48,17 @@ JSON = Reader(
 SUDOKU = Reader(
     "a Sudoku file", ("sudoku",), sudokus.recognizes, sudokus.read, sudokus.SudokuStream
 )
-MAP = Reader("a text maze or a table", ("maze", "costs"), lambda source: True, text_maps.read)
+MAP = Reader(
+    "a text maze or a table",
+    ("maze", "costs"),
+    lambda source: True,
+    text_maps.read,
+    shapes=FLAT_SHAPES,
+)
 # These bear a signature, so no option makes them anything else.
 BY_SIGNATURE = (
     Reader("a picture", ("maze",), images.recognizes, picture.read),
-    Reader("a NumPy array", ("maze", "costs"), npy.recognizes, npy.read),
+    Reader("a NumPy array", ("maze", "costs"), npy.recognizes, npy.read, shapes=reshaping.OPTIONS),
     JSON,
 )
 TEXTS = (
@@ -57,7 +66,7 @@ TEXTS = (
     Reader(
         "a scenario file", ("scen",), scenarios.recognizes, scenarios.read, scenarios.with_bad_lines
     ),
-    Reader("a Moving AI map", ("movingai",), map.recognizes, map.read),
+    Reader("a Moving AI map", ("movingai",), map.recognizes, map.read, shapes=FLAT_SHAPES),
     SUDOKU,
     MAP,
 )

@@ -109,7 +109,8 @@ def graph_of_arcs(count: int, sources: Ints, targets: Ints, costs: Floats) -> Gr
 def neighbors_of(steps: Steps, nodes: Ints) -> Ints:
     """Where each step leads from each node, open or not. One that leaves the map stays put."""
     rows, cols = np.divmod(nodes, steps.width)
-    return nodes[:, None] + steps.offsets[steps.row_kinds[rows] + steps.col_kinds[cols]]
+    offsets: Ints = steps.offsets[steps.row_kinds[rows] + steps.col_kinds[cols]]
+    return nodes[:, None] + offsets
 
 
 def edges_of(graph: Graph, limits: Limits, nodes: Ints | None = None) -> Edges:

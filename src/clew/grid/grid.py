@@ -20,7 +20,7 @@ from clew.grid.model.coordinates import Frame
 from clew.grid.model.cost_map import CostMap
 from clew.grid.model.directions import MoveRule
 from clew.grid.model.positions import Position, Positions, position_of, position_on, positions_on
-from clew.grid.model.to_scene import draw_ends, draw_route
+from clew.grid.model.to_scene import draw_area, draw_ends, draw_route
 from clew.grid.model.to_text import to_text
 from clew.grid.model.validate import link_cost
 from clew.grid.planners.detour.wall_following import straight_line
@@ -281,11 +281,8 @@ class Grid:
             usual = usual and timeout is None and max_nodes is None and self._has_fast_path
             if usual and (result := model.fast_path(size, start, goal)) is not None:
                 return result
-            tables, limits, filled = (
-                model.any_tables(size),
-                Limits(timeout, max_nodes),
-                trace_for(trace),
-            )
+            tables, limits = model.any_tables(size), Limits(timeout, max_nodes)
+            filled = trace_for(trace)
             given = blocked, within, max_cost, turn_cost, heading
             options = NO_OPTIONS if plain else checked_options(tables, model.lattice, *given)
             traced = filled is not None
@@ -345,11 +342,8 @@ class Grid:
             ['S', 'E', 'E', 'N']
         """
         with (model := self._model).reading():
-            tables, limits, filled = (
-                model.any_tables(size),
-                Limits(timeout, max_nodes),
-                trace_for(trace),
-            )
+            tables, limits = model.any_tables(size), Limits(timeout, max_nodes)
+            filled = trace_for(trace)
             options, given = NO_OPTIONS, (blocked, within, max_cost, turn_cost, heading)
             if any(map(is_not, given, (None, 0, None, 0, None))):
                 options = checked_options(tables, model.lattice, *given)
@@ -751,12 +745,12 @@ class Grid:
                 partial(model_of, self), cells, tables.size, walls, limits, trace_for(trace)
             )
 
-    def scene(self, result: Result | None = None) -> Scene:
+    def scene(self, result: Result | Area | None = None) -> Scene:
         """A picture of the map.
 
         Args:
-            result: A result whose path to draw. Without one, the grid's own start and goals are
-                drawn.
+            result: A result whose path to draw, or an area to shade. Without one, the grid's own
+                start and goals are drawn.
 
         Raises:
             InputError: The result does not fit this map.
@@ -768,7 +762,13 @@ class Grid:
             (2, 3)
         """
         with self._model.reading():
-            return self.__clew_sketch__(result)
+            if not isinstance(result, Area):
+                return self.__clew_sketch__(result)
+            if result.cells.shape[1] != len(self.shape) or (result.cells >= self.shape).any():
+                raise InputError("the area goes outside the map; it belongs to another one")
+            draw_area(scene := self._model.board(), result.cells)
+            draw_ends(scene, tuple(result.cells[0]), [])
+            return scene
 
     def __getitem__(self, key: object) -> Any:
         """The cost of a cell, or a read-only array of the costs of several.

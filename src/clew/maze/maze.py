@@ -104,6 +104,12 @@ class Maze(Grid):
             costs = _doubled(self.costs) if _walls_of(self).edits else None
             grid = Grid(walls, costs, diagonal=diagonal, cut_corners=cut_corners)
 
+            for ends, cost in self.links.items():
+                one, other = 2 * np.array(ends) + 1
+                if cost < WALL:
+                    grid.link(one, other, 2 * cost)
+                if np.abs(one - other).sum() == 2:  # It stands in for the step through a passage.
+                    grid.link((one + other) // 2, other, WALL)
             grid.start = self.start and 2 * np.array(self.start) + 1
             grid.goals = 2 * np.array(self.goals) + 1
             return grid

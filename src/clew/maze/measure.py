@@ -37,7 +37,7 @@ class BfsArrays(NamedTuple):
 class MazeMeasurer:
     """Measures any number of mazes of one shape, one after another."""
 
-    def __init__(self, shape: tuple[int, int]) -> None:
+    def __init__(self, shape: tuple[int, ...]) -> None:
         marks = np.full((shape[0] + 2, shape[1] + 2), REACHED, np.uint8)  # So no gap leads out.
         order, distances, behind = np.empty((3, marks.size), np.int32)
         self._inside = marks[INSIDE]

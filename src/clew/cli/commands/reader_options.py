@@ -10,6 +10,13 @@ Diagonal = Annotated[
 CutCorners = Annotated[
     bool | None, option("Let a diagonal step pass one wall.", None, "--cut-corners")
 ]
+Hex = Annotated[
+    str | None, option("The cells are hexes: odd-r, even-r, odd-q or even-q.", "LAYOUT")
+]
+Wrap = Annotated[str | None, option("These edges adjoin: rows, cols or both.", "EDGES")]
+Floors = Annotated[
+    bool | None, option("Only links join the levels of a 3-D array.", None, "--floors")
+]
 Kind = Annotated[
     str | None,
     option("Read the file as maze, costs, sudoku, movingai, scen or ros.", "KIND", "--as"),

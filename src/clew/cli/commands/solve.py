@@ -61,12 +61,29 @@ def solve(
     goal_xy: Annotated[list[str] | None, option("A goal in the file's coordinates.", "X,Y")] = None,
     diagonal: reader_options.Diagonal = None,
     cut_corners: reader_options.CutCorners = None,
+    hex: reader_options.Hex = None,
+    wrap: reader_options.Wrap = None,
+    floors: reader_options.Floors = None,
     size: Annotated[int | None, option("The unit covers N by N cells.", "N")] = None,
     nearest: Annotated[
         bool | None, option("If the goal is out of reach, get near it.", None, "--nearest")
     ] = None,
     fewest_turns: Annotated[
         bool | None, option("Of the shortest routes, the straightest.", None, "--fewest-turns")
+    ] = None,
+    link: Annotated[
+        list[str] | None,
+        option("A one-way portal, as 0,0:5,7:2. A cost of wall forbids a step.", "FROM:TO[:COST]"),
+    ] = None,
+    blocked: Annotated[
+        list[str] | None, option("Another unit stands here. It may be repeated.", "ROW,COL")
+    ] = None,
+    within: Annotated[int | None, option("Stop N steps from the goal.", "N")] = None,
+    max_cost: Annotated[float | None, option("Take no route that costs more.", "COST")] = None,
+    turn_cost: Annotated[float | None, option("Add this at each turn.", "COST")] = None,
+    heading: Annotated[str | None, option("The way the unit faces at first, as N.", "WAY")] = None,
+    reach: Annotated[
+        float | None, option("Show every cell within this cost of the start.", "COST")
     ] = None,
     kind: reader_options.Kind = None,
     wall: reader_options.Wall = None,
@@ -119,6 +136,7 @@ def solve(
       clew solve depot.yaml --start-xy=1,2 --goal-xy=9.5,-3 --radius 0.2
       clew solve arena.map --start 3,4 --goal 40,7 --size 2 --json
       clew solve arena.map.scen --threads 2
+      clew solve world.csv --hex odd-r --wrap cols --start 3,4 --reach 6
       clew solve maze.txt --method any-angle
       clew solve maze.txt --method backtrack --steps
       clew solve sudoku.txt --hint

@@ -2,24 +2,25 @@
 
 from functools import partial
 
-from clew.cli.options import Options, pair
+from clew.cli.options import Options, Params, pair, position
 from clew.cli.output.report import Report, stats_text
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
-from clew.core.errors import InputError
+from clew.core.errors import InputError, Stopped
 from clew.core.messages import counted, flag
 from clew.core.methods import PLANNER_OF_OPTION, PLANNERS
 from clew.core.result import Result
 from clew.core.status import Status
-from clew.grid.grid import Grid, model_of
+from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model.coordinates import describe, unit_of
 from clew.grid.model.positions import Position
 from clew.grid.query.method_choice import implied, is_optimal
 from clew.grid.query.result import line_of
 
 _ALWAYS = ("size", "timeout", "max_nodes")
+_OF_GAMES = ("blocked", "within", "max_cost", "turn_cost", "heading")
 OPTIONS_BY_AIM = {
-    "shortest": (*_ALWAYS, "method", "nearest", "fewest_turns"),
-    "any": (*_ALWAYS, "method", "nearest", "order", "polish"),
+    "shortest": (*_ALWAYS, *_OF_GAMES, "method", "nearest", "fewest_turns"),
+    "any": (*_ALWAYS, *_OF_GAMES, "method", "nearest", "order", "polish"),
     "all": (*_ALWAYS, "method", "cheapest_first", "order", "max_states"),
     "count": _ALWAYS,
 }
@@ -30,10 +31,61 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
     if len(starts := _ends(grid, options, "start")) > 1:
         raise InputError("a route has one start; give --start or --start-xy once, and not both")
     grid.start = starts[0] if starts else grid.start
+    for text in options.take("link", ()):
+        _link(grid, text)
+    if options.peek("reach") is None:
+        _solve_route(grid, options, report)
+    else:
+        _show_reach(grid, options, report)
+    model = model_of(grid)
+    moves = f"{len(model.lattice.headings)}-way moves"
+    features = model.cost_map.features and f", with {model.cost_map.features}"
+    report.note(f"Read as: {grid.legend or 'all floor'}; {moves}{features}.")
+
+
+def take_search(options: Options, axes: int, *names: str) -> Params:
+    """Those of the named options that were given, as a grid's methods take them."""
+    search = options.take_all(*names)
+    if "blocked" in search:
+        search["blocked"] = [position("blocked", text, axes) for text in search["blocked"]]
+    return search
+
+
+def _link(grid: Grid, text: str) -> None:
+    try:
+        one, other, cost = (*text.split(":"), "1") if text.count(":") == 1 else text.split(":")
+        price = WALL if cost.strip().lower() == "wall" else float(cost)
+    except ValueError:
+        raise InputError(
+            f"--link needs FROM:TO or FROM:TO:COST, such as 0,0:5,7:2, not {text!r}"
+        ) from None
+    axes = len(grid.shape)
+    grid.link(position("link", one, axes), position("link", other, axes), price)
+
+
+def _show_reach(grid: Grid, options: Options, report: Report) -> None:
+    budget, tracing = options.take("reach"), Tracing(options, report)
+    search = take_search(options, len(grid.shape), *_ALWAYS, "blocked")
+    options.reject_unused("--reach")
+    try:
+        area = grid.reach(max_cost=budget, trace=tracing.trace, **search)
+    except Stopped as stop:
+        tracing.finish()
+        report.answer(Result(Status.STOPPED, stop.stats), f"Stopped: {stop}")
+        return
+    tracing.finish()
+    if not report.as_json:
+        report.picture(grid.scene(area))
+    result, start = Result(Status.FOUND, area.stats), describe(grid.frame, area.cells[0])
+    words = f"{counted(len(area), 'cell')} within a cost of {budget:g} from {start}"
+    report.answer(result, f"{words} ({stats_text(result)})", cells=area.cells, costs=area.costs)
+
+
+def _solve_route(grid: Grid, options: Options, report: Report) -> None:
     grid.goals = _ends(grid, options, "goal") or grid.goals
     aim, method, tracing = take_map_aim(grid, options), _method(options), Tracing(options, report)
     verb = grid.find_path if aim == "any" else grid.shortest_path
-    search = options.take_all(*OPTIONS_BY_AIM[aim])
+    search = take_search(options, len(grid.shape), *OPTIONS_BY_AIM[aim])
     if method == "any-angle" and aim in ("any", "shortest"):
         for name in search.keys() - ANY_ANGLE:
             raise InputError(f"{flag(name)} does not apply to method any-angle")
@@ -56,7 +108,6 @@ def solve_grid(grid: Grid, options: Options, report: Report) -> None:
         model_of(grid).free_workspaces()  # The drawing of a large map can use that memory.
         tracing.finish()
         _print_result(grid, result, report, aim, method)
-    report.note(f"Read as: {grid.legend or 'all floor'}; {8 if grid.diagonal else 4}-way moves.")
 
 
 def _world_waypoints(grid: Grid, result: Result) -> dict[str, object]:
@@ -100,7 +151,8 @@ def _in_one_line(result: Result) -> str:
 
 def _ends(grid: Grid, options: Options, role: str) -> list[Position]:
     cells, points = options.take(role, ()), options.take(f"{role}_xy", ())
-    return [pair(role, text, f"ROW,COL (a point is --{role}-xy)", int) for text in cells] + [
+    note = f" (a point is --{role}-xy)"
+    return [position(role, text, len(grid.shape), note) for text in cells] + [
         grid.frame.to_cell(pair(f"{role}_xy", text, "X,Y", float)) for text in points
     ]
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from clew.cli.options import Options, Params
 from clew.cli.output.progress import track_progress
 from clew.cli.output.report import Report
-from clew.cli.solving.routes import OPTIONS_BY_AIM, take_map_aim
+from clew.cli.solving.routes import OPTIONS_BY_AIM, take_map_aim, take_search
 from clew.cli.workers import Workers
 from clew.core.errors import InputError
 from clew.core.limits import Limits
@@ -29,7 +29,7 @@ def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> N
             "query by solving its map with --start-xy and --goal-xy"
         )
     workers, report.has_several = Workers(options), True
-    search = options.take_all(*OPTIONS_BY_AIM["shortest"], "threads")
+    search = take_search(options, 2, *OPTIONS_BY_AIM["shortest"], "threads")
     options.reject_unused("a scenario file")
     limits = Limits(search.pop("timeout", None))
     entries = [_checked(entry, search) for entry in entries_of(scenarios)]
@@ -60,7 +60,7 @@ def _checked(entry: Query | Fault, search: Params) -> Query | Fault:
         tables = model_of(entry.grid).tables(search.get("size", 1))
         try:
             cell_of(tables, "start", entry.start)
-            cell_of(tables, "goal", entry.goal, must_fit=not search.get("nearest"))
+            cell_of(tables, "goal", entry.goal, not (search.get("nearest") or search.get("within")))
         except InputError as error:
             return Fault(entry.line, str(error))
     return entry

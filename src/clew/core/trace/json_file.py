@@ -12,7 +12,8 @@ from clew.core.array_codec import pack, unpack
 from clew.core.decoding import encoding_of
 from clew.core.errors import InputError
 from clew.core.files import FilePath, read_bytes, replacing
-from clew.core.scene import MAX_CELLS, Scene, content_of
+from clew.core.layout import HEXES, SQUARES, WRAPS, Layout
+from clew.core.scene import MAX_CELLS, PAIRED_KINDS, Scene, content_of
 from clew.core.status import Status
 from clew.core.trace.events import BACK, EVENT, GOAL, KINDS, NOTHING, EventLog, Events
 
@@ -145,7 +146,9 @@ def _pack_scene(scene: Scene | None) -> dict[str, Any] | None:
         "shades": _pack_layer(content_of(scene).shades),
         "backdrop": _pack_layer(content_of(scene).backdrop),
     }
-    return {"rows": scene.rows, "cols": scene.cols, **layers, "shapes": shapes}
+    layout = content_of(scene).layout
+    extra = {} if layout == SQUARES else {"layout": layout._asdict()}
+    return {"rows": scene.rows, "cols": scene.cols, **layers, "shapes": shapes, **extra}
 
 
 def _unpack_scene(packed: dict[str, Any] | None) -> Scene | None:
@@ -154,12 +157,23 @@ def _unpack_scene(packed: dict[str, Any] | None) -> Scene | None:
     scene = Scene(packed["rows"], packed["cols"])
     content_of(scene).shades = _unpack_layer(packed["shades"], scene.rows, scene.cols)
     content_of(scene).backdrop = _unpack_layer(packed["backdrop"], scene.rows, scene.cols, 3)
+    if "layout" in packed:
+        content_of(scene).layout = _unpack_layout(packed["layout"], scene)
     for shape in packed["shapes"]:
-        count = len(shape["points"])
-        is_whole = {"line": True, "wall": count % 2 == 0}.get(shape["kind"], count == 1)
+        count, kind = len(shape["points"]), shape["kind"]
+        is_whole = kind == "line" or (count % 2 == 0 if kind in PAIRED_KINDS else count == 1)
         _require(is_whole, "a shape has the wrong number of points")
         content_of(scene).add(shape["kind"], shape["points"], shape["role"], _text(shape["text"]))
     return scene
+
+
+def _unpack_layout(packed: dict[str, Any], scene: Scene) -> Layout:
+    layout = Layout(packed["hex"], packed["wrap"], tuple(packed["shape"]))
+    is_known = layout.hex in (None, *HEXES) and layout.wrap in (None, *WRAPS)
+    is_shape = all(type(side) is int and 0 < side <= MAX_CELLS for side in layout.shape)
+    _require(is_known and is_shape and len(layout.shape) in (2, 3), "a layout is unknown")
+    _require(layout.board == (scene.rows, scene.cols), "a layout does not fit its scene")
+    return layout
 
 
 def _pack_layer(layer: NDArray[np.uint8] | None) -> str | None:

@@ -11,7 +11,7 @@ from PIL import Image, ImageChops
 from clew.core.errors import InputError
 from clew.core.methods import method_of
 from clew.core.result import Result
-from clew.core.scene import Scene, Shape, content_of
+from clew.core.scene import Scene, Shape, content_of, extent_of
 from clew.core.trace.trace import Trace, log_of
 from clew.draw.animation import maze_walls
 from clew.draw.backends import png
@@ -20,7 +20,7 @@ from clew.draw.compose.boxes import LayoutBox
 from clew.draw.compose.figures import VERDICTS, board_scene, check, text_scenes
 from clew.draw.compose.request import SaveRequest, is_board, is_problem, trace_to_play
 from clew.draw.compose.sample_states import moves_of, spread, states_of, steps_to_show
-from clew.draw.paint import palette
+from clew.draw.paint import hexes, palette
 from clew.draw.paint.primitives import Bitmap, Page, Primitive, box
 from clew.draw.paint.scene import ScenePainter
 from clew.search.tracer import label_of, scene_of
@@ -136,7 +136,8 @@ def _on_board(
     """The board is painted once. Each frame multiplies that by its tints, and adds the path."""
     check(end or board)
     cell = _cell_for(board)
-    size = max(round(board.cols * cell), 1), max(round(board.rows * cell), 1)
+    height, width = extent_of(board)
+    size = max(round(width * cell), 1), max(round(height * cell), 1)
     canvas = size[0] + 2 * OVERHANG, size[1] + 2 * OVERHANG
     background = png.paint(
         Page(*canvas, ScenePainter(board, OVERHANG, OVERHANG, cell).background())
@@ -148,7 +149,9 @@ def _on_board(
     def picture(walls: Image.Image, tints: Image.Image | None, shapes: list[Shape]) -> LayoutBox:
         def primitives_at(x: float, y: float) -> Iterator[Primitive]:
             overlay = Image.new("RGB", canvas, palette.PAPER)
-            if tints is not None:
+            if tints is not None and content_of(board).layout.hex and shrink == 1:
+                overlay.paste(hexes.in_hexes(board, tints, size), (OVERHANG, OVERHANG))
+            elif tints is not None:
                 extent = 0, 0, board.cols / shrink, board.rows / shrink
                 stretched = tints.resize(size, Image.Resampling.NEAREST, extent)
                 overlay.paste(stretched, (OVERHANG, OVERHANG))

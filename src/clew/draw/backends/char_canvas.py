@@ -15,6 +15,7 @@ Places = NDArray[np.int64]  # (n, 2): a line and a column.
 # ANSI colours by role. No meaning rests on colour alone.
 COLORS = {"muted": "2", "start": "1;36", "goal": "1;35", "path": "1;33", "alert": "1;31"}
 COLORS |= {"first": "1;34", "second": "1;33", "wall": "2"}
+LINK_END, SHUT = "@", "!"
 
 
 class Glyphs(NamedTuple):
@@ -46,6 +47,10 @@ class Canvas:
             self._put(self._along(points[:-1], points[1:]), glyphs.path, shape.role)
         elif shape.kind == "wall":
             self._put(self._along(points[::2], points[1::2]), glyphs.shades[-1], shape.role)
+        elif shape.kind == "arrow":
+            self._put(points, LINK_END, shape.role)
+        elif shape.kind == "bar":
+            self._put(points[::2], SHUT, shape.role)
         elif shape.kind == "cell":
             shade = glyphs.shades[-1 if shape.role == "wall" else 1]
             self._put(points, shade * pitch, shape.role, lead)

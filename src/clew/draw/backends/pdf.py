@@ -7,7 +7,16 @@ import numpy as np
 from clew.draw.compose import book
 from clew.draw.compose.request import PAPERS, SaveRequest
 from clew.draw.paint import font
-from clew.draw.paint.primitives import Bitmap, Boxes, Disc, Primitive, Strokes, Text, formatted
+from clew.draw.paint.primitives import (
+    Bitmap,
+    Boxes,
+    Disc,
+    Polygons,
+    Primitive,
+    Strokes,
+    Text,
+    formatted,
+)
 
 if TYPE_CHECKING:
     from reportlab.pdfgen.canvas import Canvas
@@ -51,6 +60,11 @@ def _draw(canvas: "Canvas", primitive: Primitive) -> None:
             canvas.setFillColor(color)
             boxes = np.hstack([edges[:, :2], edges[:, 2:] - edges[:, :2]])
             canvas.addLiteral(formatted("%g %g %g %g re\n", boxes) + "f")
+        case Polygons(corners):
+            pattern = "%g %g m " + "%g %g l " * (corners.shape[1] - 1) + "h\n"
+            for color, rows in primitive.by_color():
+                canvas.setFillColor(color)
+                canvas.addLiteral(formatted(pattern, rows) + "f")
         case Strokes(lines, color, width, opacity):
             canvas.setStrokeColor(color, opacity)
             canvas.setLineWidth(width)

@@ -16,7 +16,7 @@ from clew.draw.compose.figures import figures_of
 from clew.draw.compose.request import SaveRequest
 from clew.draw.paint import font
 from clew.draw.paint.palette import PAPER, rgb
-from clew.draw.paint.primitives import Bitmap, Boxes, Disc, Page, Primitive, Strokes, Text
+from clew.draw.paint.primitives import Bitmap, Boxes, Disc, Page, Polygons, Primitive, Strokes, Text
 
 # Pillow's shapes have hard edges, so a curved one is drawn this much larger and then reduced.
 SMOOTHING = 3
@@ -66,6 +66,8 @@ def _paint_on(canvas: Image.Image, primitives: Iterable[Primitive]) -> None:
         match primitive:
             case Boxes():
                 fill(canvas, primitive)
+            case Polygons():
+                _polygons(canvas, primitive)
             case Strokes():
                 _strokes(canvas, primitive)
             case Disc(x, y, radius, color):
@@ -87,6 +89,18 @@ def fill(canvas: Image.Image, boxes: Boxes) -> None:
     edges[:, 2:] = np.maximum(edges[:, 2:], edges[:, :2] + 1)
     for each in edges.tolist():
         canvas.paste(color, each)
+
+
+def _polygons(canvas: Image.Image, polygons: Polygons) -> None:
+    points = polygons.corners.reshape(-1, 2)
+    corner, end = np.floor(points.min(axis=0)).astype(int), np.ceil(points.max(axis=0)).astype(int)
+    scale = SMOOTHING if (end - corner).prod() <= MOST_SMOOTHED_PIXELS else 1
+    part = canvas.crop((*corner.tolist(), *end.tolist()))
+    part = part.resize((part.width * scale, part.height * scale), Image.Resampling.NEAREST)
+    pen, outlines = ImageDraw.Draw(part), (polygons.corners - corner) * scale
+    for outline, color in zip(outlines, polygons.colors, strict=True):
+        pen.polygon(outline.ravel().tolist(), color)
+    canvas.paste(part.reduce(scale), corner.tolist())
 
 
 def _strokes(canvas: Image.Image, strokes: Strokes) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from clew.core.drawable import has_text
+from clew.core.layout import SQUARES
 from clew.core.result import Result
 from clew.core.scene import PngNote, Scene, content_of
 from clew.draw.compose.request import Entry, is_board
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 
 def notes_on(entry: Entry, scene: Scene, page: Page) -> list[PngNote]:
     subject, result = entry
-    if scene.rows > page.height or scene.cols > page.width:
+    is_squares = content_of(scene).layout == SQUARES
+    if scene.rows > page.height or scene.cols > page.width or not is_squares:
         return [PngNote.INEXACT]
     notes = []
     if _is_grid(subject):
@@ -47,6 +49,8 @@ def _is_plain(grid: "Grid", result: Result | None, scene: Scene) -> bool:
 
     start, goals = model_of(grid).endpoints_shown(result)
     if unit_of(grid.frame) or model_of(grid).cost_map.cheapest != 1 or start in goals:
+        return False
+    if not model_of(grid).is_plain:
         return False
     if model_of(grid).cost_map.passages is None:
         return True

@@ -17,6 +17,7 @@ from clew.draw.paint.primitives import (
     Boxes,
     Disc,
     Page,
+    Polygons,
     Primitive,
     Strokes,
     Text,
@@ -48,6 +49,12 @@ def _element(primitive: Primitive) -> str:
         case Boxes(edges, color):
             path = formatted("M%g %gH%gV%gH%gz", edges[:, [0, 1, 2, 3, 0]])
             return f'<path d="{path}" fill="{color}" shape-rendering="crispEdges"/>'
+        case Polygons(corners):
+            pattern = "M" + " %g" * corners[0].size + "z"
+            return "\n".join(
+                f'<path d="{formatted(pattern, rows)}" fill="{color}"/>'
+                for color, rows in primitive.by_color()
+            )
         case Strokes(lines, color, width, opacity):
             path = formatted("M" + " %g" * lines[0].size, lines.reshape(len(lines), -1))
             style = f'stroke="{color}" stroke-width="{width:.3g}" opacity="{opacity}"'

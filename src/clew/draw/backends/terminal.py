@@ -9,6 +9,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from clew.core.layout import HEXES, SQUARES
 from clew.core.scene import WALL_SHADE, Scene, Shape, content_of
 from clew.draw.backends.char_canvas import Canvas, Glyphs, Places, Points, Projection
 from clew.draw.paint.wall_grid import WallGrid, is_solid_wall, solid_walls_in, wall_grid_of
@@ -38,7 +39,11 @@ def render(
             shades = _shades_of(wall_grid_of(scene))
             shapes = [shape for shape in shapes if not is_solid_wall(shape)]
         span, pitch = _scale(scene, room, pitch)
-        canvas = _in_cells(scene, shades, glyphs, span, pitch)
+        is_shaped = content_of(scene).layout != SQUARES and span == (1, 1)
+        if is_shaped and (room is None or pitch * (scene.cols + 1) <= room[1]):
+            canvas = _in_layout(scene, glyphs, pitch)
+        else:
+            canvas = _in_cells(scene, shades, glyphs, span, pitch)
         if span != (1, 1):
             notes.append("(a character is {} x {} cells)".format(*span))
         elif shades is not content_of(scene).shades:
@@ -79,6 +84,30 @@ def _in_cells(
 
     levels = _levels(scene, shades, span).repeat(pitch, axis=1)
     return Canvas(np.array([*glyphs.shades])[levels], glyphs, Projection(places, min(span), pitch))
+
+
+def _in_layout(scene: Scene, glyphs: Glyphs, pitch: int) -> Canvas:
+    """Hexes are staggered and levels are named. A dot on each plain cell shows where they lie."""
+    layout = content_of(scene).layout
+    by_rows, by_cols = layout.hex in HEXES[:2], layout.hex in HEXES[2:]
+
+    def places(points: Points) -> Places:
+        cells = np.floor(points + 0.5).astype(np.int64).clip(0, (scene.rows - 1, scene.cols - 1))
+        is_shifted = cells[:, ::-1] % 2 == (layout.hex in HEXES[::2])
+        return cells * (1 + by_cols, pitch) + is_shifted * (by_cols, by_rows * (pitch // 2))
+
+    shown = ~layout.gaps() if layout.has_levels else np.ones((scene.rows, scene.cols), bool)
+    levels = _levels(scene, content_of(scene).shades, (1, 1))[shown]
+    text = np.full((scene.rows * (1 + by_cols), (scene.cols + 1) * pitch), " ")
+    lines, columns = places(np.argwhere(shown) * 1.0).T
+    for offset in range(pitch):
+        floor = " " if offset else glyphs.blank
+        text[lines, columns + offset] = np.array([floor, *glyphs.shades[1:]])[levels]
+    for level, (row, col) in enumerate(layout.panels().tolist() if layout.has_levels else ()):
+        label = text[row * (1 + by_cols) - 1, col * pitch :][: layout.pitch[1] * pitch - 1]
+        name = f"level {level}"[-len(label) :]
+        label[: len(name)] = [*name]
+    return Canvas(text, glyphs, Projection(places, 1, pitch))
 
 
 def _levels(

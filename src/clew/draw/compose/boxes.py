@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from clew.core.scene import Scene
+from clew.core.scene import Scene, extent_of
 from clew.draw.paint import font
 from clew.draw.paint.palette import FAINT, INK
 from clew.draw.paint.primitives import Page, Primitive, Text
@@ -26,7 +26,8 @@ def space(height: float, width: float = 0) -> LayoutBox:
 
 
 def board(scene: Scene, cell: float) -> LayoutBox:
-    size = scene.cols * cell, scene.rows * cell
+    height, width = extent_of(scene)
+    size = width * cell, height * cell
     return LayoutBox(*size, lambda x, y: ScenePainter(scene, x, y, cell).primitives())
 
 

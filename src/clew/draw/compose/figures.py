@@ -10,7 +10,7 @@ import numpy as np
 from clew.core.drawable import has_caption
 from clew.core.errors import InputError
 from clew.core.result import Result
-from clew.core.scene import MAX_CELLS, Scene, content_of
+from clew.core.scene import MAX_CELLS, Scene, content_of, extent_of
 from clew.core.status import Status
 from clew.core.trace.trace import Trace
 from clew.draw.compose.request import SaveRequest, is_board, is_problem
@@ -37,10 +37,10 @@ class Figure(NamedTuple):
     remark: str = ""
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """The rows and columns that hold any one of its scenes."""
-        scenes = [panel.scene for panel in self.panels]
-        return max(scene.rows for scene in scenes), max(scene.cols for scene in scenes)
+    def shape(self) -> tuple[float, float]:
+        """The height and width, in cells, that hold any one of its scenes."""
+        heights, widths = zip(*(extent_of(panel.scene) for panel in self.panels), strict=True)
+        return max(heights), max(widths)
 
 
 def figures_of(

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageChops
 
 from clew.core.errors import InputError
+from clew.core.layout import SQUARES
 from clew.core.methods import method_of
 from clew.core.scene import Scene, Shape, content_of, with_shapes
 from clew.core.trace import events
@@ -88,7 +89,16 @@ def on_board(
         tints = Image.fromarray(kinds.copy())
         tints.putpalette(colors.ravel().tolist())
         points = np.stack(places(path), axis=1).astype(np.float64)
-        yield tints, [Shape("line", points, "path")] if len(path) and not is_carving(trace) else []
+        yield tints, _route(board, points) if len(path) and not is_carving(trace) else []
+
+
+def _route(board: Scene, points: NDArray[np.float64]) -> list[Shape]:
+    """Where a map has links, levels or edges that wrap, a leap is no straight leg."""
+    content = content_of(board)
+    if content.layout == SQUARES and all(shape.kind != "arrow" for shape in content.shapes):
+        return [Shape("line", points, "path")]
+    leaps = np.flatnonzero(np.abs(np.diff(points, axis=0)).max(axis=1) > 1)
+    return [Shape("line", stretch, "path") for stretch in np.split(points, leaps + 1)]
 
 
 def in_states(trace: Trace, stops: Sequence[int]) -> Iterator[Scene | str]:

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops
 
-from clew.core.scene import FLOOR_SHADE, WALL_SHADE, Scene, content_of
-from clew.draw.paint import palette
+from clew.core.scene import FLOOR_SHADE, WALL_SHADE, Scene, content_of, extent_of
+from clew.draw.paint import hexes, palette
 from clew.draw.paint.primitives import Bitmap, Boxes, Primitive
 from clew.draw.paint.wall_grid import WallGrid
 
@@ -17,7 +17,10 @@ MOST_VECTOR_CELLS = 2**21
 
 def background_of(scene: Scene, x: float, y: float, cell: float) -> Iterator[Primitive]:
     shades = content_of(scene).shades
-    if content_of(scene).backdrop is None and shades is not None and _is_simple(shades):
+    if content_of(scene).layout.hex:
+        if bitmap := bitmap_of(scene, x, y, cell):
+            yield from hexes.honeycomb(scene, bitmap, cell)
+    elif content_of(scene).backdrop is None and shades is not None and _is_simple(shades):
         runs, levels = _runs(shades)
         for level in np.unique(levels[levels != FLOOR_SHADE]).tolist():
             yield Boxes(runs[levels == level] * cell + (x, y, x, y), palette.SHADE_COLORS[level])
@@ -26,7 +29,9 @@ def background_of(scene: Scene, x: float, y: float, cell: float) -> Iterator[Pri
 
 
 def bitmap_of(scene: Scene, x: float, y: float, cell: float) -> Bitmap | None:
-    place = x, y, scene.cols * cell, scene.rows * cell
+    """With a pixel for each cell."""
+    height, width = extent_of(scene)
+    place = x, y, width * cell, height * cell
     content = content_of(scene)
     if content.backdrop is not None:
         return Bitmap(*place, Image.fromarray(content.backdrop))

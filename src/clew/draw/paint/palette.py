@@ -10,6 +10,7 @@ PAPER = "#ffffff"
 INK = "#1b1f27"
 FAINT = "#666d7a"  # Captions and page numbers.
 HAIRLINE = "#a9aeb8"
+SEAM = "#c4c8d0"  # Between hexes.
 LOW_COST, HIGH_COST = "#fbf5e6", "#c9a469"
 
 

@@ -21,6 +21,16 @@ class Boxes(NamedTuple):
     color: str
 
 
+class Polygons(NamedTuple):
+    corners: Floats  # (polygons, corners, 2). They do not overlap.
+    colors: list[str]  # One for each.
+
+    def by_color(self) -> Iterable[tuple[str, Floats]]:
+        """The corners of those of each colour, a row for each polygon."""
+        colors, rows = np.array(self.colors), self.corners.reshape(len(self.corners), -1)
+        return ((color, rows[colors == color]) for color in dict.fromkeys(self.colors))
+
+
 class Strokes(NamedTuple):
     lines: Floats  # (lines, points, 2), with round ends and corners.
     color: str
@@ -72,7 +82,7 @@ class Bitmap(NamedTuple):
         return self.resized((math.ceil(width * scale), math.ceil(height * scale)))
 
 
-Primitive = Boxes | Strokes | Disc | Text | Bitmap
+Primitive = Boxes | Polygons | Strokes | Disc | Text | Bitmap
 
 
 class Page(NamedTuple):

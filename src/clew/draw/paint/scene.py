@@ -8,10 +8,10 @@ from itertools import groupby
 import numpy as np
 
 from clew.core.scene import WALL_SHADE, Scene, Shape, content_of
-from clew.draw.paint import font
+from clew.draw.paint import font, hexes, links
 from clew.draw.paint.background import background_of, wall_bitmap_of
 from clew.draw.paint.palette import FAINT, HAIRLINE, PAPER, ROLE_COLORS
-from clew.draw.paint.primitives import Boxes, Disc, Floats, Primitive, Strokes, Text
+from clew.draw.paint.primitives import Boxes, Disc, Floats, Polygons, Primitive, Strokes, Text
 from clew.draw.paint.wall_grid import solid_walls_in, wall_grid_of
 
 MOST_VECTOR_WALLS = 300_000
@@ -37,6 +37,7 @@ class ScenePainter:
 
     def __init__(self, scene: Scene, x: float, y: float, cell: float) -> None:
         self._scene, self._x, self._y, self._cell = scene, x, y, cell
+        self._layout = content_of(scene).layout
         self._walls = solid_walls_in(scene)
         self.wall_width = min(round(cell / 10 + 0.4) or 1, 4, cell / 2)
         self._side = max(scene.rows, scene.cols) * cell
@@ -65,9 +66,15 @@ class ScenePainter:
         cells = (shape for shape in content_of(scene).shapes if shape.kind == "cell")
         for role, run in groupby(cells, lambda shape: shape.role):
             centers = self.placed(np.concatenate([shape.points for shape in run]))
-            yield Boxes(np.hstack([centers - cell / 2, centers + cell / 2]), ROLE_COLORS[role].cell)
-        if not self._walls and content_of(scene).backdrop is None:
-            yield self._frame()
+            color = ROLE_COLORS[role].cell
+            if self._layout.hex:
+                yield Polygons(hexes.outlines(scene, centers, 0.94 * cell), [color] * len(centers))
+            else:
+                yield Boxes(np.hstack([centers - cell / 2, centers + cell / 2]), color)
+        if self._layout.has_levels:
+            yield from self._levels()
+        elif not (self._walls or self._layout.hex) and content_of(scene).backdrop is None:
+            yield self._frame(self._x, self._y, scene.rows, scene.cols)
         for role in sorted(walls, key=lambda role: (role != "muted", role != "wall")):
             width = min(self.wall_width, 1) if role == "muted" else self.wall_width
             yield from _walls(
@@ -75,7 +82,13 @@ class ScenePainter:
             )
 
     def foreground(self, shapes: list[Shape]) -> Iterator[Primitive]:
-        """The lines, the discs over them, and then the labels."""
+        """The links, the lines, the discs over them, and then the labels."""
+        width = min(max(self._cell / 14, 1), 3)
+        for role, ends in _by_role(shapes, "bar").items():
+            yield links.bars(self.placed(ends), self._cell, ROLE_COLORS[role].line, 1.5 * width)
+        for role, ends in _by_role(shapes, "arrow").items():
+            weight = width * (1.6 if role == "path" else 1)
+            yield from links.arrows(self.placed(ends), self._cell, ROLE_COLORS[role].line, weight)
         lines = [shape for shape in shapes if shape.kind == "line"]
         for shape in lines:
             yield from self._line(shape)
@@ -88,11 +101,22 @@ class ScenePainter:
                 yield from self._label(shape, is_alone=in_row[shape.points[0, 0]] == 1)
 
     def placed(self, points: Floats) -> Floats:
-        return (points[:, ::-1] + 0.5) * self._cell + (self._x, self._y)
+        return self._layout.centers(points)[:, ::-1] * self._cell + (self._x, self._y)
 
-    def _frame(self) -> Boxes:
-        left, top = self._x, self._y
-        right, bottom = left + self._scene.cols * self._cell, top + self._scene.rows * self._cell
+    def _levels(self) -> Iterator[Primitive]:
+        """The name and the frame of each."""
+        layout, cell = self._layout, self._cell
+        size = min(0.6 * layout.gap * cell, 16, layout.pitch[1] * cell / 5)
+        inset = layout.centers(np.zeros((1, 2)))[:, ::-1] * cell
+        corners = self.placed(layout.panels() * 1.0) - inset
+        for level, (x, y) in enumerate(corners.tolist()):
+            if not layout.hex:
+                yield self._frame(x, y, *layout.shape[1:])
+            if size >= SMALLEST_TEXT:
+                yield Text(x, y - size / 2, f"level {level}", size, FAINT)
+
+    def _frame(self, left: float, top: float, rows: int, cols: int) -> Boxes:
+        right, bottom = left + cols * self._cell, top + rows * self._cell
         sides = [(left - 1, y, right + 1, y + 1) for y in (top - 1, bottom)]
         sides += [(x, top, x + 1, bottom) for x in (left - 1, right)]
         return Boxes(np.array(sides), HAIRLINE)

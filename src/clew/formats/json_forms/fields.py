@@ -1,5 +1,6 @@
 """The values of a JSON object, each checked as it is taken."""
 
+import math
 import sys
 from typing import TypeVar
 
@@ -57,10 +58,10 @@ class Fields:
         except ValueError as error:
             raise InputError(f"in {key!r}, {error}") from None
 
-    def mask(self, key: str, rows: int, cols: int) -> NDArray[np.bool_]:
+    def mask(self, key: str, *shape: int) -> NDArray[np.bool_]:
         """A layer with a bit for each cell."""
-        bits = self.layer(key, np.uint8, (rows * cols + 7) // 8)
-        return np.unpackbits(bits, count=rows * cols).view(np.bool_).reshape(rows, cols)
+        bits = self.layer(key, np.uint8, (math.prod(shape) + 7) // 8)
+        return np.unpackbits(bits, count=math.prod(shape)).view(np.bool_).reshape(shape)
 
     def finish(self) -> None:
         """A key that was skipped might have changed the answers."""

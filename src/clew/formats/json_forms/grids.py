@@ -35,9 +35,10 @@ from clew.maze import Maze
 from clew.native.arrays import Bools, Numbers
 
 FORMAT, VERSION = "clew-grid", 1
+FLAT_KINDS = ("maze", "robot", "water")
 COST_TYPES = {kind.__name__: kind for kind in (np.uint8, np.uint16, np.float32, np.float64)}
 
-Shape = tuple[int, int]
+Shape = tuple[int, ...]
 
 
 def document_of(grid: Grid) -> Document:
@@ -50,12 +51,18 @@ def document_of(grid: Grid) -> Document:
             "diagonal": grid.diagonal,
             "cut_corners": grid.cut_corners,
             "start": grid.start,
-            "goals": [*np.reshape(grid.goals, (-1, 2)).tolist()],
+            "goals": [*np.reshape(grid.goals, (-1, len(grid.shape))).tolist()],
             "frame": _frame_document(grid.frame),
             "legend": grid.legend,
             "walls": _bits(cost_map.walls()),
             "costs": _costs_document(cost_map),
         }
+        layout = {"hex": grid.hex, "wrap": grid.wrap, "floors": grid.floors}
+        document |= {key: value for key, value in layout.items() if value}
+        if links := grid.links:
+            document["links"] = [
+                [*ends, None if cost == WALL else cost] for ends, cost in links.items()
+            ]
         if cost_map.water is not None:
             document["water"] = _bits(cost_map.water[INSIDE])
         if isinstance(grid, Maze):
@@ -88,7 +95,7 @@ def _costs_document(cost_map: CostMap) -> float | Document:
     """In the narrowest type that holds every cost exactly."""
     if cost_map.costs is None:
         return cost_map.cheapest
-    costs = np.where(cost_map.free[INSIDE], cost_map.costs[INSIDE], 0)
+    costs = np.where(cost_map.inside(cost_map.free), cost_map.inside(cost_map.costs), 0)
     with np.errstate(invalid="ignore", over="ignore"):
         name = next(
             name
@@ -108,10 +115,13 @@ def shape_in(fields: Fields) -> Shape:
             + "; upgrade clew to open it" * (version > VERSION)
         )
     match shape := fields.raw("shape"):
-        case [int(rows), int(cols)] if min(rows, cols) > 0 and bool not in map(type, (rows, cols)):
-            check_size(rows, cols)
-            return rows, cols
-    raise InputError(f"this clew reads a 'shape' of [rows, columns], not {shape!r:.40}")
+        case [_, _] | [_, _, _] if all(type(side) is int and side > 0 for side in shape):
+            check_size(*shape)
+            return tuple(shape)
+    raise InputError(
+        "this clew reads a 'shape' of [rows, columns] or [levels, rows, columns], "
+        f"not {shape!r:.40}"
+    )
 
 
 def grid_of(fields: Fields, shape: Shape, diagonal: bool | None, cut_corners: bool | None) -> Grid:
@@ -121,8 +131,12 @@ def grid_of(fields: Fields, shape: Shape, diagonal: bool | None, cut_corners: bo
         rule = {"diagonal": diagonal, "cut_corners": diagonal and rule["cut_corners"]}
     if cut_corners is not None:
         rule["cut_corners"] = cut_corners
-    frame, walls = _frame(fields.part("frame"), shape), fields.mask("walls", *shape)
+    frame, walls = _frame(fields.part("frame"), shape[-2:]), fields.mask("walls", *shape)
     costs = _costs(fields, shape)
+    hex, wrap = (fields.take(key, str) if fields.has(key) else None for key in ("hex", "wrap"))
+    floors = fields.has("floors") and fields.take("floors", bool)
+    if (hex or wrap or floors or len(shape) > 2) and any(map(fields.has, FLAT_KINDS)):
+        raise InputError("a maze, a robot's map or one with water is a flat map of squares")
     grid: Grid
     if fields.has("maze"):
         if any(rule.values()):
@@ -132,9 +146,15 @@ def grid_of(fields: Fields, shape: Shape, diagonal: bool | None, cut_corners: bo
         room = _robot_map(fields.part("robot"), shape, frame, rule)
         grid = _with_edits(room, occupancy_model_of(room).blocked_in_file(), walls, costs)
     else:
-        grid = Grid(walls, costs, **rule)
+        grid = Grid(walls, costs, hex=hex, wrap=wrap, floors=floors, **rule)
         if fields.has("water"):
             model_of(grid).add_water(fields.mask("water", *shape))
+    for link in fields.take("links", list) if fields.has("links") else ():
+        match link:
+            case [list(one), list(other), cost]:
+                grid.link(one, other, WALL if cost is None else number_of("links", cost))
+            case _:
+                raise InputError(f"a link is [from, to, cost], not {link!r:.40}")
     start = cast(Position | None, fields.raw("start"))  # The grid checks it.
     grid.frame, grid.start, grid.goals = frame, start, fields.take("goals", list)
     grid.legend = (fields.has("legend") and fields.take("legend", str)) or "a map that clew saved"

@@ -30,7 +30,7 @@ class Box(NamedTuple):
 
     @classmethod
     def at(cls, pixel: Position) -> "Box":
-        return cls(*pixel, pixel[0] + 1, pixel[1] + 1)
+        return cls(pixel[0], pixel[1], pixel[0] + 1, pixel[1] + 1)
 
     @property
     def slices(self) -> tuple[slice, slice]:

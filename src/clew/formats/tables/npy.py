@@ -44,8 +44,11 @@ def _array(source: Source) -> Numbers:
     if dtype.kind not in "biuf":
         held = "pickled objects, which clew never loads" if dtype.hasobject else f"{dtype} values"
         raise source.fault(f"the array holds {held}; save an array of numbers")
-    if len(shape) != 2 or min(shape) < 1:
-        raise source.fault(f"a map is a 2-D array with at least one cell, not one of shape {shape}")
+    if len(shape) not in (2, 3) or min(shape) < 1:
+        raise source.fault(
+            "a map is a 2-D array, or a 3-D one of levels, with at least one cell, "
+            f"not one of shape {shape}"
+        )
     with source.locate_errors():
         check_size(*shape)
     if len(source.data) - stream.tell() < math.prod(shape) * dtype.itemsize:

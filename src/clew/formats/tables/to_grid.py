@@ -61,10 +61,10 @@ def grid_of(
 def _check(numbers: Numbers, blocked: Bools) -> None:
     faults = ~(blocked | (numbers >= 0) & (numbers <= np.float64(MAX_COST)))
     if faults.any():
-        row, col = np.unravel_index(faults.argmax(), faults.shape)
-        value = float(numbers[row, col])
+        position = tuple(map(int, np.unravel_index(faults.argmax(), faults.shape)))
+        value = float(numbers[position])
         raise InputError(
-            f"cell ({row}, {col}) holds {value:g}, but a cost is from 0 to {MAX_COST:g}; "
+            f"cell {position} holds {value:g}, but a cost is from 0 to {MAX_COST:g}; "
             f"if it is a wall, say --wall={value:g} (wall=)"
         )
 

@@ -12,7 +12,7 @@ def border_gaps(walls: Bools, indent: int) -> list[list[Position]]:
     bottom, right = walls.shape[0] - 1, walls.shape[1] - 1
     if bottom < 2 or right - indent < 2:
         return []
-    border = [
+    border: list[Position] = [
         *((0, col) for col in range(indent, right)),
         *((row, right) for row in range(bottom)),
         *((bottom, col) for col in range(right, indent, -1)),

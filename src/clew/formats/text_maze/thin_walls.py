@@ -121,7 +121,7 @@ def _cells_with(lattice: Lattice, mark: str) -> Iterator[tuple[Position, int]]:
 def _guess_ends(maze: Maze, lattice: Lattice) -> list[str]:
     """Put the missing ends at gaps, or else where a contest has them, and say which."""
     rows, cols = maze.shape
-    gaps = [
+    gaps: list[list[Position]] = [
         [(min(y // 2, rows - 1), min(x // 2, cols - 1)) for y, x in gap]
         for gap in border_gaps(_outline(maze), 0)
     ]

@@ -37,8 +37,8 @@ def edit_of(cost_map: CostMap, key: object, cost: ArrayLike) -> Edit | None:
         slices, shape = _locate(cost_map, key)
         costs = costs_for(cost, shape)
         if len(shape) < len(slices):
-            lengths = map(lambda part, size: len(range(size)[part]), slices, cost_map.shape)
-            costs = costs.reshape([*lengths] if shape else (1,) * len(slices))
+            sides = zip(slices, cost_map.shape, strict=True)
+            costs = costs.reshape([len(range(size)[part]) for part, size in sides])
     is_fill = isinstance(cost, int | float) or not np.ndim(cost)
     return Edit(slices, costs, chosen, is_fill) if costs.size else None
 

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 
 from clew.core.layout import Layout
-from clew.core.scene import WALL_SHADE, Scene, content_of
+from clew.core.scene import WALL_SHADE, Scene, Shape, content_of
 from clew.graph.adjacency import NO_STEP, neighbors_of
 from clew.graph.lattice import Lattice
 from clew.grid.model.positions import Position
@@ -32,8 +33,7 @@ def shaded(free: Bools, costs: Floats | None, cheapest: float, layout: Layout) -
 
 def _side_by_side(levels: UInt8s, layout: Layout) -> UInt8s:
     shades, (_, rows, cols) = np.zeros(layout.board, np.uint8), levels.shape
-    corners = layout.cells(np.arange(len(levels))[:, None] * (1, 0, 0))
-    for level, (top, left) in zip(levels, corners.tolist(), strict=True):
+    for level, (top, left) in zip(levels, layout.panels().tolist(), strict=True):
         shades[top : top + rows, left : left + cols] = level
     return shades
 
@@ -48,13 +48,25 @@ def draw_links(scene: Scene, lattice: Lattice, links: Mapping[tuple[int, int], f
 
 
 def draw_route(scene: Scene, lattice: Lattice, path: Int32s) -> None:
-    """A line for each stretch that keeps to one side of one level, and arrows for links."""
+    """Lines, which run out to the edge where it wraps; arrows for links and between levels."""
     content = content_of(scene)
-    cells, is_link = content.layout.cells(path), lattice.steps_along(path) == NO_STEP
-    breaks = is_link | (np.abs(np.diff(cells, axis=0)).max(axis=1) > 1)
-    for stretch in np.split(cells, np.flatnonzero(breaks) + 1):
-        scene.line(stretch)
-    content.add("arrow", np.stack([cells[:-1], cells[1:]], axis=1)[is_link].reshape(-1, 2), "path")
+    cells, moves = content.layout.cells(path), np.diff(path, axis=0)
+    leaps = (lattice.steps_along(path) == NO_STEP) | moves[:, :-2].any(axis=1)
+    moves = moves[:, -2:]
+    wraps = (np.abs(moves) > 1) & ~leaps[:, None]
+    halves = np.where(wraps, -np.sign(moves), moves) / 2 * wraps.any(axis=1, keepdims=True)
+    halves = np.pad(halves, ((1, 1), (0, 0)))  # Of the step that wraps into each cell, if any.
+    breaks = (np.flatnonzero(leaps | wraps.any(axis=1)) + 1).tolist()
+    for first, stop in pairwise([0, *breaks, len(cells)]):
+        before, after = cells[first] - halves[first], cells[stop - 1] + halves[stop]
+        scene.line(np.vstack([before, cells[first:stop], after]))
+    content.add("arrow", np.stack([cells[:-1], cells[1:]], axis=1)[leaps].reshape(-1, 2), "path")
+
+
+def draw_area(scene: Scene, cells: Int32s) -> None:
+    content = content_of(scene)
+    points = content.layout.cells(cells).astype(np.float64)
+    content.shapes[:0] = [Shape("cell", point, "path") for point in points[:, None]]
 
 
 def draw_ends(scene: Scene, start: Position | None, goals: list[Position]) -> None:

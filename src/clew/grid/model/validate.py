@@ -16,8 +16,8 @@ MAX_COST = 1e200  # No path's total can overflow.
 def check_size(*shape: int) -> None:
     if math.prod(shape) > MAX_CELLS:
         raise InputError(
-            f"a map of {' x '.join(map(str, shape))} cells is over the limit of {MAX_CELLS:,} cells "
-            "(16384 x 16384); split it or scale it down"
+            f"a map of {' x '.join(map(str, shape))} cells is over the limit of {MAX_CELLS:,} "
+            "cells (16384 x 16384); split it or scale it down"
         )
 
 

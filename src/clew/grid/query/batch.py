@@ -158,7 +158,8 @@ def shares_of(count: int, threads: int) -> Iterator[range]:
 def on_threads(jobs: Sequence[Callable[[], None]], limits: Limits) -> None:
     """Run each job on a thread of its own, or a single one on this thread."""
     if len(jobs) == 1:
-        return jobs[0]()
+        jobs[0]()
+        return
     with ThreadPoolExecutor(len(jobs)) as pool:
         try:
             workers = [*map(pool.submit, jobs)]

@@ -1,4 +1,4 @@
-"""A query that the graph core answers: on any shape of map, with links, or with a game's options."""
+"""A query that the graph core answers: on any shape of map, with links or a game's options."""
 
 import math
 from collections.abc import Callable
@@ -110,7 +110,7 @@ def recorder(model: GridModel, method: str, trace: Trace | None) -> Callable[[Ev
         return None
     lattice, layout = model.lattice, model.cost_map.layout
     log = restart(trace, method, model.board())
-    kinds, phrases = zip(*PHRASES, strict=True)
+    kinds, phrases = [kind for kind, _ in PHRASES], [phrase for _, phrase in PHRASES]
     numbers, moves = log.numbers(phrases), np.full(AT_SOURCE + 1, NOTHING)
     moves[[*range(len(lattice.names)), NO_STEP]] = log.numbers([*lattice.words, LINK])[:-1]
 

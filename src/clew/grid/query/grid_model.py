@@ -15,7 +15,7 @@ from clew.core.result import Result
 from clew.core.scene import Scene
 from clew.core.trace.trace import Trace
 from clew.graph import workspace
-from clew.graph.adjacency import EVERY_NODE, Arcs, Graph, arcs_of
+from clew.graph.adjacency import EVERY_NODE, Arcs, Edges, Graph, arcs_of, edges_of
 from clew.graph.lattice import Lattice
 from clew.grid.model.cost_map import CostMap, Edit
 from clew.grid.model.directions import MoveRule
@@ -111,6 +111,10 @@ class GridModel:
             graph = Graph(tables.fits.ravel(), tables.exits, costs, mask, steps, arcs, backward)
             self._graphs[size, backward] = graph
         return graph
+
+    def edges(self, size: int, limits: Limits, backward: bool = False) -> Edges:
+        """The same as compressed sparse rows. `lattice` converts between nodes and positions."""
+        return edges_of(self.graph(size, limits, backward), limits)
 
     def _links_as_arcs(self, backward: bool) -> Arcs:
         if backward not in self._arcs:

@@ -1,6 +1,7 @@
 """The options that a game adds to a query: other units, range, a budget and the cost of turning."""
 
 import math
+from contextlib import suppress
 from numbers import Real
 
 import numpy as np
@@ -50,10 +51,11 @@ def ceiling_of(max_cost: object) -> float:
 
 
 def amount(name: str, value: object) -> float:
-    is_number = type(value) in (int, float) or (isinstance(value, Real) and type(value) is not bool)
-    if not (is_number and value >= 0):  # type: ignore[operator]
-        raise InputError(f"{name} must be a number, 0 or more, not {value!r:.60}")
-    return float(value) if value < 1e308 else math.inf  # type: ignore[arg-type, operator]
+    if isinstance(value, (int, float, Real)) and not isinstance(value, bool):
+        with suppress(OverflowError):
+            if (number := float(value)) >= 0:
+                return number
+    raise InputError(f"{name} must be a number, 0 or more, not {value!r:.60}")
 
 
 def blocked_cells(tables: Tables, lattice: Lattice, blocked: object) -> Ints:
@@ -93,7 +95,7 @@ def targets_of(
     if not len(blocked):
         return cells
     if len(cells) * len(blocked) < MOST_PAIRS:
-        return cells[(cells[:, None] != blocked).all(axis=1)]
+        return cells.compress((cells[:, None] != blocked).all(axis=1))
     return cells[~np.isin(cells, blocked)]
 
 

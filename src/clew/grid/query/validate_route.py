@@ -61,7 +61,7 @@ def check_steps(lattice: Lattice, graph: Graph, result: Result) -> None:
 def _check_bounds(shape: tuple[int, ...], result: Result) -> None:
     if not isinstance(result, Result) or (result.path is not None and result.waypoints is None):
         raise InputError(f"{result!r:.60} is not a result for a map")
-    ends = np.array(endpoints_of(result) or [[0] * len(shape)])
+    ends = np.array(endpoints_of(result) or [(0,) * len(shape)])
     if ends.shape[1] != len(shape) or (ends >= shape).any():
         raise InputError(f"an end lies outside the map; {REMEDY}")
     if result.path is not None and ((result.path < 0) | (result.path >= shape)).any():

@@ -69,8 +69,7 @@ class Area:
     def __contains__(self, cell: ArrayLike) -> bool:
         try:
             return self._index_of(self._node_at(cell)) is not None
-        except InputError:
-            position_on((2**63,) * len(self._lattice.shape), "cell", np.abs(cell))  # Is it one?
+        except InputError:  # It is off the map, or no position.
             return False
 
     def __len__(self) -> int:
@@ -91,7 +90,7 @@ class Area:
         return self._lattice.node(position_on(self._lattice.shape, "cell", cell))
 
     def _index_of(self, node: int) -> int | None:
-        rank = np.searchsorted(self._nodes, node, sorter=self._order)
+        rank = int(np.searchsorted(self._nodes, node, sorter=self._order))
         index: int = self._order.item(min(rank, len(self) - 1))
         return index if self._nodes[index] == node else None
 

@@ -40,6 +40,8 @@ def copy_for(session: Session, request: Request) -> Iterator[MapCopy]:
 
 
 def packed(grid: Grid) -> JsonObject:
+    if features := model_of(grid).cost_map.features:
+        raise InputError(f"the studio cannot edit a map with {features}; use clew solve")
     check_size(*grid.shape)
     cost_map, is_maze = editable_cost_map(grid), isinstance(grid, Maze)
     # What the page cannot draw, such as a frame or a robot's radius, it carries in the stored form.
