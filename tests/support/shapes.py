@@ -137,8 +137,9 @@ class ShapedWorld:
                     graph.add_edge(here, there, weight=length * costs[there], name=name)
         for (here, there), cost in self.links.items():
             if here in graph and there in graph and cost < math.inf:
-                name = next((name for name, end, _ in self.steps(here) if end == there), "link")
-                graph.add_edge(here, there, weight=cost, name=name)
+                # Round a narrow map, two steps may lead to one cell.
+                names = [name for name, end, _ in self.steps(here) if end == there] or ["link"]
+                graph.add_edge(here, there, weight=cost, name=names[0], other=names[-1])
         return graph
 
     def within(self, goals, count):
@@ -157,7 +158,7 @@ def cells_of(result):
 
 
 def check_route(graph, result, start, goals, cost):
-    """It walks the graph's edges from the start to a goal at this cost; or at inf, there is none."""
+    """It walks the graph's edges from the start to a goal at this cost. At inf there is none."""
     if cost == math.inf:
         assert (result.status, result.path) == ("none", None)
         return
@@ -166,7 +167,7 @@ def check_route(graph, result, start, goals, cost):
     walked = sum(min(edge["weight"] for edge in graph[a][b].values()) for a, b in pairwise(cells))
     assert (result.cost, walked) == pytest.approx((cost, cost))
     for (a, b), move in zip(pairwise(cells), result.moves, strict=True):
-        assert move in {edge["name"] for edge in graph[a][b].values()}
+        assert move in {edge.get(key) for edge in graph[a][b].values() for key in ("name", "other")}
 
 
 def worlds(axes, options, count, least_side=1):

@@ -72,9 +72,8 @@ def fill(graph: Graph, heading: int, offset: int, first: int, stop: int) -> None
         graph.jumps[cell, heading >> 1] = _jump(graph, cell, heading, offset)
 
 
-@direct_call
 @kernel
-def repair(
+def repair_lines(
     graph: Graph, heading: int, offset: int, corner: int, across: int, lines: int, length: int
 ) -> None:
     """Repair the entries of parallel lines after the exits changed in a rectangle.
@@ -92,3 +91,6 @@ def repair(
             graph.jumps[cell, heading >> 1] = entry
             cell -= offset
             steps += 1
+
+
+repair = direct_call(repair_lines)  # From Python.

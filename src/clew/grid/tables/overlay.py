@@ -9,8 +9,8 @@ from copy import copy
 from clew.core.limits import Limits
 from clew.graph.adjacency import Steps, round_corners
 from clew.grid.model.directions import EAST, NORTH, SOUTH, WEST, offset_of, opposite
-from clew.grid.tables import jump_table
 from clew.grid.tables.graph import Graph
+from clew.grid.tables.jump_table import repair_lines
 from clew.grid.tables.move_tables import MoveTables
 from clew.native.arrays import Ints, UInt8s
 from clew.native.bits import as_int64, unsigned
@@ -58,8 +58,8 @@ def _update(graph: Graph, original: UInt8s, steps: Steps, cells: Ints, is_blocke
         top, bottom = max(row - 1, 1), min(row + 1, len(exits) // width - 2)
         left, right = max(col - 1, 1), min(col + 1, width - 2)
         rows, cols = bottom - top + 1, right - left + 1
-        jump_table.repair(graph, EAST, 1, top * width + right, width, rows, cols)
-        jump_table.repair(graph, WEST, -1, top * width + left, width, rows, cols)
+        repair_lines(graph, EAST, 1, top * width + right, width, rows, cols)
+        repair_lines(graph, WEST, -1, top * width + left, width, rows, cols)
         if graph.diagonal:
-            jump_table.repair(graph, SOUTH, width, bottom * width + left, 1, cols, rows)
-            jump_table.repair(graph, NORTH, -width, top * width + left, 1, cols, rows)
+            repair_lines(graph, SOUTH, width, bottom * width + left, 1, cols, rows)
+            repair_lines(graph, NORTH, -width, top * width + left, 1, cols, rows)
