@@ -101,7 +101,7 @@ class Layout(NamedTuple):
     def corners(self) -> Points:
         """The `(y, x)` of a hex's corners, from its centre."""
         angles = np.radians(np.arange(6) * 60 + 30 * (self.hex in HEXES[:2]))
-        return HEX_RADIUS * np.column_stack([np.sin(angles), np.cos(angles)])
+        return np.column_stack([HEX_RADIUS * np.sin(angles), HEX_RADIUS * np.cos(angles)])
 
     def hexes_at(self, ys: Points, xs: Points) -> tuple[Cells, Cells]:
         """The row and the column of the hex in which each point lies, perhaps off the board."""

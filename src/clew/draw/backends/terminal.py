@@ -94,12 +94,13 @@ def _in_layout(scene: Scene, glyphs: Glyphs, pitch: int) -> Canvas:
     def places(points: Points) -> Places:
         cells = np.floor(points + 0.5).astype(np.int64).clip(0, (scene.rows - 1, scene.cols - 1))
         is_shifted = cells[:, ::-1] % 2 == (layout.hex in HEXES[::2])
-        return cells * (1 + by_cols, pitch) + is_shifted * (by_cols, by_rows * (pitch // 2))
+        shifts: Places = is_shifted * (by_cols, by_rows * (pitch // 2))
+        return shifts + cells * np.array([1 + by_cols, pitch])
 
     shown = ~layout.gaps() if layout.has_levels else np.ones((scene.rows, scene.cols), bool)
     levels = _levels(scene, content_of(scene).shades, (1, 1))[shown]
     text = np.full((scene.rows * (1 + by_cols), (scene.cols + 1) * pitch), " ")
-    lines, columns = places(np.argwhere(shown) * 1.0).T
+    lines, columns = places(np.argwhere(shown).astype(float)).T
     for offset in range(pitch):
         floor = " " if offset else glyphs.blank
         text[lines, columns + offset] = np.array([floor, *glyphs.shades[1:]])[levels]

@@ -28,9 +28,9 @@ def honeycomb(scene: Scene, cells: Bitmap, cell: float) -> Iterator[Primitive]:
         yield cells._replace(image=in_hexes(scene, image, size), colors=None)
         return
     places = np.argwhere(~layout.gaps() if layout.has_levels else np.ones(image.size[::-1]))
-    centers = layout.centers(places * 1.0)[:, ::-1] * cell + (cells.x, cells.y)
+    centers = layout.centers(places.astype(float))[:, ::-1] * cell + (cells.x, cells.y)
     colors = ["#" + color.tobytes().hex() for color in np.asarray(image)[tuple(places.T)]]
-    seam = min(cell / 24, 1)
+    seam = min(cell / 16, 1.5)
     yield Polygons(outlines(scene, centers, cell + seam), [SEAM] * len(colors))
     yield Polygons(outlines(scene, centers, cell - seam), colors)
 

@@ -108,7 +108,7 @@ class ScenePainter:
         layout, cell = self._layout, self._cell
         size = min(0.6 * layout.gap * cell, 16, layout.pitch[1] * cell / 5)
         inset = layout.centers(np.zeros((1, 2)))[:, ::-1] * cell
-        corners = self.placed(layout.panels() * 1.0) - inset
+        corners = self.placed(layout.panels().astype(float)) - inset
         for level, (x, y) in enumerate(corners.tolist()):
             if not layout.hex:
                 yield self._frame(x, y, *layout.shape[1:])

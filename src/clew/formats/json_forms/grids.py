@@ -116,8 +116,8 @@ def shape_in(fields: Fields) -> Shape:
         )
     match shape := fields.raw("shape"):
         case [_, _] | [_, _, _] if all(type(side) is int and side > 0 for side in shape):
-            check_size(*shape)
-            return tuple(shape)
+            check_size(*(sides := cast(list[int], shape)))
+            return tuple(sides)
     raise InputError(
         "this clew reads a 'shape' of [rows, columns] or [levels, rows, columns], "
         f"not {shape!r:.40}"

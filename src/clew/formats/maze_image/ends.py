@@ -98,7 +98,7 @@ class Ends:
         """A mark outside the maze, such as an arrow, stands for the gap beside it."""
         if not (self._outline and self._outline.outside[mark.at]):
             at = self._on_floor(mark.at)
-            return at and End(at, mark.color)
+            return End(at, mark.color) if at else None
         gap = min(self._gaps, key=lambda gap: math.dist(gap.at, mark.at), default=None)
         is_near = gap and math.dist(gap.at, mark.at) <= POINTS_AT_GAP * self._corridor
         return End(gap.at, mark.color) if gap and is_near else None

@@ -36,6 +36,7 @@ from clew.grid.query.all_paths import GraphPathEnumerator, PathEnumerator
 from clew.grid.query.batch import Pairs
 from clew.grid.query.endpoints import Tables, cell_of
 from clew.grid.runtime.context import Choice
+from clew.grid.units.area import Area
 from clew.native.arrays import Bools, UInt8s
 
 NO_ENDS_ADVICE = (
@@ -70,7 +71,7 @@ class Picture(ImageGrid):
         why: str,
         **rule: bool,
     ) -> None:
-        super().__init__(blocked, None, **rule)
+        super().__init__(blocked, None, hex=None, wrap=None, **rule)
         self._pixels, self._checks, self._why_no_ends = pixels, checks, why
         self._packed_walls, self._corridor = np.packbits(reading.walls, axis=1), reading.corridor
 
@@ -130,8 +131,10 @@ class Picture(ImageGrid):
         if flaw:
             raise InputError(f"a route cannot be told from the picture: {flaw} ({self.legend})")
 
-    def scene(self, result: Result | None = None) -> Scene:
+    def scene(self, result: Result | Area | None = None) -> Scene:
         """The original, with the route down the middle of its corridors."""
+        if isinstance(result, Area) or not self._model.is_plain:
+            return super().scene(result)
         with self._model.reading():
             scene = self.__clew_sketch__(result)
             if result is not None and self._corridor >= 3 and self._hugs_corners(result):

@@ -74,7 +74,7 @@ class RobotMap(ImageGrid):
         self._occupancy_model, self._obstacles, self._robot = model, model.obstacles, model.robot
         self._once_blocked = blocked = model.blocked_in_file()
         costs = np.broadcast_to(frame.resolution, blocked.shape)
-        super().__init__(self._inflated(blocked), costs, **rule)
+        super().__init__(self._inflated(blocked), costs, hex=None, wrap=None, **rule)
         if model.robot.radius:  # See `inflation.py`.
             self._model.rule = MoveRule(self.diagonal, cut_corners=False, keeps_clear=True)
 

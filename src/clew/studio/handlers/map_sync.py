@@ -84,7 +84,7 @@ def _drawn(drawn: Request) -> Grid:
         rule = {"diagonal": diagonal, "cut_corners": diagonal and cut_corners}
         if drawn["original"] is not None:
             return _redrawn(drawn.get("original", str), np.where(walls, WALL, costs), rule)
-        grid = Grid(walls, costs, **rule)
+        grid = Grid(walls, costs, hex=None, wrap=None, **rule)
         if drawn["water"] is not None:
             model_of(grid).add_water(walls & (drawn.table("water", rows, cols) != 0))
         return grid
