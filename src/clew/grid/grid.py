@@ -294,8 +294,9 @@ class Grid:
         """
         with self._model.reading():
             tables = self._model.tables(1)
-            endpoints = cell_of(tables, "start", start, False), cell_of(tables, "goal", goal, False)
-            return self._model.run(lambda c: straight_line(c, *endpoints), tables, Limits(), None)
+            shape = tables.cost_map.shape
+            endpoints = position_on(shape, "start", start), position_on(shape, "goal", goal)
+            return straight_line(*endpoints, tables.rule.diagonal)
 
     def line_of_sight(self, start: ArrayLike, goal: ArrayLike, *, size: int = 1) -> bool:
         """Whether a unit could go straight from the centre of one cell to that of another.

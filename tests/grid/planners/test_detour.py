@@ -1,4 +1,3 @@
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -7,9 +6,6 @@ from support.geometry import Plane, awkward_world, check_walk
 from support.oracle import RULES, World, check_long_path, drawn, pick
 
 import clew
-from clew.core.limits import Limits
-from clew.grid.grid import model_of
-from clew.grid.planners.smoothing import shortcuts
 
 POLISHES = ("none", "shortcut", "repeat")
 
@@ -87,20 +83,6 @@ def test_a_path_has_no_cap_on_its_length(polish):
     result = clew.Grid(serpentine(2001, 600)).find_path((0, 0), (2000, 0), polish=polish)
     assert result.path[[0, -1]].tolist() == [[0, 0], [2000, 0]]
     assert check_long_path(serpentine(2001, 600), result.path, False) >= 1000 * 601
-
-
-def test_skipping_what_is_out_of_view_changes_no_shortcut():
-    rng = np.random.default_rng(5)
-    walls = np.kron(serpentine(61, 20), np.ones((3, 3), bool)) | (rng.random((183, 60)) < 0.04)
-    grid = clew.Grid(walls)
-    turns = grid.find_path(*np.argwhere(~walls)[[5, -5]], method="backtrack").waypoints
-    assert len(turns) > 2 * shortcuts.FEW
-    kept = [0]
-    while kept[-1] < len(turns) - 1:
-        seen = (grid.line_of_sight(turns[kept[-1]], turn) for turn in turns[::-1])
-        kept.append(len(turns) - 1 - next(back for back, sees in enumerate(seen) if sees))
-    model, work = model_of(grid), partial(shortcuts.shortcut, positions=turns)
-    assert model.run(work, model.tables(1), Limits(), None).tolist() == turns[kept].tolist()
 
 
 @pytest.mark.parametrize("polish", POLISHES)

@@ -1,19 +1,25 @@
 """Between cells and legs: where a path turns, how long a polyline is, and how to walk along one."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
+from clew.core.errors import Stopped
 from clew.grid.model.directions import HEADING_OF_STEP, NOWHERE, offset_of
+from clew.grid.model.positions import Position
 from clew.grid.runtime.context import Context
-from clew.grid.runtime.driver import marked_path
+from clew.grid.runtime.driver import drive, marked_path
+from clew.grid.runtime.polyline_buffer import Polylines, point_at
 from clew.grid.runtime.progress import CELL, LEG
+from clew.grid.runtime.trace_buffer import Events, Recorder
 from clew.grid.runtime.workspace import CLOSED, HEADING_MASK
 from clew.grid.tables.graph import Graph
 from clew.native.arrays import Int32s, Ints, UInt16s
 from clew.native.bits import as_int64, unsigned
-from clew.native.kernel import FOUND, PAUSED, SLICE, direct_call, helper, kernel
+from clew.native.kernel import FOUND, FULL, PAUSED, SLICE, direct_call, helper, kernel
 
+GAIN = 1e-9  # Less than this is rounding.
 UNVISITED = CLOSED  # In a mark that says something other than how the walk came there.
 
 
@@ -49,6 +55,58 @@ def length_of(points: Int32s) -> float:
 @helper
 def length(rows: int, cols: int) -> float:
     return math.sqrt(as_int64(rows) * as_int64(rows) + as_int64(cols) * as_int64(cols))
+
+
+@helper
+def distance(one: Position, other: Position) -> float:
+    return length(one[0] - other[0], one[1] - other[1])
+
+
+@helper
+def steps_apart(one: Position, other: Position) -> int:
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+
+
+@helper
+def turn(a: Position, bend: Position, b: Position) -> int:
+    """Positive for a turn to the left, and negative for one to the right."""
+    return (bend[0] - a[0]) * (b[1] - bend[1]) - (bend[1] - a[1]) * (b[0] - bend[0])
+
+
+@helper
+def length_along(lines: Polylines, line: int, first: int, last: int) -> float:
+    total = 0.0
+    for index in range(first, last):
+        total += distance(point_at(lines, line, index), point_at(lines, line, index + 1))
+    return total
+
+
+@helper
+def cell_at(position: Position, width: int) -> int:
+    return unsigned((position[0] + 1) * width + position[1] + 1)
+
+
+def rework(
+    context: Context,
+    advance: Callable[[Polylines, int, Events], int],
+    recorder: Recorder | None = None,
+) -> bool:
+    """Drive a kernel over the workspace's polylines. It keeps its place in scratch records, which
+    it leaves ready for the next job when it ends.
+    """
+    space = context.space
+
+    def growing(stop_at: int, buffer: Events) -> int:
+        if (outcome := advance(space.polylines, stop_at, buffer)) != FULL:
+            return outcome
+        space.polylines = space.polylines.grown()
+        return PAUSED
+
+    try:
+        return drive(context, growing, recorder)
+    except Stopped:
+        space.clear_scratch()
+        raise
 
 
 @helper

@@ -8,7 +8,7 @@ from clew.core.status import Status
 from clew.grid.model.positions import Positions
 from clew.grid.planners.any_angle.planner import find_route
 from clew.grid.planners.polyline import length_of, turning_points, walk_along
-from clew.grid.planners.smoothing.string_pulling import straightened
+from clew.grid.planners.smoothing.smoother import straightened
 from clew.grid.query import dispatch
 from clew.grid.query.endpoints import cells_of
 from clew.grid.query.method_choice import require_uniform

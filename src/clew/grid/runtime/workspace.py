@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from clew.grid.runtime.polyline_buffer import Polylines
 from clew.grid.runtime.progress import SLOTS
 from clew.native.arrays import Floats, Int32s, Record, Records, UInt16s
 from clew.native.radix_heap import new_queue
@@ -61,11 +62,18 @@ class Workspace:
         """A cell's entry counts only while its mark has the present stamp."""
         return np.empty(self.cells)
 
+    @cached_property
+    def polylines(self) -> Polylines:
+        return Polylines.empty()
+
     def scratch(self, layout: type[Record], count: int = 1) -> Records[Record]:
         """Records that are kept from one search to the next, with whatever was left in them."""
         if layout not in self._scratch:
             self._scratch[layout] = sparse_records(layout, count)
         return cast("Records[Record]", self._scratch[layout])
+
+    def clear_scratch(self) -> None:
+        self._scratch.clear()
 
     def stamp_nodes(self, count: int = 1) -> int:
         """The first of `count` stamps that no node has."""

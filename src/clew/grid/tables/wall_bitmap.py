@@ -16,6 +16,7 @@ from clew.native.records import records
 _SOUTH, _NORTH, _EAST, _WEST = (1, 0), (-1, 0), (0, 1), (0, -1)
 # A frame's number is   | along is vertical: 1 bit | towards the west: 1 | towards the north: 1 |
 VERTICAL, WESTWARD, NORTHWARD = 4, 2, 1
+NO_END = 1 << 40  # A limit for a search that the ring of walls will stop.
 
 
 class Axes:
@@ -98,6 +99,20 @@ def next_wall(bitmap: Bitmap, index: int, limit: int) -> int:
 def next_free(bitmap: Bitmap, index: int, limit: int) -> int:
     """The same for a free cell."""
     return _next_set(bitmap.bits, index, limit, -1)
+
+
+@helper
+def free_cells(bitmap: Bitmap, frame: int, row: int, col: int) -> int:
+    """How many there are before a wall, along a frame from a position, itself included."""
+    first = bit_of(bitmap.frames[frame], row + 1, col + 1)
+    return next_wall(bitmap, first, first + NO_END) - first
+
+
+@helper
+def is_solid_for(bitmap: Bitmap, frame: int, row: int, col: int, cells: int) -> bool:
+    """Whether so many cells, along a frame from a position, are all walls."""
+    first = bit_of(bitmap.frames[frame], row + 1, col + 1)
+    return next_free(bitmap, first, first + cells) >= first + cells
 
 
 @helper

@@ -8,8 +8,8 @@ from clew.grid.model.positions import position_of
 from clew.grid.planners import jump_point_search
 from clew.grid.planners.any_angle import corner_astar, events
 from clew.grid.planners.any_angle.state import Corner, Interval, Query, Root, State
-from clew.grid.planners.polyline import length_of, turning_points, walk_along
-from clew.grid.planners.smoothing.string_pulling import GAIN, straightened
+from clew.grid.planners.polyline import GAIN, length_of, turning_points, walk_along
+from clew.grid.planners.smoothing.smoother import straightened
 from clew.grid.runtime.context import Choice, Context, Route
 from clew.grid.runtime.driver import drive, recorder_for
 from clew.grid.runtime.progress import SEEDED

@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import cast
 
 import numpy as np
@@ -10,36 +10,45 @@ import numpy as np
 from clew.core.errors import Stopped
 from clew.core.limits import Limits
 from clew.grid.model.directions import NOWHERE
+from clew.grid.model.positions import Position, position_of
 from clew.grid.planners.detour import events
-from clew.grid.planners.detour.replanning import improvements
-from clew.grid.planners.detour.wall_following import detour
+from clew.grid.planners.detour.replanning import improvements, mend
+from clew.grid.planners.detour.wall_following import find_detour, straight_line
 from clew.grid.planners.polyline import length_of, turning_points, walk_along
-from clew.grid.planners.smoothing.shortcuts import shortcut
-from clew.grid.planners.smoothing.string_pulling import pull_string
+from clew.grid.planners.smoothing.smoother import LIGHTLY, THOROUGHLY, Smoother
 from clew.grid.runtime.context import Choice, Context, Route
-from clew.grid.runtime.driver import recorder_for
-from clew.grid.runtime.trace_buffer import SHORTCUT, Recorder
+from clew.grid.runtime.driver import marked_path, recorder_for
+from clew.grid.runtime.trace_buffer import LINE, SHORTCUT, Recorder
 from clew.native.arrays import Int32s
 
 
 def find_route(context: Context, choice: Choice, start: int, goals: list[int]) -> Route | None:
     """To the goal that is nearest in a straight line, of those within reach."""
-    tables, polish = context.tables, choice.option
+    tables, polish, width = context.tables, choice.option, context.tables.width
     recorder = recorder_for(context, "detour", events.EVENTS, tables.cost_map.cheapest)
-    graph, here = tables.graph(context.limits), divmod(start, tables.width)
-    left = sorted(goals, key=lambda goal: math.dist(here, divmod(goal, tables.width)))
-    while (path := detour(context, graph, start, left[0], recorder)) is None:
+    here, left = position_of(start, width), goals
+    if len(goals) > 1:
+        left = sorted(goals, key=lambda goal: math.dist(here, position_of(goal, width)))
+    while not _sets_out(context, here, position_of(left[0], width), recorder):
         if len(left) > 1:
             with suppress(Stopped):
                 tables.components.flood(start, context.limits)
         if not (left := tables.components.within_reach(start, left[1:])):
             return None
-    route = _polished(context, path, polish, recorder)
+    rough = context.space.polylines.read()
+    if polish == "none":
+        route = _route(context, marked_path(context, width), rough)
+    else:
+        route = _polished(Smoother(context, *here), rough, polish, recorder)
     for _ in goals[1:]:  # A path ends at the first goal that it meets.
         met = np.isin(_cells(context, route.path[:-1]), goals)
         if not met.any():
             break
-        route = _polished(context, route.path[: met.argmax() + 1], polish, recorder)
+        path = route.path[: met.argmax() + 1]
+        route = _route(context, path, rough := turning_points(path))
+        if polish != "none":
+            (smoother := Smoother(context, *here)).write(rough)
+            route = _polished(smoother, rough, polish, recorder)
     if recorder:
         goal = _cells(context, route.path[-1:]).item()
         cost = length_of(cast(Int32s, route.waypoints))
@@ -47,19 +56,38 @@ def find_route(context: Context, choice: Choice, start: int, goals: list[int]) -
     return route
 
 
+def _sets_out(context: Context, start: Position, goal: Position, recorder: Recorder | None) -> bool:
+    if recorder:
+        line = pairwise(_cells(context, straight_line(start, goal, context.tables.rule.diagonal)))
+        guesses = ((events.GUESSES, cell, before, LINE, 0.0) for before, cell in line)
+        recorder.record(context.space.progress, takewhile(lambda _: not recorder.is_full, guesses))
+    return find_detour(context, start, goal, recorder)
+
+
 def _polished(
-    context: Context, path: Int32s, polish: str | None, recorder: Recorder | None
+    smoother: Smoother, rough: Int32s, polish: str | None, recorder: Recorder | None
 ) -> Route:
-    waypoints = turning_points(path)
-    if polish != "none":
-        for stage in (shortcut, pull_string):
-            waypoints = _recorded(context, stage(context, waypoints), recorder)
-        if polish == "repeat":
-            with suppress(Stopped):  # A limit ends the improving, and keeps what there is.
-                for better in improvements(context, waypoints):
-                    waypoints = _recorded(context, better, recorder)
-            context = context._replace(limits=Limits())
-        path = walk_along(context, 2 * waypoints + 3)
+    """The smoother holds the rough route."""
+    context = smoother.context
+    smoother.straighten()
+    if recorder:
+        _record(context, smoother.read(), recorder)
+    mend(smoother)
+    taut = smoother.read() if polish == "repeat" else None
+    waypoints = _record(context, smoother.pulled_within(rough, LIGHTLY), recorder)
+    if taut is not None:
+        with suppress(Stopped):  # A limit ends the improving, and keeps what there is.
+            for better in improvements(smoother, taut):
+                smoother.write(better)
+                if length_of(pulled := smoother.pulled(LIGHTLY)) < length_of(waypoints):
+                    waypoints = _record(context, pulled, recorder)
+            smoother.write(waypoints)
+            waypoints = _record(context, smoother.pulled(THOROUGHLY), recorder)
+        context = context._replace(limits=Limits())
+    return _route(context, walk_along(context, 2 * waypoints + 3), waypoints)
+
+
+def _route(context: Context, path: Int32s, waypoints: Int32s) -> Route:
     return Route(path, length_of(waypoints) * context.tables.cost_map.cheapest, waypoints)
 
 
@@ -67,7 +95,7 @@ def _cells(context: Context, positions: Int32s) -> Int32s:
     return (positions[:, 0] + 1) * context.tables.width + positions[:, 1] + 1
 
 
-def _recorded(context: Context, waypoints: Int32s, recorder: Recorder | None) -> Int32s:
+def _record(context: Context, waypoints: Int32s, recorder: Recorder | None) -> Int32s:
     if recorder:
         cells = _cells(context, waypoints).tolist()
         costs = np.hypot(*np.diff(waypoints, axis=0).T).cumsum().tolist()

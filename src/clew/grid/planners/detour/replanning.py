@@ -1,76 +1,84 @@
-"""The detour planner's last stage: planning again between the ends of stretches of a polyline.
+"""Which sweeps of local search a detour is given: a few to mend gross errors, or many to repeat."""
 
-A detour traces all round an obstacle, which in a maze is the whole map. So each stretch is planned
-within a window, and long stretches overlap only in part: a round's work follows the route's length.
-"""
-
+import heapq
+import math
 from collections.abc import Iterator
+from itertools import count
 
-import numpy as np
-
-from clew.grid.model.window import Window
-from clew.grid.planners.detour.wall_following import detour
-from clew.grid.planners.polyline import length_of, turning_points
-from clew.grid.planners.smoothing.shortcuts import shortcut
-from clew.grid.planners.smoothing.string_pulling import GAIN, pull_string
-from clew.grid.runtime.context import Context
+from clew.grid.planners.detour.local_search import OTHER_SIDES, Sweep, SweepState, sweep_route
+from clew.grid.planners.detour.wall_following import Bug, floor_of
+from clew.grid.planners.polyline import length_of, rework
+from clew.grid.planners.smoothing.funnel import Funnel
+from clew.grid.planners.smoothing.shortcuts import Scan
+from clew.grid.planners.smoothing.smoother import Smoother
 from clew.native.arrays import Int32s
 
-# By the positions at a stretch's ends, the best that was planned between them.
-Plans = dict[bytes, Int32s]
+# Savings, as shares of the route's length.
+GROSS = 0.07  # Worth the time of any polished route.
+WORTH_A_ROUND = 0.01
+WORTH_A_DETOUR = 0.005
+LONG_ROUTE = 1000  # Cells. In a longer route, a stretch is worth a detour for as little as in this.
+MOST_DOUBTS_TAKEN = 12  # In a round.
+MOST_UPHILL = 1.3  # The longest route whose own doubts are taken, over the best.
 
 
-def improvements(context: Context, waypoints: Int32s) -> Iterator[Int32s]:
-    """Ever shorter polylines, one from each round, until a round gains nothing."""
-    plans: Plans = {}  # Each round asks mostly what the last one did.
-    while True:
-        before = length_of(waypoints)
-        for span in _spans(len(waypoints) - 1):
-            waypoints = _improved(context, plans, waypoints, span)
-        waypoints = pull_string(context, waypoints)
-        if length_of(waypoints) >= before * (1 - GAIN):
+def mend(smoother: Smoother) -> None:
+    """Take a taut route to the better side of each large obstacle."""
+    while _sweep(smoother, OTHER_SIDES, GROSS) > GROSS / 2:
+        pass
+
+
+def improvements(smoother: Smoother, taut: Int32s) -> Iterator[Int32s]:
+    """Ever shorter taut routes, one from each round, until a round gains little."""
+    while len(taut) > 2:
+        before, span = length_of(taut), len(taut)
+        smoother.write(taut)
+        while span >= 2:
+            _sweep(smoother, span, WORTH_A_DETOUR * min(LONG_ROUTE / before, 1))
+            span //= 2
+        _sweep(smoother, OTHER_SIDES, 0.0)
+        better, enough = smoother.read(), before * (1 - WORTH_A_ROUND)
+        if length_of(better) >= enough:
+            better = _best_of_doubts(smoother, better)
+        if length_of(better) < before:
+            yield (taut := better)
+        if length_of(better) >= enough:
             return
-        yield waypoints
 
 
-def _spans(legs: int) -> Iterator[int]:
-    while legs >= 2:
-        yield legs
-        legs = legs - 1 if legs <= 4 else legs * 2 // 3
+def _best_of_doubts(smoother: Smoother, best: Int32s) -> Int32s:
+    """A best-first search, from the doubts of the last sweep, over routes that each take one more."""
+    shortest, order = length_of(best), count()
+    if shortest < math.dist(*best[[0, -1]].tolist()) * (1 + 2 * WORTH_A_ROUND):
+        return best
+    waiting = [(shortest, next(order), cell, best) for cell in _doubts(smoother)]
+    seen = {round(shortest, 6)}  # Its length tells a route from others well enough.
+    for _ in range(MOST_DOUBTS_TAKEN):
+        if not waiting or waiting[0][0] > shortest * MOST_UPHILL:
+            break
+        _, _, cell, route = heapq.heappop(waiting)
+        smoother.write(route)
+        _sweep(smoother, OTHER_SIDES, 2 * WORTH_A_ROUND, cell)
+        if round(length := length_of(route := smoother.read()), 6) not in seen:
+            seen.add(round(length, 6))
+            for cell in _doubts(smoother):
+                heapq.heappush(waiting, (length, next(order), cell, route))
+            if length < shortest:
+                best, shortest = route, length
+    return best
 
 
-def _improved(context: Context, plans: Plans, waypoints: Int32s, span: int) -> Int32s:
-    """Slide a stretch of so many legs along a polyline, a third of itself at a time."""
-    done, stretch, rest = [], waypoints[:1], waypoints[1:]
-    while len(rest):
-        context.limits.check_time()
-        more = max(span + 1 - len(stretch), 1)
-        stretch, rest = np.concatenate([stretch, rest[:more]]), rest[more:]
-        if (endpoints := stretch[[0, -1]].tobytes()) not in plans:
-            plans[endpoints] = _planned(context, stretch)
-        if length_of(plans[endpoints]) < length_of(stretch) - GAIN:
-            stretch = plans[endpoints]
-        stride = min(max(span // 3, 1), len(stretch) - 1)
-        done.append(stretch[:stride])
-        stretch = stretch[stride:]
-    return np.concatenate([*done, stretch])
+def _doubts(smoother: Smoother) -> list[int]:
+    sweeps = smoother.context.space.scratch(Sweep)
+    cells: list[int] = sweeps["doubts"][0, : int(sweeps["doubt_count"].item())].tolist()
+    return cells
 
 
-def _planned(context: Context, stretch: Int32s) -> Int32s:
-    """The shorter of the two detours between its endpoints, one from each."""
-    (top, left), (bottom, right) = stretch.min(axis=0).tolist(), stretch.max(axis=0).tolist()
-    margin = max(bottom - top, right - left) // 3 + 2
-    window = Window(top + 1, left + 1, bottom + 2, right + 2)
-    window = window.grown(margin, margin, context.tables.cost_map.shape)
-    graph, corner = context.tables.arrays.clipped(window), np.array(window[:2], np.int32) - 1
-    endpoints = [
-        (row + 1) * graph.width + col + 1 for row, col in (stretch[[0, -1]] - corner).tolist()
-    ]
-
-    def plan(way: int) -> Int32s:
-        start, goal = endpoints[::way]
-        path = detour(context, graph, start, goal, None)
-        assert path is not None, "the stretch itself joins the two"
-        return pull_string(context, shortcut(context, turning_points(path) + corner))[::way].copy()
-
-    return min(plan(1), plan(-1), key=length_of)
+def _sweep(smoother: Smoother, span: int, least: float, forced: int = 0) -> float:
+    """Gives the share of the route's length that it saved."""
+    context, space = smoother.context, smoother.context.space
+    sweeps, floor = space.scratch(Sweep), floor_of(context)
+    state = SweepState(sweeps, space.scratch(Bug), space.scratch(Funnel), space.scratch(Scan))
+    job = state, span, least, forced, space.progress
+    rework(context, lambda lines, stop, _: sweep_route(floor, smoother.bitmap, lines, *job, stop))
+    return float(sweeps["saved"].item())

@@ -1,4 +1,4 @@
-"""String pulling: a polyline is pulled tight, with its points kept on the centres of cells.
+"""String pulling: a polyline is pulled in until it grazes the walls, with its points kept on cells.
 
 At each bend, between legs that come from A and go to B, one of two things is tried:
 
@@ -9,81 +9,112 @@ At each bend, between legs that come from A and go to B, one of two things is tr
                   B                              B
 """
 
-import numpy as np
-
 from clew.grid.model.positions import Position
-from clew.grid.planners.polyline import length, turning_points
-from clew.grid.planners.smoothing.shortcuts import shortcut
-from clew.grid.runtime.context import Context
-from clew.grid.runtime.driver import drive
-from clew.grid.runtime.progress import EXPANDED, HEAD, TAIL
-from clew.grid.runtime.trace_buffer import Events
+from clew.grid.planners.polyline import GAIN, distance, steps_apart, turn
+from clew.grid.planners.smoothing.shortcuts import Scan, take_shortcuts
+from clew.grid.runtime.polyline_buffer import (
+    LINE,
+    SPARE,
+    Polylines,
+    append,
+    capacity,
+    count_of,
+    extend,
+    from_end,
+    point_at,
+)
+from clew.grid.runtime.progress import EXPANDED
 from clew.grid.tables.line_of_sight import sees
 from clew.grid.tables.wall_bitmap import Bitmap
-from clew.native.arrays import Int32s, Ints
+from clew.native.arrays import Ints, Records
 from clew.native.bits import as_int64
-from clew.native.kernel import FOUND, PAUSED, SLICE, direct_call, helper, kernel
+from clew.native.kernel import FOUND, FULL, PAUSED, SLICE, direct_call, helper, kernel
 
 ROWS_A_CALL = 16 * SLICE
-GAIN = 1e-9  # Less than this is rounding.
-SLIDE, ROUND = True, False
-PASSES = (SLIDE, SLIDE, ROUND, SLIDE)  # An even number, as each turns the polyline round.
+SHORTCUTS, SLIDE, ROUND, NUDGE = range(1, 5)
+PASS_BITS = 3
 
 
-def straightened(context: Context, waypoints: Int32s) -> Int32s:
-    """A polyline with its shortcuts taken, and pulled tight."""
-    return pull_string(context, shortcut(context, waypoints))
+def passes_of(*kinds: int) -> int:
+    """As one number. All but SHORTCUTS turn the polyline round, so there is an even number."""
+    return sum(kind << PASS_BITS * place for place, kind in enumerate(kinds))
 
 
-def pull_string(context: Context, waypoints: Int32s) -> Int32s:
-    if len(waypoints) <= 2:
-        return turning_points(waypoints)
-    for sliding in PASSES:
-        waypoints = _pass(context, waypoints, sliding)
-    return turning_points(shortcut(context, waypoints))
-
-
-def _pass(context: Context, positions: Int32s, sliding: bool) -> Int32s:
-    """A polyline that is no longer, and runs the other way."""
-    tables, space, limits, _ = context
-    bitmap = tables.bitmap(limits, *positions[0].tolist())
-    tight = np.empty((2 * len(positions), 2), np.int32)
-    space.progress[HEAD] = 0
-
-    def advance(stop_at: int, _: Events) -> int:
-        return _tighten(bitmap, space.progress, positions, tight, sliding, stop_at)
-
-    drive(context, advance, None)
-    return tight[space.progress.item(TAIL) :]
+class Pull:
+    passes: int  # Those that are done.
+    bend: int  # The index of the next, or 0 between passes.
 
 
 @direct_call
 @kernel
-def _tighten(
-    bitmap: Bitmap, progress: Ints, positions: Int32s, tight: Int32s, sliding: bool, stop_at: int
+def pull_string(
+    bitmap: Bitmap,
+    lines: Polylines,
+    pulls: Records[Pull],
+    scans: Records[Scan],
+    passes: int,
+    progress: Ints,
+    stop_at: int,
 ) -> int:
-    """Bends before `progress[HEAD]` are done, and their answer is `tight[progress[TAIL]:]`."""
-    if progress[HEAD] == 0:
-        progress[HEAD], progress[TAIL] = 1, len(tight)
-        _keep(progress, tight, _at(positions, 0))
-    budget = ROWS_A_CALL
-    while progress[HEAD] < len(positions) - 1:
+    """Replace LINE by one that is no longer."""
+    pull = pulls[0]
+    while passes >> PASS_BITS * pull.passes:
+        kind = passes >> PASS_BITS * pull.passes & (1 << PASS_BITS) - 1
+        if kind == SHORTCUTS:
+            outcome = take_shortcuts(bitmap, lines, scans[0], 0.0, progress, stop_at)
+        else:
+            outcome = _tighten(bitmap, lines, pull, kind, progress, stop_at)
+        if outcome != FOUND:
+            return outcome
+        pull.passes += 1
+    pull.passes = 0
+    return FOUND
+
+
+@helper
+def _tighten(
+    bitmap: Bitmap, lines: Polylines, pull: Pull, kind: int, progress: Ints, stop_at: int
+) -> int:
+    """One pass, which builds its answer in SPARE."""
+    last, budget = count_of(lines, LINE) - 1, ROWS_A_CALL
+    if capacity(lines) < 2 * last:
+        return FULL
+    if pull.bend == 0:
+        pull.bend, lines.counts[SPARE] = 1, 0
+        append(lines, SPARE, point_at(lines, LINE, 0))
+    while pull.bend < last:
         if progress[EXPANDED] >= stop_at or budget < 0:
             return PAUSED
-        a, bend = _at(tight, progress[TAIL]), _at(positions, progress[HEAD])
-        b = _at(positions, progress[HEAD] + 1)
+        a, bend = from_end(lines, SPARE, 0), point_at(lines, LINE, pull.bend)
+        b = point_at(lines, LINE, pull.bend + 1)
         progress[EXPANDED] += 1
-        progress[HEAD] += 1
-        budget -= _steps(a, bend) + _steps(bend, b)
+        pull.bend += 1
+        budget -= steps_apart(a, bend) + steps_apart(bend, b)
         if not _sees(bitmap, a, b):
-            x, y = _cut(bitmap, a, bend, b, sliding)
+            if kind == NUDGE:
+                x = y = _nudged(bitmap, a, bend, b)
+            else:
+                x, y = _cut(bitmap, a, bend, b, kind == SLIDE)
             if x != a:
-                _keep(progress, tight, x)
+                append(lines, SPARE, x)
             if y != x and y != b:
-                _keep(progress, tight, y)
-    if len(positions) > 1:
-        _keep(progress, tight, _at(positions, len(positions) - 1))
+                append(lines, SPARE, y)
+    if point_at(lines, LINE, last) != from_end(lines, SPARE, 0):
+        append(lines, SPARE, point_at(lines, LINE, last))
+    pull.bend = lines.counts[LINE] = 0
+    extend(lines, LINE, SPARE, count_of(lines, SPARE) - 1, -1, -1)
     return FOUND
+
+
+@helper
+def _nudged(bitmap: Bitmap, a: Position, bend: Position, b: Position) -> Position:
+    best, shortest = bend, distance(a, bend) + distance(bend, b) - GAIN
+    for row in range(bend[0] - 1, bend[0] + 2):
+        for col in range(bend[1] - 1, bend[1] + 2):
+            total = distance(a, (row, col)) + distance((row, col), b)
+            if total < shortest and _sees(bitmap, (row, col), a) and _sees(bitmap, (row, col), b):
+                best, shortest = (row, col), total
+    return best
 
 
 @helper
@@ -92,13 +123,13 @@ def _cut(
 ) -> tuple[Position, Position]:
     """Two points to take the bend's place, which may be the bend itself."""
     best = bend, bend
-    shortest = _length(a, bend) + _length(bend, b) - GAIN
-    clear, hidden = 0, _steps(bend, b) if sliding else max(_steps(bend, a), _steps(bend, b))
+    shortest = distance(a, bend) + distance(bend, b) - GAIN
+    clear, hidden = 0, max(steps_apart(bend, b), 0 if sliding else steps_apart(bend, a))
     while hidden - clear > 1:
         reach = clear + hidden >> 1
         x, y = a if sliding else _towards(bend, a, b, reach), _towards(bend, b, a, reach)
-        if _sees(bitmap, a, x) and _sees(bitmap, x, y) and _sees(bitmap, y, b):
-            clear, total = reach, _length(a, x) + _length(x, y) + _length(y, b)
+        if _sees(bitmap, y, x) and (sliding or _sees(bitmap, x, a)) and _sees(bitmap, y, b):
+            clear, total = reach, distance(a, x) + distance(x, y) + distance(y, b)
             if total < shortest:
                 best, shortest = (x, y), total
         else:
@@ -111,11 +142,11 @@ def _towards(bend: Position, end: Position, other_end: Position, reach: int) -> 
     """The cell so many steps along a leg. It is taken on the outside of the bend, as the walls
     that the leg grazes are on the inside.
     """
-    steps = _steps(bend, end)
+    steps = steps_apart(bend, end)
     if reach >= steps:
         return end
     rows, cols = end[0] - bend[0], end[1] - bend[1]
-    inside = rows * (other_end[1] - bend[1]) - cols * (other_end[0] - bend[0])
+    inside = turn(bend, end, other_end)
     up_rows, up_cols = as_int64(inside * cols > 0), as_int64(inside * rows < 0)
     return (
         bend[0] + (rows * reach + up_rows * (steps - 1)) // steps,
@@ -124,26 +155,5 @@ def _towards(bend: Position, end: Position, other_end: Position, reach: int) -> 
 
 
 @helper
-def _at(positions: Int32s, index: int) -> Position:
-    return as_int64(positions[index, 0]), as_int64(positions[index, 1])
-
-
-@helper
-def _keep(progress: Ints, tight: Int32s, position: Position) -> None:
-    progress[TAIL] -= 1
-    tight[progress[TAIL], 0], tight[progress[TAIL], 1] = position
-
-
-@helper
 def _sees(bitmap: Bitmap, one: Position, other: Position) -> bool:
     return sees(bitmap, one[0], one[1], other[0], other[1])
-
-
-@helper
-def _steps(one: Position, other: Position) -> int:
-    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
-
-
-@helper
-def _length(one: Position, other: Position) -> float:
-    return length(one[0] - other[0], one[1] - other[1])
