@@ -26,6 +26,7 @@ from clew.grid.query.batch import Pairs, paired, shared_out
 from clew.grid.query.dispatch import answer
 from clew.grid.query.endpoints import OnWall, cell_of, cells_of, goal_cells, standing_at
 from clew.grid.query.grid_model import GridModel
+from clew.grid.query.line_fast_path import SHORTCUT_DETOUR, any_angle, shortcut_detour
 from clew.grid.query.method_choice import choose, require_blocks, require_uniform
 from clew.grid.query.result import info_of, line_of
 from clew.grid.query.smooth import smooth
@@ -227,7 +228,12 @@ class Grid:
             >>> grid.find_path((0, 0), (0, 2), method="backtrack", order="SENW").moves
             ['S', 'E', 'E', 'N']
         """
-        with self._model.reading():
+        with (model := self._model).reading():
+            plain = (method, polish) in SHORTCUT_DETOUR and order is timeout is max_nodes is None
+            if plain and trace is False and not nearest and self._has_fast_path:
+                tables = model.tables(size)
+                if result := model.line_fast_path(shortcut_detour, tables, start, goal):
+                    return result
             limits = Limits(timeout, max_nodes)
             tables, filled = self._model.tables(size), trace_for(trace)
             traced = filled is not None
@@ -271,7 +277,12 @@ class Grid:
             >>> grid.any_angle_path((0, 0), (0, 2)).waypoints.tolist()
             [[0.0, 0.0], [0.5, 0.5], [0.5, 1.5], [0.0, 2.0]]
         """
-        with self._model.reading():
+        with (model := self._model).reading():
+            plain = anchor == "center" and timeout is max_nodes is None
+            if plain and trace is False and not nearest and self._has_fast_path:
+                tables = model.tables(size)
+                if result := model.line_fast_path(any_angle, tables, start, goal):
+                    return result
             limits = Limits(timeout, max_nodes)
             tables, filled = self._model.tables(size), trace_for(trace)
             choice = choose(tables, "any-angle", nearest, traced=filled is not None, anchor=anchor)

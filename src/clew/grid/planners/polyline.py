@@ -13,24 +13,23 @@ from clew.grid.runtime.driver import drive, marked_path
 from clew.grid.runtime.polyline_buffer import Polylines, point_at
 from clew.grid.runtime.progress import CELL, LEG
 from clew.grid.runtime.trace_buffer import Events, Recorder
-from clew.grid.runtime.workspace import CLOSED, HEADING_MASK
-from clew.grid.tables.graph import Graph
-from clew.native.arrays import Int32s, Ints, UInt16s
+from clew.grid.runtime.workspace import HEADING_MASK
+from clew.native.arrays import Int32s, Ints, UInt8s, UInt16s
 from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import FOUND, FULL, PAUSED, SLICE, direct_call, helper, kernel
 
 GAIN = 1e-9  # Less than this is rounding.
-UNVISITED = CLOSED  # In a mark that says something other than how the walk came there.
 
 
 def turning_points(line: Int32s) -> Int32s:
     """The endpoints of a path or a polyline, and the points at which it turns."""
     points = np.empty(line.shape, np.int32)
-    return points[: _turning_points(np.ascontiguousarray(line), points)].copy()
+    return points[: find_turns(np.ascontiguousarray(line), points)].copy()
 
 
 @kernel
-def _turning_points(line: Int32s, points: Int32s) -> int:
+def find_turns(line: Int32s, points: Int32s) -> int:
+    """Write the turning points, and give their number."""
     points[0, 0], points[0, 1] = line[0, 0], line[0, 1]
     last = rows = cols = 0
     for index in range(1, len(line)):
@@ -112,7 +111,7 @@ def rework(
 @helper
 def visit(marks: UInt16s, stamp: int, cell: int, heading: int) -> None:
     """A cell keeps the heading by which it was first entered, so the way back has no loops."""
-    if marks[cell] < stamp or marks[cell] & UNVISITED:
+    if marks[cell] < stamp:
         marks[cell] = stamp | heading
 
 
@@ -121,19 +120,20 @@ def walk_along(context: Context, points: Int32s) -> Int32s:
     tables, space, limits, _ = context
     graph, stamp = tables.graph(limits), space.stamp_marks()
     space.progress[LEG] = 0
-    while _walk(graph, space.marks, stamp, space.progress, points) == PAUSED:
+    while _walk(graph.exits, graph.width, space.marks, stamp, space.progress, points) == PAUSED:
         limits.check_time()
     return marked_path(context, graph.width)
 
 
-@direct_call
 @kernel
-def _walk(graph: Graph, marks: UInt16s, stamp: int, progress: Ints, points: Int32s) -> int:
+def walk(
+    exits: UInt8s, width: int, marks: UInt16s, stamp: int, progress: Ints, points: Int32s
+) -> int:
     """The cell in hand is always free, and touches the place that has been got to on the leg."""
     if progress[LEG] == 0:
-        progress[LEG], progress[CELL] = 1, _cell_at(points, 0, graph.width)
+        progress[LEG], progress[CELL] = 1, _cell_at(points, 0, width)
         marks[progress[CELL]] = stamp | NOWHERE
-    row, col = divmod(as_int64(progress[CELL]), graph.width)
+    row, col = divmod(as_int64(progress[CELL]), width)
     budget = 64 * SLICE
     while progress[LEG] < len(points) and budget > 0:
         leg = as_int64(progress[LEG])
@@ -141,7 +141,7 @@ def _walk(graph: Graph, marks: UInt16s, stamp: int, progress: Ints, points: Int3
         to_row, to_col = as_int64(points[leg, 0]), as_int64(points[leg, 1])
         down, right = np.sign(to_row - from_row), np.sign(to_col - from_col)
         rows, cols = abs(to_row - from_row), abs(to_col - from_col)
-        pinned = _cell_at(points, leg - 1, graph.width) * (from_row & 1)
+        pinned = _cell_at(points, leg - 1, width) * (from_row & 1)
         while budget > 0:
             budget -= 1
             # How far the leg has come when it leaves this cell's row, and its column.
@@ -152,20 +152,23 @@ def _walk(graph: Graph, marks: UInt16s, stamp: int, progress: Ints, points: Int3
                 break
             row_step = down * as_int64(past_row * cols <= past_col * rows)
             col_step = right * as_int64(past_col * rows <= past_row * cols)
-            cell = unsigned(row * graph.width + col)
-            if not graph.exits[cell] >> HEADING_OF_STEP[row_step, col_step] & 1:
+            cell = unsigned(row * width + col)
+            if not exits[cell] >> HEADING_OF_STEP[row_step, col_step] & 1:
                 # A leg along a grid line has met a wall on this side of it, and must change sides.
                 row_step += (rows == 0) * (from_row - 2 * row - 1)
                 col_step += (cols == 0) * (from_col - 2 * col - 1)
-            _shift(graph, marks, stamp, cell, row_step, col_step, pinned)
+            _shift(exits, width, marks, stamp, cell, row_step, col_step, pinned)
             row, col = row + row_step, col + col_step
-    progress[CELL] = row * graph.width + col
+    progress[CELL] = row * width + col
     if progress[LEG] < len(points):
         return PAUSED
     last_row, last_col = as_int64(points[-1, 0]) >> 1, as_int64(points[-1, 1]) >> 1
-    _shift(graph, marks, stamp, as_int64(progress[CELL]), last_row - row, last_col - col, 0)
-    progress[CELL] = last_row * graph.width + last_col
+    _shift(exits, width, marks, stamp, as_int64(progress[CELL]), last_row - row, last_col - col, 0)
+    progress[CELL] = last_row * width + last_col
     return FOUND
+
+
+_walk = direct_call(walk)
 
 
 @helper
@@ -175,21 +178,28 @@ def _cell_at(points: Int32s, index: int, width: int) -> int:
 
 @helper
 def _shift(
-    graph: Graph, marks: UInt16s, stamp: int, cell: int, rows: int, cols: int, pinned: int
+    exits: UInt8s,
+    width: int,
+    marks: UInt16s,
+    stamp: int,
+    cell: int,
+    rows: int,
+    cols: int,
+    pinned: int,
 ) -> None:
     """Go to a free cell that touches this one, by straight steps."""
     first, second = as_int64(HEADING_OF_STEP[rows, 0]), as_int64(HEADING_OF_STEP[0, cols])
-    if not graph.exits[cell] >> first & 1:
+    if not exits[cell] >> first & 1:
         first, second = second, first
     for heading in (first, second):
         if heading != NOWHERE:
-            ahead = unsigned(cell + offset_of(heading, graph.width))
+            ahead = unsigned(cell + offset_of(heading, width))
             # Two steps at right angles are one diagonal where the rule allows, but not so as to
             # skip the `pinned` waypoint.
             arrival = as_int64(marks[cell]) & HEADING_MASK
             if arrival != NOWHERE and (arrival ^ heading) & 3 == 2 and cell != pinned:
                 slant = arrival + (1 if heading == arrival + 2 & 7 else -1) & 7
-                if graph.exits[unsigned(cell - offset_of(arrival, graph.width))] >> slant & 1:
+                if exits[unsigned(cell - offset_of(arrival, width))] >> slant & 1:
                     heading = slant
             visit(marks, stamp, ahead, heading)
             cell = ahead

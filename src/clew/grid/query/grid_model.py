@@ -14,7 +14,7 @@ from clew.grid.model.cost_map import CostMap, Edit
 from clew.grid.model.directions import MoveRule
 from clew.grid.model.positions import Endpoints, Position, is_one_position
 from clew.grid.model.water import CostMapWithWater
-from clew.grid.query import fast_path
+from clew.grid.query import fast_path, line_fast_path
 from clew.grid.query.batch import BatchRunner, Pairs
 from clew.grid.query.endpoints import cell_of
 from clew.grid.query.result import endpoints_of
@@ -86,6 +86,24 @@ class GridModel:
             return None
         space = self._take_space()
         result = fast_path.answer(tables, space, source, target)
+        self._spaces.append(space)
+        return result
+
+    def line_fast_path(
+        self, answer: line_fast_path.Answer, tables: MoveTables, start: object, goal: object
+    ) -> Result | None:
+        """The same for a route of straight legs."""
+        cells = self.cost_map
+        if not (cells.costs is cells.passages is cells.water is None and is_one_position(goal)):
+            return None
+        try:
+            source, target = cell_of(tables, "start", start), cell_of(tables, "goal", goal)
+        except InputError:
+            return None
+        if tables.components.apart(source, target):
+            return None
+        space = self._take_space()
+        result = answer(tables, space, source, target)
         self._spaces.append(space)
         return result
 

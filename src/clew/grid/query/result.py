@@ -39,7 +39,9 @@ def info_of(result: object) -> RouteInfo:
 def result_of(
     status: Status,
     stats: Stats,
-    route: Route | tuple[Int32s, float, None, bool] | None,  # The tuple is quicker to make.
+    route: Route
+    | tuple[Int32s, float, Int32s | Floats | None, bool]
+    | None,  # The tuple is quicker to make.
     size: int,
     trace: Trace | None = None,
     asked: Asked | None = None,

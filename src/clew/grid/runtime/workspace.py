@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Annotated, NamedTuple, cast
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,7 +70,7 @@ class Workspace:
         """Records that are kept from one search to the next, with whatever was left in them."""
         if layout not in self._scratch:
             self._scratch[layout] = sparse_records(layout, count)
-        return cast("Records[Record]", self._scratch[layout])
+        return self._scratch[layout]  # type: ignore[return-value]  # A cast would cost a call.
 
     def clear_scratch(self) -> None:
         self._scratch.clear()
@@ -83,10 +83,10 @@ class Workspace:
         self._node_stamp += count
         return self._node_stamp - count + 1
 
-    def stamp_marks(self) -> int:
-        """A stamp, shifted to its place, that is higher than any mark."""
-        if self._mark_stamp == LAST_MARK_STAMP:
+    def stamp_marks(self, count: int = 1) -> int:
+        """The first of `count` stamps, shifted to their place, that are higher than any mark."""
+        if self._mark_stamp + count * MARK_STAMP_UNIT > LAST_MARK_STAMP:
             self.marks = np.zeros(self.cells, np.uint16)
             self._mark_stamp = 0
-        self._mark_stamp += MARK_STAMP_UNIT
-        return self._mark_stamp
+        self._mark_stamp += count * MARK_STAMP_UNIT
+        return self._mark_stamp - (count - 1) * MARK_STAMP_UNIT

@@ -13,16 +13,15 @@ from clew.grid.planners.any_angle.state import CELL_MASK, SOURCE, TARGET, State,
 from clew.grid.planners.polyline import length
 from clew.grid.runtime.progress import EXPANDED, SEEDED
 from clew.grid.runtime.trace_buffer import SIGHT, Events, log
-from clew.grid.tables.wall_bitmap import VERTICAL
+from clew.grid.tables.wall_bitmap import NO_END, VERTICAL
 from clew.native.arrays import Int32s
-from clew.native.bits import as_int64, float_bits, unsigned
-from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, direct_call, helper, kernel
+from clew.native.bits import as_int64, float_bits, float_of, unsigned
+from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel
 from clew.native.radix_heap import RadixHeap, clear, pop, push, size
 
 QUADRANTS = 4  # The frames whose `along` is horizontal.
 
 
-@direct_call
 @kernel
 def search(state: State, open_list: RadixHeap, stop_at: int, buffer: Events) -> int:
     """The root's intervals are all followed before the next item leaves the open list."""
@@ -70,32 +69,31 @@ def _point(cell: int, width: int, inset: int) -> tuple[int, int]:
 def _expand(state: State, open_list: RadixHeap, item: int, buffer: Events) -> None:
     """Make an item the root. A source looks all round, and a corner into its one wedge."""
     query, root = state.query, state.roots[0]
-    root.item, root.cell, root.inset = item, item & CELL_MASK, query.inset * (item >= SOURCE)
+    root.entry, root.cell, root.inset = item, item & CELL_MASK, query.inset * (item >= SOURCE)
     root.row, root.col = _point(root.cell, query.width, root.inset)
     if item >= SOURCE:
         root.distance = 0.0
         log(buffer, state.progress, events.EXPANDS_SOURCE, root.cell, 0, NOWHERE, 0.0)
         for frame in range(1 if is_pinched(state, root.row, root.col) else QUADRANTS):
-            sweep.push_interval(state, frame, 0, (0, 1, 0), (1, 0), sweep.NO_END)
+            sweep.push_interval(state, frame, 0, (0, 1, 0), (1, 0), NO_END)
             for ray in range(0 if root.inset else 2):  # From a centre, none runs between rows.
                 sweep.follow_axis(state, open_list, frame ^ ray * VERTICAL, buffer)
     else:
         corner = state.corners[item]
         if corner.closed:
             return
-        corner.closed, root.distance = 1, corner.distance
-        parent, frame = as_int64(corner.parent), as_int64(corner.frame)
+        corner.closed, root.distance = 1, float_of(corner.distance)
+        parent, frame = as_int64(corner.span), as_int64(corner.heading)
         before = parent & CELL_MASK
         log(buffer, state.progress, events.EXPANDS_CORNER, item, before, SIGHT, root.distance)
         row, col = _point(before, query.width, query.inset * (parent >= SOURCE))
         x, y = sweep.in_frame(state.bitmap.frames[frame], root.row - row, root.col - col)
-        sweep.push_interval(state, frame, 0, (x, y, as_int64(x > 0)), (1, 0), sweep.NO_END)
+        sweep.push_interval(state, frame, 0, (x, y, as_int64(x > 0)), (1, 0), NO_END)
         for ray in range(2 if x == 0 else 1):  # The steep edge may be an axis too.
             sweep.follow_axis(state, open_list, frame ^ ray * VERTICAL, buffer)
     state.progress[EXPANDED] += 1
 
 
-@direct_call
 @kernel
 def read_points(state: State, points: Int32s) -> int:
     """Write the waypoints from the target back, as far as there is room. Gives their number."""
@@ -108,4 +106,4 @@ def read_points(state: State, points: Int32s) -> int:
         count += 1
         if item >= SOURCE:
             return count
-        item = as_int64(state.corners[item].parent)
+        item = as_int64(state.corners[item].span)

@@ -7,19 +7,22 @@ import numpy as np
 from clew.grid.model.positions import position_of
 from clew.grid.planners import jump_point_search
 from clew.grid.planners.any_angle import corner_astar, events
-from clew.grid.planners.any_angle.state import Corner, Interval, Query, Root, State
+from clew.grid.planners.any_angle.state import Interval, Query, Root, State
 from clew.grid.planners.polyline import GAIN, length_of, turning_points, walk_along
 from clew.grid.planners.smoothing.smoother import straightened
 from clew.grid.runtime.context import Choice, Context, Route
 from clew.grid.runtime.driver import drive, recorder_for
 from clew.grid.runtime.progress import SEEDED
 from clew.grid.runtime.trace_buffer import Events
-from clew.native.arrays import Int32s
-from clew.native.kernel import EXHAUSTED
-from clew.native.records import dtype_of
+from clew.grid.runtime.workspace import Workspace
+from clew.grid.tables.wall_bitmap import Bitmap
+from clew.native.arrays import Int32s, Ints
+from clew.native.kernel import EXHAUSTED, direct_call
 
 CELLS_A_CALL = 2**18  # Those that a flood covers in about the time of one call of the sweep.
 CALLS_OF_GRACE = 8  # A search that ends within these never floods.
+
+_search, _read_points = direct_call(corner_astar.search), direct_call(corner_astar.read_points)
 
 
 def find_route(context: Context, choice: Choice, start: int, goals: list[int]) -> Route | None:
@@ -35,13 +38,8 @@ def find_route(context: Context, choice: Choice, start: int, goals: list[int]) -
         if not goals:
             return None
     sources, target = ([start], goals[0]) if len(goals) == 1 else (goals, start)
-    row, col = divmod(target, tables.width)
-    query = Query(np.array(sources), target, 2 * row + inset, 2 * col + inset, inset, tables.width)
-    bitmap, stamp = tables.bitmap(limits, *here), space.stamp_nodes()
-    corners = space.nodes.view(dtype_of(Corner))
-    # An interval waits only for one that is further on, so a sweep has at most one to a row.
-    intervals = space.scratch(Interval, max(tables.fits.shape) + 8)
-    state = State(bitmap, query, corners, stamp, intervals, space.scratch(Root), space.progress)
+    bitmap = tables.bitmap(limits, *here)
+    state = state_for(space, bitmap, tables.fits.shape, np.array(sources), target, inset)
 
     calls = count(-CALLS_OF_GRACE)
 
@@ -51,19 +49,31 @@ def find_route(context: Context, choice: Choice, start: int, goals: list[int]) -
             tables.components.flood(start, limits)
             if not tables.components.within_reach(start, goals):
                 return EXHAUSTED
-        return corner_astar.search(state, space.open_list, stop_at, buffer)
+        return _search(state, space.open_list, stop_at, buffer)
 
     space.progress[SEEDED] = 0
     if not drive(context, advance, recorder):
         return None
     points = np.empty((64, 2), np.int32)
-    while (needed := corner_astar.read_points(state, points)) > len(points):
+    while (needed := _read_points(state, points)) > len(points):
         points = np.empty((needed, 2), np.int32)
     points = turning_points(points[:needed][:: -1 if len(goals) == 1 else 1])
     if tables.rule.keeps_clear:
         return _kept_clear(context._replace(trace=None), walk_along(context, points), start, goals)
     waypoints = (points - inset) / 2 - 1 if inset else (points >> 1) - 1
     return Route(walk_along(context, points), length_of(points) * unit, waypoints, not inset)
+
+
+def state_for(
+    space: Workspace, bitmap: Bitmap, shape: tuple[int, ...], sources: Ints, target: int, inset: int
+) -> State:
+    """For a new search on a padded map of some shape."""
+    row, col = divmod(target, shape[1])
+    query = Query(sources, target, 2 * row + inset, 2 * col + inset, inset, shape[1])
+    stamp = space.stamp_nodes()
+    # An interval waits only for one that is further on, so a sweep has at most one to a row.
+    intervals = space.scratch(Interval, shape[0] + shape[1] + 8)
+    return State(bitmap, query, space.nodes, stamp, intervals, space.scratch(Root), space.progress)
 
 
 def _kept_clear(context: Context, path: Int32s, start: int, goals: list[int]) -> Route:

@@ -19,13 +19,19 @@ Harabor, Grastien, Öz and Aksakalli, "Optimal Any-Angle Pathfinding In Practice
 
 from clew.grid.planners.any_angle.state import Root, State, can_run, reach, reach_target
 from clew.grid.runtime.trace_buffer import Events
-from clew.grid.tables.wall_bitmap import VERTICAL, Axes, bit_of, is_wall, next_free, next_wall
+from clew.grid.tables.wall_bitmap import (
+    NO_END,
+    VERTICAL,
+    Axes,
+    bit_of,
+    next_free,
+    next_wall,
+)
 from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import SLICE, helper
 from clew.native.radix_heap import RadixHeap
 
 ROWS_A_CALL = 16 * SLICE
-NO_END = 1 << 40
 Slope = tuple[int, int]
 Steep = tuple[int, int, int]  # A slope, and 1 if the edge itself is in the interval.
 
@@ -66,10 +72,16 @@ def follow(state: State, open_list: RadixHeap, buffer: Events) -> int:
     axes = bitmap.frames[frame]
     target_x, target_y = in_frame(axes, query.row - root.row, query.col - root.col)
     line, first_y = _first_bit(axes, root) + y * axes.stride, y
+    target_row = target_y + inset - 1 >> 1
     while True:
         near, far = max(2 * y - inset, 0), 2 * y + 2 - inset  # The row's sides, in half cells.
-        x = unsigned(max(steep_x * near - has_steep, 0)) // unsigned(steep_y) + inset >> 1
-        if is_wall(bitmap, line + x):  # The steep edge is blocked, and moves past that wall.
+        while True:  # Most rows have no wall in the interval, and are passed at once.
+            x = unsigned(max(steep_x * near - has_steep, 0)) // unsigned(steep_y) + inset >> 1
+            wall = next_wall(bitmap, line + x, line + NO_END) - line
+            if (wall == x) | (y == target_row) | ((2 * wall - inset) * flat_y < flat_x * far):
+                break
+            line, y, end, near, far = line + axes.stride, y + 1, wall, far, far + 2
+        if wall == x:  # The steep edge is blocked, and moves past that wall.
             if y == 0:
                 break
             x = next_free(bitmap, line + x, line + end) - line
@@ -77,10 +89,9 @@ def follow(state: State, open_list: RadixHeap, buffer: Events) -> int:
             if steep_x * flat_y >= flat_x * near:
                 break
             reach(state, open_list, axes, steep_x, near, frame ^ VERTICAL, buffer)
-        wall = next_wall(bitmap, line + x, line + NO_END) - line
+            wall = next_wall(bitmap, line + x, line + NO_END) - line
         wall_x = 2 * wall - inset
-        is_targets_row = y == target_y + inset - 1 >> 1
-        if is_targets_row and (
+        if y == target_row and (
             target_x <= wall_x
             and steep_x * target_y <= target_x * steep_y
             and target_x * flat_y <= flat_x * target_y
@@ -100,7 +111,7 @@ def follow(state: State, open_list: RadixHeap, buffer: Events) -> int:
             if spread <= 0:
                 break
         y, end = y + 1, wall
-        if y - first_y == ROWS_A_CALL or not can_run(state, open_list, buffer):
+        if y - first_y >= ROWS_A_CALL or not can_run(state, open_list, buffer):
             push_interval(state, frame, y, (steep_x, steep_y, has_steep), (flat_x, flat_y), end)
             break
     return y - first_y

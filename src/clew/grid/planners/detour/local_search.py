@@ -49,7 +49,7 @@ from clew.grid.runtime.progress import EXPANDED
 from clew.grid.tables.wall_bitmap import Bitmap, frame_towards, free_cells, is_solid_for
 from clew.native.arrays import Ints, Records
 from clew.native.bits import as_int64, unsigned
-from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, direct_call, helper, kernel
+from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel
 from clew.native.records import Array
 
 OPENING, CHOOSING, LAPPING, DETOURING, COMPARING, CLOSING = range(6)
@@ -87,7 +87,6 @@ class SweepState(NamedTuple):
     scans: Records[Scan]
 
 
-@direct_call
 @kernel
 def sweep_route(
     floor: Floor,

@@ -11,7 +11,9 @@ from clew.grid.planners.polyline import length_of, rework
 from clew.grid.planners.smoothing.funnel import Funnel
 from clew.grid.planners.smoothing.shortcuts import Scan
 from clew.grid.planners.smoothing.smoother import Smoother
+from clew.grid.runtime.workspace import Workspace
 from clew.native.arrays import Int32s
+from clew.native.kernel import direct_call
 
 # Savings, as shares of the route's length.
 GROSS = 0.07  # Worth the time of any polished route.
@@ -20,6 +22,8 @@ WORTH_A_DETOUR = 0.005
 LONG_ROUTE = 1000  # Cells. In a longer route, a stretch is worth a detour for as little as in this.
 MOST_DOUBTS_TAKEN = 12  # In a round.
 MOST_UPHILL = 1.3  # The longest route whose own doubts are taken, over the best.
+
+_sweep_route = direct_call(sweep_route)
 
 
 def mend(smoother: Smoother) -> None:
@@ -77,8 +81,12 @@ def _doubts(smoother: Smoother) -> list[int]:
 def _sweep(smoother: Smoother, span: int, least: float, forced: int = 0) -> float:
     """Gives the share of the route's length that it saved."""
     context, space = smoother.context, smoother.context.space
-    sweeps, floor = space.scratch(Sweep), floor_of(context)
-    state = SweepState(sweeps, space.scratch(Bug), space.scratch(Funnel), space.scratch(Scan))
+    state, floor = sweep_state(space), floor_of(context)
     job = state, span, least, forced, space.progress
-    rework(context, lambda lines, stop, _: sweep_route(floor, smoother.bitmap, lines, *job, stop))
-    return float(sweeps["saved"].item())
+    rework(context, lambda lines, stop, _: _sweep_route(floor, smoother.bitmap, lines, *job, stop))
+    return float(state.sweeps["saved"].item())
+
+
+def sweep_state(space: Workspace) -> SweepState:
+    scratch = space.scratch
+    return SweepState(scratch(Sweep), scratch(Bug), scratch(Funnel), scratch(Scan))

@@ -20,7 +20,7 @@ from clew.native.kernel import direct_call
 LIGHTLY = passes_of(NUDGE, NUDGE)
 THOROUGHLY = passes_of(SHORTCUTS, NUDGE, NUDGE, ROUND, NUDGE, SLIDE, SLIDE, ROUND, NUDGE)
 
-_straighten = direct_call(straighten)
+_straighten, _pull_string = direct_call(straighten), direct_call(pull_string)
 
 
 class Smoother:
@@ -49,7 +49,7 @@ class Smoother:
     def pulled(self, passes: int) -> Int32s:
         space = self.context.space
         state = space.scratch(Pull), space.scratch(Scan), passes, space.progress
-        rework(self.context, lambda lines, stop, _: pull_string(self.bitmap, lines, *state, stop))
+        rework(self.context, lambda lines, stop, _: _pull_string(self.bitmap, lines, *state, stop))
         return self.read()
 
     def pulled_within(self, rough: Int32s, passes: int) -> Int32s:

@@ -28,7 +28,7 @@ from clew.grid.tables.line_of_sight import sees
 from clew.grid.tables.wall_bitmap import Bitmap
 from clew.native.arrays import Ints, Records
 from clew.native.bits import as_int64
-from clew.native.kernel import FOUND, FULL, PAUSED, SLICE, direct_call, helper, kernel
+from clew.native.kernel import FOUND, FULL, PAUSED, SLICE, helper, kernel
 
 ROWS_A_CALL = 16 * SLICE
 SHORTCUTS, SLIDE, ROUND, NUDGE = range(1, 5)
@@ -45,7 +45,6 @@ class Pull:
     bend: int  # The index of the next, or 0 between passes.
 
 
-@direct_call
 @kernel
 def pull_string(
     bitmap: Bitmap,
