@@ -230,10 +230,9 @@ class Grid:
         """
         with (model := self._model).reading():
             plain = (method, polish) in SHORTCUT_DETOUR and order is timeout is max_nodes is None
-            if plain and trace is False and not nearest and self._has_fast_path:
-                tables = model.tables(size)
-                if result := model.line_fast_path(shortcut_detour, tables, start, goal):
-                    return result
+            plain = plain and trace is False and not nearest and self._has_fast_path
+            if plain and (result := model.line_fast_path(shortcut_detour, size, start, goal)):
+                return result
             limits = Limits(timeout, max_nodes)
             tables, filled = self._model.tables(size), trace_for(trace)
             traced = filled is not None
@@ -279,10 +278,9 @@ class Grid:
         """
         with (model := self._model).reading():
             plain = anchor == "center" and timeout is max_nodes is None
-            if plain and trace is False and not nearest and self._has_fast_path:
-                tables = model.tables(size)
-                if result := model.line_fast_path(any_angle, tables, start, goal):
-                    return result
+            plain = plain and trace is False and not nearest and self._has_fast_path
+            if plain and (result := model.line_fast_path(any_angle, size, start, goal)):
+                return result
             limits = Limits(timeout, max_nodes)
             tables, filled = self._model.tables(size), trace_for(trace)
             choice = choose(tables, "any-angle", nearest, traced=filled is not None, anchor=anchor)

@@ -23,7 +23,6 @@ def _instruction(
     emit: Callable[[ir.IRBuilder, ir.Value], ir.Value],
     operand: types.Type = types.int64,
     needs: str = "",
-    gives: types.Type = types.int64,
 ) -> Callable[[Function], Function]:
     """Have kernels run `emit(builder, value)` in place of the decorated function.
 
@@ -43,7 +42,7 @@ def _instruction(
         return emit(builder, value)
 
     def register(function: Function) -> Function:
-        type_callable(function)(lambda context: lambda value: gives)
+        type_callable(function)(lambda context: lambda value: types.int64)
         lower_builtin(function, types.Number)(lower)
         lower_builtin(function, types.Boolean)(lower)
         return function
@@ -95,12 +94,6 @@ def bit_count(value: Integer) -> int:
 def float_bits(value: float) -> int:
     """The bits of a float, as an integer."""
     return int.from_bytes(struct.pack("<d", value), "little", signed=True)
-
-
-@_instruction(lambda builder, value: builder.bitcast(value, ir.DoubleType()), gives=types.float64)
-def float_of(bits: Integer) -> float:
-    """The float that has these bits."""
-    return float(np.int64(bits).view(np.float64))
 
 
 def prefetch(array: Array, index: int) -> None:

@@ -1,11 +1,16 @@
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy import ndimage
 from support.geometry import Plane, awkward_world, check_walk
 from support.oracle import RULES, World, check_long_path, drawn, pick
 
 import clew
+from clew.grid.grid import model_of
+from clew.grid.runtime import driver
+from clew.grid.runtime.polyline_buffer import Polylines
 
 POLISHES = ("none", "shortcut", "repeat")
 
@@ -94,7 +99,7 @@ def test_the_trace_has_each_layer_and_ends_on_the_route(polish):
         for name in ("line", "trace", "shortcut")
     }
     assert layers["line"] == [f"(2, {col})" for col in range(1, 7)]
-    assert {"(0, 3)", "(3, 6)", "(0, 0)"} <= {*layers["trace"]}
+    assert {"(0, 3)", "(3, 0)"} <= {*layers["trace"]}  # It traces both ways at once.
     assert bool(layers["shortcut"]) == (polish != "none")
     route = result.path if polish == "none" else result.waypoints
     assert result.trace.at(-1).path == [str(tuple(cell)) for cell in route.tolist()]
@@ -143,3 +148,56 @@ def test_repeating_in_a_maze_does_not_go_round_the_whole_of_it_for_each_pair():
     once, repeated = (grid.find_path(polish=polish) for polish in POLISHES[1:])
     assert repeated.cost <= once.cost
     assert repeated.stats.expanded < 50 * once.stats.expanded
+
+
+def winding(seed, side):
+    """Long, curved walls with gaps in them: the contours of smooth noise."""
+    rng = np.random.default_rng(seed)
+    height, gaps = (ndimage.gaussian_filter(rng.normal(size=(side, side)), side / 30) for _ in "ab")
+    return (abs(height) < 0.25 * height.std()) & (gaps < 0.7 * gaps.std())
+
+
+def queries_on(walls, count):
+    labels = ndimage.label(~walls)[0]
+    places = np.argwhere(labels == np.bincount(labels[~walls]).argmax())
+    return places[np.random.default_rng(0).integers(len(places), size=(count, 2))]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_routes_among_large_winding_obstacles_are_near_the_shortest(seed):
+    grid = clew.Grid(walls := winding(seed, 256), diagonal=True)
+    queries = queries_on(walls, 40)
+    shortest = np.array([grid.any_angle_path(*ends).cost for ends in queries])
+    for polish, mean, worst in (("shortcut", 1.05, 1.6), ("repeat", 1.02, 1.3)):
+        ratios = [grid.find_path(*ends, polish=polish).cost for ends in queries] / shortest
+        assert ratios.min() > 1 - 1e-9 and ratios.mean() < mean and ratios.max() < worst
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_one_call_gives_the_route_that_many_short_ones_do(rule, monkeypatch):
+    walls = winding(4, 120) | (np.random.default_rng(4).random((120, 120)) < 0.05)
+    grid = clew.Grid(walls, diagonal=rule[0], cut_corners=rule[1])
+    cramped = clew.Grid(walls, diagonal=rule[0], cut_corners=rule[1])
+    plans = (clew.Grid.any_angle_path, partial(clew.Grid.find_path, method="detour"))
+    plans += (partial(clew.Grid.find_path, polish="repeat"),)
+    work = [(plan, ends) for plan in plans for ends in queries_on(walls, 12)]
+    whole = [plan(grid, *ends) for plan, ends in work]
+    monkeypatch.setattr(driver, "SLICE", 37)
+    monkeypatch.setattr(Polylines.empty.__func__, "__defaults__", (4,))
+    for (plan, ends), expected in zip(work, whole, strict=True):
+        for limit in ({"timeout": 1000}, {}):  # A limit rules out the fast path.
+            model_of(cramped).free_workspaces()
+            found = plan(cramped, *ends, **limit)
+            assert found.waypoints.tolist() == expected.waypoints.tolist()
+            assert found.path.tolist() == expected.path.tolist()
+            assert found.cost == pytest.approx(expected.cost)
+
+
+def test_work_in_clutter_grows_little_faster_than_the_route():
+    def work(cols):
+        walls = np.random.default_rng(1).random((200, cols)) < 0.2
+        walls[98:103, :3] = walls[98:103, -3:] = False
+        route = clew.Grid(walls).find_path((100, 0), (100, cols - 1), method="detour")
+        return route.stats.expanded / route.cost
+
+    assert work(16_000) < 2 * work(1000)

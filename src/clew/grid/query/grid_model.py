@@ -90,12 +90,13 @@ class GridModel:
         return result
 
     def line_fast_path(
-        self, answer: line_fast_path.Answer, tables: MoveTables, start: object, goal: object
+        self, answer: line_fast_path.Answer, size: int, start: object, goal: object
     ) -> Result | None:
         """The same for a route of straight legs."""
         cells = self.cost_map
         if not (cells.costs is cells.passages is cells.water is None and is_one_position(goal)):
             return None
+        tables = self.tables(size)
         try:
             source, target = cell_of(tables, "start", start), cell_of(tables, "goal", goal)
         except InputError:

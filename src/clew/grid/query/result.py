@@ -12,6 +12,7 @@ from clew.grid.runtime.context import Route
 from clew.native.arrays import Floats, Int32s
 
 Asked = tuple[int, list[int], int]  # The start, the goals, and the width of the padded map.
+PlainRoute = tuple[Int32s, float, Int32s | Floats | None, bool]  # Quicker to make than a `Route`.
 
 
 class RouteInfo(NamedTuple):
@@ -39,9 +40,7 @@ def info_of(result: object) -> RouteInfo:
 def result_of(
     status: Status,
     stats: Stats,
-    route: Route
-    | tuple[Int32s, float, Int32s | Floats | None, bool]
-    | None,  # The tuple is quicker to make.
+    route: Route | PlainRoute | None,
     size: int,
     trace: Trace | None = None,
     asked: Asked | None = None,

@@ -11,7 +11,7 @@ from clew.grid.runtime.polyline_buffer import Polylines
 from clew.grid.runtime.progress import SLOTS
 from clew.native.arrays import Floats, Int32s, Record, Records, UInt16s
 from clew.native.radix_heap import new_queue
-from clew.native.records import records, sparse_records
+from clew.native.records import dtype_of, records, sparse_records
 
 PATH_BUFFER_CELLS = 2**16  # A longer path is read out in pieces.
 
@@ -72,6 +72,12 @@ class Workspace:
             self._scratch[layout] = sparse_records(layout, count)
         return self._scratch[layout]  # type: ignore[return-value]  # A cast would cost a call.
 
+    def nodes_as(self, layout: type[Record]) -> Records[Record]:
+        """The nodes under other names. The layout has their size, and its stamp in their place."""
+        if layout not in self._scratch:
+            self._scratch[layout] = self.nodes.view(dtype_of(layout))
+        return self.scratch(layout)
+
     def clear_scratch(self) -> None:
         self._scratch.clear()
 
@@ -80,6 +86,7 @@ class Workspace:
         if self._node_stamp + count > LAST_NODE_STAMP:
             self.nodes = sparse_records(Node, self.cells)
             self._node_stamp = 0
+            self.clear_scratch()
         self._node_stamp += count
         return self._node_stamp - count + 1
 

@@ -15,7 +15,7 @@ from clew.grid.runtime.progress import EXPANDED, SEEDED
 from clew.grid.runtime.trace_buffer import SIGHT, Events, log
 from clew.grid.tables.wall_bitmap import NO_END, VERTICAL
 from clew.native.arrays import Int32s
-from clew.native.bits import as_int64, float_bits, float_of, unsigned
+from clew.native.bits import as_int64, float_bits, unsigned
 from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel
 from clew.native.radix_heap import RadixHeap, clear, pop, push, size
 
@@ -82,8 +82,8 @@ def _expand(state: State, open_list: RadixHeap, item: int, buffer: Events) -> No
         corner = state.corners[item]
         if corner.closed:
             return
-        corner.closed, root.distance = 1, float_of(corner.distance)
-        parent, frame = as_int64(corner.span), as_int64(corner.heading)
+        corner.closed, root.distance = 1, corner.distance
+        parent, frame = as_int64(corner.parent), as_int64(corner.frame)
         before = parent & CELL_MASK
         log(buffer, state.progress, events.EXPANDS_CORNER, item, before, SIGHT, root.distance)
         row, col = _point(before, query.width, query.inset * (parent >= SOURCE))
@@ -106,4 +106,4 @@ def read_points(state: State, points: Int32s) -> int:
         count += 1
         if item >= SOURCE:
             return count
-        item = as_int64(state.corners[item].span)
+        item = as_int64(state.corners[item].parent)

@@ -7,7 +7,7 @@ import numpy as np
 from clew.grid.model.positions import position_of
 from clew.grid.planners import jump_point_search
 from clew.grid.planners.any_angle import corner_astar, events
-from clew.grid.planners.any_angle.state import Interval, Query, Root, State
+from clew.grid.planners.any_angle.state import Corner, Interval, Query, Root, State
 from clew.grid.planners.polyline import GAIN, length_of, turning_points, walk_along
 from clew.grid.planners.smoothing.smoother import straightened
 from clew.grid.runtime.context import Choice, Context, Route
@@ -70,10 +70,10 @@ def state_for(
     """For a new search on a padded map of some shape."""
     row, col = divmod(target, shape[1])
     query = Query(sources, target, 2 * row + inset, 2 * col + inset, inset, shape[1])
-    stamp = space.stamp_nodes()
+    stamp, corners = space.stamp_nodes(), space.nodes_as(Corner)
     # An interval waits only for one that is further on, so a sweep has at most one to a row.
     intervals = space.scratch(Interval, shape[0] + shape[1] + 8)
-    return State(bitmap, query, space.nodes, stamp, intervals, space.scratch(Root), space.progress)
+    return State(bitmap, query, corners, stamp, intervals, space.scratch(Root), space.progress)
 
 
 def _kept_clear(context: Context, path: Int32s, start: int, goals: list[int]) -> Route:

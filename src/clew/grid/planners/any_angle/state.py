@@ -1,12 +1,13 @@
 """What an any-angle search has seen, and how a sweep tells it of a corner or the target."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+import numpy as np
 
 from clew.grid.planners.any_angle import events
 from clew.grid.planners.polyline import length
 from clew.grid.runtime.progress import GENERATED
 from clew.grid.runtime.trace_buffer import SIGHT, Events, can_log, log
-from clew.grid.runtime.workspace import Node
 from clew.grid.tables.wall_bitmap import Axes, Bitmap, bit_of, is_wall
 from clew.native.arrays import Ints, Records
 from clew.native.bits import float_bits, unsigned
@@ -18,6 +19,16 @@ SOURCE = 1 << 30  # Plus the source's cell.
 TARGET = 1 << 31
 CELL_MASK = SOURCE - 1
 MOST_A_STEP = 16  # Items queued between two looks at the room left.
+
+
+class Corner:
+    """This lies over a workspace's `Node`, and means nothing unless it has the search's stamp."""
+
+    distance: float
+    parent: Annotated[int, np.int32]
+    stamp: Annotated[int, np.uint16]
+    frame: Annotated[int, np.uint8]
+    closed: Annotated[int, np.uint8]
 
 
 class Interval:
@@ -57,9 +68,7 @@ class Query(NamedTuple):
 class State(NamedTuple):
     bitmap: Bitmap
     query: Query
-    corners: Records[
-        Node
-    ]  # As `distance` a float's bits, as `span` the parent, as `heading` a frame.
+    corners: Records[Corner]
     stamp: int
     intervals: Records[Interval]
     roots: Records[Root]  # One record.
@@ -92,10 +101,8 @@ def reach(
     cell = unsigned((row >> 1) * query.width + (col >> 1))
     corner, distance = state.corners[cell], root.distance + length(x, y)
     state.progress[GENERATED] += 1
-    if corner.stamp != state.stamp or (
-        float_bits(distance) < corner.distance and not corner.closed
-    ):
-        corner.distance, corner.span, corner.heading = float_bits(distance), root.entry, frame
+    if corner.stamp != state.stamp or (distance < corner.distance and not corner.closed):
+        corner.distance, corner.parent, corner.frame = distance, root.entry, frame
         corner.stamp, corner.closed = state.stamp, 0
         push(open_list, float_bits(distance + length(query.row - row, query.col - col)), cell)
         log(buffer, state.progress, events.SEES_CORNER, cell, root.cell, SIGHT, distance)

@@ -25,7 +25,7 @@ from clew.grid.tables.wall_bitmap import (
     Axes,
     bit_of,
     next_free,
-    next_wall,
+    next_wall
 )
 from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import SLICE, helper

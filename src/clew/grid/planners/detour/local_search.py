@@ -55,9 +55,7 @@ from clew.native.records import Array
 OPENING, CHOOSING, LAPPING, DETOURING, COMPARING, CLOSING = range(6)
 OTHER_SIDES = 0  # In place of a span.
 MOST_DOUBTS = 8
-DOUBTFUL_LAP = (
-    0.3  # The least steps round an island that is worth a doubt, over the route's length.
-)
+DOUBTFUL_LAP = 0.3  # The least steps round an island worth a doubt, over the route's length.
 DOUBTFUL_LOSS = 1.0  # The most that its other side may seem to add, likewise.
 STEPS_A_LOOK = 16  # Of a lap, between looks at whether it is in vain.
 
