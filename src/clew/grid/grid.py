@@ -229,7 +229,8 @@ class Grid:
             ['S', 'E', 'E', 'N']
         """
         with (model := self._model).reading():
-            plain = (method, polish) in SHORTCUT_DETOUR and order is timeout is max_nodes is None
+            plain = (method, polish) in SHORTCUT_DETOUR and order is None
+            plain = plain and timeout is None and max_nodes is None
             plain = plain and trace is False and not nearest and self._has_fast_path
             if plain and (result := model.line_fast_path(shortcut_detour, size, start, goal)):
                 return result
@@ -277,7 +278,7 @@ class Grid:
             [[0.0, 0.0], [0.5, 0.5], [0.5, 1.5], [0.0, 2.0]]
         """
         with (model := self._model).reading():
-            plain = anchor == "center" and timeout is max_nodes is None
+            plain = anchor == "center" and timeout is None and max_nodes is None
             plain = plain and trace is False and not nearest and self._has_fast_path
             if plain and (result := model.line_fast_path(any_angle, size, start, goal)):
                 return result

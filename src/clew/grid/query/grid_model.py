@@ -94,7 +94,8 @@ class GridModel:
     ) -> Result | None:
         """The same for a route of straight legs."""
         cells = self.cost_map
-        if not (cells.costs is cells.passages is cells.water is None and is_one_position(goal)):
+        is_uniform = cells.costs is None and cells.passages is None and cells.water is None
+        if not (is_uniform and is_one_position(goal)):
             return None
         tables = self.tables(size)
         try:

@@ -7,6 +7,8 @@ that outgrows a buffer, or that has no answer.
 
 from collections.abc import Callable
 
+import numpy as np
+
 from clew.core.limits import CLOCK, UNLIMITED, Limits
 from clew.core.result import Result
 from clew.core.status import Stats
@@ -37,7 +39,7 @@ from clew.grid.runtime.progress import CELL, EXPANDED, GENERATED
 from clew.grid.runtime.workspace import MARK_STAMP_UNIT, Workspace
 from clew.grid.tables.move_tables import MoveTables
 from clew.grid.tables.wall_bitmap import Bitmap
-from clew.native.arrays import Int32s, Ints, Records, UInt8s, UInt16s
+from clew.native.arrays import Floats, Int32s, Ints, Records, UInt8s, UInt16s
 from clew.native.bits import as_int64
 from clew.native.kernel import FOUND, PAUSED, SLICE, direct_call, helper, kernel
 from clew.native.radix_heap import RadixHeap
@@ -68,8 +70,8 @@ def any_angle(tables: MoveTables, space: Workspace, start: int, goal: int) -> Re
     )
     if first == GAVE_UP:
         return None
-    cost, waypoints = length * tables.cost_map.cheapest / 2, lines.points[LINE, :count] * 0.5
-    route = out[first:].copy(), cost, waypoints, False
+    waypoints: Floats = np.multiply(lines.points[LINE, :count], 0.5)
+    route = out[first:].copy(), length * tables.cost_map.cheapest / 2, waypoints, False
     stats = Stats(expanded, generated, 0, CLOCK.now() - began)
     return result_of(dispatch.FOUND, stats, route, tables.size)
 

@@ -70,13 +70,13 @@ class Workspace:
         """Records that are kept from one search to the next, with whatever was left in them."""
         if layout not in self._scratch:
             self._scratch[layout] = sparse_records(layout, count)
-        return self._scratch[layout]  # type: ignore[return-value]  # A cast would cost a call.
+        return self._scratch[layout]
 
-    def nodes_as(self, layout: type[Record]) -> Records[Record]:
+    def nodes_as(self, layout: type) -> NDArray[np.void]:
         """The nodes under other names. The layout has their size, and its stamp in their place."""
         if layout not in self._scratch:
             self._scratch[layout] = self.nodes.view(dtype_of(layout))
-        return self.scratch(layout)
+        return self._scratch[layout]
 
     def clear_scratch(self) -> None:
         self._scratch.clear()

@@ -19,14 +19,7 @@ Harabor, Grastien, Öz and Aksakalli, "Optimal Any-Angle Pathfinding In Practice
 
 from clew.grid.planners.any_angle.state import Root, State, can_run, reach, reach_target
 from clew.grid.runtime.trace_buffer import Events
-from clew.grid.tables.wall_bitmap import (
-    NO_END,
-    VERTICAL,
-    Axes,
-    bit_of,
-    next_free,
-    next_wall
-)
+from clew.grid.tables.wall_bitmap import NO_END, VERTICAL, Axes, bit_of, next_free, next_wall
 from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import SLICE, helper
 from clew.native.radix_heap import RadixHeap

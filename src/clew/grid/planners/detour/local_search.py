@@ -256,7 +256,7 @@ def _lap(
 def _is_in_vain(
     floor: Floor, bitmap: Bitmap, lines: Polylines, sweep: Sweep, point: Position, side: int
 ) -> bool:
-    """Whether a lap has gone further than a shorter route could, or its wall joins the map's edge."""
+    """Whether a lap is further out than a shorter route could be, or its wall meets the edge."""
     start, goal = point_at(lines, BEHIND, 0), point_at(lines, AHEAD, 0)
     if distance(start, point) + distance(point, goal) > sweep.length + 2:
         return True

@@ -51,7 +51,7 @@ def improvements(smoother: Smoother, taut: Int32s) -> Iterator[Int32s]:
 
 
 def _best_of_doubts(smoother: Smoother, best: Int32s) -> Int32s:
-    """A best-first search, from the doubts of the last sweep, over routes that each take one more."""
+    """A best-first search over routes that each take one more doubt, from the last sweep's."""
     shortest, order = length_of(best), count()
     if shortest < math.dist(*best[[0, -1]].tolist()) * (1 + 2 * WORTH_A_ROUND):
         return best
