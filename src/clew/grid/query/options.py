@@ -20,6 +20,14 @@ from clew.native.arrays import Ints, Numbers
 MOST_PAIRS = 2**15  # Up to this, comparing all with all is quicker than `np.isin`.
 
 
+def are_defaults(
+    blocked: object, within: object, max_cost: object, turn_cost: object, heading: object
+) -> bool:
+    """Quickly, for the usual query."""
+    are_zero = type(within) is type(turn_cost) is int and not (within or turn_cost)
+    return are_zero and blocked is None and max_cost is None and heading is None
+
+
 def checked_options(
     tables: Tables,
     lattice: Lattice,
