@@ -168,7 +168,7 @@ class Trap:
         (npy(np.array([[Trap()]])), "pickled objects"),
         (npy(np.array([["a"]])), "save an array of numbers"),
         (npy(np.ones((2, 2), complex)), "save an array of numbers"),
-        (npy(np.ones((2, 2, 3))), r"not one of shape \(2, 2, 3\)"),
+        (npy(np.ones((2, 2, 2, 3))), r"not one of shape \(2, 2, 2, 3\)"),
         (npy(np.ones((0, 2))), "at least one cell"),
         (npy(np.ones((9, 9)))[:-1], "cut short"),
         (npy(np.ones((9, 9)))[:40], "header is damaged"),

@@ -78,9 +78,9 @@ def cells_with(**first):
     ("document", "words"),
     [
         (MAP | {"version": 2, "shape": "new"}, "version 2.*upgrade"),
-        (MAP | {"hex": "odd-r"}, "'hex'.*upgrade"),
+        (MAP | {"tides": "odd-r"}, "'tides'.*upgrade"),
         (MAP | {"frame": {"unit": "cell", "skew": 1}}, "'skew'.*upgrade"),
-        (MAP | {"shape": [1, 2, 3]}, "rows, columns"),
+        (MAP | {"shape": [1, 2, 3, 4]}, "rows, columns"),
         (MAP | {"shape": [10**6, 10**6]}, "over the limit"),
         ([MAP | {"shape": [16384, 16384]}] * 2, "cells in all"),
         (MAP | {"shape": [3, 3]}, "'walls'.*does not fit"),

@@ -14,7 +14,7 @@ import clew
         ({"walls": []}, "2-D array"),
         ({"walls": np.zeros((0, 3))}, "at least one cell"),
         ({"walls": [0, 1]}, "2-D array"),
-        ({"costs": np.ones((2, 2, 2))}, r"shape \(2, 2, 2\)"),
+        ({"costs": np.ones((2, 2, 2, 2))}, r"shape \(2, 2, 2, 2\)"),
         ({"walls": [[0, 1], [0]]}, "one length"),
         ({"walls": "maze.txt"}, "clew.load"),
         ({"walls": [[0, 7]]}, r"cell \(0, 1\) holds 7.*costs="),

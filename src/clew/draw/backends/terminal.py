@@ -94,8 +94,8 @@ def _in_layout(scene: Scene, glyphs: Glyphs, pitch: int) -> Canvas:
     def places(points: Points) -> Places:
         cells = np.floor(points + 0.5).astype(np.int64).clip(0, (scene.rows - 1, scene.cols - 1))
         is_shifted = cells[:, ::-1] % 2 == (layout.hex in HEXES[::2])
-        shifts: Places = is_shifted * (by_cols, by_rows * (pitch // 2))
-        return shifts + cells * np.array([1 + by_cols, pitch])
+        shifts = is_shifted * (by_cols, by_rows * (pitch // 2))
+        return np.asarray(cells * (1 + by_cols, pitch) + shifts)
 
     shown = ~layout.gaps() if layout.has_levels else np.ones((scene.rows, scene.cols), bool)
     levels = _levels(scene, content_of(scene).shades, (1, 1))[shown]
