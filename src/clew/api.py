@@ -156,8 +156,8 @@ def shortest_path(
 
     Args:
         problem: A snapshot or a reversible problem, or one from `problem` or `graph_problem`.
-        method: "bfs", "dijkstra", "astar", "iddfs", "idastar" or "branch-and-bound". By
-            default, the best that the problem allows.
+        method: "bfs", "dijkstra", "astar", "iddfs", "idastar", "branch-and-bound" or
+            "bidirectional". By default, the best that the problem allows.
         timeout: The most seconds to search.
         max_nodes: The most states to expand.
         max_states: The most states to store. By default 5,000,000, or about 2 GB.
@@ -256,6 +256,8 @@ def count_paths(
 ) -> int:
     """The exact number of paths to a goal.
 
+    Where paths merge, those onward from a state are counted only once.
+
     Args:
         problem: A snapshot or a reversible problem, or one from `problem` or `graph_problem`.
         timeout: The most seconds to search.
@@ -275,6 +277,70 @@ def count_paths(
         4
     """
     return engine_of(problem, timeout, max_nodes, max_states, trace, executor, checkpoint).count()
+
+
+def longest_path(
+    problem: Problem[StateT],
+    *,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
+    max_states: int | None = None,
+    trace: bool | Trace = False,
+) -> Result[StateT]:
+    """A costliest path that visits no state twice: to a goal, or anywhere if there is none.
+
+    It takes linear time where moves never lead in circles, and may otherwise take exponential
+    time. If a limit is reached first, its status is "stopped".
+
+    Args:
+        problem: A snapshot or a reversible problem, or one from `problem` or `graph_problem`.
+        timeout: The most seconds to search.
+        max_nodes: The most states to expand.
+        max_states: The most states to store. By default 5,000,000, or about 2 GB.
+        trace: True, or a `Trace` to fill, to record every step.
+
+    Raises:
+        InputError: The problem or an argument is unfit.
+
+    Example:
+        >>> import clew
+        >>> numbers = clew.problem(1, lambda n: [2 * n, n + 1] if n < 5 else [], goal=5)
+        >>> clew.longest_path(numbers).path
+        [1, 2, 3, 4, 5]
+    """
+    return engine_of(problem, timeout, max_nodes, max_states, trace).longest()
+
+
+def distances(
+    problem: Problem[StateT],
+    max_cost: float | None = None,
+    *,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
+    max_states: int | None = None,
+    trace: bool | Trace = False,
+) -> dict[StateT, float]:
+    """The least cost from a start to each state within reach, nearest first. Goals play no part.
+
+    Args:
+        problem: A snapshot or a reversible problem, or one from `problem` or `graph_problem`.
+        max_cost: Leave out the states that cost more.
+        timeout: The most seconds to search.
+        max_nodes: The most states to expand.
+        max_states: The most states to store. By default 5,000,000, or about 2 GB.
+        trace: True, or a `Trace` to fill, to record every step.
+
+    Raises:
+        InputError: The problem or an argument is unfit.
+        Stopped: A limit was reached.
+
+    Example:
+        >>> import clew
+        >>> clew.distances(clew.problem(1, lambda n: [n + 1, 2 * n]), max_cost=2)
+        {1: 0, 2: 1, 3: 2, 4: 2}
+    """
+    engine = engine_of(problem, timeout, max_nodes, max_states, trace)
+    return cast(dict[StateT, float], engine.distances(max_cost))
 
 
 def state_graph(

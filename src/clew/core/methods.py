@@ -108,6 +108,9 @@ METHODS = {
     "iddfs": Method("Iterative deepening", ("problem",), _BOUNDED),
     "idastar": Method("IDA*", ("problem",), _BOUNDED),
     "branch-and-bound": Method("Branch and bound", ("problem",), _DEPTH_FIRST),
+    "bidirectional": Method(
+        "Bidirectional", ("problem",), _WAITS | {"enter": "It is the nearest to its own end."}
+    ),
     "logic": Method("Logic", ("sudoku",)),
     "backtracker": _generator(
         "Backtracker", "It picks at random among the neighbours that are still walled in."
@@ -127,6 +130,7 @@ METHODS = {
     # Only traces have these names. The last two stand in where no search was recorded.
     "cheapest-first": Method("Cheapest first"),
     "all-shortest": Method("All shortest paths"),
+    "longest": Method("Longest path", reasons=_DEPTH_FIRST),
     "solution": Method("Move by move"),
     "picture": Method("Picture"),
 }

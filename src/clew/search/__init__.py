@@ -5,6 +5,6 @@ Glossary
     cursor     Any problem seen as one state that is moved and moved back: depth-first searches.
     space      Any problem seen as many states at once: breadth-first and best-first searches.
     key        What tells states apart: a snapshot itself, or a reversible problem's `key()`.
-    expand     To test a state for the goal, and ask for its moves.
+    expand     To ask for a state's moves. All but breadth-first search test for the goal then.
     generate   To make one move.
 """

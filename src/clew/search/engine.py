@@ -3,25 +3,30 @@
 import math
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property, partial
+from numbers import Real
 from typing import Any, Protocol, TypeGuard, TypeVar, runtime_checkable
 
 from clew.core.errors import AttachStats, InputError, Stopped
-from clew.core.limits import Limits, Meter
+from clew.core.limits import UNLIMITED, Limits, Meter, OverBudget
 from clew.core.methods import method_named, names_for
-from clew.core.protocols import State
+from clew.core.protocols import Cost, State
 from clew.core.result import Result, costs_more, with_tolerance
 from clew.core.status import Status
 from clew.core.trace.trace import Trace, restart
 from clew.search.algorithms import iterative_deepening
 from clew.search.algorithms.all_shortest_paths import all_shortest_paths
-from clew.search.algorithms.astar import BestFirst
+from clew.search.algorithms.astar import BestFirst, distances
 from clew.search.algorithms.bfs import breadth_first
+from clew.search.algorithms.bidirectional import bidirectional
 from clew.search.algorithms.dfs import CHEAPEST, EVERY, ONE, DepthFirstSearch, PythonDfs
 from clew.search.algorithms.k_shortest_paths import k_shortest_paths
+from clew.search.algorithms.path_sums import count_paths, longest_path
+from clew.search.algorithms.tree_count import count_tree
 from clew.search.problem import graphs
-from clew.search.problem.checks import LEAST_MOVES, check_estimates, checking_apply
+from clew.search.problem.backward import BackwardRules, can_go_backward
+from clew.search.problem.checks import FIRST_MOVES, LEAST_MOVES, check_estimates, checking_apply
 from clew.search.problem.edges import target_of
 from clew.search.problem.interfaces import (
     Cursor,
@@ -57,8 +62,12 @@ def is_optimal(problem: object, method: str | None) -> bool:
     return method != "dfs" and (method != "bfs" or getattr(problem, "cost", None) is None)
 
 
+def methods_for(problem: object) -> list[str]:
+    return [each for each in METHODS if each != "bidirectional" or can_go_backward(problem)]
+
+
 class Engine:
-    """Runs rules in Python. For compiled ones, a subclass replaces the three inner loops."""
+    """Runs rules in Python. For compiled ones, a subclass replaces the inner loops."""
 
     def __init__(self, problem: Any, meter: Meter, trace: Trace | None) -> None:
         self.problem, self.meter, self.trace = problem, meter, trace
@@ -73,6 +82,29 @@ class Engine:
 
     def best_first(self, guided: bool) -> Solution | None:
         return BestFirst(self.space, self.meter, self._tracer, guided).solution()
+
+    def count_paths(self) -> None:
+        """Leave the number in `meter.solutions`."""
+        dfs, meter = self.depth_first(EVERY), self.meter
+        if not (isinstance(dfs, PythonDfs) and self.cursor.key):
+            return dfs.count()
+        count = partial(count_paths, self.space, meter, self._tracer)
+        if self._tracer or key_of(self.problem):
+            return count()
+        meter.budget = FIRST_MOVES  # The quicker count checks nothing, so it is not the first.
+        try:
+            return count()
+        except OverBudget:
+            meter.budget = UNLIMITED
+        self._restart_meter()
+        if not count_tree(self.space, meter):
+            self._restart_meter()
+            count()
+        return None
+
+    def _restart_meter(self) -> None:
+        meter = self.meter
+        meter.expanded = meter.generated = meter.backtracks = meter.solutions = 0
 
     def attempt(self, work: Callable[[], Value]) -> Value:
         """Do a whole search. Compiled rules may have to begin it again, in Python."""
@@ -95,8 +127,7 @@ class Engine:
         if self.reversible:
             return reversible_space(self.cursor)
         if rules := self._neighbor_rules:
-            space = snapshot_space(rules, Limits())
-            return space if self.problem.cost else replace(space, cost=rules.cost)
+            return rules.space()
         space = checking_apply(snapshot_space(self.problem, self.meter))
         return keyed(space, key) if (key := key_of(self.problem)) else space
 
@@ -127,7 +158,7 @@ class Engine:
         except CostsMet:
             if named:
                 raise
-        self.meter.expanded = self.meter.generated = 0
+        self._restart_meter()
         return self.one("dijkstra", shortest)
 
     def all(self, method: str | None, cheapest_first: bool) -> Iterator[Result]:
@@ -158,14 +189,38 @@ class Engine:
 
     def count(self) -> int:
         with self._running("dfs"):
-            self.attempt(lambda: self.depth_first(EVERY).count())
+            self.attempt(self.count_paths)
             self._conclude(self.meter.solutions > 0)
         return self.meter.solutions
+
+    def longest(self) -> Result:
+        try:
+            with self._running("longest", needs_goal=False):
+                solution = self.attempt(self._longest)
+                self._conclude(solution is not None)
+                if solution is None:
+                    return Result(Status.NONE, self.meter.stats(), trace=self.trace)
+                self._check_first(solution, is_guided=False)
+                return self._result(solution)
+        except Stopped:
+            return Result(Status.STOPPED, self.meter.stats(), trace=self.trace)
+
+    def _longest(self) -> Solution | None:
+        return longest_path(self.space, self.meter, self._tracer, ends_anywhere=not self._has_goal)
+
+    def distances(self, max_cost: Cost | None) -> dict[State, Cost]:
+        if max_cost is not None and not _is_amount(max_cost):
+            raise InputError(f"max_cost must be a number, 0 or more, not {max_cost!r:.40}")
+        with self._running("dijkstra", needs_goal=False):
+            most = math.inf if max_cost is None else max_cost
+            costs = distances(self.space, self.meter, self._tracer, most)
+            self.check_restored()
+        return costs
 
     def graph(self, states: Iterable[State] | None) -> graphs.Graph:
         if states is not None and self.reversible:
             raise InputError("a reversible problem cannot be put in given states; leave states out")
-        with self._running("bfs"):
+        with self._running("bfs", needs_goal=False):
             if states is not None and (key := key_of(self.problem)):
                 states = [Keyed(state, key) for state in states]
             graph = graphs.graph_of(self.space, self.meter, states)
@@ -179,6 +234,7 @@ class Engine:
         weighted = getattr(self.problem, "cost", None) is not None
         if self._neighbor_rules and not (guided or weighted):
             with explaining_misuse(), self._watching():
+                _ = self.space  # It refuses an unfit start, as the rules might less helpfully.
                 weighted = self._neighbor_rules.starts_with_costs()
         return "astar" if guided else "dijkstra" if weighted else "bfs"
 
@@ -190,6 +246,10 @@ class Engine:
             return self.breadth_first()
         if method in ("dijkstra", "astar"):
             return self.best_first(guided=method == "astar")
+        if method == "bidirectional":
+            backward = BackwardRules(self.problem, self._neighbor_rules, self.meter)
+            solution = bidirectional(self.space, backward, self.meter, self._tracer)
+            return self._solve(method) if backward.was_misled else solution
         guided = method != "iddfs"
         dfs = self.depth_first(CHEAPEST, guided)
         floor = self.cursor.estimate() if guided and self.cursor.estimate else 0
@@ -233,11 +293,22 @@ class Engine:
     def _check_first(self, solution: Solution, is_guided: bool) -> None:
         if not self.reversible and not is_guided:
             return
-        cursor = self._plain_cursor if self.reversible else cursor_over(self.space)
+        cursor = self._plain_cursor if self.reversible else self._cursor_from(solution)
         if is_guided and cursor.estimate:
             check_estimates(cursor, solution)
         if not cursor.key:  # With one, no snapshot is taken until the path is asked for.
             replay(cursor, solution.moves[:LEAST_MOVES])
+
+    def _cursor_from(self, solution: Solution) -> Cursor:
+        space, path = self.space, solution.path
+        if len(space.starts) > 1 and not callable(path):
+            start = next(each for each in space.starts if space.snapshot(each) is path[0])
+            space = space.varied(starts=[start])
+        return cursor_over(space)
+
+    @property
+    def _has_goal(self) -> bool:
+        return not isinstance(self.problem, NeighborProblem) or self.problem.has_goal
 
     @cached_property
     def _plain_cursor(self) -> Cursor:
@@ -255,7 +326,14 @@ class Engine:
         return Result(Status.FOUND, self.meter.stats(), cost, path, moves, trace=self.trace)
 
     @contextmanager
-    def _running(self, method: str, is_watched: bool = True) -> Iterator[None]:
+    def _running(
+        self, method: str, is_watched: bool = True, needs_goal: bool = True
+    ) -> Iterator[None]:
+        if needs_goal and not self._has_goal:
+            raise InputError(
+                "this problem has no goal to search for; give clew.problem one, "
+                "and write [None] if it is the state None"
+            )
         if self.trace:
             self._tracer = Tracer(restart(self.trace, method), self.problem)
         try:
@@ -274,6 +352,10 @@ class Engine:
     def _rest(self) -> None:
         if "space" in self.__dict__:
             self.space.rest()
+
+
+def _is_amount(value: object) -> bool:
+    return isinstance(value, Real | Decimal) and not isinstance(value, bool) and float(value) >= 0
 
 
 @runtime_checkable

@@ -1,13 +1,13 @@
 """Recording a search whose rules are in Python."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from clew.core.errors import InputError
 from clew.core.protocols import Cost, Move, State
 from clew.core.scene import Scene
 from clew.core.trace.events import BACK, DEDUCE, ENTER, GOAL, NOTHING, PRUNE, REACH, EventLog
-from clew.search.problem.interfaces import NO_MOVE, Space
+from clew.search.problem.interfaces import NO_MOVE, NoStartYet, Space
 
 
 class EventTemplate(NamedTuple):
@@ -31,7 +31,32 @@ DEEPENS = EventTemplate(DEDUCE, "looks for a path that costs at most {cost}")
 SIGHTS = EventTemplate(
     DEDUCE, "{state} is a goal, at cost {cost}; no path is listed before its turn"
 )
+SIGHTS_ONE = EventTemplate(DEDUCE, "{state} is a goal, at cost {cost}; there may be a longer way")
+ENDS_AT = EventTemplate(GOAL, "the path ends at {state}, at cost {cost}")
+RECALLS = EventTemplate(PRUNE, "{move} leads to a state whose paths are already worked out")
+LOOKS_BACK = EventTemplate(DEDUCE, "works back from the goals, to learn the cost from each state")
+MEETS = EventTemplate(DEDUCE, "the two searches meet, and no cheaper path than {cost} is left")
 ARRIVES = EventTemplate(GOAL, "{state} is a goal, at cost {cost}")
+
+
+class Phrases(NamedTuple):
+    """What a best-first search says of its steps."""
+
+    starts: EventTemplate = STARTS
+    expands: EventTemplate = EXPANDS
+    reaches: EventTemplate = REACHES
+    improves: EventTemplate = IMPROVES
+    arrives: EventTemplate = ARRIVES
+
+
+FORWARD = Phrases()
+UNRANKED = Phrases(arrives=SIGHTS)
+BACKWARD = Phrases(
+    EventTemplate(ENTER, "works back from the goal {state}"),
+    EventTemplate(ENTER, "looks back from {state}"),
+    EventTemplate(REACH, "{state} leads to a goal at cost {cost}"),
+    EventTemplate(REACH, "{state} has a cheaper way to a goal, at cost {cost}"),
+)
 
 
 def label_of(value: object) -> str:
@@ -40,7 +65,7 @@ def label_of(value: object) -> str:
 
 def scene_of(problem: object, state: State) -> Scene | None:
     """The picture that a problem draws of a state, if it draws any."""
-    if (draw := getattr(problem, "scene", None)) is None:
+    if (draw := getattr(problem, "scene", None)) is None or isinstance(state, NoStartYet):
         return None
     if not isinstance(scene := draw(state), Scene):
         raise InputError(f"scene() must return a clew.Scene, not {scene!r:.40}")
@@ -95,3 +120,19 @@ class Tracer:
         """The same, for the states of a space. With NO_MOVE there is no parent."""
         above = NOTHING if move is NO_MOVE else self.node(parent, lambda: space.snapshot(parent))
         self.log_event(template, self.node(state, lambda: space.snapshot(state)), above, move, cost)
+
+    def log_path(
+        self,
+        space: Space,
+        states: Sequence[State],
+        moves: Sequence[Move],
+        ending: EventTemplate = ARRIVES,
+    ) -> None:
+        """Walk a path that the search has pieced together."""
+        step: tuple[State, State, Move] = states[0], None, NO_MOVE
+        cost: Cost = 0
+        self.log_state(space, STARTS, *step, cost)
+        for parent, state, move in zip(states, states[1:], moves, strict=False):
+            step, cost = (state, parent, move), cost + space.price(parent, move)
+            self.log_state(space, STEPS, *step, cost)
+        self.log_state(space, ending, *step, cost)

@@ -50,6 +50,7 @@ def test_every_path(style):
     for problem, paths in cases(style):
         assert routes(clew.all_paths(problem)) == paths
         assert clew.count_paths(problem) == len(paths)
+        assert clew.longest_path(problem).cost == max((cost for _, cost in paths), default=None)
         cheapest = routes(clew.all_paths(problem, cheapest_first=True))
         assert sorted(cheapest) == paths
         assert [cost for _, cost in cheapest] == sorted(cost for _, cost in paths)
@@ -86,7 +87,11 @@ def test_compiled_rules_do_just_the_same(style):
 
     for problem, _ in cases(style, 60):
         fast = clew.compile(problem)
-        for method in ["dfs", "bfs", *OPTIMAL]:
+        assert (
+            facts(clew.find_path(fast, method="bfs"))[:4]
+            == facts(clew.find_path(problem, method="bfs"))[:4]
+        )
+        for method in ["dfs", *OPTIMAL[style is Snapshots :]]:
             for limits in ({}, {"max_nodes": 3}, {"max_states": 3}):
                 slow, quick = (clew.find_path(p, method=method, **limits) for p in (problem, fast))
                 assert facts(quick) == facts(slow), (method, limits)

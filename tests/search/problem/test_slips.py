@@ -150,7 +150,7 @@ def test_none_is_not_given_for_a_slip(verb, start, edges, goal, message):
         verb(clew.problem(start, lambda state: edges.get(state, []), goal))
 
 
-@pytest.mark.parametrize("goal", [-1, "exit", None, (), (-1, -2), object()])
+@pytest.mark.parametrize("goal", [-1, "exit", [None], (), (-1, -2), object()])
 def test_but_it_is_for_a_goal_out_of_reach(goal):
     assert clew.shortest_path(clew.problem(0, lambda n: [n + 1] * (n < 9), goal)).status == "none"
 
@@ -363,7 +363,7 @@ class Coins:
 def test_a_key_on_snapshots():
     for method in ("bfs", "dijkstra", "iddfs"):
         assert clew.shortest_path(Coins(), method=method).path == [(), (2,), (2, 2)]
-    assert clew.find_path(Coins(), method="bfs").stats.expanded == 5
+    assert clew.find_path(Coins(), method="bfs").stats.expanded == 3
     assert clew.count_paths(Coins()) == 5
     assert [*clew.state_graph(Coins())] == [(), (1,), (2,), (1, 2), (2, 2)]
     assert clew.state_graph(Coins(), states=[(1,), (2,)]) == {(1,): {(2,): 1}, (2,): {}}

@@ -60,11 +60,17 @@ def check_solves(result: Result, problem: Any) -> None:
         fits = _plays_to_goal(problem, result.moves)
     else:
         rules = problem.rules(Limits()) if isinstance(problem, NeighborProblem) else problem
-        fits = _is_same(result.path[0], problem.start) and bool(rules.is_goal(result.path[-1]))
+        is_from_start = any(_is_same(result.path[0], start) for start in starts_of(problem))
+        has_goal = getattr(problem, "has_goal", True)
+        fits = is_from_start and (not has_goal or bool(rules.is_goal(result.path[-1])))
     if not fits:
         raise InputError(
             f"{result!r} does not lead from this problem's start to its goal; search it again"
         )
+
+
+def starts_of(problem: Any) -> list[Any]:
+    return problem.starts if isinstance(problem, NeighborProblem) else [problem.start]
 
 
 def _states(
@@ -73,7 +79,7 @@ def _states(
     """A reversible problem is back at its start once this is exhausted or closed."""
     moves, done = moves_of(result), 0
     if not is_reversible(problem):
-        path = result.path if result is not None and moves else [problem.start]
+        path = result.path if result else starts_of(problem)
         yield from (path[step] for step in steps)
         return
     try:

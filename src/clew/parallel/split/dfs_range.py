@@ -86,7 +86,7 @@ class PathFollower:
         self.go(way)
         if not self._cursor.is_goal():
             raise InputError(MOVES_DIFFER)
-        return Solution(self._moves.copy(), self._costs[-1], self._cursor.path())
+        return self._cursor.solution(self._moves, self._costs[-1])
 
     def _step(self, untried: int) -> None:
         cursor = self._cursor

@@ -103,9 +103,7 @@ class PythonDfs(DepthFirstSearch):
         try:
             for _ in self._goals(bound):
                 steps = self._steps
-                solution = Solution(
-                    [step.move for step in steps[1:]], steps[-1].cost, self._cursor.path()
-                )
+                solution = self._cursor.solution([step.move for step in steps[1:]], steps[-1].cost)
                 if self._cursor.in_place:  # The user sees their problem only at its start.
                     self._go_to(0)
                 yield solution
@@ -236,13 +234,14 @@ class PythonDfs(DepthFirstSearch):
 
     def _log_entry(self) -> None:
         assert self._tracer
-        key = self._cursor.key() if self._cursor.key else object()
-        self._steps[-1].node = self._tracer.node(key, self._cursor.snapshot)
-        self._log(templates.STEPS if len(self._steps) > 1 else templates.STARTS)
+        if (depth := len(self._steps) - self._cursor.picks_start) > 0:
+            key = self._cursor.key() if self._cursor.key else object()
+            self._steps[-1].node = self._tracer.node(key, self._cursor.snapshot)
+            self._log(templates.STEPS if depth > 1 else templates.STARTS)
 
     def _log(self, template: EventTemplate) -> None:
-        if self._tracer:
-            step, is_first = self._steps[-1], len(self._steps) == 1
-            template = templates.ENDS if is_first and template.kind == BACK else template
-            parent = NOTHING if is_first else self._steps[-2].node
-            self._tracer.log_event(template, step.node, parent, step.move, step.cost)
+        if self._tracer and (depth := len(self._steps) - self._cursor.picks_start) > 0:
+            step = self._steps[-1]
+            template = templates.ENDS if depth == 1 and template.kind == BACK else template
+            parent, move = (NOTHING, NO_MOVE) if depth == 1 else (self._steps[-2].node, step.move)
+            self._tracer.log_event(template, step.node, parent, move, step.cost)

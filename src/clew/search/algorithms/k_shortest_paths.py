@@ -5,10 +5,14 @@ and there take none of the moves taken before. Giving a branch's best path split
 branch at each later fork. A branch is searched only when it might hold the next path, and only for
 so many nodes at a time, so that one without end does not hold up the others.
 
+Once the first path is given, one backward search learns the cost from each state to a goal. That
+ranks a branch by its first move alone, and leads the few that are searched straight to a goal.
+
 Yen, "Finding the k shortest loopless paths in a network", 1971. Lawler, "A procedure for computing
 the k best solutions to discrete optimization problems", 1972.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from heapq import heappop, heappush
@@ -17,9 +21,10 @@ from typing import NamedTuple, cast
 
 from clew.core.limits import Meter
 from clew.core.protocols import Cost, Move, State
-from clew.search.algorithms.astar import BestFirst
-from clew.search.problem.interfaces import NO_MOVE, Solution, Space, path_to
-from clew.search.tracer import ARRIVES, RETRACES, SIGHTS, STARTS, Tracer
+from clew.search.algorithms.astar import BestFirst, path_to
+from clew.search.algorithms.cost_to_go import CostToGo
+from clew.search.problem.interfaces import NO_MOVE, Solution, Space
+from clew.search.tracer import ARRIVES, RETRACES, STARTS, UNRANKED, Tracer
 
 FIRST_EFFORT = 2048  # Nodes. It is multiplied by 4 each time that it falls short.
 
@@ -55,11 +60,14 @@ class Branch(NamedTuple):
 def k_shortest_paths(
     space: Space, meter: Meter, tracer: Tracer | None, by_cost: bool
 ) -> Iterator[Solution]:
-    ranked = space if by_cost else replace(space, cost=None, estimate=None)
-    root = Branch(KnownPath([space.start], [], [0], {space.start: 0}), 0, frozenset())
+    ranked = space if by_cost else space.varied(cost=None, estimate=None)
+    to_go = CostToGo(ranked, meter, tracer)
     serial = count()
+    roots = [Branch(KnownPath([each], [], [0], {each: 0}), 0, frozenset()) for each in space.starts]
     # By the least that a path may cost; a known path goes before a branch that could only tie.
-    waiting: list[tuple[Cost, bool, int, Branch]] = [(0, True, next(serial), root)]
+    waiting: list[tuple[Cost, bool, int, Branch]] = [
+        (0, True, next(serial), each) for each in roots
+    ]
     while waiting:
         meter.check_time()
         least, _, _, branch = heappop(waiting)
@@ -74,10 +82,36 @@ def k_shortest_paths(
             _retrace(tracer, space, way, last + 1)
             tracer.log_state(space, ARRIVES, way.states[last], *_step(way, last), solution.cost)
         yield solution
+        if space.keyed and way.choices:
+            to_go.refresh()
+            ranked = replace(ranked, estimate=to_go.estimate)
         for fork in range(branch.fork, len(way.choices)):
+            meter.check_time()
             taken = branch.taken if fork == branch.fork else frozenset()
             split = Branch(way, fork, taken | {way.choices[fork].name})
-            heappush(waiting, (least, True, next(serial), split))
+            if (bound := _lower_bound(ranked, split)) < math.inf:
+                heappush(waiting, (max(least, bound), True, next(serial), split))
+
+
+def _choices(space: Space, branch: Branch, state: State) -> Iterator[Choice]:
+    way, fork = branch.way, branch.fork
+    twins: dict[State, int] = {}
+    for move in space.moves(state):
+        child = space.apply(state, move)
+        end = child if space.keyed else None
+        twins[end] = twins.get(end, 0) + 1
+        is_taken = state is way.states[fork] and (end, twins[end]) in branch.taken
+        if not is_taken and way.places.get(child, fork + 1) > fork:
+            yield Choice((end, twins[end]), move, child)
+
+
+def _lower_bound(space: Space, branch: Branch) -> Cost:
+    state, cost = branch.way.states[branch.fork], branch.way.costs[branch.fork]
+    bounds = (
+        cost + space.price(state, move) + (space.estimate(child) if space.estimate else 0)
+        for _, move, child in _choices(space, branch, state)
+    )
+    return min(bounds, default=math.inf)
 
 
 def _search(
@@ -86,32 +120,21 @@ def _search(
     """The least that a branch's paths cost, and the branch as now known; None if it is empty."""
     way, fork = branch.way, branch.fork
     meter.allowance(stored)
-
-    def choices(state: State) -> Iterator[Choice]:
-        twins: dict[State, int] = {}
-        for move in space.moves(state):
-            child = space.apply(state, move)
-            end = child if space.keyed else None
-            twins[end] = twins.get(end, 0) + 1
-            is_taken = state is way.states[fork] and (end, twins[end]) in branch.taken
-            if not is_taken and way.places.get(child, fork + 1) > fork:
-                yield Choice((end, twins[end]), move, child)
-
-    onward = replace(
-        space,
-        start=way.states[fork],
-        moves=choices,
+    onward = space.varied(
+        starts=[way.states[fork]],
+        moves=lambda state: _choices(space, branch, state),
         apply=lambda state, choice: cast(Choice, choice).child,
         cost=lambda state, choice: space.price(state, cast(Choice, choice).move),
     )
     if tracer:
         _retrace(tracer, space, way, fork)
-    search = BestFirst(onward, meter, tracer, guided=True, arrival=SIGHTS)
+    search = BestFirst(onward, meter, tracer, guided=True, phrases=UNRANKED)
     expansions = search.expansions(way.costs[fork], _step(way, fork))
-    for nodes, (least, state, is_goal) in enumerate(expansions):
+    for nodes, (node, is_goal) in enumerate(expansions):
+        least, negated, *_ = node
         if is_goal:
-            states, moves = path_to(state, search.parents)
-            return search.costs[state], branch._replace(rest=(states, cast(list[Choice], moves)))
+            states, moves = path_to(node)
+            return -negated, branch._replace(rest=(states, cast(list[Choice], moves)))
         if nodes >= branch.effort:
             return least, branch._replace(effort=4 * branch.effort)
     return None

@@ -46,7 +46,7 @@ def _is_changed(state: object, before: object, result: object) -> bool:
 
 def checking_apply(space: Space) -> Space:
     """The same space, whose `apply` must leave its state as it was."""
-    if is_immutable(space.start):
+    if all(map(is_immutable, space.starts)):
         return space
     apply, checks_left = space.apply, FIRST_MOVES
 

@@ -1,6 +1,7 @@
 """The edges out of one node, as `{move: cost}`, from the forms that graphs give them in."""
 
-from collections.abc import Hashable, Mapping
+import math
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,7 +12,7 @@ Edges = dict[Hashable, float]
 
 @dataclass(frozen=True)
 class ParallelEdge:
-    """A move is the node that it leads to, except along a second edge to the same node."""
+    """A move is the node that it leads to. Of several edges to one node, that is the cheapest."""
 
     node: Hashable
     number: int
@@ -24,6 +25,14 @@ def target_of(move: Hashable) -> Hashable:
     return move.node if type(move) is ParallelEdge else move
 
 
+def are_plain_costs(costs: Iterable[object]) -> bool:
+    """Whether they need neither reading nor checking."""
+    for cost in costs:
+        if not ((type(cost) is int or type(cost) is float) and 0 <= cost < math.inf):
+            return False
+    return True
+
+
 def edges_from(
     node: Hashable,
     onward: Mapping[Hashable, object],
@@ -33,11 +42,15 @@ def edges_from(
     """Each value of `onward` is a cost, an edge's attributes, or parallel edges by their keys."""
     edges: Edges = {}
     for neighbor, value in onward.items():
-        for number, edge in enumerate(parallels_in(value, weight, is_multigraph)):
+        costs = []
+        for edge in parallels_in(value, weight, is_multigraph):
             cost = edge.get(weight, 1) if isinstance(edge, Mapping) else edge
-            edges[ParallelEdge(neighbor, number) if number else neighbor] = check_cost(
-                1 if weight is None else cost, partial(_naming, node, neighbor)
+            costs.append(
+                check_cost(1 if weight is None else cost, partial(_naming, node, neighbor))
             )
+        cheapest = min(range(len(costs)), key=costs.__getitem__, default=0)
+        for number, cost in enumerate(costs):
+            edges[neighbor if number == cheapest else ParallelEdge(neighbor, number)] = cost
     return edges
 
 

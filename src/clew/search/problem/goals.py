@@ -11,6 +11,7 @@ from clew.search.problem.interfaces import explaining_misuse
 from clew.search.problem.state_types import has_equality, is_like
 
 GoalTest = Callable[[Hashable], object]
+Key = Callable[[Hashable], Hashable]
 
 
 def listed(goal: object, start: object) -> list[Hashable]:
@@ -36,10 +37,21 @@ def _is_compound(state: object) -> bool:
     return isinstance(state, tuple | frozenset)
 
 
-def matching(goals: Iterable[Hashable]) -> GoalTest:
+def never(state: Hashable) -> bool:
+    """The test of a problem that has no goal."""
+    return False
+
+
+def matching(goals: Iterable[Hashable], key: Key | None = None) -> GoalTest:
+    if key:
+        return partial(_by_key, matching([*map(key, goals)]), key)
     with explaining_misuse():
         distinct = frozenset(goals)
     return partial(_equals, *distinct) if len(distinct) == 1 else distinct.__contains__
+
+
+def _by_key(test: GoalTest, key: Key, state: Hashable) -> object:
+    return test(key(state))
 
 
 def _equals(goal: Hashable, state: Hashable) -> object:

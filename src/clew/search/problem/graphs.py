@@ -1,7 +1,8 @@
 """Problems made from an explicit graph, and a problem's states as such a graph."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from functools import partial
+from functools import cached_property, partial
+from itertools import product
 
 from clew.core.errors import InputError
 from clew.core.limits import Meter
@@ -9,15 +10,15 @@ from clew.search.problem import goals
 from clew.search.problem.edges import Edges, edges_from, parallels_in, target_of
 from clew.search.problem.interfaces import Space, explaining_misuse
 from clew.search.problem.keyed_space import Keyed
-from clew.search.problem.neighbors import Estimate, NeighborProblem, StateT
+from clew.search.problem.neighbors import Estimate, NeighborProblem, StateT, starts_in
 
 Graph = dict[Hashable, Edges]
 
 
 def graph_problem(
     graph: object,
-    start: StateT,
-    goal: object,
+    start: StateT | list[StateT],
+    goal: object = None,
     *,
     weight: str | None = "weight",
     estimate: Estimate | None = None,
@@ -26,8 +27,8 @@ def graph_problem(
 
     Args:
         graph: A networkx graph, `{node: {neighbor: cost}}` or `{node: [neighbors]}`.
-        start: A node.
-        goal: A node, a collection of nodes, or a test of a node.
+        start: A node, or a list of nodes.
+        goal: A node, a collection of nodes, or a test of a node. `distances` needs none.
         weight: The attribute that holds an edge's cost. An edge without it costs 1, and with
             `None` they all do.
         estimate: The heuristic: from a node, gives no more than the cost to a goal.
@@ -48,15 +49,44 @@ def graph_problem(
         )
     with explaining_misuse():
         edges = _edges(graph, weight)
+        starts = starts_in(start)
         is_test = callable(goal) and goal not in edges
-        nodes = [] if is_test else _nodes_in(goal, start, edges)
-        for role, node in [("start", start), *(("goal", each) for each in nodes)]:
+        is_absent = goal is None and goal not in edges
+        nodes = [] if is_test or is_absent else _nodes_in(goal, starts[0], edges)
+        for role, node in [*product(["start"], starts), *product(["goal"], nodes)]:
             if node not in edges:
                 raise InputError(f"the {role} {node!r:.60} is not a node of the graph")
     is_unit = all(cost == 1 for onward in edges.values() for cost in onward.values())
     cost = None if is_unit else partial(_cost_in, edges)
     is_goal = goal if is_test and callable(goal) else goals.matching(nodes)
-    return NeighborProblem(start, edges.__getitem__, is_goal, cost, estimate, is_graph=True)
+    return NeighborProblem(
+        start,
+        edges.__getitem__,
+        goals.never if is_absent else is_goal,
+        cost,
+        estimate,
+        nodes,
+        is_graph=True,
+        predecessors=_Predecessors(edges),
+    )
+
+
+class _Predecessors:
+    """The edges into each node, worked out when they are first asked for."""
+
+    def __init__(self, edges: Graph) -> None:
+        self._edges = edges
+
+    def __call__(self, node: Hashable) -> list[Hashable]:
+        return self._into[node]
+
+    @cached_property
+    def _into(self) -> dict[Hashable, list[Hashable]]:
+        into: dict[Hashable, list[Hashable]] = {node: [] for node in self._edges}
+        for node, onward in self._edges.items():
+            for neighbor in filter(into.__contains__, onward):
+                into[neighbor].append(node)
+        return into
 
 
 def _nodes_in(goal: object, start: Hashable, edges: Graph) -> list[Hashable]:
@@ -111,7 +141,7 @@ def _refuse_pairs(
 
 def graph_of(space: Space, meter: Meter, states: Iterable[Hashable] | None) -> Graph:
     """The states within reach, or else the given ones, with the cheapest move between each two."""
-    queue = [space.start] if states is None else [*dict.fromkeys(states)]
+    queue = [*dict.fromkeys(space.starts if states is None else states)]
     graph: Graph = {space.snapshot(state): {} for state in queue}
     # Of the states that share a key, the first stands for all.
     first: dict[Hashable, Hashable] = {state: state for state in queue if isinstance(state, Keyed)}

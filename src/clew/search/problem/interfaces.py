@@ -4,7 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,11 +30,22 @@ class Solution(NamedTuple):
     path: States
 
 
+class Shortcuts(NamedTuple):
+    """Ways for the inner loops to call a user's rules with little or nothing in between."""
+
+    # The states that are one move away, perhaps with repeats. Each is the cheapest move to itself.
+    successors: Callable[[State], Iterable[State]] | None = None
+    children: Callable[[State], list[State]] | None = None  # One for each move.
+    cost: Callable[[State, Move], Cost] | None = None  # Not checked.
+    # Raises if a move from any of these states turns out to have a cost of its own.
+    confirm_unit_costs: Callable[[Iterable[State]], None] | None = None
+
+
 @dataclass
 class Space:
     """Costs and estimates are checked. `rest` must be called before the user regains control."""
 
-    start: State
+    starts: Sequence[State]
     moves: Callable[[State], Iterable[Move]]
     apply: Callable[[State, Move], State]
     is_goal: Callable[[State], object]
@@ -44,6 +55,14 @@ class Space:
     path: Callable[[list[State]], States] = lambda states: states
     rest: Callable[[], None] = lambda: None
     keyed: bool = True  # Whether the same move, made twice, gives equal states.
+    shortcuts: Shortcuts = Shortcuts()  # noqa: RUF009 (a tuple)
+
+    def children(self, state: State) -> list[State]:
+        return [self.apply(state, move) for move in self.moves(state)]
+
+    def varied(self, **rules: Any) -> "Space":
+        """With other rules, to which the shortcuts do not apply."""
+        return replace(self, shortcuts=Shortcuts(), **rules)
 
     def price(self, state: State, move: Move) -> Cost:
         return self.cost(state, move) if self.cost else 1
@@ -53,6 +72,28 @@ class Space:
         for state, move in zip(states, moves, strict=False):
             cost += self.price(state, move)
         return Solution(moves, cost, self.path(states))
+
+    def retraced(
+        self, like: Sequence[State], costliest: bool = False
+    ) -> tuple[list[State], list[Move]]:
+        """The path from `like[0]` by states equal to the rest.
+
+        With keys, the states that the moves lead to may be the mirror images of those given.
+        """
+        states, moves = [like[0]], []
+        for wanted in like[1:]:
+            state = states[-1]
+            steps = ((move, self.apply(state, move)) for move in self.moves(state))
+            ways = [(self.price(state, move), move, to) for move, to in steps if to == wanted]
+            if not ways:
+                raise InputError(
+                    f"no move leads from {self.snapshot(state)!r:.60} as one did before; states "
+                    "that are equal, or have the same key, must have moves to the same states"
+                )
+            _, move, child = (max if costliest else min)(ways, key=lambda way: way[0])
+            moves.append(move)
+            states.append(child)
+        return states, moves
 
 
 @dataclass
@@ -70,18 +111,29 @@ class Cursor:
     path: Callable[[], States]
     in_place: bool  # Moving it changes the user's object.
     way_back: Callable[[Move], Move] | None = None  # The move that would take back a given one.
+    picks_start: bool = False  # It begins above several starts, and its first move picks one.
+
+    def solution(self, moves: list[Move], cost: Cost) -> Solution:
+        """That which ends where it stands."""
+        return Solution(moves[self.picks_start :], cost, self.path())
 
 
-def path_to(
-    state: State, parents: dict[State, tuple[State, Move]]
-) -> tuple[list[State], list[Move]]:
-    """The states and the moves from the start, given each state's parent and move."""
-    states, moves = [state], []
-    while parents[state][1] is not NO_MOVE:
-        state, move = parents[state]
-        states.append(state)
-        moves.append(move)
-    return states[::-1], moves[::-1]
+@dataclass(frozen=True)
+class StartChoice:
+    """The free move to one of several starts."""
+
+    number: int
+    state: State
+
+    def __str__(self) -> str:
+        return str(self.state)
+
+
+class NoStartYet:
+    """The state above several starts. No rule of the user's is ever given it."""
+
+    def __repr__(self) -> str:
+        return "(choose a start)"
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -148,7 +200,8 @@ def key_of(problem: object) -> Callable[..., Hashable] | None:
 def snapshot_space(problem: Any, limits: Limits) -> Space:
     cost, estimate = _checked_prices(problem)
     moves = limits.timed(problem.moves)
-    return Space(problem.start, moves, problem.apply, problem.is_goal, cost, estimate)
+    space = Space([problem.start], moves, problem.apply, problem.is_goal, cost, estimate)
+    return replace(space, shortcuts=Shortcuts(cost=cost and problem.cost))
 
 
 def reversible_cursor(problem: Any, limits: Limits) -> Cursor:
@@ -165,7 +218,9 @@ def reversible_cursor(problem: Any, limits: Limits) -> Cursor:
 
 def cursor_over(space: Space) -> Cursor:
     """A cursor that keeps a snapshot for each step."""
-    states = [space.start]
+    if len(space.starts) > 1:
+        return replace(cursor_over(_above_starts(space)), picks_start=True)
+    states = [space.starts[0]]
     moves, apply, is_goal = space.moves, space.apply, space.is_goal
     cost, estimate = space.cost, space.estimate
     return Cursor(
@@ -179,6 +234,31 @@ def cursor_over(space: Space) -> Cursor:
         snapshot=lambda: space.snapshot(states[-1]),
         path=lambda: space.path(states.copy()),
         in_place=False,
+    )
+
+
+def _above_starts(space: Space) -> Space:
+    top, estimate = NoStartYet(), space.estimate
+    choices = [StartChoice(at, space.snapshot(start)) for at, start in enumerate(space.starts)]
+
+    def apply(state: State, move: Move) -> State:
+        return space.starts[move.number] if type(move) is StartChoice else space.apply(state, move)
+
+    return space.varied(
+        starts=[top],
+        moves=lambda state: choices if state is top else space.moves(state),
+        apply=apply,
+        is_goal=lambda state: state is not top and space.is_goal(state),
+        cost=lambda state, move: 0 if state is top else space.price(state, move),
+        estimate=estimate and (lambda state: 0 if state is top else estimate(state)),
+        snapshot=lambda state: top if state is top else space.snapshot(state),
+        path=lambda states: space.path(states[1:]),
+    )
+
+
+def check_move_cost(cost: object, *state_and_move: object) -> Cost:
+    return check_cost(
+        cost, lambda: "the move " + " from ".join(f"{each!r:.60}" for each in state_and_move[::-1])
     )
 
 
@@ -201,10 +281,8 @@ def _checked_prices(problem: Any) -> tuple[Callable[..., Cost] | None, Callable[
     cost, estimate = getattr(problem, "cost", None), getattr(problem, "estimate", None)
 
     def checked_cost(*arguments: object) -> Cost:
-        return check_cost(
-            problem.cost(*arguments),
-            lambda: "the move " + " from ".join(f"{each!r:.60}" for each in reversed(arguments)),
-        )
+        price: Cost = problem.cost(*arguments)
+        return price if type(price) is int and price >= 0 else check_move_cost(price, *arguments)
 
     def checked_estimate(*state: State) -> Cost:
         value = problem.estimate(*state)

@@ -31,7 +31,7 @@ def keyed(space: Space, key: Callable[[State], State]) -> Space:
 
     snapshot = unwrapping(space.snapshot)
     return Space(
-        start=Keyed(space.start, key),
+        starts=[*dict.fromkeys(Keyed(start, key) for start in space.starts)],
         moves=unwrapping(space.moves),
         apply=unwrapping(lambda state, move: Keyed(space.apply(state, move), key)),
         is_goal=unwrapping(space.is_goal),

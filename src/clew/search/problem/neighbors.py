@@ -1,21 +1,26 @@
 """`clew.problem`: a problem made from a function that gives a state's neighbours."""
 
+import inspect
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice
 from numbers import Real
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from clew.core.errors import InputError, Stopped
 from clew.core.limits import Limits
 from clew.core.user_code import attributes_of
 from clew.search.problem import goals
 from clew.search.problem.checks import FIRST_MOVES, unchanged_by
-from clew.search.problem.edges import Edges, edges_from, target_of
+from clew.search.problem.edges import Edges, ParallelEdge, are_plain_costs, edges_from, target_of
 from clew.search.problem.goals import GoalTest
+from clew.search.problem.interfaces import Space, snapshot_space
+from clew.search.problem.keyed_space import keyed
 from clew.search.problem.state_types import is_immutable, is_like
 
 StateT = TypeVar("StateT", bound=Hashable)
@@ -24,6 +29,7 @@ StateT = TypeVar("StateT", bound=Hashable)
 Neighbors = Callable[[Any], Iterable[Any]]
 Cost = Callable[[Any, Any], float]
 Estimate = Callable[[Any], float]
+Key = Callable[[Any], Hashable]
 
 SAMPLE_STATES, SAMPLE_MOVES = 1000, 100  # Looked at to learn the form of the states.
 RECENT_STATES = 4096  # Whose costs are kept.
@@ -34,17 +40,38 @@ class NeighborProblem(Generic[StateT]):
 
     def __init__(
         self,
-        start: StateT,
+        start: StateT | list[StateT],
         neighbors: Neighbors,
         is_goal: GoalTest,
         cost: Cost | None,
         estimate: Estimate | None,
         goal_states: Iterable[Hashable] = (),
         is_graph: bool = False,
+        key: Key | None = None,
+        predecessors: Neighbors | None = None,
     ) -> None:
         self.start, self._neighbors, self.is_goal = start, neighbors, is_goal
-        self.cost, self.estimate = cost, estimate
-        self.goal_states, self.is_graph = frozenset(goal_states), is_graph
+        self.cost, self.estimate, self.is_graph = cost, estimate, is_graph
+        self.key, self.predecessors = key, predecessors
+        # With a key they need not be hashable.
+        self.goal_states: Collection[Hashable] = (tuple if key else frozenset)(goal_states)
+
+    @property
+    def starts(self) -> list[StateT]:
+        return starts_in(self.start)
+
+    @property
+    def neighbors(self) -> Neighbors:
+        return self._neighbors
+
+    @property
+    def has_goal(self) -> bool:
+        return self.is_goal is not goals.never
+
+    def starting_at(self, state: StateT) -> Self:
+        moved = copy(self)
+        moved.start = [state] if isinstance(state, list | set) else state
+        return moved
 
     def moves(self, state: Hashable) -> Iterable[Hashable]:
         return self.rules(Limits()).moves(state)
@@ -56,26 +83,42 @@ class NeighborProblem(Generic[StateT]):
         return NeighborRules(self, limits.timed(self._neighbors))
 
 
+def starts_in(start: StateT | list[StateT]) -> list[StateT]:
+    """A list or a set cannot be a state, so it is several. A set is put in a steady order."""
+    if not isinstance(start, list | set):
+        return [start]
+    if not start:
+        raise InputError("the list of starts is empty; give at least one")
+    return sorted(start, key=repr) if isinstance(start, set) else start
+
+
 def problem(
-    start: StateT,
+    start: StateT | list[StateT],
     neighbors: Neighbors,
-    goal: object,
+    goal: object = None,
     *,
     cost: Cost | None = None,
     estimate: Estimate | None = None,
+    key: Key | None = None,
+    predecessors: Neighbors | None = None,
 ) -> NeighborProblem[StateT]:
     """A problem from a function that gives a state's neighbours.
 
     Args:
-        start: The first state. States must be hashable.
+        start: The first state, or a list of which any will do. States must be hashable, unless
+            there is a `key`.
         neighbors: From a state, gives states, `(state, cost)` pairs or a mapping `{state:
             cost}`.
-        goal: A state, a collection of states, or a test of a state.
+        goal: A state, a collection of states, or a test of a state. `distances` and
+            `longest_path` need none.
         cost: From a state and the next, gives the cost of that move. By default it is 1.
         estimate: The heuristic: from a state, gives no more than the cost to a goal.
+        key: From a state, gives a hashable value. States with the same key count as one.
+        predecessors: From a state, gives those that lead to it, in any of the forms of
+            `neighbors`. It allows `method="bidirectional"`.
 
     Raises:
-        InputError: `neighbors` is no function, or `goal` is an empty collection.
+        InputError: A rule is no function, or `start` or `goal` is an empty collection.
 
     Example:
         >>> import clew
@@ -86,9 +129,19 @@ def problem(
     """
     if not callable(neighbors):
         raise InputError("neighbors must be a function; for a dict, use clew.graph_problem")
-    states = [] if callable(goal) else goals.listed(goal, start)
-    is_goal = goal if callable(goal) else goals.matching(states)
-    return NeighborProblem(start, neighbors, is_goal, cost, estimate, states)
+    for name, rule in (("key", key), ("predecessors", predecessors)):
+        if rule is not None and not callable(rule):
+            raise InputError(f"{name} must be a function of a state, not {rule!r:.40}")
+    first, states = starts_in(start)[0], []
+    is_goal: GoalTest
+    if goal is None or callable(goal):
+        is_goal = goals.never if goal is None else goal
+    else:
+        is_goal = goals.matching(states := goals.listed(goal, first), key)
+    start = start.copy() if isinstance(start, list) else start
+    return NeighborProblem(
+        start, neighbors, is_goal, cost, estimate, states, key=key, predecessors=predecessors
+    )
 
 
 class CostsMet(InputError):
@@ -104,10 +157,13 @@ class NeighborRules:
 
     def __init__(self, problem: NeighborProblem[Any], neighbors: Neighbors) -> None:
         self._problem, self._neighbors = problem, neighbors
-        self.start, self.apply, self.estimate = problem.start, problem.apply, problem.estimate
+        self.starts, self.key = problem.starts, problem.key
+        self.start, self.apply, self.estimate = self.starts[0], problem.apply, problem.estimate
         self.cost = problem.cost if problem.cost or problem.is_graph else self.given_cost
         self.has_costs = False  # Whether `neighbors` has given any but 1, so far.
+        self.gives_costs = False  # Whether it has given any at all.
         self.refuses_costs = False
+        self._plain: type | None = None  # A type of answer that is known to hold only states.
         self._recent: dict[Hashable, Edges] = {}
         self._pairs: bool | None = False if problem.is_graph else None
         self._may_be_pairs = False
@@ -116,41 +172,121 @@ class NeighborRules:
 
     @cached_property
     def is_goal(self) -> GoalTest:
+        is_as_given = self.goal_states is self._problem.goal_states
+        return self._problem.is_goal if is_as_given else goals.matching(self.goal_states)
+
+    @cached_property
+    def goal_states(self) -> Collection[Hashable]:
         problem = self._problem
-        if len(problem.goal_states) == 1 and not problem.is_graph:
+        if len(problem.goal_states) == 1 and not (problem.is_graph or self.key):
             [goal] = problem.goal_states
             if members := goals.members_meant(goal, self.start, lambda: self._sample):
-                return goals.matching(members)
-        return problem.is_goal
+                return members
+        return problem.goal_states
 
-    def moves(self, state: Hashable) -> Edges:
+    def space(self) -> Space:
+        self._refuse_list_as_state()
+        problem, space = self._problem, snapshot_space(self, Limits())
+        space = replace(space, starts=self.starts, cost=space.cost if problem.cost else self.cost)
+        if self.key:
+            return keyed(space, self.key)
+        may_give_costs = not (problem.is_graph or inspect.isgeneratorfunction(problem.neighbors))
+        shortcuts = space.shortcuts._replace(
+            successors=self.successors,
+            children=self.children,
+            confirm_unit_costs=self.confirm_unit_costs if may_give_costs else None,
+        )
+        return replace(space, starts=[*dict.fromkeys(self.starts)], shortcuts=shortcuts)
+
+    def moves(self, state: Hashable) -> Collection[Hashable]:
+        """A neighbour that is given twice, at one cost, is one move."""
+        return self._moves_in(state, self._ask(state))
+
+    def successors(self, state: Hashable) -> Iterable[Hashable]:
+        given = self._neighbors(state) if self._plain else self._ask(state)
+        if type(given) is self._plain:
+            return given
+        return [move for move in self._moves_in(state, given) if type(move) is not ParallelEdge]
+
+    def children(self, state: Hashable) -> list[Hashable]:
+        given = self._neighbors(state) if self._plain else self._ask(state)
+        if type(given) is not self._plain:
+            return [*map(target_of, self._moves_in(state, given))]
+        found = [*given]
+        if len(found) < 2:
+            return found
+        # A few large states are quicker to compare than to hash.
+        if len(found) > 3 or found[0] in found[1:] or found[-1] == found[-2]:
+            return [*dict.fromkeys(found)]
+        return found
+
+    def confirm_unit_costs(self, states: Iterable[Hashable]) -> None:
+        for state in states if self.refuses_costs and not self._problem.cost else ():
+            self.successors(state)
+
+    def _ask(self, state: Hashable) -> Iterable[Any]:
         if self._checks_left:
             self._checks_left -= 1
-            given = unchanged_by("neighbors", self._neighbors, state)
-        else:
-            given = self._neighbors(state)
+            return unchanged_by("neighbors", self._neighbors, state)
+        given = self._neighbors(state)
+        if self._pairs is False and not hasattr(given, "items"):
+            self._plain = type(given)
+        return given
+
+    def _moves_in(self, state: Hashable, given: Iterable[Any]) -> Collection[Hashable]:
         if self._pairs is None:
             given = given if isinstance(given, Mapping) else list(given)
-            self._pairs = self._are_pairs(given)
+            self._pairs = self._are_pairs(state, given)
         if not (self._pairs or hasattr(given, "items")) or self._problem.is_graph:
-            return dict.fromkeys(given, 1)  # A neighbour given twice is one move.
-        onward = given if isinstance(given, Mapping) else _as_multigraph(state, given)
+            return self._distinct(state, given)
+        self.gives_costs = True
+        onward = given if isinstance(given, Mapping) else _as_mapping(state, given)
         if self._problem.cost:
-            return dict.fromkeys(onward, 1)
-        edges = edges_from(state, {each: _as_edge(value) for each, value in onward.items()})
+            return self._distinct(state, onward)
+        if are_plain_costs(onward.values()):
+            edges = dict(onward)
+        else:
+            edges = edges_from(state, {each: _as_edge(value) for each, value in onward.items()})
         self._keep(state, edges)
-        return edges
+        return self._distinct(state, edges, edges) if self.key else edges
+
+    def _distinct(
+        self, state: Hashable, moves: Iterable[Hashable], edges: Edges | None = None
+    ) -> Collection[Hashable]:
+        if not self.key:
+            return dict.fromkeys(moves)
+        cost, first = self._problem.cost, dict[object, Hashable]()
+        for move in moves:
+            price = cost(state, move) if cost else edges[move] if edges else 1
+            first.setdefault((self.key(target_of(move)), price), move)
+        return [*first.values()]
 
     def starts_with_costs(self) -> bool:
-        hash(self.start)  # Or the goal's test might fail first, with a less helpful error.
         if not self.is_goal(self.start):
             self.moves(self.start)
         return self.has_costs
 
     def given_cost(self, state: Hashable, move: Hashable) -> float:
-        if not self.has_costs:
-            return 1
-        return (self._recent.get(state) or self.moves(state))[move]
+        return self.edge_cost(state, move) if self.has_costs else 1
+
+    def edge_cost(self, state: Hashable, move: Hashable) -> float:
+        """As `neighbors` gives it, whatever it has given so far. It is 1 if it gives none."""
+        if not (self.gives_costs and state in self._recent):
+            self.moves(state)
+        return self._recent.get(state, {}).get(move, 1) if self.gives_costs else 1
+
+    def _refuse_list_as_state(self) -> None:
+        given = self._problem.start
+        if given is self.start or self._problem.is_graph:
+            return
+        try:
+            self._first_neighbors(self.start)
+        except (TypeError, AttributeError) as error:
+            if self._leads_on(copy(given)):
+                raise InputError(
+                    f"the start {given!r:.60} is read as several starts, but neighbors takes it "
+                    "as one state; states must be hashable, so make it a tuple or a frozenset"
+                ) from error
 
     def _keep(self, state: Hashable, edges: Edges) -> None:
         self.has_costs = self.has_costs or any(cost != 1 for cost in edges.values())
@@ -163,15 +299,16 @@ class NeighborRules:
             self._recent.clear()
         self._recent[state] = edges
 
-    def _are_pairs(self, given: list[Hashable] | Mapping[Hashable, object]) -> bool | None:
+    def _are_pairs(
+        self, state: Hashable, given: list[Hashable] | Mapping[Hashable, object]
+    ) -> bool | None:
         """Judged by the first neighbours that are not a mapping. None if these cannot tell."""
         if isinstance(given, Mapping) or not given:
             return None
         items, start = given[:SAMPLE_MOVES], self.start
         pairs = [item for item in items if isinstance(item, tuple | list) and _is_pair(item)]
         firsts = [pair[0] for pair in pairs]
-        # A state that links to its parent holds the start, too.
-        if len(pairs) < len(items) or all(first == start for first in firsts):
+        if len(pairs) < len(items) or all(self._links_to(state, pair) for pair in pairs):
             return False
         # An empty start shows nothing of what states hold.
         model = firsts[0] if start == () and isinstance(firsts[0], tuple) else start
@@ -188,6 +325,14 @@ class NeighborRules:
         self._maybe_costs_first = pairs * (is_one_state and isinstance(start, Real))
         return True
 
+    def _links_to(self, parent: Hashable, pair: Sequence[Hashable]) -> bool:
+        """Whether a pair is a state that holds its parent, and so is held by its own neighbours."""
+        with suppress(Exception):
+            return pair[0] == parent and all(
+                pair in _parts_of(each) for each in self._first_neighbors(pair)
+            )
+        return False
+
     def _is_state(self, pair: Sequence[Hashable], model: Hashable) -> bool:
         """Whether the rules make sense of a pair as it is. A goal's test may pass it by chance."""
         with suppress(Exception):  # The rules may raise anything on what is no state.
@@ -199,9 +344,12 @@ class NeighborRules:
     def _first_neighbors(self, state: object) -> list[Hashable]:
         return [*islice(self._neighbors(state), SAMPLE_MOVES)]
 
-    def _leads_on(self, value: Hashable) -> bool:
+    def _leads_on(self, value: object) -> bool:
         with suppress(Exception):
-            return value in self._problem.goal_states or bool(self._first_neighbors(value))
+            if value in self._problem.goal_states:
+                return True
+        with suppress(Exception):
+            return bool(self._first_neighbors(value))
         return False
 
     def _refuse_wrapped_states(self) -> None:
@@ -232,15 +380,16 @@ class NeighborRules:
     def _sample(self) -> list[Hashable]:
         """The states nearest to the start."""
         rules = NeighborRules(self._problem, self._neighbors)
-        states, seen = [self.start], {self.start}
+        key = self.key or (lambda state: state)
+        states, seen = [self.start], {key(self.start)}
         for state in states:
             try:
-                onward = [*map(target_of, rules.moves(state))]
+                onward = {key(each): each for each in map(target_of, rules.moves(state))}
             except (InputError, Stopped):
                 raise
             except Exception:  # The search raises it too, if it comes this far.
                 continue
-            states += [each for each in dict.fromkeys(onward) if each not in seen]
+            states += [each for name, each in onward.items() if name not in seen]
             seen.update(onward)
             if len(states) >= SAMPLE_STATES:
                 break
@@ -255,7 +404,7 @@ class NeighborRules:
             self._refuse_wrapped_states()
         if self._maybe_costs_first:
             raise self._misfit(self._maybe_costs_first)
-        if self.is_goal is problem.is_goal:
+        if self.is_goal is problem.is_goal and not self.key:
             near = [*map(target_of, islice(self.moves(self.start), SAMPLE_MOVES))]
             for goal in islice(problem.goal_states, SAMPLE_MOVES):
                 goals.refuse_near_miss(goal, self.start, near, lambda: self._sample)
@@ -282,8 +431,13 @@ def _parts_of(item: object) -> list[object]:
     return [*item] if isinstance(item, tuple) else [*attributes_of(item).values()]
 
 
-def _as_multigraph(state: Hashable, pairs: Iterable[object]) -> dict[Hashable, object]:
+def _as_mapping(state: Hashable, given: Iterable[Any]) -> dict[Hashable, Any]:
     """Two costs for one neighbour are two edges."""
+    pairs = [*given]
+    if all(type(pair) is tuple and len(pair) == 2 for pair in pairs):
+        plain = dict(pairs)
+        if len(plain) == len(pairs) and are_plain_costs(plain.values()):
+            return plain
     costs: dict[Hashable, dict[float, None]] = defaultdict(dict)
     for neighbor, cost in _checked_pairs(state, pairs):
         costs[neighbor][cost] = None

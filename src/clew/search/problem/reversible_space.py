@@ -74,7 +74,7 @@ def reversible_space(cursor: Cursor) -> Space:
         return there
 
     return Space(
-        start=navigator.start,
+        starts=[navigator.start],
         moves=ask(cursor.moves),
         apply=cast(Callable[[State, Move], State], navigator.apply),
         is_goal=ask(cursor.is_goal),

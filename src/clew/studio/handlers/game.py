@@ -5,13 +5,13 @@ and one of the state that it led to. So a game is known again after its rules ha
 """
 
 from collections.abc import Iterator
-from copy import copy
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from clew.compiler.compiled_problem import python_rules_of
 from clew.core.errors import InputError
 from clew.core.limits import Meter
+from clew.core.result import Result
 from clew.core.value_digest import DEEPEST, checksums_of
 from clew.puzzles.catalog import Puzzle
 from clew.search.engine import Engine
@@ -82,7 +82,19 @@ class Game:
             return True
         return False
 
-    def place_of(self, move: object) -> int:
+    def play_out(self, result: Result) -> None:
+        """Play a solution of the problem `from_here`."""
+        if result and self._is_before_start:
+            starts = [choice.state for choice in self.legal()]
+            self.replay(Step(next(at for at, each in enumerate(starts) if each is result.path[0])))
+        for move in result.moves or ():
+            self.replay(Step(self._place_of(move)))
+
+    @property
+    def _is_before_start(self) -> bool:
+        return self.cursor.picks_start and not self.played
+
+    def _place_of(self, move: object) -> int:
         """Moves that are made anew each time may not equal each other, but they look alike."""
         for matches in (lambda each: each == move, lambda each: label_of(each) == label_of(move)):
             for place, each in enumerate(self.legal()):
@@ -94,7 +106,9 @@ class Game:
         """The problem whose start is this position."""
         if is_reversible(self.rules) or not self.played:
             return self.puzzle.problem
-        resumed = copy(self.rules) if type(self.rules) is NeighborProblem else _Resumed(self.rules)
+        if type(self.rules) is NeighborProblem:
+            return self.rules.starting_at(self.cursor.snapshot())
+        resumed = _Resumed(self.rules)
         resumed.start = self.cursor.snapshot()
         return resumed
 

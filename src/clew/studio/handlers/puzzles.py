@@ -16,7 +16,7 @@ from clew.player.scene_payload import clipped, packed_scene
 from clew.player.verdicts import verdict_of
 from clew.player.wire_format import JsonObject
 from clew.puzzles.catalog import BUILT_IN, Puzzle, built_in
-from clew.search.engine import METHODS, Engine, is_optimal
+from clew.search.engine import Engine, is_optimal, methods_for
 from clew.search.problem.interfaces import explaining_misuse, is_reversible
 from clew.search.tracer import label_of, scene_of
 from clew.studio.handlers import searches
@@ -66,8 +66,7 @@ def solve(session: Session, request: Request) -> JsonObject:
                 f"{verdict_of(result).lower()}, but a game has at most {MOST_PLAYED:,}; "
                 "try a method that finds the shortest"
             )
-        for move in result.moves or ():
-            game.replay(Step(game.place_of(move)))
+        game.play_out(result)
         ending: JsonObject = {"status": result.status, "expanded": result.stats.expanded}
         return ending | {"steps": game.steps[before:], "rules": game.rules_name}
 
@@ -130,10 +129,10 @@ def _choices(puzzle: Puzzle) -> searches.Choices:
         return sorted(methods, key=lambda method: method != first)
 
     problem = puzzle.problem
-    best = Engine(problem, Meter(), None).best_method()
+    best, methods = Engine(problem, Meter(), None).best_method(), methods_for(problem)
     choices = {
-        "shortest": led_by(best, [method for method in METHODS if is_optimal(problem, method)]),
-        "any": led_by(puzzle.any_method or "dfs", [*METHODS]),
+        "shortest": led_by(best, [method for method in methods if is_optimal(problem, method)]),
+        "any": led_by(puzzle.any_method or "dfs", methods),
         "all": ["dfs", "bfs", searches.CHEAPEST_FIRST],
         "count": ["dfs"],
     }
