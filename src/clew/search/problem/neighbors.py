@@ -400,6 +400,7 @@ class NeighborRules:
         problem = self._problem
         if problem.is_graph:
             return
+        self.moves(self.start)  # A search from both ends may not have looked.
         if not self._pairs:
             self._refuse_wrapped_states()
         if self._maybe_costs_first:

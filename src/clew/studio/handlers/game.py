@@ -6,7 +6,7 @@ and one of the state that it led to. So a game is known again after its rules ha
 
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from clew.compiler.compiled_problem import python_rules_of
 from clew.core.errors import InputError
@@ -15,7 +15,7 @@ from clew.core.result import Result
 from clew.core.value_digest import DEEPEST, checksums_of
 from clew.puzzles.catalog import Puzzle
 from clew.search.engine import Engine
-from clew.search.problem.interfaces import Cursor, is_reversible
+from clew.search.problem.interfaces import Cursor, StartChoice, is_reversible
 from clew.search.problem.neighbors import NeighborProblem
 from clew.search.tracer import label_of
 
@@ -85,8 +85,8 @@ class Game:
     def play_out(self, result: Result) -> None:
         """Play a solution of the problem `from_here`."""
         if result and self._is_before_start:
-            starts = [choice.state for choice in self.legal()]
-            self.replay(Step(next(at for at, each in enumerate(starts) if each is result.path[0])))
+            choices = cast(Iterator[StartChoice], self.legal())
+            self.replay(Step(next(each.number for each in choices if each.state is result.path[0])))
         for move in result.moves or ():
             self.replay(Step(self._place_of(move)))
 
