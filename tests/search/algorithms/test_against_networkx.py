@@ -87,11 +87,7 @@ def test_compiled_rules_do_just_the_same(style):
 
     for problem, _ in cases(style, 60):
         fast = clew.compile(problem)
-        assert (
-            facts(clew.find_path(fast, method="bfs"))[:4]
-            == facts(clew.find_path(problem, method="bfs"))[:4]
-        )
-        for method in ["dfs", *OPTIMAL[style is Snapshots :]]:
+        for method in ["dfs", "bfs", *OPTIMAL]:
             for limits in ({}, {"max_nodes": 3}, {"max_states": 3}):
                 slow, quick = (clew.find_path(p, method=method, **limits) for p in (problem, fast))
                 assert facts(quick) == facts(slow), (method, limits)

@@ -33,7 +33,8 @@ START = 1  # The start's entry.
 
 
 def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
-    """Breadth-first, the table's own order is the queue; by cost, a binary heap is."""
+    """Breadth-first, the table's own order is the queue, and a state is tested for the goal as it
+    is generated. By cost, a binary heap is the queue, and a state is tested as it is expanded."""
     gather, take, advance = rules.gather, rules.take, rules.advance
     is_goal, total_of, estimate, as_self = rules.is_goal, rules.total, rules.estimate, rules.as_self
 
@@ -50,7 +51,9 @@ def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
         problem, notes = as_self(memory), table.entries
         if progress[STORED] == 0:
             add(table, START, (start,))
-            heap[0].entry = progress[STORED] = progress[WAITING] = START
+            heap[0].entry = progress[STORED] = progress[WAITING] = progress[CURRENT] = START
+            if not by_cost and is_goal(problem, start):
+                return FOUND
         while progress[WAITING]:
             entry = as_int64(heap[0].entry if by_cost else progress[STORED] - progress[WAITING] + 1)
             state, cost = notes[entry].key[0], notes[entry].cost
@@ -60,7 +63,7 @@ def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
             progress[CURRENT], progress[HELD] = entry, progress[STORED]
             if progress[EXPANDED] >= stop_at or progress[STORED] > max_states:
                 return PAUSED
-            if is_goal(problem, state):
+            if by_cost and is_goal(problem, state):
                 progress[EXPANDED] += 1
                 return FOUND
             next_move, stop, count = gather(problem, state, stack, 0)
@@ -89,6 +92,10 @@ def build(rules: Rules, by_cost: bool, guided: bool) -> Callable[..., int]:
                 least = total + estimate(problem, child) if guided else total
                 if not by_cost:
                     progress[WAITING] += 1
+                    progress[CURRENT] = found
+                    if is_goal(problem, child):
+                        return FOUND
+                    progress[CURRENT] = entry
                 elif least < math.inf:
                     push(heap, progress, least, total, found)
         return EXHAUSTED
