@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Annotated, NamedTuple, cast
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clew.grid.runtime.polyline_buffer import Polylines
 from clew.grid.runtime.progress import SLOTS
 from clew.native.arrays import Floats, Int32s, Record, Records, UInt16s
 from clew.native.radix_heap import new_queue
-from clew.native.records import records, sparse_records
+from clew.native.records import dtype_of, records, sparse_records
 
 PATH_BUFFER_CELLS = 2**16  # A longer path is read out in pieces.
 
@@ -61,24 +62,38 @@ class Workspace:
         """A cell's entry counts only while its mark has the present stamp."""
         return np.empty(self.cells)
 
+    @cached_property
+    def polylines(self) -> Polylines:
+        return Polylines.empty()
+
     def scratch(self, layout: type[Record], count: int = 1) -> Records[Record]:
         """Records that are kept from one search to the next, with whatever was left in them."""
         if layout not in self._scratch:
             self._scratch[layout] = sparse_records(layout, count)
-        return cast("Records[Record]", self._scratch[layout])
+        return self._scratch[layout]
+
+    def nodes_as(self, layout: type) -> NDArray[np.void]:
+        """The nodes under other names. The layout has their size, and its stamp in their place."""
+        if layout not in self._scratch:
+            self._scratch[layout] = self.nodes.view(dtype_of(layout))
+        return self._scratch[layout]
+
+    def clear_scratch(self) -> None:
+        self._scratch.clear()
 
     def stamp_nodes(self, count: int = 1) -> int:
         """The first of `count` stamps that no node has."""
         if self._node_stamp + count > LAST_NODE_STAMP:
             self.nodes = sparse_records(Node, self.cells)
             self._node_stamp = 0
+            self.clear_scratch()
         self._node_stamp += count
         return self._node_stamp - count + 1
 
-    def stamp_marks(self) -> int:
-        """A stamp, shifted to its place, that is higher than any mark."""
-        if self._mark_stamp == LAST_MARK_STAMP:
+    def stamp_marks(self, count: int = 1) -> int:
+        """The first of `count` stamps, shifted to their place, that are higher than any mark."""
+        if self._mark_stamp + count * MARK_STAMP_UNIT > LAST_MARK_STAMP:
             self.marks = np.zeros(self.cells, np.uint16)
             self._mark_stamp = 0
-        self._mark_stamp += MARK_STAMP_UNIT
-        return self._mark_stamp
+        self._mark_stamp += count * MARK_STAMP_UNIT
+        return self._mark_stamp - (count - 1) * MARK_STAMP_UNIT
