@@ -50,6 +50,7 @@ def test_every_path(style):
     for problem, paths in cases(style):
         assert routes(clew.all_paths(problem)) == paths
         assert clew.count_paths(problem) == len(paths)
+        assert clew.longest_path(problem).cost == max((cost for _, cost in paths), default=None)
         cheapest = routes(clew.all_paths(problem, cheapest_first=True))
         assert sorted(cheapest) == paths
         assert [cost for _, cost in cheapest] == sorted(cost for _, cost in paths)
