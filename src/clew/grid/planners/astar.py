@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clew.core.limits import UNLIMITED
 from clew.core.result import TIE
 from clew.core.trace.events import ENTER, REACH
 from clew.grid.model.directions import COL_STEP, NOWHERE, ROW_STEP, SQRT2, offset_of, step_cost
-from clew.grid.planners import fewest_turns
+from clew.grid.planners import delta_stepping, fewest_turns
 from clew.grid.runtime.context import Choice, Context, Route
 from clew.grid.runtime.driver import drive, jumped_path, marked_path, recorder_for
 from clew.grid.runtime.progress import CELL, EXPANDED, GENERATED, HEAD, SEEDED, TAIL
@@ -55,6 +56,15 @@ class Config(NamedTuple):
 
 
 def find_route(context: Context, choice: Choice, start: int, goals: list[int]) -> Route | None:
+    tables, space, limits, _ = context
+    # Only a query that names no method, and whose steps nobody watches or counts, may change it.
+    is_free = not (choice.always_search or choice.fewest_turns) and limits.max_nodes == UNLIMITED
+    if is_free and choice.method == "astar" and tables.costs is not None and len(goals) == 1:
+        is_found = delta_stepping.reaches(context, start, goals[0])
+        if is_found:
+            return Route(marked_path(context, tables.width), space.distances.item(goals[0]))
+        if is_found is not None:
+            return None
     best_first = BestFirstSearch(context, choice.method, [start], goals, backward=False)
     return best_first.fewest_turns_route() if choice.fewest_turns else best_first.route()
 
