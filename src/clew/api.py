@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar, cast
 
-from clew.core.errors import InputError
 from clew.core.files import FilePath
 from clew.core.limits import Meter
 from clew.core.protocols import Problem, State, StateT
@@ -11,7 +10,6 @@ from clew.core.result import Result
 from clew.core.trace.trace import Trace, trace_for
 from clew.search.engine import Engine, engine_for
 from clew.search.problem.graphs import Graph
-from clew.search.problem.neighbors import NeighborProblem
 
 ProblemT = TypeVar("ProblemT")
 
@@ -82,27 +80,25 @@ def save(
 def compile(problem: ProblemT) -> ProblemT:
     """The same problem, searched at native speed.
 
-    Its methods must keep to Numba's subset of Python, and its moves be integers. Its states are
-    integers too, or else it is reversible, with its state in numbers and lists of numbers.
+    The rules are everyday Python, on numbers, strings, tuples, frozensets, enums, named tuples and
+    frozen dataclasses. The answers are those that the rules give uncompiled.
 
     Args:
-        problem: An instance of a class, in either style.
+        problem: What `clew.problem` gives, or an instance of a class in either style.
 
     Raises:
-        InputError: A method cannot be compiled. The message shows the line.
+        InputError: A rule cannot be compiled. The message shows the line, and says what to write.
 
     Example:
         >>> import clew
         >>> clew.count_paths(clew.compile(clew.puzzles.Queens(10)))
         724
+        >>> words = clew.problem("", lambda word: (word + "a", word[::-1] + "b"), "abab")
+        >>> clew.shortest_path(clew.compile(words)).path[-2:]
+        ['aba', 'abab']
     """
     from clew.compiler.compiled_problem import Compiled
 
-    if isinstance(problem, NeighborProblem):
-        raise InputError(
-            "only a class's methods are compiled; write this problem as a class with start, "
-            "moves(state), apply(state, move) and is_goal(state)"
-        )
     return cast(ProblemT, problem if isinstance(problem, Compiled) else Compiled(problem))
 
 

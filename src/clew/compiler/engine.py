@@ -1,36 +1,40 @@
 """The engine for compiled rules. Where they might not give Python's answer, it turns to Python."""
 
 import logging
-from collections.abc import Callable
-from contextlib import closing
-from functools import cache, cached_property, partial
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from functools import cache, cached_property
 from itertools import islice
 
-import numpy as np
-
-from clew.compiler.frontend.adapters import Rules
-from clew.compiler.frontend.number_types import NeedsPython
-from clew.compiler.frontend.self_record import Packed
-from clew.compiler.loops import best_first as frontier
-from clew.compiler.loops import dfs
-from clew.compiler.loops.dfs_driver import CompiledDfs
-from clew.compiler.verification import Verifier, checked_in_python, copy_of, cursor_of
+from clew.compiler.drivers.best_first import FrontierSearch
+from clew.compiler.drivers.counts import RememberingCount, TreeCount
+from clew.compiler.drivers.dfs import CompiledDfs
+from clew.compiler.runtime.machine import Machine, Step
+from clew.compiler.runtime.native_cursor import NativeCursor
+from clew.compiler.runtime.program import Attributes, Program
+from clew.compiler.translator.errors import NeedsPython
+from clew.compiler.verification import (
+    Differs,
+    Replay,
+    checked_in_python,
+    compare_first_states,
+    copy_of,
+    cursor_of,
+    in_compiled_order,
+    retraced,
+    try_moves,
+)
+from clew.core.errors import Stopped
 from clew.core.limits import Meter
-from clew.core.result import Result
-from clew.native.records import Array
-from clew.search.algorithms.dfs import DepthFirstSearch
+from clew.core.value_digest import digest_of
+from clew.search.algorithms.dfs import EVERY, DepthFirstSearch
 from clew.search.engine import Engine, Solutions, Value
-from clew.search.problem.interfaces import Solution, key_of
+from clew.search.problem.interfaces import Cursor, Solution, Space, cursor_over
+from clew.search.problem.reversible_space import reversible_space
 from clew.search.problem.undo_check import UndoCheck
 
-
-class Program:
-    """The machine code for one class and layout. Each loop is compiled when first needed."""
-
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self.depth_first = cache(partial(dfs.build, rules))
-        self.frontier = cache(partial(frontier.build, rules))
+QUICK_IN_PYTHON = 50_000  # Nodes.
 
 
 @cache
@@ -40,15 +44,18 @@ def tell_once(reason: str) -> None:
     )
 
 
+class _MayRaise(NeedsPython):
+    """The rules raise an exception in Python too, unless its search never calls them there."""
+
+
 class CompiledEngine(Engine):
     def __init__(
-        self, problem: object, meter: Meter, program: Program, packed: Packed, start: int
+        self, problem: object, meter: Meter, program: Program, attributes: Attributes
     ) -> None:
         super().__init__(problem, meter, None)
-        self._program, self._packed, self._start = program, packed, start
-        self._memory = packed.record.view(np.uint8)
+        self._program, self._attributes = program, attributes
         self._is_native = True
-        self._after_pass: Array | None = None
+        self._last_pass: tuple[CompiledDfs, Machine] | None = None
 
     def attempt(self, work: Callable[[], Value]) -> Value:
         try:
@@ -66,79 +73,149 @@ class CompiledEngine(Engine):
                     given += 1
                     yield solution
             return
-        except NeedsPython as reason:
-            self._turn_to_python(reason)
-        with closing(solutions()) as in_same_order:
-            yield from islice(in_same_order, given, None)
+        except NeedsPython as error:
+            reason = error
+        listed = Counter[str]()
+        if self._program.is_reordered:  # Those that were given are found again, to be left out.
+            self.meter.expanded = 0
+            with closing(solutions()) as again:
+                listed.update(map(_identity, islice(again, given)))
+            given = 0
+        self._turn_to_python(reason)
+        with closing(solutions()) as in_python:
+            for solution in islice(in_python, given, None):
+                if listed and listed[identity := _identity(solution)]:
+                    listed[identity] -= 1
+                else:
+                    yield solution
 
     def _turn_to_python(self, reason: NeedsPython) -> None:
-        tell_once(str(reason))
-        self._is_native, self._after_pass = False, None
+        if not isinstance(reason, _MayRaise):
+            tell_once(str(reason))
+        self._is_native, self._last_pass = False, None
+        self.cursor = self._python_cursor
         self.meter.expanded = self.meter.generated = self.meter.backtracks = 0
+
+    @cached_property
+    def cursor(self) -> Cursor:
+        """Workers name moves by their places, so all must see them in one order."""
+        if not self._program.is_reordered:
+            return self._python_cursor
+        return in_compiled_order(self._program, self._python_cursor, self._native_cursor)
+
+    @cached_property
+    def _python_cursor(self) -> Cursor:
+        return self.undo_check.cursor if self.reversible else cursor_over(self.space)
+
+    @cached_property
+    def space(self) -> Space:
+        return reversible_space(self._python_cursor) if self.reversible else super().space
+
+    def _native_cursor(self) -> NativeCursor:
+        machine = Machine(self._program, self._attributes, self.meter)
+        return NativeCursor(machine, self._python_cursor.picks_start)
+
+    def _machine(self) -> Machine:
+        program = self._program
+        if not program.is_compared:
+            compare_first_states(program, self._native_cursor(), self._cursor_on_copy())
+            program.is_compared = True
+        return Machine(program, self._attributes, self.meter)
+
+    def _cursor_on_copy(self) -> Cursor:
+        return cursor_of(copy_of(self.problem, self._program))
+
+    def best_method(self) -> str:
+        method = super().best_method()
+        return "dijkstra" if method == "bfs" and self._program.gives_costs else method
 
     def depth_first(self, task: int, guided: bool = False) -> DepthFirstSearch:
         if not self._is_native:
             return super().depth_first(task, guided)
+        machine, replay = self._machine(), Replay(self._program, self._cursor_on_copy())
+        dfs = CompiledDfs(task, guided, machine, self.meter, replay, self._explaining_path)
+        self._last_pass = dfs, machine
+        return dfs
 
-        def loop_for(bounded: bool, remembers: bool) -> Callable[..., int]:
-            return self._program.depth_first(bounded, guided, remembers)
-
-        def exhausted(memory: Array) -> None:
-            self._after_pass = memory
-
-        rules, start = self._program.rules, (self._memory, self._start)
-        return CompiledDfs(
-            task, self.meter, rules, loop_for, *start, self.cursor, self._verified, exhausted
-        )
-
-    @property
-    def _has_native_frontier(self) -> bool:
-        return self._is_native and not self.reversible and not key_of(self.problem)
+    def count_paths(self) -> None:
+        if not self._is_native:
+            return super().count_paths()
+        if self._python_cursor.key:
+            is_plain = not self._program.style.has_key
+            for kind in [TreeCount, RememberingCount] if is_plain else [RememberingCount]:
+                count = kind(self._machine(), self.meter, self._python_cursor.picks_start)
+                with self._explaining_path(count.path):
+                    if count.count():
+                        return None
+                self._restart_meter()
+        return self.depth_first(EVERY).count()
 
     def breadth_first(self) -> Solution | None:
-        return self._search(False, False) if self._has_native_frontier else super().breadth_first()
+        rules = self._neighbor_rules
+        must_see_costs = rules and rules.refuses_costs and self._program.gives_costs
+        if self._is_native and not (self.reversible or must_see_costs):
+            return self._search(by_cost=False, is_guided=False)
+        return super().breadth_first()
 
     def best_first(self, guided: bool) -> Solution | None:
-        if self._has_native_frontier:
-            return self._search(True, guided)
+        if self._is_native and not self.reversible:
+            return self._search(by_cost=True, is_guided=guided and bool(self.space.estimate))
         return super().best_first(guided)
 
-    def _search(self, by_cost: bool, guided: bool) -> Solution | None:
-        search = frontier.FrontierSearch(self._program.rules, self.meter)
-        loop = self._program.frontier(by_cost, guided)
-        way = search.run(loop, self._memory, self._start, self.cursor)
-        return way and self._verified(way[1])._replace(path=way[0])
+    def _search(self, by_cost: bool, is_guided: bool) -> Solution | None:
+        def last_state() -> Cursor:
+            states = search.states()
+            path = retraced(space, states, by_cost)[0] if states else space.starts
+            return cursor_over(space.varied(starts=path[-1:]))
 
-    def _verified(self, moves: list[int], compiled_cost: float | None = None) -> Solution:
-        cost = self._verifier.cost_of(moves)
-        if compiled_cost not in (None, cost):
-            raise NeedsPython(f"in Python, a solution costs {cost}, not {compiled_cost}")
-        problem = self.problem
-        path = partial(_replayed, lambda state, move: problem.apply(state, move), self._start)
-        return Solution([*moves], cost, path)
+        search = FrontierSearch(self._machine(), self.meter, by_cost, is_guided)
+        space = Engine(copy_of(self.problem, self._program), Meter(), None).space
+        with self._explaining(last_state):
+            if not search.finds_goal():
+                return None
+        states, moves = retraced(space, search.states(), by_cost)
+        solution = space.solution(states, moves)
+        if not space.is_goal(states[-1]) or (by_cost and solution.cost != search.cost):
+            raise Differs("in Python, a solution has another cost, or does not reach a goal")
+        return solution
 
-    @cached_property
-    def _verifier(self) -> Verifier:
-        return Verifier(cursor_of(copy_of(self.problem, self._packed.values)))
+    @contextmanager
+    def _explaining(self, go_there: Callable[[], Cursor]) -> Iterator[None]:
+        """Where the machine code fails, see whether Python raises an exception."""
+        try:
+            yield
+        except Differs:
+            raise
+        except NeedsPython as reason:
+            try:
+                try_moves(go_there())
+            except (NeedsPython, Stopped):
+                raise reason from None
+            except Exception as error:
+                if self.meter.expanded > QUICK_IN_PYTHON:
+                    raise error from None
+                raise _MayRaise from None
+            raise
+
+    def _explaining_path(self, path: Callable[[], list[Step]]) -> AbstractContextManager[None]:
+        def go_there() -> Cursor:
+            (replay := Replay(self._program, self._cursor_on_copy())).go_to(path())
+            return replay.cursor
+
+        return self._explaining(go_there)
 
     def check_restored(self) -> None:
         super().check_restored()
-        if (
-            self.reversible
-            and self._is_native
-            and self._undo_check_on_copy
-            and self._after_pass is not None
-        ):
-            values = self._packed.unpacked(self._after_pass)
-            self._undo_check_on_copy.replay(cursor_of(copy_of(self.problem, values)))
+        if self.reversible and self._is_native and self._undo_check_on_copy and self._last_pass:
+            dfs, machine = self._last_pass
+            with suppress(NeedsPython):
+                if dfs.is_exhausted:
+                    self._undo_check_on_copy.replay(NativeCursor(machine, False).as_cursor())
 
     @cached_property
     def _undo_check_on_copy(self) -> UndoCheck | None:
-        return checked_in_python(copy_of(self.problem, self._packed.values), self.meter.expanded)
+        return checked_in_python(copy_of(self.problem, self._program), self.meter.expanded)
 
 
-def _replayed(apply: Callable[[int, int], int], start: int, result: Result) -> list[int]:
-    states = [start]
-    for move in result.moves or ():
-        states.append(apply(states[-1], move))
-    return states
+def _identity(solution: Solution) -> str:
+    return digest_of([solution.moves, () if callable(solution.path) else solution.path[:1]])

@@ -1,64 +1,60 @@
-"""The frontier of a compiled best-first search: a binary heap in `heap[: progress[WAITING]]`.
+"""The frontier of a best-first search: a binary heap of `search.waiting` nodes.
 
 A user's estimate may make priorities fall, which a radix heap would not allow. Ties are broken as
 in the Python engine: the costlier path first, and then the older.
 """
 
-from typing import Protocol
+from ctypes import Structure
 
-import numpy as np
+from clew.compiler.loops.interface import Search
+from clew.compiler.translator.library.primitives import bits_of
+from clew.compiler.translator.library.records import nth, record
 
-from clew.compiler.frontend.number_types import CostType
-from clew.compiler.loops.driver import GENERATED, WAITING
-from clew.native.arrays import Ints
-from clew.native.bits import unsigned
-from clew.native.kernel import helper
-from clew.native.records import Array
+IS_CHECKED = False
+Priority = tuple[int, int, int]
 
 
-class _Item(Protocol):
-    least: float
-    cost: float
+@record
+class Node(Structure):
+    """Floats that are not negative have the order of their bits, which are quicker to compare."""
+
+    least: int  # The cost and the estimate.
+    negated_cost: int
     serial: int
+    entry: int
 
 
-def new_heap(number: CostType) -> Array:
-    """An item's `least` is its cost plus its estimate, and its `entry` is in the state table."""
-    fields = [("least", number), ("cost", number), ("serial", np.int64), ("entry", np.int64)]
-    return np.zeros(1024, fields)
+def _priority(node: Node) -> Priority:
+    return node.least, node.negated_cost, node.serial
 
 
-@helper
-def _precedes(one: _Item, other: _Item) -> bool:
-    is_first: bool = (one.least, -one.cost, one.serial) < (other.least, -other.cost, other.serial)
-    return is_first
+def _put(node: Node, priority: Priority, entry: int) -> None:
+    node.least, node.negated_cost, node.serial = priority
+    node.entry = entry
 
 
-@helper
-def push(heap: Array, progress: Ints, least: float, cost: float, entry: int) -> None:
-    """The heap's last place is spare, and holds the new item while its own place is found."""
-    item = heap[len(heap) - 1]
-    item.least, item.cost, item.serial, item.entry = least, cost, progress[GENERATED], entry
-    hole = unsigned(progress[WAITING])
-    progress[WAITING] += 1
-    while hole and _precedes(item, heap[(hole - 1) >> 1]):
-        heap[hole] = heap[(hole - 1) >> 1]
+def _rise(heap: int, hole: int, priority: Priority, entry: int) -> None:
+    while hole and priority < _priority(parent := nth(Node, heap, (hole - 1) >> 1)):
+        _put(nth(Node, heap, hole), _priority(parent), parent.entry)
         hole = (hole - 1) >> 1
-    heap[hole] = item
+    _put(nth(Node, heap, hole), priority, entry)
 
 
-@helper
-def pop(heap: Array, progress: Ints) -> None:
-    """Remove `heap[0]`."""
-    progress[WAITING] -= 1
-    last = unsigned(progress[WAITING])
-    hole = 0
-    while 2 * hole + 1 < last:
-        child = 2 * hole + 1
-        if child + 1 < last and _precedes(heap[child + 1], heap[child]):
-            child += 1
-        if not _precedes(heap[child], heap[last]):
+def push(search: Search, least: float, cost: float, entry: int) -> None:
+    _rise(search.frames, search.waiting, (bits_of(least), -bits_of(cost), search.serial), entry)
+    search.waiting += 1
+    search.serial += 1
+
+
+def pop(search: Search) -> None:
+    """Remove the first. Its hole sinks to a leaf, with no branch, and the last node rises there."""
+    search.waiting -= 1
+    heap, count, hole = search.frames, search.waiting, 0
+    while (child := 2 * hole + 1) < count:
+        child += _priority(nth(Node, heap, child + 1)) < _priority(nth(Node, heap, child))
+        if child == count:
             break
-        heap[hole] = heap[child]
+        _put(nth(Node, heap, hole), _priority(nth(Node, heap, child)), nth(Node, heap, child).entry)
         hole = child
-    heap[hole] = heap[last]
+    last = nth(Node, heap, count)
+    _rise(heap, hole, _priority(last), last.entry)

@@ -1,99 +1,109 @@
-"""A hash table of states for compiled searches. Entries are numbered in the order that they came,
-from collections.abc import Iterable
-from clew.native.arrays import Floats, Ints, Numbers, Records, UInt8s, UInt32s
-from clew.compiler.frontend.number_types import CostType
-from 1, and only the newest can be removed. So it is also a breadth-first search's queue, and a
-depth-first search's memory.
+"""A hash table of packed states, by open addressing.
+
+Entries lie end to end in the order that they came, and only the newest can be removed. So the table
+is also a breadth-first search's queue, and a depth-first search's memory. An entry is some notes, a
+key and perhaps a state. It is known by its offset over 4, which is never 0. A slot holds that in
+its low bits, and in the rest a part of the hash, which spares most looks at other entries.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from ctypes import Structure
 
-import numpy as np
+from clew.compiler.loops.interface import KEY, Search, are_same, copy_words, hash_of, size_of
+from clew.compiler.translator.library.primitives import prefetch
+from clew.compiler.translator.library.records import UInt32, Word, nth, record
 
-from clew.core.limits import Limits
-from clew.native.arrays import Ints, UInt32s
-from clew.native.bits import as_int64, unsigned
-from clew.native.kernel import helper, kernel
-from clew.native.records import Array
-
+IS_CHECKED = False
 ABSENT = 0
-GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio, which spreads keys over the top bits.
-FIRST_ROOM = 1024
-RELINK_SLICE = 2**18
-MAX_ENTRIES = 2**30
+FIRST_ENTRY = 2
+LEAST_ITEM = KEY + 8  # Bytes. No entry is larger than the item that it is made from.
+LOOKAHEAD = 16
 
 
-class Table(NamedTuple):
-    heads: UInt32s  # For each hash, its newest entry. Its length is a power of 2.
-    entries: Array  # Each has a `key`, a `link` to the next older of its hash, and notes.
+@record
+class Slot(Structure):
+    value: UInt32
 
 
-def new_table(words: int, notes: Sequence[tuple[str, type]]) -> Table:
-    fields = [("key", np.int64, (max(words, 1),)), ("link", np.uint32), *notes]
-    return _empty(np.dtype(fields, align=True), FIRST_ROOM)
+def notes_of(search: Search, entry: int) -> int:
+    return search.entries + 4 * entry
 
 
-def _empty(entry: np.dtype[np.void], room: int) -> Table:
-    return Table(np.zeros(2 * room, np.uint32), np.zeros(room, entry))
+def key_of(search: Search, entry: int) -> int:
+    return notes_of(search, entry) + search.notes
 
 
-def grown(table: Table, count: int, limits: Limits) -> Table:
-    """A table with more room, and the first `count` entries of this one."""
-    room = len(table.entries)
-    if room >= MAX_ENTRIES:
-        raise MemoryError("a compiled search holds at most a billion states")
-    larger = _empty(table.entries.dtype, room * (16 if room < 2**18 else 2))
-    old, new = (
-        each.entries.view(np.uint32).reshape(len(each.entries), -1) for each in (table, larger)
+def state_of(search: Search, entry: int) -> int:
+    key = key_of(search, entry)
+    return key + size_of(key) if search.keeps_states else key
+
+
+def after(search: Search, entry: int) -> int:
+    state = state_of(search, entry)
+    return (state + size_of(state) - search.entries) >> 2
+
+
+def has_room(search: Search, size: int) -> bool:
+    """For the entries of so many bytes of items."""
+    return (
+        search.used + size <= search.room
+        and search.stored + size // LEAST_ITEM < search.most_stored
     )
-    keys, links = larger.entries["key"], larger.entries["link"]
-    for first in range(1, count + 1, RELINK_SLICE):
-        limits.check_time()
-        part = slice(first, min(first + RELINK_SLICE, count + 1))
-        new[part] = old[part]  # As records, NumPy would copy them a field at a time.
-        _relink(larger.heads, links, keys, part.start, part.stop)
-    return larger
 
 
-@kernel
-def _relink(heads: UInt32s, links: UInt32s, keys: Ints, first: int, stop: int) -> None:
-    for entry in range(first, stop):
-        bucket = _bucket(heads, keys[entry])
-        links[entry], heads[bucket] = heads[bucket], entry
+def expect(search: Search, code: int) -> None:
+    prefetch(search.slots + 4 * (code >> 32 & search.slot_mask))
 
 
-@helper
-def _bucket(heads: UInt32s, key: Iterable[int]) -> int:
-    mixed = 0
-    for word in key:
-        mixed = (mixed ^ word ^ word >> 32) * GOLDEN
-    return unsigned(mixed >> 31 & len(heads) - 1)
+def _tag(search: Search, code: int) -> int:
+    return code & ~search.entry_mask & 0xFFFFFFFF
 
 
-@helper
-def find(table: Table, key: tuple[int, ...]) -> int:
-    entry = as_int64(table.heads[_bucket(table.heads, key)])
-    while entry != ABSENT:
-        difference = 0
-        for index in range(len(key)):
-            difference |= table.entries[entry].key[index] ^ key[index]
-        if not difference:
-            break
-        entry = as_int64(table.entries[entry].link)
+def find(search: Search, key: int, code: int) -> tuple[int, int]:
+    """A key's slot and its entry; or the slot that it would have, and ABSENT."""
+    slot, tag = code >> 32 & search.slot_mask, _tag(search, code)
+    while value := nth(Slot, search.slots, slot).value:
+        entry = value ^ tag
+        if entry <= search.entry_mask and are_same(key, key_of(search, entry)):
+            return slot, entry
+        slot = slot + 1 & search.slot_mask
+    return slot, ABSENT
+
+
+def add(search: Search, slot: int, key: int, code: int, size: int) -> int:
+    """A new entry, with so many bytes from the key on. It takes the slot from any other."""
+    entry = search.used >> 2
+    copy_words(key_of(search, entry), key, size)
+    nth(Slot, search.slots, slot).value = entry | _tag(search, code)
+    search.used += search.notes + size
     return entry
 
 
-@helper
-def add(table: Table, newest: int, key: tuple[int, ...]) -> None:
-    """Make a key the newest entry. The caller counts the entries."""
-    bucket, entry = _bucket(table.heads, key), table.entries[unsigned(newest)]
-    entry.link, table.heads[bucket] = table.heads[bucket], newest
-    for index in range(len(key)):
-        entry.key[index] = key[index]
+def remove_from(search: Search, used: int) -> None:
+    """Go back to when so many bytes were used."""
+    entry = used >> 2
+    while 4 * entry < search.used:
+        slot = hash_of(key_of(search, entry)) >> 32 & search.slot_mask
+        while nth(Slot, search.slots, slot).value & search.entry_mask != entry:
+            slot = slot + 1 & search.slot_mask
+        nth(Slot, search.slots, slot).value = 0
+        search.stored -= 1
+        entry = after(search, entry)
+    search.used = used
 
 
-@helper
-def remove(table: Table, newest: int) -> None:
-    entry = table.entries[newest]
-    table.heads[_bucket(table.heads, entry.key)] = entry.link
+def relink(address: int, entry: int, count: int, codes: int) -> int:
+    """Give new slots to about so many entries, and give the next. `codes` is scratch memory."""
+    search = nth(Search, address)
+    while count > 0 and 4 * entry < search.used:
+        first, length = entry, 0
+        while length < LOOKAHEAD and 4 * entry < search.used:
+            code = nth(Word, codes, length).value = hash_of(key_of(search, entry))
+            expect(search, code)
+            entry, length = after(search, entry), length + 1
+        for at in range(length):
+            code = nth(Word, codes, at).value
+            slot, _ = find(search, key_of(search, first), code)
+            nth(Slot, search.slots, slot).value = first | _tag(search, code)
+            first = after(search, first)
+        count -= length
+    return entry

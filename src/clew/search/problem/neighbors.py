@@ -261,6 +261,13 @@ class NeighborRules:
             first.setdefault((self.key(target_of(move)), price), move)
         return [*first.values()]
 
+    def gives_pairs(self) -> bool | None:
+        """Whether `neighbors` gives (state, cost) pairs. None if the starts do not tell."""
+        for start in self.starts:
+            if self._pairs is None and not hasattr(given := self._neighbors(start), "items"):
+                self._pairs = self._are_pairs(start, [*islice(given, SAMPLE_MOVES)])
+        return self._pairs
+
     def starts_with_costs(self) -> bool:
         if not self.is_goal(self.start):
             self.moves(self.start)

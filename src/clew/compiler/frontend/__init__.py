@@ -1,1 +1,0 @@
-"""From a user's methods to checked machine code, through Numba's pipeline."""

@@ -1,0 +1,90 @@
+"""What the compiler needs to know of Python's classes."""
+
+import dataclasses
+import inspect
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Sequence
+from enum import Enum
+from functools import lru_cache, partial
+from types import FunctionType, ModuleType, SimpleNamespace
+
+import numpy as np
+
+from clew.core.user_code import package_of
+
+DICTS = (dict, defaultdict, Counter, OrderedDict)
+SETS = (set, frozenset)
+MUTABLE = (list, set, deque, bytearray, np.ndarray, *DICTS)
+NUMBERS = (int, float, np.integer, np.floating, np.bool_)
+INT64 = range(-(2**63), 2**63)
+
+
+class MixedTuple(tuple[object, ...]):
+    """The class of what is sometimes a named tuple and sometimes a plain one."""
+
+
+class Transient:
+    """What the translator itself stands in for, such as a generator. It has no run-time form."""
+
+
+def is_symbol(value: object) -> bool:
+    """Whether it equals only itself, or is only read for its attributes."""
+    if value is None or isinstance(value, Enum | type | ModuleType | partial | SimpleNamespace):
+        return True
+    equality: object = type(value).__eq__
+    return inspect.isroutine(value) or equality is object.__eq__
+
+
+@lru_cache(1024)
+def fields_of(cls: type) -> Sequence[str] | None:
+    """Those of a named tuple, or of a frozen dataclass that is compared by all of them."""
+    if issubclass(cls, tuple):
+        equality: object = cls.__eq__
+        return getattr(cls, "_fields", None) if equality is tuple.__eq__ else None
+    if not dataclasses.is_dataclass(cls):
+        return None
+    options, fields = inspect.getattr_static(cls, "__dataclass_params__"), dataclasses.fields(cls)
+    is_plain = all(each.compare and each.init for each in fields) and is_generated(cls, "__eq__")
+    return [each.name for each in fields] if options.frozen and options.eq and is_plain else None
+
+
+def is_generated(cls: type, method: str) -> bool:
+    """Whether `dataclass` wrote it."""
+    code = getattr(inspect.unwrap(getattr(cls, method, len)), "__code__", None)
+    return code is not None and code.co_qualname.startswith("__create_fn__")
+
+
+@lru_cache(4096)
+def own_method(cls: type, name: str) -> FunctionType | None:
+    """A special method that the user wrote."""
+    method = inspect.getattr_static(cls, name, None)
+    if not isinstance(method, FunctionType) or is_generated(cls, name):
+        return None
+    return None if package_of(method) in ("enum", "collections") else method
+
+
+def parts_of(value: object) -> Sequence[object]:
+    """Those of a tuple, a range, a complex number or a dataclass."""
+    if isinstance(value, tuple):
+        return value
+    if isinstance(value, range):
+        return value.start, value.stop, value.step
+    if isinstance(value, complex):
+        return value.real, value.imag
+    return [getattr(value, name) for name in fields_of(type(value)) or ()]
+
+
+def has_parts(cls: type) -> bool:
+    return cls in (tuple, range, complex) or fields_of(cls) is not None
+
+
+def assembled(cls: type, parts: Sequence[object]) -> object:
+    """The object that has these parts, with none of its class's own code run."""
+    if issubclass(cls, tuple):
+        return tuple.__new__(tuple if cls is MixedTuple else cls, parts)
+    if cls in (range, complex):
+        return cls(*parts)
+    made: object = object.__new__(cls)
+    for name, part in zip(fields_of(cls) or (), parts, strict=True):
+        object.__setattr__(made, name, part)
+    return made

@@ -1,0 +1,6 @@
+"""Python's built-ins and the common parts of its library, written in Python to be compiled.
+
+These functions are never run as they stand. They are translated with the rules that call them, for
+the kinds that they are given, so `isinstance` and tests of None cost nothing. In a module that sets
+`IS_CHECKED = False`, integers wrap round and indices are not tested.
+"""
