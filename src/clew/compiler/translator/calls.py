@@ -29,7 +29,7 @@ from clew.compiler.translator.classes import (
     own_method,
 )
 from clew.compiler.translator.errors import Mismatch, Unsupported
-from clew.compiler.translator.functions import Closure, Functions, is_compilers
+from clew.compiler.translator.functions import Closure, Functions, Spread, is_compilers
 from clew.compiler.translator.guards import containers_in
 from clew.compiler.translator.kinds import FLOAT, INT, NONE, Known, Value, described, known
 from clew.compiler.translator.library import dicts, registry, tools
@@ -129,8 +129,11 @@ class Calls(Functions):
             return self._construct(function, arguments, keywords)
         if hasattr(function, "cache_info") and hasattr(function, "__wrapped__"):
             return self._cached(function.__wrapped__, arguments, keywords)
-        if getattr(function, "__name__", "") == "_replace" and fields_of(arguments[0].kind.cls):
-            return self.replaced(arguments[0], **keywords)
+        if isinstance(function, FunctionType) and _is_pythons(function):  # A named tuple's.
+            if function.__name__ == "_replace":
+                return self.replaced(arguments[0], **keywords)
+            if function.__name__ == "_make":
+                return self.apply(arguments[0], [known(Spread(arguments[1]))], {})
         if isinstance(function, FunctionType) and not _is_pythons(function):
             return self._apply(self.closure_of(function), arguments, keywords)
         raise _not_compiled(function)

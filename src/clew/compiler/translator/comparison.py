@@ -248,7 +248,7 @@ class Comparison(Memory):
         one, other = self.lowered(one), self.lowered(other)
         if one.kind is CHAR and other.kind is CHAR:
             return self.test(relations[0], one.word, other.word)
-        spans = self.span(one), self.span(other)
+        spans = [self.recast(self.span(each), tuple) for each in (one, other)]
         at, counts = (
             self.word_of(self.call(lists.shared_prefix, *spans)),
             [s.words[1] for s in spans],

@@ -470,9 +470,8 @@ class Flow(ABC):
 
     def word_of(self, value: Value) -> str:
         """That of an integer."""
-        return (
-            value.word if isinstance(value.kind, Integer) else self.convert(value, INT_OR_BOOL).word
-        )
+        kind = self.inference.widened(value.kind) if isinstance(value.kind, Known) else value.kind
+        return self.convert(value, kind if isinstance(kind, Integer) else INT_OR_BOOL).word
 
 
 def _number(numbers: dict[Entry, int], entry: Entry) -> int:

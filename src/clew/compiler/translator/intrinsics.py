@@ -3,6 +3,7 @@
 import ctypes
 import dataclasses
 import functools
+import operator
 from collections.abc import Callable
 from typing import TypeVar, cast
 
@@ -35,7 +36,7 @@ from clew.compiler.translator.kinds import (
     is_flat,
     known,
 )
-from clew.compiler.translator.library import iterators, lists, primitives, records
+from clew.compiler.translator.library import iterators, lists, primitives, records, tools
 from clew.compiler.translator.memory import FIRST_CAPACITY, Lazy
 from clew.compiler.translator.packing import check_comparable
 
@@ -118,7 +119,9 @@ class Intrinsics(Calls):
         return self.attribute(owner, str(_known(name)))
 
     @intrinsic(super)
-    def _super(self) -> Value:
+    def _super(self, cls: Value | None = None, receiver: Value | None = None) -> Value:
+        if cls and receiver:
+            return known(Super(cast(type, _known(cls)), receiver))
         scope = self.frame.scope
         while scope and scope.parent:
             scope = scope.parent
@@ -132,6 +135,14 @@ class Intrinsics(Calls):
     @intrinsic(functools.partial)
     def _partial(self, function: Value, /, *arguments: Value, **keywords: Value) -> Value:
         return known(Bound(function, arguments, keywords))
+
+    @intrinsic(operator.itemgetter)
+    def _itemgetter(self, *indices: Value) -> Value:
+        return known(Bound(known(tools.items_at), [self.gathered(indices)]))
+
+    @intrinsic(operator.attrgetter)
+    def _attrgetter(self, *names: Value) -> Value:
+        return known(Bound(known(tools.attributes), [self.gathered(names)]))
 
     @intrinsic(iter)
     def _iter(self, items: Value) -> Value:
