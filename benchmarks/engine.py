@@ -1,10 +1,17 @@
 """The general engine, with rules in Python and compiled."""
 
 import csv
+import math
+import random
+import runpy
 import tracemalloc
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from heapq import heappop, heappush
+from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import networkx as nx
@@ -73,13 +80,106 @@ def eight_puzzle(data: Path) -> None:
             clew.shortest_path(clew.compile(puzzle)).stats.expanded
         ),
     }
-    # In turns, so that a slow spell of the machine falls on them all.
-    rounds = [[best_time(work, passes=1) for work in ways.values()] for _ in range(7)]
-    times = dict(zip(ways, map(min, zip(*rounds, strict=True)), strict=True))
+    times = dict(zip(ways, in_turns(*ways.values(), passes=7), strict=True))
     assert {states for _, states in times.values()} == {ALL_STATES}
     loop = times["A hand-written loop"][0]
     rows = ((name, seconds * 1000, loop / seconds) for name, (seconds, _) in times.items())
     table(["All states of the 8-puzzle", "Milliseconds", "Speed, the loop = 1"], rows)
+
+
+def in_turns(*works: Callable[[], object], passes: int = 3) -> list[tuple[float, object]]:
+    """The least time of each, and its answer. A slow spell of the machine falls on them all."""
+    rounds = [[best_time(work, passes=1) for work in works] for _ in range(passes)]
+    return [min(times, key=lambda each: each[0]) for times in zip(*rounds, strict=True)]
+
+
+def deque_loop(rules: SimpleNamespace) -> int | None:
+    moves, is_goal = rules.moves, rules.is_goal
+    depths, queue = {rules.start: 0}, deque([rules.start])
+    while queue:
+        depth = depths[state := queue.popleft()] + 1
+        for child in moves(state):
+            if child not in depths:
+                if is_goal(child):
+                    return depth
+                depths[child] = depth
+                queue.append(child)
+    return None
+
+
+def heapq_loop(rules: SimpleNamespace) -> int | None:
+    moves, is_goal, cost = rules.moves, rules.is_goal, rules.cost
+    best, heap = {rules.start: 0}, [(0, rules.start)]
+    while heap:
+        so_far, state = heappop(heap)
+        if so_far > best[state]:
+            continue
+        if is_goal(state):
+            return so_far
+        for child in moves(state):
+            total = so_far + cost(state, child)
+            if total < best.get(child, math.inf):
+                best[child] = total
+                heappush(heap, (total, child))
+    return None
+
+
+def recursive_loop(rules: SimpleNamespace) -> int:
+    moves, is_goal = rules.moves, rules.is_goal
+
+    def count(state: Hashable) -> int:
+        return 1 if is_goal(state) else sum(count(child) for child in moves(state))
+
+    return count(rules.start)
+
+
+def by_clew(rules: SimpleNamespace, aim: str) -> object:
+    cost = getattr(rules, "cost", None)
+    problem = clew.problem(rules.start, rules.moves, rules.is_goal, cost=cost)
+    return clew.count_paths(problem) if aim == "count" else clew.shortest_path(problem).cost
+
+
+def uncompiled(data: Path) -> None:
+    """On the puzzles in everyday Python, whose folder is beside that of the data."""
+
+    def measured(name: str, aim: str, answer: str) -> tuple[object, ...]:
+        rules = SimpleNamespace(**runpy.run_path(str(data.parent / "rules" / f"{name}.py")))
+        by_cost = heapq_loop if hasattr(rules, "cost") else deque_loop
+        loop = recursive_loop if aim == "count" else by_cost
+        theirs, ours = in_turns(partial(loop, rules), partial(by_clew, rules, aim), passes=2)
+        assert theirs[1] == ours[1] == int(answer)
+        return name, theirs[0], ours[0], ours[0] / theirs[0]
+
+    with (data.parent / "rules" / "expected.tsv").open() as file:
+        rows = [row[:3] for row in csv.reader(file, delimiter="\t")][1:]
+    header = ["Uncompiled", "A plain loop, seconds", "clew, seconds", "Time, the loop = 1"]
+    table(header, (measured(*row) for row in rows))
+
+
+def lattices(data: Path) -> None:
+    graph, rng, ends = nx.grid_2d_graph(60, 60), random.Random(1), ((0, 0), (59, 59))
+    nx.set_edge_attributes(graph, {edge: rng.randint(1, 9) for edge in graph.edges}, "weight")
+
+    def networkx_routes() -> list[float]:
+        paths = islice(nx.shortest_simple_paths(graph, *ends, "weight"), 20)
+        return [nx.path_weight(graph, path, "weight") for path in paths]
+
+    def clew_routes() -> list[float]:
+        routes = clew.all_paths(clew.graph_problem(graph, *ends), cheapest_first=True)
+        return [route.cost for route in islice(routes, 20)]
+
+    def onward(cell: tuple[int, int]) -> list[tuple[int, int]]:
+        return [to for to in [(cell[0] + 1, cell[1]), (cell[0], cell[1] + 1)] if max(to) <= 30]
+
+    theirs, ours = best_time(networkx_routes, passes=1), best_time(clew_routes)
+    counting, count = best_time(lambda: clew.count_paths(clew.problem((0, 0), onward, (30, 30))))
+    assert theirs[1] == ours[1] and count == math.comb(60, 30)
+    rows = [
+        ("The 20 cheapest routes across 60 x 60, by networkx", theirs[0] * 1000),
+        ("The same by clew, with the reading of the graph", ours[0] * 1000),
+        ("Counting the paths across 30 x 30", counting * 1000),
+    ]
+    table(["On a lattice", "Milliseconds"], rows)
 
 
 def compiled(data: Path) -> None:
@@ -162,4 +262,4 @@ def memory(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main({part.__name__: part for part in (eight_puzzle, compiled, memory)})
+    main({part.__name__: part for part in (eight_puzzle, uncompiled, lattices, compiled, memory)})

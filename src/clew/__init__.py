@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from clew.search.problem.graphs import graph_problem
     from clew.search.problem.interfaces import bits
     from clew.search.problem.neighbors import problem
+    from clew.search.recursion.decorator import watch
     from clew.sudoku.board import Sudoku
 
 __version__ = "0.1.0"
@@ -71,6 +72,7 @@ __all__ = [
     "shortest_path",
     "state_graph",
     "sudoku",
+    "watch",
 ]
 
 _PACKAGES = ("maze", "puzzles", "sudoku")
@@ -91,6 +93,7 @@ _HOMES = {  # Any other name is in `api`.
     "explore": "search.explore",
     "graph_problem": "search.problem.graphs",
     "problem": "search.problem.neighbors",
+    "watch": "search.recursion.decorator",
 }
 
 display.renderers.append(lambda value: import_module("clew.notebook").render(value))

@@ -1,10 +1,13 @@
 """The user's own puzzle, as its files change and its rules misbehave."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 from support.browser import at_step, moves, press, says
 from support.command import clew as command
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
 COUNTER = """
 from sizes import SIZES
 class Counter:
@@ -44,6 +47,29 @@ def play(page, *names):
         before = moves(page).count()
         press(page, name)
         expect(moves(page)).to_have_count(before + 1)
+
+
+def test_sokoban_is_played_with_the_arrow_keys(studio, visit):
+    page = visit(studio(EXAMPLES / "sokoban.py"))
+    says(page, "Choose")
+    for key in ("ArrowDown", "ArrowLeft", "ArrowUp", "ArrowLeft"):  # The second meets a wall.
+        page.keyboard.press(key)
+    expect(moves(page)).to_have_text(["down", "up", "left"])
+
+
+def test_rush_hour_is_played_and_shown(studio, visit):
+    page = visit(studio(EXAMPLES / "rush_hour.py"))
+    play(page, "C right 2")
+    press(page, "Show me")
+    says(page, "Solved in")
+
+
+def test_a_file_of_rules(studio, visit, write):
+    text = "start = 1\ndef moves(n): return n + 1, 3 * n\ndef is_goal(n): return n == 10"
+    page = visit(studio(write(text, "tripling.py")))
+    play(page, "3")
+    press(page, "Show me")
+    expect(moves(page)).to_have_text(["3", "9", "10"])
 
 
 def test_the_rules_are_read_again_when_the_file_or_its_module_changes(

@@ -40,6 +40,25 @@ def test_labels_and_titles_stay_text(visit, tmp_path):
     assert page.title() == NASTY and page.locator("img:not(.logo)").count() == 0
 
 
+def test_a_watched_recursion_plays_everywhere(studio, visit, write, tmp_path):
+    @clew.watch
+    def shorten(text):
+        return text == NASTY or shorten(text[:-1])
+
+    shorten(NASTY + "!")
+    clew.save(shorten.trace, tmp_path / "calls.html")
+    shorten.trace.save(tmp_path / "calls.json")
+    notebook = visit(write(shorten.trace._repr_html_(), "notebook.html").as_uri())
+    for page in (
+        visit((tmp_path / "calls.html").as_uri()),
+        visit(studio(tmp_path / "calls.json")),
+        notebook.frame_locator("iframe"),
+    ):
+        scrub(page, 3)
+        expect(page.locator(".state-label")).to_have_text(f"shorten({NASTY!r})")
+        expect(page.locator(".verdict")).to_have_text("2 calls, 1 success")
+
+
 def test_a_trace_shows_the_player_in_a_notebook(visit, write, monkeypatch):
     monkeypatch.setattr(standalone_page, "NOTEBOOK_EVENTS", 20)
     trace = clew.find_path(clew.puzzles.Queens(6), trace=True).trace

@@ -1,13 +1,14 @@
 """`clew studio`: open the source, say where the page is, and serve it."""
 
 import os
+import sys
 import threading
 import webbrowser
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from clew.cli.load_problem import file_of, own_puzzle, puzzle_named
+from clew.cli.load_problem import ALREADY_COMPILED, file_of, is_own, own_puzzle, puzzle_named
 from clew.cli.options import Options, Params
 from clew.formats.source import Source
 from clew.player.trace_payload import view_of
@@ -21,6 +22,7 @@ def run(values: Params) -> None:
     options = Options(values)
     source, no_browser = options.take("source"), options.take("no_browser")
     with closing(Session()) as session, server.listen(options.take("port")) as listener:
+        session.compiles = bool(options.take("compile"))
         if source is None:
             options.reject_unused("a studio with no SOURCE")
         else:
@@ -33,19 +35,22 @@ def run(values: Params) -> None:
 
 
 def open_source(session: Session, name: str, options: Options) -> None:
-    if (file := file_of(name)) != name:
+    if is_own(name):
+        file = file_of(name)
         options.reject_unused("a puzzle")
         path, rest = Path(file), name.removeprefix(file)
         session.source = Opened(path.name + rest, "puzzle", lambda: {"puzzle": puzzles.OWN})
         session.origin = open_file.origin_of(os.path.realpath(path) + rest)
-        session.rules = rules = OwnRules(path, partial(own_puzzle, name))
+        session.rules = rules = OwnRules(path, partial(own_puzzle, name, session.compiles))
         rules.check()
-    elif (puzzle := puzzle_named(name)) is not None:
+    elif (puzzle := puzzle_named(name, session.compiles)) is not None:
         options.reject_unused("a puzzle")
         view = "frogs" if view_of(puzzle.problem) == "pond" else "puzzle"
         session.source = Opened(name, view, lambda: {"puzzle": name})
         session.origin = open_file.origin_of(name)
     else:
+        if session.compiles:
+            print(ALREADY_COMPILED, file=sys.stderr)
         given = options.take_for_reader(*sorted(options.names()))
         source = Source.of_argument(name)
         session.source = open_file.opened(session, source, given)

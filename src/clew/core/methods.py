@@ -131,6 +131,7 @@ METHODS = {
     "cheapest-first": Method("Cheapest first"),
     "all-shortest": Method("All shortest paths"),
     "longest": Method("Longest path", reasons=_DEPTH_FIRST),
+    "recursion": Method("Recursion"),
     "solution": Method("Move by move"),
     "picture": Method("Picture"),
 }

@@ -30,6 +30,9 @@ def verdict_of(result: Result) -> str:
 def verdict_in(log: EventLog) -> str:
     """For a trace that has come without its result."""
     costs = log.events["cost"][log.events["kind"] == GOAL]
+    if log.method == "recursion":
+        calls = f"{counted(len(log.labels), 'call')}, {len(costs):,} success"
+        return "At least " * log.truncated + calls + "es" * (len(costs) != 1)
     if log.status is Status.PARTIAL:
         return NEAREST
     if log.status is Status.STOPPED:

@@ -8,11 +8,16 @@ import clew
 from clew.core.errors import InputError
 from clew.puzzles import Frogs, Jugs, Knight, Queens, Tiles
 
+AIMS = ("any", "shortest", "all", "count")
+
 
 class Puzzle(NamedTuple):
     problem: Any
     aim: str = "shortest"  # The default.
     any_method: str | None = None  # For --aim any, where plain backtracking would wander.
+
+    def compiled(self) -> "Puzzle":
+        return self._replace(problem=clew.compile(self.problem))
 
 
 class BuiltIn(NamedTuple):

@@ -67,7 +67,11 @@ def scene_of(problem: object, state: State) -> Scene | None:
     """The picture that a problem draws of a state, if it draws any."""
     if (draw := getattr(problem, "scene", None)) is None or isinstance(state, NoStartYet):
         return None
-    if not isinstance(scene := draw(state), Scene):
+    return checked_scene(draw(state))
+
+
+def checked_scene(scene: object) -> Scene:
+    if not isinstance(scene, Scene):
         raise InputError(f"scene() must return a clew.Scene, not {scene!r:.40}")
     return scene
 

@@ -81,6 +81,7 @@ class Session:
         self.origin: JsonObject | None = None  # What the page knows the source by.
         self.rules: RulesProcess | None = None  # If the source is the user's own puzzle.
         self.own_puzzle: Callable[[], Puzzle] | None = None  # Only in the process of those rules.
+        self.compiles = False  # Whether the built-in puzzles are to be compiled.
         self.idle_puzzles: LruCache[list[tuple[Puzzle, str]]] = LruCache(8, "")  # Each with a name.
         self.maps: LruCache[MapCopy] = LruCache(4, "the server has forgotten this map")
         self.runs: LruCache[StoredSearch] = LruCache(4, "the server has forgotten this search")

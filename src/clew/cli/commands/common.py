@@ -10,6 +10,7 @@ def option(text: str, metavar: str | None = None, *names: str) -> object:
 
 
 Json = Annotated[bool, option("Print JSON Lines, one object an answer.", None, "--json")]
+Compile = Annotated[bool | None, option("Compile a puzzle's rules first.", None, "--compile")]
 Threads = Annotated[int | None, option("Share out the puzzles or queries among N threads.", "N")]
 Workers = Annotated[int | None, option("Share the work among N workers on this machine.", "N")]
 Scheduler = Annotated[str | None, option("Share the work with a Dask cluster.", "ADDRESS")]

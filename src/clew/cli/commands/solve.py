@@ -6,6 +6,7 @@ import typer
 
 from clew.cli.commands import reader_options
 from clew.cli.commands.common import (
+    Compile,
     Json,
     Paper,
     PerPage,
@@ -83,6 +84,7 @@ def solve(
     box: reader_options.Box = None,
     hint: Annotated[bool | None, option("Explain a Sudoku's next digit.", None, "--hint")] = None,
     grade: Annotated[bool | None, option("Give each Sudoku's level.", None, "--grade")] = None,
+    compile: Compile = None,
     threads: Threads = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -109,7 +111,7 @@ def solve(
     SOURCE may be a text maze, a picture of a maze, a ROS map's YAML file, a CSV table of costs, a
     NumPy .npy array, a Moving AI .map, a .scen file of queries, or Sudokus. Its content says which.
     It may also be a puzzle: frogs:3, queens:8, knight:8, jugs:3,5,4, tiles:1,2,0,3,4,5,6,7,8, or
-    your own, as file.py:Name.
+    your own: a file.py that defines start, moves and is_goal, or a class in one, as file.py:Name.
 
     \b
     Examples:
@@ -123,6 +125,7 @@ def solve(
       clew solve maze.txt --method backtrack --steps
       clew solve sudoku.txt --hint
       clew solve frogs:3 --aim all
+      clew solve puzzle.py --compile
       clew solve queens:16 --aim count --workers 2 --checkpoint queens.json
 
     Exit status: 0 solved, 1 no solution or only part of one, 2 bad input, 3 stopped by a limit,

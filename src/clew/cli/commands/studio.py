@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from clew.cli.commands import reader_options
-from clew.cli.commands.common import option
+from clew.cli.commands.common import Compile, option
 from clew.cli.exit_codes import exit_on_error
 
 PORT = 8765
@@ -19,6 +19,7 @@ def studio(
     ] = None,
     port: Annotated[int, option(f"Listen here instead of {PORT}; 0 is any free port.", "N")] = PORT,
     no_browser: Annotated[bool, option("Only print the address.", None, "--no-browser")] = False,
+    compile: Compile = None,
     diagonal: reader_options.Diagonal = None,
     cut_corners: reader_options.CutCorners = None,
     kind: reader_options.Kind = None,
@@ -46,7 +47,7 @@ def studio(
       clew studio maze.png
       clew studio depot.yaml --radius 0.2
       clew studio frogs:4
-      clew studio examples/river.py:River
+      clew studio examples/sokoban.py
     """
     with exit_on_error():
         from clew.cli.studio import run

@@ -12,8 +12,7 @@ from clew.core.messages import counted
 from clew.core.result import Result
 from clew.core.status import Stats, Status
 from clew.core.trace.trace import Trace, json_path
-
-AIMS = ("any", "shortest", "all", "count")
+from clew.puzzles.catalog import AIMS
 
 
 def take_aim(options: Options, default: str) -> str:

@@ -1,11 +1,11 @@
-"""ProgressReading the source, and handing it to whatever solves its kind."""
+"""Reading the source, and handing it to whatever solves its kind."""
 
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
 
-from clew.cli.load_problem import file_of, puzzle_named
+from clew.cli.load_problem import ALREADY_COMPILED, file_of, puzzle_named
 from clew.cli.options import Options, Params
 from clew.cli.output.overwriting import protect
 from clew.cli.output.report import Report
@@ -18,15 +18,17 @@ def run(values: Params) -> int:
     protect_inputs = partial(protect, values, file_of(values["source"]), values["map"])
     protect_inputs()
     options = Options(values)
-    source = options.take("source")
+    source, compiles = options.take("source"), bool(options.take("compile"))
     with (
         reporting(options) as report,
         redirect_stdout(sys.stderr if report.as_json else sys.stdout),  # A puzzle may print.
     ):
-        if puzzle := puzzle_named(source):
+        if puzzle := puzzle_named(source, compiles):
             report.set_subject(puzzle.problem)
             solve_puzzle(puzzle, options, report)
         else:
+            if compiles:
+                report.note(ALREADY_COMPILED)
             _solve_file(source, options, report, protect_inputs)
     return report.exit_status
 

@@ -16,7 +16,7 @@ from clew.core.errors import InputError
 from clew.core.messages import counted
 from clew.core.result import Result
 from clew.core.status import Status
-from clew.draw.compose.sample_states import states_of, table_of
+from clew.draw.compose.sample_states import moves_are_states, states_of, table_of
 from clew.puzzles.catalog import Puzzle
 from clew.search.engine import Engine, has_own_engine, is_optimal
 from clew.search.tracer import label_of, scene_of
@@ -107,7 +107,8 @@ def _show(problem: object, result: Result, aim: str, report: Report) -> None:
     if result and not report.as_json:
         moves = [label_of(move) for move in result.moves or []]
         [last] = states_of(problem, result, [len(moves)])
-        if len(moves) <= LONGEST_TABLE and len(label_of(last)) <= WIDEST_STATE:
+        is_small = len(moves) <= LONGEST_TABLE and len(label_of(last)) <= WIDEST_STATE
+        if is_small or moves_are_states(problem):
             report.say("\n".join(table_of(problem, result)))
         else:
             report.say(f"Moves: {', '.join(moves)}")

@@ -27,6 +27,7 @@ from clew.core.trace.events import (
 
 TraceT = TypeVar("TraceT", bound="Trace")
 
+MAX_EVENTS = 1_000_000
 _BLANK = re.compile(r"\{(state|parent|move|cost)\}")
 TRACING = "trace"  # The move of a detour that looks round an obstacle from where it stands.
 _NO_LINKS: NDArray[np.int64] = np.empty((2, 0), np.int64)
@@ -74,7 +75,7 @@ class Trace:
         (['enter', 'enter'], True)
     """
 
-    def __init__(self, max_events: int = 1_000_000) -> None:
+    def __init__(self, max_events: int = MAX_EVENTS) -> None:
         self._log = EventLog(whole_number("max_events", max_events, 0))
         self._links = _NO_LINKS
 

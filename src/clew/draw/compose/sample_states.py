@@ -22,6 +22,11 @@ def moves_of(result: Result | None) -> list[Any]:
     return (result.moves or []) if result is not None else []
 
 
+def moves_are_states(problem: object) -> bool:
+    """Asked of its `apply`, which a compiled problem hands on to the one that it wraps."""
+    return isinstance(getattr(getattr(problem, "apply", None), "__self__", None), NeighborProblem)
+
+
 def spread(count: int, most: int) -> list[int]:
     """At most `most` of the numbers below `count`, evenly spaced, with the first and the last."""
     return [round(step) for step in np.linspace(0, count - 1, min(count, most)).tolist()]
@@ -44,8 +49,10 @@ def states_of(problem: Any, result: Result | None, steps: Iterable[int]) -> list
 
 
 def table_of(problem: Any, result: Result | None) -> Iterator[str]:
-    """Each move beside the state that it leads to."""
-    moves = ["start", *map(label_of, moves_of(result))]
+    """Each move beside the state that it leads to. A move that is that state gets its number."""
+    played = moves_of(result)
+    names = range(1, len(played) + 1) if moves_are_states(problem) else played
+    moves = ["start", *map(label_of, names)]
     width = max(map(len, moves))
     with closing(_states(problem, result, range(len(moves)))) as states:
         for move, state in zip(moves, states, strict=True):
@@ -59,7 +66,7 @@ def check_solves(result: Result, problem: Any) -> None:
     if is_reversible(problem):
         fits = _plays_to_goal(problem, result.moves)
     else:
-        rules = problem.rules(Limits()) if isinstance(problem, NeighborProblem) else problem
+        rules = problem.rules(Limits()) if moves_are_states(problem) else problem
         is_from_start = any(_is_same(result.path[0], start) for start in starts_of(problem))
         has_goal = getattr(problem, "has_goal", True)
         fits = is_from_start and (not has_goal or bool(rules.is_goal(result.path[-1])))
@@ -70,7 +77,7 @@ def check_solves(result: Result, problem: Any) -> None:
 
 
 def starts_of(problem: Any) -> list[Any]:
-    return problem.starts if isinstance(problem, NeighborProblem) else [problem.start]
+    return problem.starts if moves_are_states(problem) else [problem.start]
 
 
 def _states(

@@ -33,6 +33,7 @@ from clew.parallel.split.dfs_range import MOVES_DIFFER, listed
 from clew.search.algorithms.dfs import ONE, PythonDfs
 from clew.search.engine import Engine
 from clew.search.problem.interfaces import Cursor
+from clew.search.problem.neighbors import NeighborProblem
 
 WALKS, WALK_STEPS, ALL_STEPS, MOVES_SEEN = 8, 100, 200, 100  # Checkpoints depend on these.
 FIRST_STATES, FIRST_SECONDS = 2000, 0.25
@@ -154,6 +155,8 @@ def digests_of(problem: object, as_in_0_1: bool = False) -> Identity:
 
     members = members_of(type(problem), is_rules)
     roots = {f"self.{name}": value for name, value in (members | attributes_of(problem)).items()}
+    if isinstance(problem, NeighborProblem):
+        del roots["self.scene"]  # As with a class, a picture is no rule.
     roots |= {f"self.{name}()": value for name, value in _cached_properties(problem).items()}
     parts = {METHODS: sorted(name for name in members if function_in(members[name]))} | {
         name: value

@@ -14,6 +14,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from clew.core.errors import InputError, Stopped
 from clew.core.limits import Limits
+from clew.core.scene import Scene
 from clew.core.user_code import attributes_of
 from clew.search.problem import goals
 from clew.search.problem.checks import FIRST_MOVES, unchanged_by
@@ -30,6 +31,7 @@ Neighbors = Callable[[Any], Iterable[Any]]
 Cost = Callable[[Any, Any], float]
 Estimate = Callable[[Any], float]
 Key = Callable[[Any], Hashable]
+Draw = Callable[[Any], Scene]
 
 SAMPLE_STATES, SAMPLE_MOVES = 1000, 100  # Looked at to learn the form of the states.
 RECENT_STATES = 4096  # Whose costs are kept.
@@ -49,10 +51,11 @@ class NeighborProblem(Generic[StateT]):
         is_graph: bool = False,
         key: Key | None = None,
         predecessors: Neighbors | None = None,
+        scene: Draw | None = None,
     ) -> None:
         self.start, self._neighbors, self.is_goal = start, neighbors, is_goal
         self.cost, self.estimate, self.is_graph = cost, estimate, is_graph
-        self.key, self.predecessors = key, predecessors
+        self.key, self.predecessors, self.scene = key, predecessors, scene
         # With a key they need not be hashable.
         self.goal_states: Collection[Hashable] = (tuple if key else frozenset)(goal_states)
 
@@ -101,6 +104,7 @@ def problem(
     estimate: Estimate | None = None,
     key: Key | None = None,
     predecessors: Neighbors | None = None,
+    scene: Draw | None = None,
 ) -> NeighborProblem[StateT]:
     """A problem from a function that gives a state's neighbours.
 
@@ -116,6 +120,7 @@ def problem(
         key: From a state, gives a hashable value. States with the same key count as one.
         predecessors: From a state, gives those that lead to it, in any of the forms of
             `neighbors`. It allows `method="bidirectional"`.
+        scene: From a state, gives its picture.
 
     Raises:
         InputError: A rule is no function, or `start` or `goal` is an empty collection.
@@ -129,7 +134,7 @@ def problem(
     """
     if not callable(neighbors):
         raise InputError("neighbors must be a function; for a dict, use clew.graph_problem")
-    for name, rule in (("key", key), ("predecessors", predecessors)):
+    for name, rule in (("key", key), ("predecessors", predecessors), ("scene", scene)):
         if rule is not None and not callable(rule):
             raise InputError(f"{name} must be a function of a state, not {rule!r:.40}")
     first, states = starts_in(start)[0], []
@@ -140,7 +145,15 @@ def problem(
         is_goal = goals.matching(states := goals.listed(goal, first), key)
     start = start.copy() if isinstance(start, list) else start
     return NeighborProblem(
-        start, neighbors, is_goal, cost, estimate, states, key=key, predecessors=predecessors
+        start,
+        neighbors,
+        is_goal,
+        cost,
+        estimate,
+        states,
+        key=key,
+        predecessors=predecessors,
+        scene=scene,
     )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple, cast
 
+from clew import api
 from clew.compiler.compiled_problem import python_rules_of
 from clew.core.errors import InputError
 from clew.core.limits import Meter
@@ -107,7 +108,8 @@ class Game:
         if is_reversible(self.rules) or not self.played:
             return self.puzzle.problem
         if type(self.rules) is NeighborProblem:
-            return self.rules.starting_at(self.cursor.snapshot())
+            moved = self.rules.starting_at(self.cursor.snapshot())
+            return moved if self.rules is self.puzzle.problem else api.compile(moved)
         resumed = _Resumed(self.rules)
         resumed.start = self.cursor.snapshot()
         return resumed

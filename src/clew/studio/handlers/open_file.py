@@ -89,7 +89,7 @@ def upload(session: Session, request: Request) -> JsonObject:
     """One file; or two, of which one names the other: a ROS map or a scenario file."""
     sources = [_source(Request(file)) for file in request.get("files", list)]
     if any(source.name.lower().endswith(".py") for source in sources):
-        raise InputError("the page runs no code; start the studio with clew studio file.py:Name")
+        raise InputError("the page runs no code; start the studio with clew studio file.py")
     given = Request(request["options"])
     options: dict[str, object] = {
         name: given.get(name, kind) for name, kind in OPTIONS.items() if given[name] is not None

@@ -119,9 +119,9 @@ def _made(session: Session, name: str) -> Puzzle:
     if (puzzle := built_in(name)) is None:
         raise InputError(
             f"the built-in puzzles are {', '.join(BUILT_IN)}; "
-            "to see your own, start the studio with clew studio file.py:Name"
+            "to see your own, start the studio with clew studio file.py"
         )
-    return puzzle
+    return puzzle.compiled() if session.compiles else puzzle
 
 
 def _choices(puzzle: Puzzle) -> searches.Choices:

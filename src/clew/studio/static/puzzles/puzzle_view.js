@@ -1,6 +1,6 @@
 // Any problem, played by choosing among its legal moves.
 
-import { el, fill, write } from "../../player/ui/dom.js";
+import { el, fill, isTaken, write } from "../../player/ui/dom.js";
 import { SceneView } from "../../player/views/scene_view.js";
 import { button, field, group, select, layout } from "../shell/controls.js";
 import { Game, OWN } from "./game.js";
@@ -8,6 +8,14 @@ import { glance } from "../shell/server.js";
 import { Work } from "../work/work.js";
 
 const GLANCE = 700; // Milliseconds between looks at whether the user's files have changed.
+
+// The names of the moves that each arrow key plays.
+const ARROWS = {
+  ArrowUp: ["up", "north"],
+  ArrowRight: ["right", "east"],
+  ArrowDown: ["down", "south"],
+  ArrowLeft: ["left", "west"],
+};
 
 const kindOf = (puzzle) => puzzle.toLowerCase().split(":")[0];
 
@@ -50,7 +58,7 @@ export class PuzzleView {
     this.#picker = select(puzzles, null, (puzzle) => this.#pick(puzzle, kindOf));
     const hint =
       !own &&
-      el("p.aside", null, "For your own, run ", el("code", null, "clew studio file.py:Name"));
+      el("p.aside", null, "For your own, run ", el("code", null, "clew studio file.py"));
     this.element = layout({
       title: this.#title,
       status: this.#game.status,
@@ -70,7 +78,17 @@ export class PuzzleView {
 
   open = async ({ puzzle }) => this.resume(await this.#gameOf(puzzle));
   watch = () => this.#game.watch(this.#title.textContent);
-  onKey = (event) => this.#game.onKey(event);
+
+  onKey(event) {
+    const names = ARROWS[event.key];
+    const isPlain = !(event.ctrlKey || event.metaKey || isTaken(event));
+    if (!names || !isPlain || !this.#isSteered()) return this.#game.onKey(event);
+    event.preventDefault();
+    return this.#game.move(({ legal }) => {
+      const place = legal.findIndex((move) => names.includes(this.#wordFor(move)));
+      return place < 0 ? null : place;
+    });
+  }
 
   resume(work) {
     if (work.content.puzzle === OWN) Object.assign(work.entry, this.#own);
@@ -131,6 +149,16 @@ export class PuzzleView {
     this.#spellingField.hidden = puzzle === OWN;
   }
 
+  /** Whether the legal moves are directions. If not, the arrows are left to scroll the page. */
+  #isSteered() {
+    const directions = Object.values(ARROWS).flat();
+    return this.#game.position?.legal.some((move) => directions.includes(this.#wordFor(move)));
+  }
+
+  #wordFor(move) {
+    return (this.#kinds[kindOf(this.#game.puzzle)].moveNames?.[move] ?? move).toLowerCase();
+  }
+
   #nameOf(move) {
     const name = this.#kinds[kindOf(this.#game.puzzle)].moveNames?.[move];
     return name ? `${name} (${move})` : move;
@@ -156,6 +184,7 @@ export class PuzzleView {
       el("span", { tabindex: -1 }, legal.length ? "Legal moves" : "No moves"),
       legal.map((label, place) => button(this.#nameOf(label), (event) => play(place, event))),
       hasMore && "and more",
+      this.#isSteered() && el("span.aside", null, "or use the arrow keys"),
     );
     if (hadFocus) (this.#legal.children[1] ?? this.#legal.firstChild).focus();
   }

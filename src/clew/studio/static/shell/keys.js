@@ -24,6 +24,7 @@ const KEYS = {
     ["H ?", "Hint"],
     ["Enter", "Write the hint in"],
   ],
+  Puzzles: [["Arrows", "Play a move named up, down, left or right"]],
   "Map, Sudoku and puzzles": [
     ["Ctrl+Z", "Undo"],
     ["Ctrl+Shift+Z", "Redo"],
