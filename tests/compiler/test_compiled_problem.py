@@ -57,6 +57,28 @@ def test_searches_that_outgrow_their_tables(kind, target):
         assert (fast.path, fast.cost, fast.stats[:3]) == (slow.path, slow.cost, slow.stats[:3])
 
 
+class Lattice:
+    start = 0
+
+    def __init__(self, size):
+        self.size = size
+
+    def moves(self, cell):
+        return [step for step in (1, 1000) if cell // step % 1000 < self.size]
+
+    def apply(self, cell, step):
+        return cell + step
+
+    def is_goal(self, cell):
+        return cell == 1001 * self.size
+
+
+@pytest.mark.parametrize("size", [5, 30, 60])
+def test_compiling_does_not_make_a_count_walk_every_path(size):
+    count = clew.count_paths(clew.compile(Lattice(size)), max_nodes=10**8)
+    assert count == math.comb(2 * size, size)
+
+
 class Wide(Numbers):
     """Each state leads to 3000 numbers, again and again if it is `endless`."""
 

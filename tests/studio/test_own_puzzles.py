@@ -52,9 +52,9 @@ def play(page, *names):
 def test_sokoban_is_played_with_the_arrow_keys(studio, visit):
     page = visit(studio(EXAMPLES / "sokoban.py"))
     says(page, "Choose")
-    for key in ("ArrowDown", "ArrowLeft", "ArrowUp", "ArrowLeft"):  # The second meets a wall.
+    for key in ("ArrowDown", "ArrowLeft", "ArrowRight", "ArrowUp"):  # The first meets a wall.
         page.keyboard.press(key)
-    expect(moves(page)).to_have_text(["down", "up", "left"])
+    expect(moves(page)).to_have_text(["left", "right", "up"])
 
 
 def test_rush_hour_is_played_and_shown(studio, visit):

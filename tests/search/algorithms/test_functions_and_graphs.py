@@ -193,6 +193,16 @@ def test_a_late_circle_or_merge_in_a_tree_is_noticed(monkeypatch, gap):
         assert clew.count_paths(clew.problem(1, graph.successors, leaves)) == expected
 
 
+@pytest.mark.parametrize(("twins", "count"), [([1021] * 2, 512), ([(1021, 1), (1021, 2)], 513)])
+def test_late_twins_are_one_move_unless_their_costs_differ(twins, count):
+    def onward(node):
+        children = [2 * node, 2 * node + 1]
+        children = children if twins[0] == 1021 else [(child, 1) for child in children]
+        return children[:1] + twins if node == 510 else children
+
+    assert clew.count_paths(clew.problem(1, onward, range(512, 1024))) == count
+
+
 @pytest.mark.parametrize(
     "weight", [lambda rng: rng.randint(1, 9), lambda rng: rng.randint(1, 4) / 10]
 )

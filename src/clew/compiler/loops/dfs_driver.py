@@ -66,10 +66,7 @@ class CompiledDfs(DepthFirstSearch):
             yield self._solution(self._moves(depth), self._frames["cost"].item(depth))
 
     def count(self) -> None:
-        try:
-            next(self._goals(None, counting=True), None)
-        finally:
-            self.meter.solutions = self._driver.progress.item(SOLUTIONS)
+        next(self._goals(None, counting=True), None)
 
     def goals(self) -> Generator[int, None, None]:
         return self._goals(None, counting=False)
@@ -120,6 +117,9 @@ class CompiledDfs(DepthFirstSearch):
                 )
             except Exception as error:
                 raise explained(error, self._cursor, self._moves(progress.item(CURRENT))) from None
+            finally:
+                if counting:
+                    self.meter.solutions = progress.item(SOLUTIONS)
 
         if self._choices:
             self._descend(call)

@@ -22,6 +22,7 @@ from clew.search.tracer import FORWARD, Phrases, Tracer
 # make and to compare.
 Node: TypeAlias = tuple[Cost, Cost, int, State, "Node | None", Move]
 NEGATED_COST: Final = 1
+SERIAL: Final = 2
 STATE: Final = 3
 PARENT: Final = 4
 MOVE: Final = 5
@@ -75,9 +76,11 @@ class BestFirst:
         ]
         best.update((node[STATE], node) for node in frontier)
         stop_at, room, is_timed, serial = 0, 0, meter.deadline < inf, 0
+        beaten: set[int] = set()  # By serial number, which is quicker to look up than a state.
         while frontier:
-            _, negated, _, state, _, _ = node = heappop(frontier)
-            if best[state] is not node:
+            _, negated, number, state, _, _ = node = heappop(frontier)
+            if number in beaten:
+                beaten.remove(number)
                 continue
             if is_timed or meter.expanded >= stop_at or len(best) > room:
                 if len(best) >= meter.measure_at:
@@ -94,7 +97,8 @@ class BestFirst:
             before = serial
             for move in moves(state):
                 price = price_of(state, move) if price_of else 1
-                if not ((type(price) is int or type(price) is float) and 0 <= price < inf):
+                kind = type(price)
+                if not ((kind is int and price >= 0) or (kind is float and 0.0 <= price < inf)):
                     price = check_move_cost(price, state, move)
                 child = apply(state, move) if apply else move
                 serial += 1
@@ -102,6 +106,8 @@ class BestFirst:
                 if known is None or total > known[NEGATED_COST]:
                     least = estimate(child) - total if estimate else -total
                     best[child] = reached = least, total, serial, child, node, move
+                    if known:
+                        beaten.add(known[SERIAL])
                     if least < ceiling:
                         heappush(frontier, reached)
                     if on_reach:

@@ -3,7 +3,8 @@
 Hashing each state would then be most of the work, and remembering it would be no use. So only the
 present path is looked at, now and then. That is enough. A circle makes the tree beneath it endless,
 so the walk is still inside it at the next look; and a state that is met twice, with much beneath
-it, is on the path at two looks.
+it, is on the path at two looks. Twins among a state's children matter only above a goal, so they
+are looked for only there.
 """
 
 import math
@@ -16,7 +17,8 @@ from clew.search.problem.interfaces import Space
 LONGEST_GAP = 1024  # Nodes between two looks.
 SHARE_OF_GAP = 16  # Until then, the gap is one part in this of the nodes so far.
 
-Frame = tuple[State, Iterator[State]]  # A state on the path, and its siblings not yet entered.
+# A state on the path, its children, and its siblings that are not yet entered.
+Frame = tuple[State, list[State], Iterator[State]]
 
 
 def count_tree(space: Space, meter: Meter) -> bool:
@@ -26,6 +28,7 @@ def count_tree(space: Space, meter: Meter) -> bool:
     untried = iter(space.starts)
     sampler = _Sampler(meter)
     expanded = found = look_at = 0
+    twinless = 0  # This many frames, from the first, are known to have no two children alike.
     is_timed = meter.deadline < math.inf
     while True:
         for state in untried:
@@ -40,16 +43,21 @@ def count_tree(space: Space, meter: Meter) -> bool:
                 meter.check_time()
             expanded += 1
             if is_goal(state):
-                found += 1
+                for _, siblings, _ in path[twinless:]:
+                    if len(siblings) > 1 and len({*siblings}) < len(siblings):
+                        return False
+                found, twinless = found + 1, len(path)
             elif onward := children(state):
-                path.append((state, untried))
+                path.append((state, onward, untried))
                 untried = iter(onward)
                 break
         else:
             if not path:
                 _record(meter, space, expanded, len(space.starts), found)
                 return True
-            untried = path.pop()[1]
+            untried = path.pop()[2]
+            if twinless > len(path):
+                twinless -= 1
 
 
 def _record(meter: Meter, space: Space, expanded: int, open_states: int, found: int) -> None:
@@ -71,12 +79,12 @@ class _Sampler:
         while shared and path[shared - 1] is not self._path[shared - 1]:
             shared -= 1
         self._path[shared:] = fresh = path[shared:]
-        for each, _ in fresh:
+        for each, _, _ in fresh:
             if each in seen:
                 return True
             seen.add(each)
         if len(seen) >= meter.measure_at:
             meter.measure(state, len(seen))
         if len(seen) > meter.max_states:
-            self._seen = {each for each, _ in path}
+            self._seen = {each for each, _, _ in path}
         return state in seen

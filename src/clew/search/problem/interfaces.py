@@ -35,7 +35,8 @@ class Shortcuts(NamedTuple):
 
     # The states that are one move away, perhaps with repeats. Each is the cheapest move to itself.
     successors: Callable[[State], Iterable[State]] | None = None
-    children: Callable[[State], list[State]] | None = None  # One for each move.
+    # The same, but a state that two moves lead to is sure to be there twice.
+    children: Callable[[State], list[State]] | None = None
     cost: Callable[[State, Move], Cost] | None = None  # Not checked.
     # Raises if a move from any of these states turns out to have a cost of its own.
     confirm_unit_costs: Callable[[Iterable[State]], None] | None = None

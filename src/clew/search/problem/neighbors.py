@@ -223,15 +223,9 @@ class NeighborRules:
 
     def children(self, state: Hashable) -> list[Hashable]:
         given = self._neighbors(state) if self._plain else self._ask(state)
-        if type(given) is not self._plain:
-            return [*map(target_of, self._moves_in(state, given))]
-        found = [*given]
-        if len(found) < 2:
-            return found
-        # A few large states are quicker to compare than to hash.
-        if len(found) > 3 or found[0] in found[1:] or found[-1] == found[-2]:
-            return [*dict.fromkeys(found)]
-        return found
+        if type(given) is self._plain:
+            return [*given]
+        return [*map(target_of, self._moves_in(state, given))]
 
     def confirm_unit_costs(self, states: Iterable[Hashable]) -> None:
         for state in states if self.refuses_costs and not self._problem.cost else ():

@@ -57,8 +57,7 @@ export class PuzzleView {
     );
     this.#picker = select(puzzles, null, (puzzle) => this.#pick(puzzle, kindOf));
     const hint =
-      !own &&
-      el("p.aside", null, "For your own, run ", el("code", null, "clew studio file.py"));
+      !own && el("p.aside", null, "For your own, run ", el("code", null, "clew studio file.py"));
     this.element = layout({
       title: this.#title,
       status: this.#game.status,
