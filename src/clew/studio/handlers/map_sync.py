@@ -40,6 +40,8 @@ def copy_for(session: Session, request: Request) -> Iterator[MapCopy]:
 
 
 def packed(grid: Grid) -> JsonObject:
+    if features := model_of(grid).cost_map.features:
+        raise InputError(f"the studio cannot edit a map with {features}; use clew solve")
     check_size(*grid.shape)
     cost_map, is_maze = editable_cost_map(grid), isinstance(grid, Maze)
     # What the page cannot draw, such as a frame or a robot's radius, it carries in the stored form.
@@ -82,7 +84,7 @@ def _drawn(drawn: Request) -> Grid:
         rule = {"diagonal": diagonal, "cut_corners": diagonal and cut_corners}
         if drawn["original"] is not None:
             return _redrawn(drawn.get("original", str), np.where(walls, WALL, costs), rule)
-        grid = Grid(walls, costs, **rule)
+        grid = Grid(walls, costs, hex=None, wrap=None, **rule)
         if drawn["water"] is not None:
             model_of(grid).add_water(walls & (drawn.table("water", rows, cols) != 0))
         return grid
