@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import at_step, moves, press, says
+from support.browser import at_step, choose, moves, press, says
 from support.command import clew as command
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -65,11 +65,18 @@ def test_rush_hour_is_played_and_shown(studio, visit):
 
 
 def test_a_file_of_rules(studio, visit, write):
-    text = "start = 1\ndef moves(n): return n + 1, 3 * n\ndef is_goal(n): return n == 10"
+    text = (
+        "start = 1\ndef moves(n): return [n + 1, 3 * n] * (n < 10)\ndef is_goal(n): return n == 10"
+    )
     page = visit(studio(write(text, "tripling.py")))
     play(page, "3")
     press(page, "Show me")
     expect(moves(page)).to_have_text(["3", "9", "10"])
+    press(page, "Restart")
+    expect(moves(page)).to_have_count(0)
+    press(page, "Watch the search")
+    choose(page, "Aim", "longest")
+    expect(page.locator(".verdict")).to_have_text("Solved in 9 moves")
 
 
 def test_the_rules_are_read_again_when_the_file_or_its_module_changes(

@@ -8,7 +8,7 @@ import clew
 from clew.core.errors import InputError
 from clew.puzzles import Frogs, Jugs, Knight, Queens, Tiles
 
-AIMS = ("any", "shortest", "all", "count")
+AIMS = ("any", "shortest", "all", "count", "longest")
 
 
 class Puzzle(NamedTuple):

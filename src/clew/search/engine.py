@@ -1,5 +1,6 @@
 """One call of a verb on a problem: the choice of algorithm, and the making of results."""
 
+import gc
 import math
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
@@ -11,6 +12,7 @@ from typing import Any, Protocol, TypeGuard, TypeVar, runtime_checkable
 from clew.core.errors import AttachStats, InputError, Stopped
 from clew.core.limits import UNLIMITED, Limits, Meter, OverBudget
 from clew.core.methods import method_named, names_for
+from clew.core.process_setting import ProcessSetting
 from clew.core.protocols import Cost, State
 from clew.core.result import Result, costs_more, with_tolerance
 from clew.core.status import Status
@@ -54,6 +56,12 @@ GUIDED = ("astar", "idastar", "branch-and-bound")
 Solutions = Generator[Solution, None, None]
 Value = TypeVar("Value")
 DEEPENING_MEMORY = 2**20  # States that IDA* keeps, unless the user sets a cap. More are slower.
+# Each full collection walks all the stored states, none of which is garbage. Young ones go on.
+FEW_FULL_COLLECTIONS = ProcessSetting(
+    gc.get_threshold,
+    lambda each: gc.set_threshold(*each),
+    lambda usual: (*usual[:2], max(usual[2], 200)),
+)
 
 
 def is_optimal(problem: object, method: str | None) -> bool:
@@ -343,6 +351,7 @@ class Engine:
             with (
                 AttachStats(lambda: (self.meter.solutions, self.meter.stats())),
                 explaining_misuse(),
+                FEW_FULL_COLLECTIONS if is_watched else nullcontext(),
                 self._watching() if is_watched else nullcontext(),
             ):
                 yield

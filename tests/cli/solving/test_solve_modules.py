@@ -34,6 +34,15 @@ def test_a_file_of_rules(write):
     assert answers("solve", path, "--aim", "count", "--workers", 1)[1][0]["count"] == 7
 
 
+def test_the_longest_path_and_the_states_within_reach(write):
+    path = write(RULES, "far.py")
+    assert "Longest solution: 9 moves" in clew("solve", path, "--aim", "longest").stdout
+    [answer] = answers("solve", path, "--reach", 2)[1]
+    assert (answer["states"], answer["costs"]) == ([[1], [2], [3], [4]], [0, 1, 2, 2])
+    assert clew("solve", path, "--reach", 1).stdout.splitlines()[1] == "    1  (2,)"
+    assert clew("solve", path, "--reach", "inf", "--max-nodes", 3).exit_code == 3
+
+
 def test_with_costs_an_estimate_and_a_scene(write):
     path = write(PRICED, "priced.py")
     [answer] = answers("solve", path)[1]

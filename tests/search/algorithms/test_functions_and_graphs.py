@@ -1,5 +1,6 @@
 """Problems made from functions and graphs, against networkx and brute force."""
 
+import gc
 import itertools
 import math
 import random
@@ -250,6 +251,13 @@ def test_with_a_key_states_need_no_hash():
     start, goal = {"a": 0, "b": 0}, {"a": 2, "b": 1}
     problem = clew.problem(start, onward, goal, key=lambda counts: tuple(counts.values()))
     assert (clew.shortest_path(problem).path[-1], clew.count_paths(problem)) == (goal, 3)
+
+
+def test_the_collectors_thresholds_are_put_back():
+    usual = gc.get_threshold()
+    with pytest.raises(ZeroDivisionError):
+        clew.shortest_path(clew.problem(1, lambda n: [1 // n - 1], 5))
+    assert gc.get_threshold() == usual
 
 
 def test_limits_and_bad_arguments():

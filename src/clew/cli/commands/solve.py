@@ -32,7 +32,8 @@ def solve(
         str, typer.Argument(metavar="SOURCE", help="A file, - for standard input, or a puzzle.")
     ],
     aim: Annotated[
-        str | None, option("any, shortest, all or count. Mostly, shortest is the default.", "AIM")
+        str | None,
+        option("any, shortest (the usual default), all, count, or for a puzzle longest.", "AIM"),
     ] = None,
     method: Annotated[
         str | None,

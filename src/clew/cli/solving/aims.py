@@ -12,11 +12,12 @@ from clew.core.messages import counted
 from clew.core.result import Result
 from clew.core.status import Stats, Status
 from clew.core.trace.trace import Trace, json_path
-from clew.puzzles.catalog import AIMS
+
+AIMS = ("any", "shortest", "all", "count")  # Those that every kind of source has.
 
 
-def take_aim(options: Options, default: str) -> str:
-    return one_of("--aim", options.take("aim", default), AIMS)
+def take_aim(options: Options, default: str, aims: tuple[str, ...] = AIMS) -> str:
+    return one_of("--aim", options.take("aim", default), aims)
 
 
 def take_limit(options: Options) -> int | None:

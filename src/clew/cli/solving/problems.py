@@ -12,12 +12,12 @@ from clew.cli.output.report import Report, stats_text
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.cli.solving.resumable_output import resumable_output
 from clew.cli.workers import Workers
-from clew.core.errors import InputError
+from clew.core.errors import InputError, Stopped
 from clew.core.messages import counted
 from clew.core.result import Result
 from clew.core.status import Status
 from clew.draw.compose.sample_states import moves_are_states, states_of, table_of
-from clew.puzzles.catalog import Puzzle
+from clew.puzzles.catalog import AIMS, Puzzle
 from clew.search.engine import Engine, has_own_engine, is_optimal
 from clew.search.tracer import label_of, scene_of
 
@@ -26,20 +26,51 @@ if TYPE_CHECKING:
 
 LONGEST_TABLE = 200  # Moves. A longer solution is given without its states.
 WIDEST_STATE = 60
+LIMITS = ("timeout", "max_nodes", "max_states")
+TITLES = {"any": "A", "shortest": "Shortest", "longest": "Longest"}  # The aims with one answer.
 
 
 def solve_puzzle(puzzle: Puzzle, options: Options, report: Report) -> None:
+    if options.peek("reach") is not None:
+        _show_distances(puzzle.problem, options, report)
+    else:
+        _solve(puzzle, options, report)
+
+
+def _show_distances(problem: object, options: Options, report: Report) -> None:
+    if report.image:
+        raise InputError("--reach lists a puzzle's states; write them to a .txt or .json file")
+    most, tracing = options.take("reach"), Tracing(options, report)
+    timeout, max_nodes, max_states = map(options.take, LIMITS)
+    options.reject_unused("this puzzle with --reach")
+    engine = api.engine_of(problem, timeout, max_nodes, max_states, tracing.trace)
+    try:
+        costs = engine.distances(most)
+    except Stopped as stop:
+        tracing.finish()
+        report.answer(Result(Status.STOPPED, stop.stats), f"Stopped: {stop}")
+        return
+    tracing.finish()
+    for state in () if report.as_json else costs:
+        report.say(f"{float(costs[state]):>5.10g}  {label_of(state)}")
+    result = Result(Status.FOUND, engine.meter.stats())
+    words = f"{counted(len(costs), 'state')} within a cost of {most:g} ({stats_text(result)})"
+    report.answer(result, words, states=[*costs], costs=[*costs.values()])
+
+
+def _solve(puzzle: Puzzle, options: Options, report: Report) -> None:
     problem, workers, checkpoint = puzzle.problem, Workers(options), options.take("checkpoint")
     is_split = bool(workers) or checkpoint is not None
-    aim = take_aim(options, puzzle.aim if is_optimal(problem, options.peek("method")) else "any")
-    if is_split and aim == "shortest":
+    is_usual = is_optimal(problem, options.peek("method"))
+    aim = take_aim(options, puzzle.aim if is_usual else "any", AIMS)
+    if is_split and aim in ("shortest", "longest"):
         raise InputError(
-            "a search for the shortest path cannot be split or checkpointed; "
+            f"a search for the {aim} path cannot be split or checkpointed; "
             "give --aim any, all or count"
         )
     tracing = Tracing(options, report)
-    timeout, max_nodes, max_states = map(options.take, ("timeout", "max_nodes", "max_states"))
-    method = options.take("method") if aim != "count" else None
+    timeout, max_nodes, max_states = map(options.take, LIMITS)
+    method = options.take("method") if aim not in ("count", "longest") else None
     cheapest_first = aim == "all" and bool(options.take("cheapest_first"))
     out = options.take("out")  # Left only for a checkpointed listing.
     limit = take_limit(options) if aim == "all" and out is None else None
@@ -52,6 +83,8 @@ def solve_puzzle(puzzle: Puzzle, options: Options, report: Report) -> None:
         progress_bar = partial(show_progress, partial(_progress, engine))
         if aim == "count":
             count_all(progress_bar()(engine.count), report)
+        elif aim == "longest":
+            result = engine.longest()
         elif aim == "all":
             with progress_bar(wanted=is_split and (out is not None or not report.is_on_screen)):
                 _list(engine, engine.all(method, cheapest_first), limit, out, report)
@@ -60,7 +93,7 @@ def solve_puzzle(puzzle: Puzzle, options: Options, report: Report) -> None:
             with progress_bar(wanted=is_split):
                 result = engine.one(usual if method is None else method, aim == "shortest")
     tracing.finish()
-    if aim in ("any", "shortest"):
+    if aim in TITLES:
         _show(problem, result, aim, report)
     if checkpoint is not None and report.outcomes["stopped"]:
         report.note("Stopped by a limit; the same command goes on from here.")
@@ -115,7 +148,7 @@ def _show(problem: object, result: Result, aim: str, report: Report) -> None:
         if scene := scene_of(problem, last):
             report.picture(scene)
     if result:
-        facts = f"{'Shortest' if aim == 'shortest' else 'A'} solution: {_size(result)}"
+        facts = f"{TITLES[aim]} solution: {_size(result)}"
     elif result.status is Status.NONE:
         facts = "No solution"
     else:

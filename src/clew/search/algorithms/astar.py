@@ -53,13 +53,12 @@ class BestFirst:
         return -self.best[state][NEGATED_COST]
 
     def solution(self) -> Solution | None:
-        for node, is_goal in self.expansions():
-            if is_goal:
-                return self._space.solution(*path_to(node))
+        for node, _ in self.expansions(goals_only=True):
+            return self._space.solution(*path_to(node))
         return None
 
     def expansions(
-        self, cost: Cost = 0, origin: tuple[State, Move] | None = None
+        self, cost: Cost = 0, origin: tuple[State, Move] | None = None, goals_only: bool = False
     ) -> Iterator[tuple[Node, object]]:
         """Each node as it is taken, before it is expanded, and whether it is at a goal.
 
@@ -91,7 +90,8 @@ class BestFirst:
             is_goal = is_goal_at(state)
             if tracer:
                 self._log_entry(tracer, node, is_goal, origin)
-            yield node, is_goal
+            if is_goal or not goals_only:
+                yield node, is_goal
             if is_goal:
                 continue
             before = serial

@@ -2,7 +2,6 @@
 
 import inspect
 import sys
-import threading
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextvars import ContextVar
 from functools import partial, wraps
@@ -10,6 +9,7 @@ from types import GeneratorType, TracebackType
 from typing import ParamSpec, Protocol, Self, TypeVar, cast, overload
 
 from clew.core.errors import InputError, whole_number
+from clew.core.process_setting import ProcessSetting
 from clew.core.scene import Scene
 from clew.core.trace.trace import MAX_EVENTS, Trace, holding
 from clew.search.recursion.labels import arguments_of
@@ -154,7 +154,7 @@ class _Frame:
 
     def __enter__(self) -> Self:
         if not self.call.caller:
-            _STACK.widen()
+            _DOUBLE_DEPTH.__enter__()
         self._token = _running.set(self)
         return self
 
@@ -168,7 +168,7 @@ class _Frame:
                     self.recording.raised(self.call, error)
         finally:
             if not self.call.caller:
-                _STACK.restore()
+                _DOUBLE_DEPTH.__exit__()
 
     def finished(self, result: object) -> object:
         if isinstance(result, GeneratorType):
@@ -211,28 +211,11 @@ class _Looking:
         _is_looking.reset(self._token)
 
 
-class _RecursionLimit:
-    """Twice as high while any thread records, so that a function gets as deep as it would have."""
-
-    def __init__(self) -> None:
-        self._lock = threading.RLock()  # A generator may be collected while it is held.
-        self._users = self._usual = self._widened = 0
-
-    def widen(self) -> None:
-        with self._lock:
-            self._users += 1
-            if self._users == 1:
-                self._usual = sys.getrecursionlimit()
-                self._widened = min(2 * self._usual + OWN_FRAMES, 2**31 - 1)
-                sys.setrecursionlimit(self._widened)
-
-    def restore(self) -> None:
-        with self._lock:
-            self._users -= 1
-            if not self._users and sys.getrecursionlimit() == self._widened:
-                sys.setrecursionlimit(self._usual)
-
-
 _running: ContextVar[_Frame | None] = ContextVar("running", default=None)
 _is_looking = ContextVar("is_looking", default=False)
-_STACK = _RecursionLimit()
+# So that a function gets as deep as it would have.
+_DOUBLE_DEPTH = ProcessSetting(
+    sys.getrecursionlimit,
+    sys.setrecursionlimit,
+    lambda usual: min(2 * usual + OWN_FRAMES, 2**31 - 1),
+)

@@ -74,7 +74,7 @@ def solve(session: Session, request: Request) -> JsonObject:
 def watch(session: Session, request: Request) -> JsonObject:
     with _game(session, request) as game:
         problem = game.from_here()
-        verbs = api.find_path, api.shortest_path, api.all_paths, api.count_paths
+        verbs = api.find_path, api.shortest_path, api.all_paths, api.count_paths, api.longest_path
         bound = searches.Verbs._make(partial(verb, problem) for verb in verbs)
         return searches.cached(
             session, searches.search(game.rules, bound, _choices(game.puzzle), request)
@@ -135,5 +135,6 @@ def _choices(puzzle: Puzzle) -> searches.Choices:
         "any": led_by(puzzle.any_method or "dfs", methods),
         "all": ["dfs", "bfs", searches.CHEAPEST_FIRST],
         "count": ["dfs"],
+        "longest": ["dfs"],
     }
     return {aim: choices[aim] for aim in led_by(puzzle.aim, [*choices])}

@@ -30,12 +30,13 @@ Choices = dict[str, list[str]]  # By aim. The first aim and each first method ar
 
 
 class Verbs(NamedTuple):
-    """By aim. Each takes limits and a `trace`, and all but `count` a `method`."""
+    """By aim. Each takes limits and a `trace`, and the first three a `method`."""
 
     any: Callable[..., Result]
     shortest: Callable[..., Result]
     all: Callable[..., Iterator[Result]]
     count: Callable[..., int]
+    longest: Callable[..., Result] | None = None
 
 
 def titled(methods: Iterable[str]) -> dict[str, str]:
@@ -51,6 +52,8 @@ def search(subject: object, verbs: Verbs, choices: Choices, request: Request) ->
     aim = one_of("the aim", request["aim"], choices)
     method = one_of("the method", request["method"], choices[aim])
     trace = Trace()
+    if aim == "longest" and verbs.longest:
+        return StoredSearch(trace, subject, verbs.longest(timeout=SEARCH_SECONDS, trace=trace))
     if aim in ("any", "shortest"):
         verb = getattr(verbs, aim)
         return StoredSearch(
