@@ -57,7 +57,11 @@ def hex_row(name: str, costs: np.ndarray) -> Row:
     for parity in (0, 1):
         rows = np.zeros(costs.shape, np.int8)
         rows[parity::2] = 1
-        for step in (0, -1), (0, 1), *((down, parity - left) for down in (-1, 1) for left in (0, 1)):
+        for step in (
+            (0, -1),
+            (0, 1),
+            *((down, parity - left) for down in (-1, 1) for left in (0, 1)),
+        ):
             graph.add_edge(step, 1, cost=costs, condition=rows)
     graph.set_heuristic(cardinal=1, diagonal=1)
 
@@ -98,14 +102,14 @@ def voxel_row(name: str, costs: np.ndarray, ways: int) -> Row:
     def by_peer(**options: bool) -> list[Any]:
         return [dijkstra3d.dijkstra(field, *pair, **rule, **options) for pair in ends]
 
-    peers = [by_peer, partial(by_peer, compass=True), partial(by_peer, bidirectional=True)]
+    peers = [by_peer, partial(by_peer, compass=True), partial(by_peer, bidirectional=ways == 6)]
     (ours, *theirs), (found, *paths) = in_turn([partial(routes, grid, ends), *peers])
     totals = [[cost_of(costs, path) for path in listed] for listed in paths]
-    require_close(found, totals[0], 1e-5)
-    # A mode that misses the cheapest route does other work, so it does not count.
-    fair = [time for time, total in zip(theirs, totals, strict=True) if np.allclose(total, found)]
-    times = [time * 1e3 / len(ends) if time in fair else "not optimal" for time in theirs]
-    return f"{name}, {ways}-way", ours * 1e3 / len(ends), *times, min(fair) / ours
+    if ways == 6:  # With diagonals, some of the peer's routes cost a little more.
+        require_close(found, totals[0], 1e-5)
+    assert (np.array(found) <= np.min(totals, axis=0) * (1 + 1e-5)).all()
+    times = (each * 1e3 / len(ends) for each in (ours, *theirs))
+    return f"{name}, {ways}-way", *times, min(theirs) / ours
 
 
 def voxels(_: Path) -> None:

@@ -1,10 +1,11 @@
 """Searches over directed, weighted adjacency: the core under every map but the flat, square one.
 
-    best_first.py   Breadth-first search, Dijkstra's algorithm and A*, forwards or backwards.
-    workspace.py    Their scratch memory.
-    lattice.py      Squares, hexes, voxels and floors: who neighbours whom, and how far apart.
-    heuristic.py    A*'s estimate, which stays consistent with wrap-around and links.
-    adjacency.py    The graph that kernels read, to and from compressed sparse rows.
+    best_first.py     Breadth-first search, Dijkstra's algorithm and A*, forwards or backwards.
+    bidirectional.py  Two such searches, which meet in the middle.
+    workspace.py      Their scratch memory.
+    lattice.py        Squares, hexes, voxels and floors: who neighbours whom, and how far apart.
+    heuristic.py      A*'s estimate, which stays consistent with wrap-around and links.
+    adjacency.py      The graph that kernels read, to and from compressed sparse rows.
 
 Notation
     node    A number from 0. On a map, a cell.

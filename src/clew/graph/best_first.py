@@ -6,6 +6,7 @@ With a turn cost it searches states of a node and a direction, `node << TURN_BIT
 Hart, Nilsson and Raphael, "A Formal Basis for the Heuristic Determination of Minimum Cost Paths",
 1968.
 Dijkstra, "A Note on Two Problems in Connexion with Graphs", 1959.
+Dinitz, "Economical Algorithms for Finding Shortest Paths in a Network", 1978.
 Moore, "The Shortest Path Through a Maze", 1959.
 """
 
@@ -27,6 +28,13 @@ from clew.graph.workspace import (
     BLOCKED,
     BY_PARENT,
     CLOSED,
+    EXPANDED,
+    GENERATED,
+    LISTED,
+    LOGGED,
+    SEEDED,
+    STATE,
+    Meeting,
     Progress,
     Settled,
     Workspace,
@@ -39,6 +47,7 @@ from clew.native.records import Array, doubled, records
 
 # This puts a whole number in a float's lowest bits, which the open list sorts with least work.
 WHOLE_BIAS = 2.0**52
+DIAGONALS = 0b10101010  # Of a square's eight steps.
 BUFFER_EVENTS = 2**15
 NO_NODES: Ints = np.zeros(0, np.int64)
 NO_EVENTS = np.zeros(0, EVENT)
@@ -65,6 +74,9 @@ class Query(NamedTuple):
     is_whole: bool = False  # Every cost is a whole number, which is quicker to sort.
     fifo: bool = False  # Breadth-first: states leave the open list in the order that they came.
     lists: bool = False  # Keep a list of all that is settled.
+    # Costs this close may be settled in any order, which is quicker to sort. That is safe with no
+    # heuristic and no target, if it is less than any edge costs.
+    grain: float = 0.0
 
 
 class Tree(NamedTuple):
@@ -74,6 +86,18 @@ class Tree(NamedTuple):
     marks: UInt16s
     parents: UInt32s
     stamp: int
+
+
+class Opposite(NamedTuple):
+    """The other half of a bidirectional search. With a stamp of 0, there is none."""
+
+    distances: Floats
+    marks: UInt16s
+    stamp: int
+    meetings: Records[Meeting]
+
+
+NO_OPPOSITE = Opposite(np.zeros(0), np.zeros(0, np.uint16), 0, records(Meeting, 1))
 
 
 def turn_bits(steps: Steps) -> int:
@@ -91,47 +115,66 @@ class Search:
         self._tree = Tree(space.distances, space.marks, space.parents, space.stamp)
         self._metric: Records[Metric] = NO_METRIC
         self._aim = space.no_aim
+        self._opposite = NO_OPPOSITE
+        self.expanded = 0
 
     def guide(self, metric: Records[Metric], cheapest: float) -> None:
         """Make it A*, on a lattice where no step costs less than `cheapest` for its length."""
         self._metric, self._aim = metric, self._space.aim
         take_aim(metric, self._aim, cheapest, self._query.targets, self._graph.arcs.listed)
 
+    def oppose(self, other: Workspace, meetings: Records[Meeting]) -> None:
+        """Make it half of a bidirectional search, whose other half has begun in this workspace."""
+        self._opposite = Opposite(other.distances, other.marks, other.stamp, meetings)
+
     def run(self, limits: Limits, record: Callable[[Events], None] | None = None) -> int | None:
         """The state in which it meets a target, if it does. `record` is given events in batches."""
-        graph, space = self._graph, self._space
-        events = NO_EVENTS if record is None else np.zeros(BUFFER_EVENTS + graph.arcs.degree, EVENT)
-        advance = _entry(_search, graph.exits.dtype, graph.costs.dtype)
-        expanded = 0
+        space, degree = self._space, self._graph.arcs.degree
+        events = NO_EVENTS if record is None else np.zeros(BUFFER_EVENTS + degree, EVENT)
         while True:
-            limits.check(expanded)
-            outcome = advance(
-                *(graph, self._query, self._metric, self._aim, self._tree, space.open_list),
-                *(space.progress, space.settled, events, min(expanded + SLICE, limits.max_nodes)),
-                self._turn_cost,
-            )
-            _, expanded, _, logged, listed, state = space.progress.item()
+            limits.check(self.expanded)
+            outcome = self.advance(min(self.expanded + SLICE, limits.max_nodes), events)
             if record is not None:
-                record(events[:logged])
-                space.progress["logged"] = 0
+                record(events[: space.counters[LOGGED]])
+                space.counters[LOGGED] = 0
             if outcome < PAUSED:
-                return state if outcome == FOUND else None
-            if listed == len(space.settled):
+                return space.counters.item(STATE) if outcome == FOUND else None
+
+    def advance(self, stop_at: int, events: Events = NO_EVENTS) -> int:
+        """One call of the kernel, up to so many expansions in all. It grows whatever fills up."""
+        graph, space = self._graph, self._space
+        outcome = _entry(_search, graph.exits.dtype, graph.costs.dtype)(
+            *(graph, self._query, self._metric, self._aim, self._tree, self._opposite),
+            *(space.open_list, space.progress, space.settled, events, stop_at, self._turn_cost),
+        )
+        self.expanded = space.counters.item(EXPANDED)
+        if outcome == FULL:
+            if space.counters[LISTED] == len(space.settled):
                 space.settled = doubled(space.settled)
             waiting = space.open_list.buckets["count"][0] + graph.arcs.degree + ARRIVAL_MASK
-            if outcome == FULL and 2 * waiting > len(space.open_list.entries):
+            if 2 * waiting > len(space.open_list.entries):
                 space.open_list = grown(space.open_list)
+        return outcome
+
+    @property
+    def is_seeded(self) -> bool:
+        query = self._query
+        return self._space.counters.item(SEEDED) == len(query.blocked) + len(query.sources)
 
     def stats(self, limits: Limits) -> Stats:
-        _, expanded, generated, *_ = self._space.progress.item()
-        return Stats(expanded, generated, 0, limits.seconds())
+        slot = self._space.counters.item
+        return Stats(slot(EXPANDED), slot(GENERATED), 0, limits.seconds())
+
+    def path(self, state: int, limits: Limits) -> Ints:
+        """The states from a source to a settled one."""
+        return self.states_back_from(state, limits)[::-1]
 
     def cost(self, state: int) -> float:
         return self._tree.distances.item(state)
 
     def settled(self) -> Array:
         """The `Settled` records of a query that lists, in their order. They are not a copy."""
-        return self._space.settled[: self._space.progress.item()[4]]
+        return self._space.settled[: self._space.counters.item(LISTED)]
 
     def states_back_from(self, state: int, limits: Limits) -> Ints:
         """The path from a settled state back to its source. Several threads may ask at once."""
@@ -163,6 +206,7 @@ def _search(
     metrics: Records[Metric],
     aims: Records[Aim],
     tree: Tree,
+    opposite: Opposite,
     open_list: RadixHeap,
     counters: Records[Progress],
     settled: Records[Settled],
@@ -175,7 +219,8 @@ def _search(
     steps, arcs, metric, aim, progress = graph.steps, graph.arcs, metrics[0], aims[0], counters[0]
     bits = 0 if turn_cost is None else highest_bit(len(steps.lengths) - 1) + 1
     degree = ARRIVAL_MASK + arcs.degree
-    bias = WHOLE_BIAS if query.is_whole else 0.0
+    bias = WHOLE_BIAS if query.is_whole or query.grain else 0.0
+    scale = 1 / query.grain if query.grain else 1.0
     if progress.seeded == 0:
         clear(open_list)
     for node in query.blocked[progress.seeded : progress.seeded + 64 * SLICE]:
@@ -206,6 +251,8 @@ def _search(
         marks[state] |= CLOSED
         progress.expanded += 1
         node, facing, so_far = unsigned(state >> bits), state & (1 << bits) - 1, distances[state]
+        if opposite.stamp and _have_met(opposite, graph.backward, node, so_far, query.grain):
+            return FOUND
         is_target = _is_among(node, query.targets)
         if query.lists or len(events):
             parent = _parent_of(steps, tree, state) >> bits
@@ -228,14 +275,16 @@ def _search(
         open_steps &= ~arcs.slots[slot].replaced
 
         # No processor can guess which steps give a better path, so that is found without branches.
-        better = 0
-        while open_steps:
-            step = lowest_bit(open_steps)
-            open_steps &= open_steps - 1
-            neighbor = unsigned(node + steps.offsets[kind, step])
-            child, cost = _turned(neighbor, step, facing, bits, turn_cost)
-            cost += step_cost(graph, node, neighbor, step)
-            better |= as_int64(_improves(tree, query, child, so_far + cost)) << step
+        bound = math.inf if query.fifo else so_far
+        if turn_cost is not None:
+            better = open_steps  # Each is tested below, once its turn has been priced.
+        elif len(steps.lengths) == 6:  # A fixed count is unrolled.
+            better = open_steps & _improved(graph, tree, node, kind, bound, range(6))
+        elif len(steps.lengths) == 8 and open_steps & DIAGONALS == 0:
+            better = open_steps & _improved(graph, tree, node, kind, bound, range(0, 8, 2))
+        else:
+            every = range(len(steps.lengths))
+            better = open_steps & _improved(graph, tree, node, kind, bound, every)
 
         number, last = arcs.slots[slot].first, arcs.slots[slot + 1].first
         while better or number < last:
@@ -252,7 +301,7 @@ def _search(
                     continue
             child, cost = _turned(neighbor, step, facing, bits, turn_cost)
             distance = so_far + (cost + price)
-            if not _improves(tree, query, child, distance):  # Two edges may have the same ends.
+            if not _improves(tree, child, bound + (cost + price)):  # Two edges may share ends.
                 continue
             total = distance + estimate(metric, aim, neighbor)
             if total > query.ceiling:
@@ -262,13 +311,35 @@ def _search(
                 arrival, parents[child] = BY_PARENT, state
             distances[child], marks[child] = distance, stamp | arrival
             progress.generated += 1
-            push(open_list, progress.generated if query.fifo else float_bits(total + bias), child)
+            key = progress.generated if query.fifo else float_bits(total * scale + bias)
+            push(open_list, key, child)
             prefetch(graph.exits, neighbor)
             prefetch(distances, 2 * child - state)  # The frontier is on its way there.
             prefetch(marks, 2 * child - state)
             prefetch(graph.costs, 2 * neighbor - node & graph.cost_mask)
             _log(events, progress, phrase, neighbor, node, step, distance)
     return EXHAUSTED
+
+
+@helper
+def _have_met(opposite: Opposite, backward: bool, node: int, so_far: float, grain: float) -> bool:
+    """Note any path through a node that is being settled. Could no other still be cheaper?"""
+    meeting = opposite.meetings[0]
+    if opposite.marks[node] >= opposite.stamp and so_far + opposite.distances[node] < meeting.cost:
+        meeting.cost, meeting.node = so_far + opposite.distances[node], node
+    meeting.radii[as_int64(backward)] = so_far - grain
+    return bool(meeting.radii[0] + meeting.radii[1] >= meeting.cost)
+
+
+@helper
+def _improved(graph: Graph, tree: Tree, node: int, kind: int, so_far: float, steps: range) -> int:
+    """The steps that would give a neighbour a better path, if they are open: a bit for each."""
+    better = 0
+    for step in steps:
+        neighbor = unsigned(node + graph.steps.offsets[kind, unsigned(step)])
+        distance = so_far + step_cost(graph, node, neighbor, unsigned(step))
+        better |= as_int64(_improves(tree, neighbor, distance)) << step
+    return better
 
 
 @helper
@@ -283,10 +354,10 @@ def _turned(
 
 
 @helper
-def _improves(tree: Tree, query: Query, state: int, distance: float) -> bool:
+def _improves(tree: Tree, state: int, distance: float) -> bool:
     mark = as_int64(tree.marks[state])
     is_cheaper = (mark < tree.stamp | CLOSED) & (distance < tree.distances[state])
-    improves: bool = (mark < tree.stamp) | is_cheaper & (not query.fifo)
+    improves: bool = (mark < tree.stamp) | is_cheaper
     return improves
 
 

@@ -84,6 +84,17 @@ def take_aim(
             aim.by_shortcut = min(aim.by_shortcut, onward)
 
 
+@direct_call
+@kernel
+def outlook(metrics: Records[Metric], aims: Records[Aim], node: int) -> tuple[float, bool]:
+    """A node's steps to the targets, and whether shortcuts all round it blunt the estimate."""
+    metric, aim = metrics[0], aims[0]
+    place = _place_of(metric, node)
+    steps = _distance(metric, place, aim.targets)
+    is_blunt = 2 * aim.by_shortcut < aim.scale * steps
+    return steps, is_blunt and _distance(metric, place, aim.entrances) < steps / 8
+
+
 @helper
 def _place_of(metric: Metric, node: int) -> Place:
     line = as_int64(np.uint32(node) // np.uint32(metric.width))

@@ -6,7 +6,7 @@ import numpy as np
 
 from clew.graph.heuristic import Aim
 from clew.native.radix_heap import new_queue
-from clew.native.records import records, sparse_records
+from clew.native.records import Array, records, sparse_records
 
 # A mark, for each state:   | stamp: 10 bits | closed: 1 | arrival: 5 |
 ARRIVAL_MASK = 0b11111  # The step by which the state was reached, or one of these:
@@ -27,12 +27,23 @@ class Progress:
     state: int  # The target that was met.
 
 
+SEEDED, EXPANDED, GENERATED, LOGGED, LISTED, STATE = range(6)  # The same, as `counters`.
+
+
 class Settled:
     """A state whose least cost is known."""
 
     state: Annotated[int, np.uint32]
     parent: Annotated[int, np.uint32]  # Its node. A source is its own parent.
     cost: float
+
+
+class Meeting:
+    """What the two halves of a bidirectional search share."""
+
+    cost: float  # Of the cheapest whole path so far,
+    node: int  # which passes through this.
+    radii: Annotated[Array, (np.float64, 2)]  # How far each has come: forwards, and backwards.
 
 
 class Parent:
@@ -49,6 +60,7 @@ class Workspace:
         self.progress = self.counters.view(records(Progress, 0).dtype)
         self.aim = records(Aim, 1)
         self.no_aim = records(Aim, 1)
+        self.meeting = records(Meeting, 1)
         self.settled = records(Settled, 1024)
         self.stamp = 0
 

@@ -14,7 +14,7 @@ from clew.grid.model.validate import checked_costs, checked_table, open_cells
 from clew.grid.model.window import BAND_CELLS, INSIDE, Window, bands
 from clew.native.arrays import ArrayT, Bools, Floats, Numbers, UInt8s
 
-MANY_VOXELS = 2**21  # The costs of more are stored in the narrowest type that holds them.
+MANY_VOXELS = 2**17  # The costs of more are stored in the narrowest type that holds them.
 
 
 class Edit(NamedTuple):

@@ -13,6 +13,8 @@ from clew.core.trace.events import NOTHING, Events
 from clew.core.trace.trace import Trace, restart
 from clew.graph.adjacency import NO_STEP
 from clew.graph.best_first import PHRASES, Query, Search, turn_bits
+from clew.graph.bidirectional import Bidirectional
+from clew.graph.heuristic import outlook
 from clew.graph.lattice import LINK, Lattice
 from clew.graph.workspace import AT_SOURCE, Workspace
 from clew.grid.query.grid_model import GridModel
@@ -22,6 +24,8 @@ from clew.grid.runtime.context import Choice
 
 PAIRS_AT_ONCE = 2**18  # Of a cell and a goal, in looking for the nearest.
 MOST_STATES = 2**32
+MOST_DOUBLED = 2**23  # Cells. A larger map is spared the memory of a second workspace.
+LONG_ROUTE = 16  # Steps.
 
 
 def answer(
@@ -38,21 +42,25 @@ def answer(
     bits = 0 if choice.options.turn_cost is None else turn_bits(lattice.steps)
     if model.cost_map.free.size << bits > MOST_STATES:
         raise InputError("this map has too many cells for turn_cost; split it or scale it down")
-    space, route = model.take_graph_space(bits), None
+    spaces, route = [model.take_graph_space(bits)], None
     try:
         record = recorder(model, choice.method, trace)
-        search = _search(model, size, choice, space, bits, start, goals, limits)
-        state = search.run(limits, record) if search else None
+        search = _search(model, size, choice, spaces, bits, start, goals, limits, trace)
+        if isinstance(search, Search):
+            state = search.run(limits, record)
+        else:
+            state = search.run(limits) if search else None
         status = Status.NONE if state is None else Status.FOUND
-        if search and state is None and choice.nearest:
+        if isinstance(search, Search) and state is None and choice.nearest:
             status, state = Status.PARTIAL, _nearest(lattice, search, bits, goals, limits)
         if search and state is not None:
-            cells = search.states_back_from(state, limits)[::-1] >> bits
+            cells = search.path(state, limits) >> bits
             route = lattice.positions(cells), search.cost(state)
     except Stopped:
         status = Status.STOPPED
     stats = search.stats(limits) if search else Stats(seconds=limits.seconds())
-    model.give_back(bits, space)
+    for space in reversed(spaces):
+        model.give_back(bits, space)
     is_plain = status is Status.FOUND and not choice.options.within
     ends = None if is_plain else (start, goals, lattice.steps.width)
     return result_on(lattice, status, stats, route, size, trace, ends)
@@ -62,13 +70,14 @@ def _search(
     model: GridModel,
     size: int,
     choice: Choice,
-    space: Workspace,
+    spaces: list[Workspace],
     bits: int,
     start: int,
     goals: list[int],
     limits: Limits,
-) -> Search | None:
-    """None if there is plainly nothing to look for."""
+    trace: Trace | None,
+) -> Search | Bidirectional | None:
+    """None if there is plainly nothing to look for. It may add a workspace to the one given."""
     method, nearest = choice.method, choice.nearest
     blocked, within, ceiling, turn_cost, heading = choice.options
     lattice, graph, tables = model.lattice, model.graph(size, limits), model.any_tables(size)
@@ -82,11 +91,24 @@ def _search(
         sources = [start << bits | step for step in headings]
     is_whole = model.is_whole and (turn_cost or 0.0).is_integer()
     query = Query(np.array(sources), targets, blocked, ceiling, is_whole, method == "bfs", nearest)
-    search = Search(graph, space, query, turn_cost)
+    search = Search(graph, spaces[0], query, turn_cost)
     # A* would pass over cells that are within the budget but lead to no goal within it.
     if method == "astar" and len(targets) and not (nearest and ceiling < math.inf):
         search.guide(lattice.metric, model.cost_map.cheapest)
+        is_free = not (choice.is_named or nearest or bits or trace)
+        if is_free and _is_unguided(model, spaces[0], start):
+            spaces.append(model.take_graph_space(0))
+            graphs = graph, model.graph(size, limits, backward=True)
+            return Bidirectional(graphs, (spaces[0], spaces[1]), query._replace(grain=model.grain))
     return search
+
+
+def _is_unguided(model: GridModel, space: Workspace, start: int) -> bool:
+    """Whether the heuristic knows so little of a long route that two searches would beat A*."""
+    if len(space.marks) > MOST_DOUBLED:
+        return False
+    steps, is_blunt = outlook(model.lattice.metric, space.aim, start)
+    return steps >= LONG_ROUTE and (is_blunt or model.is_rough)
 
 
 def _nearest(lattice: Lattice, search: Search, bits: int, goals: list[int], limits: Limits) -> int:

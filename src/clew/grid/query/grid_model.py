@@ -1,5 +1,6 @@
 """The state behind a `Grid`, with the caches that spare a query from touching the whole map."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -41,6 +42,8 @@ T = TypeVar("T")
 Change = tuple[slice, ...] | list[int]  # A part of the map, or the cells that a link joins.
 
 CHANGES_KEPT = 1024
+LEAST_GRAIN = 1e-50  # No cost overflows when divided by it.
+SAMPLES, GOLDEN_STRIDE = 128, 2_654_435_761  # A prime, which scatters them over any map.
 
 
 class GridModel:
@@ -60,7 +63,8 @@ class GridModel:
         self.is_flat_square = cost_map.is_flat_square
         self.is_plain = self.is_flat_square and not cost_map.links  # The tuned kernels serve it.
         self._lattice_tables: LatticeTables | None = None
-        self._are_links_whole = True
+        self._are_links_whole, self._cheapest_link = True, math.inf
+        self._roughness = -1, False  # With the edits after which it was judged.
         self._arcs: dict[bool, Arcs] = {}  # Forwards and backwards.
         self._graphs: dict[tuple[int, bool], Graph] = {}
         self._graph_spaces: dict[int, list[workspace.Workspace]] = {}  # By the bits for a heading.
@@ -99,6 +103,23 @@ class GridModel:
         """Whether every move costs a whole number. Links count once the graph has been made."""
         return self.cost_map.whole and not self.rule.diagonal and self._are_links_whole
 
+    @property
+    def grain(self) -> float:
+        """For a `Query`, where whole numbers would not be quicker still. It follows `graph`."""
+        least = min(self.cost_map.cheapest, self._cheapest_link)
+        return 0.0 if self.is_whole or least < LEAST_GRAIN else least / 4
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether, by a sample, a step mostly costs at least twice what A* takes it to."""
+        cells, (edits, is_rough) = self.cost_map, self._roughness
+        if cells.costs is not None and edits != cells.edits:
+            sample = np.arange(SAMPLES) * GOLDEN_STRIDE % cells.free.size
+            costs = cells.costs.ravel()[sample][cells.free.ravel()[sample]]
+            is_rough = 2 * int(np.count_nonzero(costs >= 2 * cells.cheapest)) > len(costs)
+            self._roughness = cells.edits, is_rough
+        return is_rough and cells.costs is not None
+
     def graph(self, size: int, limits: Limits, backward: bool = False) -> Graph:
         """Any map as the graph core takes it, for a unit of a checked size. An edit outdates it."""
         if (graph := self._graphs.get((size, backward))) is None:
@@ -122,6 +143,7 @@ class GridModel:
             ends, costs = np.array([*links], np.int64).reshape(-1, 2).T, np.array([*links.values()])
             sources, targets = ends[::-1] if backward else ends
             self._are_links_whole = bool((costs == np.floor(costs)).all())
+            self._cheapest_link = float(costs.min(initial=math.inf))
             self._arcs[backward] = arcs_of(self.lattice.steps, count, sources, targets, costs)
         return self._arcs[backward]
 
@@ -242,15 +264,11 @@ class GridModel:
         return results
 
     @contextmanager
-    def overlay(self, tables: MoveTables, blocked: Ints, limits: Limits) -> Iterator[MoveTables]:
-        """Tables that have been built, as they would be if some cells were walls."""
-        if not len(blocked):
-            yield tables
-            return
+    def overlay(self, tables: MoveTables, limits: Limits) -> Iterator[Overlay]:
+        """A private copy of tables that have been built, in which to block some cells."""
         overlay = self._take_overlay(tables, limits)
-        overlay.block(blocked, limits)
-        yield overlay.tables
-        overlay.restore(blocked, Limits())
+        yield overlay
+        overlay.unblock()
         self._overlays.setdefault(tables.size, []).append(overlay)
 
     def _take_overlay(self, tables: MoveTables, limits: Limits) -> Overlay:

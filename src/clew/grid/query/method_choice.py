@@ -26,6 +26,7 @@ def choose(
 ) -> Choice:
     given = {name: value for name, value in own_options.items() if value is not None}
     method = implied(method, given)
+    is_named = method is not None
     if needs := _needs_graph(cost_map, nearest, options):
         method = method_named(method or "astar", PLANNERS)
         if method not in ON_GRAPH or fewest_turns:
@@ -69,7 +70,7 @@ def choose(
         )
     always_search = traced or not (planner.any_angle or options is not NO_OPTIONS)
     on_graph = method in ON_GRAPH and not fewest_turns and bool(needs or options is not NO_OPTIONS)
-    return Choice(method, nearest, fewest_turns, always_search, option, options, on_graph)
+    return Choice(method, nearest, fewest_turns, always_search, option, options, on_graph, is_named)
 
 
 def _needs_graph(cost_map: CostMap, nearest: bool, options: Options) -> str:

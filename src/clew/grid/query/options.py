@@ -98,6 +98,9 @@ def targets_of(
     lattice: Lattice, tables: Tables, goals: list[int], within: int, blocked: Ints, limits: Limits
 ) -> Ints:
     """The sorted cells on which a route may end. The tables must be built."""
+    if len(goals) == 1 and not within:
+        is_open = tables.fits.item(goals[0]) and not np.count_nonzero(blocked == goals[0])
+        return np.array(goals) if is_open else NO_NODES
     cells = lattice.within(np.array(goals), within, limits) if within else np.array(goals)
     cells = cells[tables.fits.ravel()[cells]]
     if not len(blocked):

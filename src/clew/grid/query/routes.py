@@ -11,12 +11,10 @@ from clew.core.limits import Limits
 from clew.core.result import Result
 from clew.core.status import Stats, Status
 from clew.core.trace.trace import Trace
-from clew.grid.query import dispatch, graph_query
+from clew.grid.query import among_units, dispatch, graph_query
 from clew.grid.query.batch import Pairs, on_threads, shares_of
 from clew.grid.query.grid_model import GridModel
-from clew.grid.query.options import footprints, targets_of
-from clew.grid.query.result import info_of, result_of
-from clew.grid.runtime.context import NO_OPTIONS, Choice, Context
+from clew.grid.runtime.context import NO_OPTIONS, Choice
 
 
 def route(
@@ -31,33 +29,9 @@ def route(
     """The way from a cell to the best of some sorted cells."""
     if choice.on_graph:
         return graph_query.answer(model, size, choice, limits, trace, start, goals)
-    answer = dispatch.answer if choice.options is NO_OPTIONS else partial(_with_options, model)
+    answer = dispatch.answer if choice.options is NO_OPTIONS else partial(among_units.answer, model)
     tables = model.tables(size)
     return model.run(lambda context: answer(context, choice, start, goals), tables, limits, trace)
-
-
-def _with_options(
-    model: GridModel, context: Context, choice: Choice, start: int, goals: list[int]
-) -> Result:
-    """A planner of the square grid's, which knows nothing of them."""
-    tables, _, limits, trace = context
-    asked = start, goals, tables.width
-    blocked = footprints(tables, choice.options.blocked, start)
-    try:
-        (tables.graph_with_jumps if choice.method == "jps" else tables.graph)(limits)
-        cells = targets_of(model.lattice, tables, goals, choice.options.within, blocked, limits)
-        with model.overlay(tables, blocked, limits) as seen:
-            result = dispatch.answer(context._replace(tables=seen), choice, start, cells.tolist())
-    except Stopped:
-        result = Result(Status.STOPPED, dispatch.stats_of(context))
-    if result and (result.cost or 0) <= choice.options.ceiling:
-        if choice.options.within:
-            result.__setstate__(info_of(result)._replace(asked=asked))  # type: ignore[attr-defined]
-        return result
-    status = Status.NONE if result else result.status
-    failure = result_of(status, result.stats, None, tables.size, trace, asked)
-    failure.walk = result.walk
-    return failure
 
 
 def batch(

@@ -36,7 +36,8 @@ class Choice(NamedTuple):
     always_search: bool = False  # Even for a goal known to be out of reach, so as to show the work.
     option: str | None = None  # The method's own.
     options: Options = NO_OPTIONS
-    on_graph: bool = False  # The graph core answers it.
+    on_graph: bool = False  # The graph core answers it,
+    is_named: bool = True  # by this method and no other.
 
 
 class Context(NamedTuple):

@@ -23,13 +23,19 @@ class Overlay:
     def __init__(self, original: MoveTables, steps: Steps) -> None:
         self.original, self._steps = original, steps
         self.edits = original.cost_map.edits
+        self._blocked: list[Ints] = []
         self.tables = tables = copy(original)
         jumps = original.arrays.jumps if tables.has_jumps else original.arrays.jumps[:0]
         tables.exits = original.exits.copy()
         tables.arrays = original.arrays._replace(exits=tables.exits, jumps=jumps.copy())
 
     def block(self, cells: Ints, limits: Limits) -> None:
+        self._blocked.append(cells)
         self._update(cells, limits, is_blocked=True)
+
+    def unblock(self) -> None:
+        while self._blocked:
+            self.restore(self._blocked.pop(), Limits())
 
     def restore(self, cells: Ints, limits: Limits) -> None:
         """Make the tables round some cells the same as the original's."""

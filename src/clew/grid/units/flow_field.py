@@ -82,7 +82,8 @@ class _GraphFlow:
         graph = model.graph(size, limits, backward=True)
         space = workspace.Workspace(len(graph.free))
         space.distances.fill(math.inf)
-        self._search = search = Search(graph, space, query._replace(is_whole=model.is_whole))
+        query = query._replace(is_whole=model.is_whole, grain=0.0 if trace else model.grain)
+        self._search = search = Search(graph, space, query)
         with AttachStats(lambda: (0, search.stats(limits))):
             search.run(limits, recorder(model, "dijkstra", trace))
         self.stats = search.stats(limits)
