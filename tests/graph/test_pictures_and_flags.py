@@ -134,6 +134,12 @@ def test_reach_on_the_command_line(write, tmp_path):
     assert palette.ROLE_COLORS["path"].cell in (tmp_path / "range.svg").read_text()
 
 
+@pytest.mark.parametrize("text", ["S . #\n . # .\n. . G\n", "S,1,#\n1,#,1\n1,1,G\n"])
+def test_hexes_may_be_typed_staggered_or_as_a_table(text, write):
+    grid = clew.load(write(text), hex="odd-r")
+    assert grid.shortest_path().moves == ["SE", "SE", "E"] and grid.walls.sum() == 2
+
+
 def test_a_maze_of_thin_walls_has_no_hexes(write):
     with pytest.raises(clew.InputError, match="between"):
         clew.load(write(str(clew.maze.generate(3, seed=1))), hex="odd-r")

@@ -226,6 +226,7 @@ def test_a_link_passes_a_mazes_wall_and_carries_over_to_its_grid():
     assert maze.shortest_path().status == maze.to_grid().shortest_path().status == "none"
     maze.link(first, (5, 5), 3)
     assert (maze.shortest_path().cost, maze.to_grid().shortest_path().cost) == (3, 6)
+    assert "*" not in maze.__clew_text__(maze.shortest_path())
 
 
 HEXES = clew.Grid(np.zeros((4, 4)), hex="odd-r")

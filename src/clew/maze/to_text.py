@@ -27,6 +27,9 @@ def to_text(cost_map: ThinWallMap, path: Int32s | None, endpoints: Endpoints) ->
     _rule(cost_map.passages, page)
     if path is not None:
         between = path[:-1] + path[1:]
+        if cost_map.links:
+            between = between[np.abs(np.diff(path, axis=0)).sum(axis=1) == 1]
+            between = between[page[between[:, 0] + 1, 2 * between[:, 1] + 2] == BLANK]
         page[between[:, 0] + 1, 2 * between[:, 1] + 2] = ROUTE
     left, middle, right = page[1::2, 1:-1:4], page[1::2, 2::4], page[1::2, 3::4]
     paint(middle, cost_map, path, endpoints)

@@ -1,4 +1,4 @@
-"""The engine for rules written in Python. Nothing here uses Numba.
+"""The engine for rules written in Python. Only a large, explicit graph brings Numba.
 
 Glossary
     problem    The user's object. It saves state by *snapshots*, or by *reversible* moves.

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from decimal import Decimal
 from functools import cached_property, partial
 from numbers import Real
-from typing import Any, Protocol, TypeGuard, TypeVar, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, TypeGuard, TypeVar, runtime_checkable
 
 from clew.core.errors import AttachStats, InputError, Stopped
 from clew.core.limits import UNLIMITED, Limits, Meter, OverBudget
@@ -48,6 +48,9 @@ from clew.search.problem.undo_check import UndoCheck
 from clew.search.tracer import Tracer
 from clew.search.watchdog import watching
 
+if TYPE_CHECKING:
+    from clew.search.algorithms.on_graph_core import NumberedGraph
+
 METHODS = names_for("problem")
 GUIDED = ("astar", "idastar", "branch-and-bound")
 Solutions = Generator[Solution, None, None]
@@ -78,10 +81,29 @@ class Engine:
         return PythonDfs(task, self.meter, self.cursor, self._tracer, guided)
 
     def breadth_first(self) -> Solution | None:
+        if self._numbered and self.problem.goal_states:
+            return self._on_graph_core(self._numbered, fifo=True)
         return breadth_first(self.space, self.meter, self._tracer)
 
     def best_first(self, guided: bool) -> Solution | None:
+        if not (guided and self.space.estimate) and self._numbered and self.problem.goal_states:
+            return self._on_graph_core(self._numbered, fifo=False)
         return BestFirst(self.space, self.meter, self._tracer, guided).solution()
+
+    @cached_property
+    def _numbered(self) -> "NumberedGraph | None":
+        """A large graph as the graph core takes it, which neither labels states nor counts them."""
+        if self.trace or not self.meter.has_default_cap:
+            return None
+        if (edges := graphs.large_graph_of(self.problem)) is None:
+            return None
+        from clew.search.algorithms.on_graph_core import numbered  # This brings Numba.
+
+        return numbered(self.problem, edges)
+
+    def _on_graph_core(self, graph: "NumberedGraph", fifo: bool) -> Solution | None:
+        nodes = graph.path(self.space.starts, self.problem.goal_states, fifo, self.meter)
+        return None if nodes is None else self.space.solution(*self.space.retraced(nodes))
 
     def count_paths(self) -> None:
         """Leave the number in `meter.solutions`."""
@@ -212,6 +234,8 @@ class Engine:
         if max_cost is not None and not _is_amount(max_cost):
             raise InputError(f"max_cost must be a number, 0 or more, not {max_cost!r:.40}")
         with self._running("dijkstra", needs_goal=False):
+            if max_cost is None and self._numbered:
+                return self._numbered.distances(self.space.starts, self.meter)
             most = math.inf if max_cost is None else max_cost
             costs = distances(self.space, self.meter, self._tracer, most)
             self.check_restored()

@@ -75,7 +75,8 @@ def _met_by(result: Result, blocked: Ints, context: Context) -> int:
     if not (len(blocked) and result):
         return 0
     cells = context.space.scratch(Passed, context.space.cells)
-    return _sort_out(result.path, context.tables.width, blocked, cells)
+    path = np.ascontiguousarray(result.path, np.int32)  # It may be a reversed view.
+    return _sort_out(path, context.tables.width, blocked, cells)
 
 
 @direct_call

@@ -14,6 +14,8 @@ from clew.search.problem.neighbors import Estimate, NeighborProblem, StateT, sta
 
 Graph = dict[Hashable, Edges]
 
+MANY_EDGES = 200_000
+
 
 def graph_problem(
     graph: object,
@@ -75,18 +77,26 @@ class _Predecessors:
     """The edges into each node, worked out when they are first asked for."""
 
     def __init__(self, edges: Graph) -> None:
-        self._edges = edges
+        self.edges = edges
 
     def __call__(self, node: Hashable) -> list[Hashable]:
         return self._into[node]
 
     @cached_property
     def _into(self) -> dict[Hashable, list[Hashable]]:
-        into: dict[Hashable, list[Hashable]] = {node: [] for node in self._edges}
-        for node, onward in self._edges.items():
+        into: dict[Hashable, list[Hashable]] = {node: [] for node in self.edges}
+        for node, onward in self.edges.items():
             for neighbor in filter(into.__contains__, onward):
                 into[neighbor].append(node)
         return into
+
+
+def large_graph_of(problem: object) -> Graph | None:
+    """Its edges, if it was made from a graph with so many that machine code repays its loading."""
+    if type(problem) is NeighborProblem and isinstance(problem.predecessors, _Predecessors):
+        edges = problem.predecessors.edges
+        return edges if sum(map(len, edges.values())) >= MANY_EDGES else None
+    return None
 
 
 def _nodes_in(goal: object, start: Hashable, edges: Graph) -> list[Hashable]:
