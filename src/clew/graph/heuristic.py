@@ -91,8 +91,9 @@ def outlook(metrics: Records[Metric], aims: Records[Aim], node: int) -> tuple[fl
     metric, aim = metrics[0], aims[0]
     place = _place_of(metric, node)
     steps = _distance(metric, place, aim.targets)
-    is_blunt = 2 * aim.by_shortcut < aim.scale * steps
-    return steps, is_blunt and _distance(metric, place, aim.entrances) < steps / 8
+    box = aim.entrances
+    is_among_them = _distance(metric, place, box) < steps / 8 < box[4] - box[1] + box[5] - box[2]
+    return steps, is_among_them and 2 * aim.by_shortcut < aim.scale * steps
 
 
 @helper
