@@ -34,7 +34,7 @@ class Frame:
             >>> clew.Grid([[0, 0, 0], [0, 0, 0]]).frame.to_cell((2.5, 1))
             (1, 2)
         """
-        return _for_each(self._cell_at, from_where(point, "point"), "a point must be (x, y)", int)
+        return for_each(self._cell_at, from_where(point, "point"), "a point must be (x, y)", int)
 
     def to_xy(self, cell: Positions) -> Any:
         """The `(x, y)` of a position; for many positions, an array of them.
@@ -50,7 +50,7 @@ class Frame:
             >>> clew.Grid([[0, 0, 0], [0, 0, 0]]).frame.to_xy((1, 2))
             (2, 1)
         """
-        return _for_each(
+        return for_each(
             self._point_at, from_where(cell, "cell"), "a position must be (row, col)", float
         )
 
@@ -122,7 +122,7 @@ def describe(frame: Frame, cell: Position | Numbers) -> str:
     return "({:.10g}, {:.10g})".format(*pair)
 
 
-def _for_each(
+def for_each(
     convert: Callable[[float, float], Point], given: object, rule: str, kind: type
 ) -> Point | Numbers:
     try:

@@ -1,0 +1,175 @@
+"""A level as either editor has it: layers of tiles and of objects, from the bottom up."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clew.core.errors import InputError
+from clew.core.scene import Point
+from clew.formats.levels.rasterize import Outline, covered, work_of
+from clew.grid.model.positions import Position
+from clew.grid.model.tile_frame import TileFrame, shape_of, unprojected
+from clew.grid.model.window import bands
+from clew.native.arrays import Bools, Floats
+
+MAX_TILES = 2**26  # In all the layers of a level. It is checked before any is unpacked.
+MAX_COVERED = 2**28  # The cells under the objects of a layer, counting overlaps.
+
+Ids = NDArray[np.uint32]
+
+
+class Traits(NamedTuple):
+    """What an option can say of a kind of tile, or of an object."""
+
+    names: tuple[str, ...] = ()  # Its name, class, tags and number.
+    properties: Mapping[str, str] = {}
+    solid: tuple[Position, ...] = ()  # The cells that its collision shapes cover, from its own.
+
+
+ValueOf = Callable[[Traits], float | None]
+
+
+class MapObject(NamedTuple):
+    traits: Traits
+    place: Point  # Where a route to it ends.
+    outlines: list[Outline]  # A point has none.
+
+
+@dataclass(eq=False)
+class TileLayer:
+    path: tuple[str, ...]  # Its groups' names, and its own.
+    frame: TileFrame
+    ids: Ids  # 0 for no tile.
+    tiles: dict[int, Traits]  # Those that it uses, in order.
+    known: list[Traits]  # Those that it could use.
+    is_full: bool
+    kind: Literal["tiles", "IntGrid", "art"] = "tiles"  # LDtk's other tiles are only for show.
+
+    @property
+    def used(self) -> list[Traits]:
+        return [*self.tiles.values()]
+
+    def paint(self, target: Floats | Bools, frame: TileFrame, value_of: ValueOf) -> None:
+        """Give each cell the value of its tile, unless that is None."""
+        values = np.array([None, *map(value_of, self.tiles.values())], np.float64)
+        if np.isnan(values).all():
+            return
+        ids, keys = self.ids_on(frame), np.array([0, *self.tiles], np.uint32)
+        for band in bands(ids.shape):
+            found = values[np.searchsorted(keys, ids[band])]
+            np.copyto(target[band], found, "unsafe", ~np.isnan(found))
+
+    def paint_shapes(self, walls: Bools, frame: TileFrame) -> None:
+        """A tile that is larger than a cell may have its shapes over other cells."""
+        self.paint(walls, frame, lambda tile: ((0, 0) in tile.solid) or None)
+        spilling: dict[Position, list[int]] = {}
+        for number, tile in self.tiles.items():
+            for offset in set(tile.solid) - {(0, 0)}:
+                spilling.setdefault(offset, []).append(number)
+        for offset, numbers in spilling.items():
+            cells = np.argwhere(np.isin(self.ids_on(frame), numbers)) + offset
+            walls[*cells[((cells >= 0) & (cells < walls.shape)).all(axis=1)].T] = True
+
+    def ids_on(self, frame: TileFrame) -> Ids:
+        """The tile under each centre of an orthogonal grid that has another offset or size."""
+        if frame == self.frame:
+            return self.ids
+        first, scale = unprojected(self.frame, np.array(frame.origin)), _scale(frame, self.frame)
+        rows, cols = (
+            np.clip(np.floor(start + 0.5 + np.arange(count) * step), -1, most).astype(np.intp)
+            for start, count, step, most in zip(
+                first, shape_of(frame), scale, self.ids.shape, strict=True
+            )
+        )
+        return np.pad(self.ids, (0, 1))[np.ix_(rows, cols)]
+
+
+@dataclass(eq=False)
+class ObjectLayer:
+    path: tuple[str, ...]
+    objects: list[MapObject]
+
+    @property
+    def used(self) -> list[Traits]:
+        return [each.traits for each in self.objects]
+
+    @property
+    def known(self) -> list[Traits]:
+        return self.used
+
+    def paint(self, target: Floats | Bools, frame: TileFrame, value_of: ValueOf) -> None:
+        """Give the cells that each object covers its value, unless that is None."""
+        outlines = [
+            (outline, value)
+            for each in self.objects
+            if (value := value_of(each.traits)) is not None
+            for outline in each.outlines
+        ]
+        if sum(work_of(outline, frame) for outline, _ in outlines) > MAX_COVERED:
+            raise InputError(f"its objects cover more than the limit of {MAX_COVERED:,} cells")
+        for outline, value in outlines:
+            window, cells = covered(outline, frame)
+            target[window][cells] = value
+
+    def paint_shapes(self, walls: Bools, frame: TileFrame) -> None:
+        self.paint(walls, frame, lambda traits: bool(traits.solid) or None)
+
+
+Layer = TileLayer | ObjectLayer
+
+
+@dataclass
+class Level:
+    title: str
+    frame: TileFrame
+    layers: list[Layer]
+    outside: Bools | None = None  # The corners that turning a staggered map adds.
+    missing: list[str] = field(default_factory=list)  # Tilesets and templates.
+
+
+def name_of(layer: Layer) -> str:
+    return "/".join(layer.path)
+
+
+def check_tiles(count: int) -> None:
+    if count > MAX_TILES:
+        raise InputError(
+            f"its layers have {count:,} cells in all, which is over the limit of {MAX_TILES:,}; "
+            "split the level"
+        )
+
+
+def ids_of(values: list[object] | list[str], rows: int, cols: int) -> Ids:
+    if len(values) != rows * cols:
+        raise InputError(f"it has {len(values):,} tiles, not {cols:,} x {rows:,}")
+    try:
+        return np.array(values, np.uint32).reshape(rows, cols)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("its tiles must be whole numbers, 0 or more") from None
+
+
+def used_in(ids: Ids) -> list[int]:
+    return [number for number in np.unique(ids).tolist() if number]
+
+
+def flattened(properties: Iterable[tuple[str, object]], prefix: str = "") -> dict[str, str]:
+    """As text. The members of a class are called `class.member`."""
+    flat = {}
+    for name, value in properties:
+        if isinstance(value, dict):
+            flat |= flattened(value.items(), f"{prefix}{name}.")
+        elif value is not None:
+            flat[prefix + name] = value if isinstance(value, str) else json.dumps(value)
+    return flat
+
+
+def box(left: float, top: float, width: float, height: float) -> Floats:
+    return np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64) * (width, height) + (left, top)
+
+
+def _scale(frame: TileFrame, other: TileFrame) -> Point:
+    return frame.down[1] / other.down[1], frame.across[0] / other.across[0]

@@ -1,0 +1,114 @@
+"""The walls, costs and ends that a level's own names point to, when no option says."""
+
+import re
+
+from clew.core.errors import InputError
+from clew.formats.levels.level import Layer, Level, ObjectLayer, TileLayer, Traits, name_of
+from clew.formats.levels.selection import (
+    FALSE,
+    SHAPES,
+    Pricing,
+    contents,
+    has_shapes,
+    number_in,
+    properties_in,
+    words_of,
+)
+
+WALL = re.compile(r"collid\w*|collisions?|solids?|walls?|block(ed|ing|ers?|s)?|obstacles?|impassable")
+WALKABLE = re.compile(r"walkable|passable")
+FLOOR = re.compile(r"(back)?ground|floors?|terrain|walkable|paths?|roads?|nav\w*")
+COST = re.compile(r"((move|movement|walk|travel|path|tile|terrain) )?cost")
+ENDS = {
+    "start": re.compile(r"((player|hero) ?)?((start|spawn) ?(point|pos|position)?)?"),
+    "goal": re.compile(r"(level ?)?(goal|exit|finish|end) ?(point)?"),
+}
+
+Reading = tuple[str, str]  # An option and its value.
+
+
+def is_end(role: str, traits: Traits) -> bool:
+    names = (" ".join(words_of(name)) for name in traits.names)
+    return any(name and ENDS[role].fullmatch(name) for name in names)
+
+
+def plain_cost(level: Level) -> str | None:
+    """The one property of tiles that is called a cost."""
+    tiled = [each for each in level.layers if isinstance(each, TileLayer)]
+    names = [
+        name
+        for name, values in properties_in(tiled).items()
+        if COST.fullmatch(" ".join(words_of(name.rpartition(".")[2])))
+        and all(number_in(value) >= 0 for value in values)
+    ]
+    return names[0] if len(names) == 1 else None
+
+
+def plain_walls(level: Level, pricing: Pricing | None, is_cost_given: bool) -> Reading:
+    """Raises an InputError, which lists the choices, unless there is just one."""
+    layers = [each for each in level.layers if each.used]
+    readings = _by_names(layers)
+    if has_shapes(layers) and not (pricing and _prices_shapes(pricing)):
+        readings.append(("wall", SHAPES))
+    if len(readings) == 1 and not (readings[0][0] == "layer" and _is_mixed(layers, readings[0][1], pricing)):
+        return readings[0]
+    if not readings:
+        tiled = [each for each in layers if isinstance(each, TileLayer) and each.kind != "art"]
+        if pricing and (is_cost_given or not has_shapes(layers)):
+            return "wall", "none"
+        if len(tiled) == 1 and _may_be_walls(tiled[0]) and not level.missing:
+            return "layer", name_of(tiled[0])
+        if not layers:
+            return "wall", "none"
+    may_be = " or ".join(f"--{option} {value!r:.80}" for option, value in readings[:8])
+    raise InputError(
+        (f"its walls may be {may_be}" if len(readings) > 1 else "it does not say which tiles are walls")
+        + ". Give --layer (layer=) for a layer in which all is wall, or --wall (wall=) for a "
+        f"property, a name or a number{', or --wall shapes for collision shapes' * has_shapes(layers)}; "
+        f"--wall none is an open map. {contents(level)}"
+    )
+
+
+def _by_names(layers: list[Layer]) -> list[Reading]:
+    """A property that only repeats its layer's name is no second reading."""
+    named = [
+        each
+        for each in layers
+        if _has(WALL, name_of(each)) and not (isinstance(each, TileLayer) and each.kind == "art")
+    ]
+    readings = [("layer", name) for name in dict.fromkeys(map(name_of, named))]
+    for name, values in properties_in(layers).items():
+        if _has(WALKABLE, name) and values & {*FALSE}:
+            readings.append(("wall", f"{name}={min(values & {*FALSE})}"))
+        elif _has(WALL, name) and values - {*FALSE}:
+            marked = [
+                (each in named) == (traits.properties.get(name, "").lower() not in FALSE)
+                for each in layers
+                for traits in each.used
+            ]
+            readings += [("wall", name)] * (not all(marked))
+    return readings
+
+
+def _has(pattern: re.Pattern[str], name: str) -> bool:
+    return any(map(pattern.fullmatch, words_of(name)))
+
+
+def _prices_shapes(pricing: Pricing) -> bool:
+    """What has a cost is meant to be entered, whatever its shapes are for."""
+    return any(each.solid and pricing.has(each) for layer in pricing.layers for each in layer.used)
+
+
+def _is_mixed(layers: list[Layer], name: str, pricing: Pricing | None) -> bool:
+    """Whether a layer of walls also has values that are called something else, such as ladders."""
+    chosen = [each for each in layers if name_of(each) == name and not isinstance(each, ObjectLayer)]
+    tiles = [each for layer in chosen for each in layer.used if not (pricing and pricing.has(each))]
+    labels = {each.names[0] for each in tiles if len(each.names) > 1}
+    return len(tiles) > 1 and not all(_has(WALL, label) for label in labels)
+
+
+def _may_be_walls(layer: TileLayer) -> bool:
+    labels = [layer.path[-1], *(name for each in layer.used for name in each.names)]
+    has_flags = any(values & {"true", "false"} for values in properties_in([layer]).values())
+    is_floor = layer.is_full or any(_has(FLOOR, label) for label in labels)
+    return not (is_floor or has_flags or _is_mixed([layer], name_of(layer), None))
