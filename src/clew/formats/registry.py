@@ -10,6 +10,7 @@ from clew.core.messages import flag
 from clew.formats import sudokus, text_maps
 from clew.formats.json_forms import documents
 from clew.formats.maze_image import reader as picture
+from clew.formats.levels import reader as levels
 from clew.formats.moving_ai import map, scenarios
 from clew.formats.raster import images
 from clew.formats.ros import reader as ros
@@ -46,10 +47,12 @@ SUDOKU = Reader(
     "a Sudoku file", ("sudoku",), sudokus.recognizes, sudokus.read, sudokus.SudokuStream
 )
 MAP = Reader("a text maze or a table", ("maze", "costs"), lambda source: True, text_maps.read)
+LEVEL = Reader("a Tiled or LDtk level", (), levels.recognizes, levels.read)
 # These bear a signature, so no option makes them anything else.
 BY_SIGNATURE = (
     Reader("a picture", ("maze",), images.recognizes, picture.read),
     Reader("a NumPy array", ("maze", "costs"), npy.recognizes, npy.read),
+    LEVEL,
     JSON,
 )
 TEXTS = (
@@ -78,7 +81,7 @@ UNSUPPORTED = {
 def reader_for(source: Source, options: Mapping[str, object] = {}) -> Reader:
     kind = one_of("kind", options["kind"], KINDS) if "kind" in options else None
     for magic, why in UNSUPPORTED.items():
-        if re.match(magic, source.opening):
+        if re.match(magic, source.opening) and not LEVEL.recognizes(source):
             raise source.fault(f"it is {why}")
     if found := next((each for each in BY_SIGNATURE if each.recognizes(source)), None):
         if kind not in (None, *found.kinds):

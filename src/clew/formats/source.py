@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from io import BytesIO
@@ -37,6 +37,7 @@ class Source:
         self.length = length  # In bytes, or 0 if it is not known.
         self._unit = unit
         self.named: list[Path] = []  # The other files that were read for it.
+        self.sent_with: Sequence[Source] | None = None  # The other files of an upload.
         rest = iter(chunks)
         self._first = next(rest, b"")
         self.opening = self._first[:HEAD_BYTES]
@@ -70,6 +71,21 @@ class Source:
         """A file that this one names."""
         self.named.append(path)
         return self.of_file(path)
+
+    def beside(self, name: str) -> "Source | None":
+        """The same by its name, if it is there. An upload has no folders."""
+        if self.sent_with is not None:
+            wanted = PureWindowsPath(name).name
+            return next((each for each in self.sent_with if each.name == wanted), None)
+        path = self.find_beside(name)
+        return self.companion(path) if path else None
+
+    @property
+    def remedy(self) -> str:
+        """For a file that is not `beside` this one."""
+        if self.sent_with is not None:
+            return "open the files together"
+        return "put it there, or beside this file" if self.path else "open this as a file"
 
     @cached_property
     def data(self) -> bytes:

@@ -729,7 +729,7 @@ class Grid:
     def _no_end(self, role: str) -> str:
         return (
             f"the map shows no {role}; give --{role} ROW,COL, or in Python {role}=(row, col). In "
-            f"a text maze, --{role}-mark ({role}_mark=) names its character"
+            f"a text maze or a level, --{role}-mark ({role}_mark=) names its character or object"
         )
 
 

@@ -17,13 +17,20 @@ Kind = Annotated[
 Wall = Annotated[
     str | None,
     option(
-        "What the walls are: a text maze's characters, a table's or an array's values, or "
-        "in a picture dark or light.",
+        "What the walls are: a text maze's characters, a table's or an array's values, "
+        "a level's tile property or IntGrid values, or in a picture dark or light.",
         "WHAT",
     ),
 ]
+Layer = Annotated[
+    str | None, option("A level's layers to read. Without --wall, all in them is wall.", "NAMES")
+]
+Level = Annotated[str | None, option("The level of an LDtk project.", "NAME")]
+Cost = Annotated[
+    str | None, option("A level's costs: a tile property, or a list such as mud=3,water=5.", "WHAT")
+]
 StartMark = Annotated[
-    str | None, option("The character, or in a picture the colour, of the start.", "MARK")
+    str | None, option("The start's character, colour in a picture, or object in a level.", "MARK")
 ]
 GoalMark = Annotated[str | None, option("The same for the goals.", "MARK")]
 Separator = Annotated[
@@ -43,6 +50,9 @@ AllowOutside = Annotated[
     bool | None, option("Let a route leave the maze in a picture.", None, "--allow-outside")
 ]
 Radius = Annotated[float | None, option("The robot's radius on a ROS map.", "METRES")]
+Inflation = Annotated[
+    float | None, option("On a ROS map, floor this near an obstacle costs more.", "METRES")
+]
 AllowUnknown = Annotated[
     bool | None, option("Let a route cross a ROS map's unknown space.", None, "--allow-unknown")
 ]

@@ -70,6 +70,9 @@ def solve(
     ] = None,
     kind: reader_options.Kind = None,
     wall: reader_options.Wall = None,
+    layer: reader_options.Layer = None,
+    level: reader_options.Level = None,
+    cost: reader_options.Cost = None,
     start_mark: reader_options.StartMark = None,
     goal_mark: reader_options.GoalMark = None,
     separator: reader_options.Separator = None,
@@ -78,6 +81,7 @@ def solve(
     threshold: reader_options.Threshold = None,
     allow_outside: reader_options.AllowOutside = None,
     radius: reader_options.Radius = None,
+    inflation: reader_options.Inflation = None,
     allow_unknown: reader_options.AllowUnknown = None,
     map: reader_options.Map = None,
     box: reader_options.Box = None,
@@ -106,8 +110,9 @@ def solve(
 ) -> None:
     """Find a way, the shortest way or every way through a maze, a map or a puzzle.
 
-    SOURCE may be a text maze, a picture of a maze, a ROS map's YAML file, a CSV table of costs, a
-    NumPy .npy array, a Moving AI .map, a .scen file of queries, or Sudokus. Its content says which.
+    SOURCE may be a text maze, a picture of a maze, a Tiled or LDtk level, a ROS map's YAML file, a
+    CSV table of costs, a NumPy .npy array, a Moving AI .map, a .scen file of queries, or Sudokus.
+    Its content says which.
     It may also be a puzzle: frogs:3, queens:8, knight:8, jugs:3,5,4, tiles:1,2,0,3,4,5,6,7,8, or
     your own, as file.py:Name.
 
@@ -117,6 +122,7 @@ def solve(
       clew solve maze.txt --wall '@' --start-mark 1 --goal-mark 2
       clew solve maze.png --out solved.png
       clew solve depot.yaml --start-xy=1,2 --goal-xy=9.5,-3 --radius 0.2
+      clew solve town.tmx --layer World --wall collides --goal-mark Well
       clew solve arena.map --start 3,4 --goal 40,7 --size 2 --json
       clew solve arena.map.scen --threads 2
       clew solve maze.txt --method any-angle

@@ -29,6 +29,7 @@ from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model.coordinates import Frame, MetricFrame, PixelFrame
 from clew.grid.model.cost_map import CostMap
 from clew.grid.model.positions import Position
+from clew.grid.model.tile_frame import STAGGERS, TileFrame
 from clew.grid.model.validate import check_size
 from clew.grid.model.window import INSIDE, bands
 from clew.maze import Maze
@@ -36,6 +37,7 @@ from clew.native.arrays import Bools, Numbers
 
 FORMAT, VERSION = "clew-grid", 1
 COST_TYPES = {kind.__name__: kind for kind in (np.uint8, np.uint16, np.float32, np.float64)}
+_STEPS, _LAYOUTS = ("origin", "across", "down"), ("hex", "stagger")  # Of a level's frame.
 
 Shape = tuple[int, int]
 
@@ -69,7 +71,7 @@ def document_of(grid: Grid) -> Document:
                 "allow_unknown": bool(model.robot.allow_unknown),
                 "occupancy": pack(grid.occupancy),
                 "unexplored": None if model.unexplored is None else _bits(model.unexplored),
-            }
+            } | ({"inflation": model.robot.inflation} if model.robot.inflation else {})
         return document
 
 
@@ -81,6 +83,11 @@ def _frame_document(frame: Frame) -> Document:
     if isinstance(frame, MetricFrame):
         place = {"resolution": frame.resolution, "origin": frame.origin, "yaw": frame.yaw}
         return {"unit": "metre", **place}
+    if isinstance(frame, TileFrame):
+        return {
+            "unit": "tile",
+            **{key: getattr(frame, key) for key in (*_STEPS, *_LAYOUTS, "first")},
+        }
     return {"unit": "pixel" if isinstance(frame, PixelFrame) else "cell"}
 
 
@@ -143,15 +150,35 @@ def grid_of(fields: Fields, shape: Shape, diagonal: bool | None, cut_corners: bo
 
 
 def _frame(fields: Fields, shape: Shape) -> Frame:
-    unit = one_of("the frame's unit", fields.raw("unit"), ("cell", "pixel", "metre"))
+    unit = one_of("the frame's unit", fields.raw("unit"), ("cell", "pixel", "metre", "tile"))
     frame = PixelFrame(shape) if unit == "pixel" else Frame(shape)
     if unit == "metre":
         origin = [number_of("origin", each) for each in fields.take("origin", list)]
         if (resolution := fields.number("resolution")) <= 0 or len(origin) != 2:
             raise InputError("a frame in metres needs a resolution above 0, and an origin [x, y]")
         frame = MetricFrame(shape, resolution, (origin[0], origin[1]), fields.number("yaw"))
+    elif unit == "tile":
+        frame = _tile_frame(fields, shape)
     fields.finish()
     return frame
+
+
+def _tile_frame(fields: Fields, shape: Shape) -> TileFrame:
+    origin, across, down, (x, y) = (_pair(fields, key) for key in (*_STEPS, "first"))
+    if across[0] * down[1] == across[1] * down[0]:
+        raise InputError("a frame's 'across' and 'down' must not be parallel")
+    hex, stagger = (
+        one_of(repr(key), fields.raw(key), STAGGERS) if fields.has(key) else None
+        for key in _LAYOUTS
+    )
+    return TileFrame(shape, origin, across, down, hex, (int(x), int(y)), stagger)
+
+
+def _pair(fields: Fields, key: str) -> tuple[float, float]:
+    match [number_of(key, each) for each in fields.take(key, list)]:
+        case [x, y] if max(abs(x), abs(y)) < 1e100:
+            return x, y
+    raise InputError(f"{key!r} must be [x, y]")
 
 
 def _costs(fields: Fields, shape: Shape) -> Numbers | None:
@@ -181,6 +208,7 @@ def _robot_map(fields: Fields, shape: Shape, frame: Frame, rule: dict[str, bool]
     unexplored = fields.mask("unexplored", *shape) if fields.has("unexplored") else None
     radius = amounts.metres("radius", fields.number("radius"))
     lethal = amounts.percentage("threshold", fields.number("threshold"))
+    inflation = fields.number("inflation") if fields.has("inflation") else 0.0
     allow_unknown = fields.take("allow_unknown", bool)
     fields.finish()
     shades = np.interp(np.arange(256), (FREE, OCCUPIED), (FREE_GREY, OCCUPIED_GREY))
@@ -188,7 +216,8 @@ def _robot_map(fields: Fields, shape: Shape, frame: Frame, rule: dict[str, bool]
     greys = shades.astype(np.uint8)[occupancy]
     if unexplored is not None:
         greys[unexplored] = UNKNOWN_GREY
-    model = OccupancyModel(occupancy, unexplored, Robot(radius, lethal, allow_unknown))
+    robot = Robot(radius, lethal, allow_unknown, amounts.metres("inflation", inflation))
+    model = OccupancyModel(occupancy, unexplored, robot)
     return RobotMap(model, greys[..., None], frame, **rule)
 
 

@@ -110,7 +110,9 @@ class Project:
             known[value] = Traits((*filter(None, (each.text("identifier"), group)), str(value)))
         tiles = {value: known.get(value, Traits((str(value),))) for value in used_in(ids)}
         path = (node.text("__identifier"),)
-        return TileLayer(path, frame, ids, tiles, [*(known | tiles).values()], bool(ids.all()), "IntGrid")
+        return TileLayer(
+            path, frame, ids, tiles, [*(known | tiles).values()], bool(ids.all()), "IntGrid"
+        )
 
     def _tiles(self, node: Node, frame: TileFrame) -> TileLayer:
         """Tiles may be stacked in a cell. Each different stack counts as one kind of tile."""

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from clew.core.errors import InputError
 from clew.core.scene import Point
@@ -14,12 +13,12 @@ from clew.formats.levels.rasterize import Outline, covered, work_of
 from clew.grid.model.positions import Position
 from clew.grid.model.tile_frame import TileFrame, shape_of, unprojected
 from clew.grid.model.window import bands
-from clew.native.arrays import Bools, Floats
+from clew.native.arrays import Bools, Floats, UInt32s
 
 MAX_TILES = 2**26  # In all the layers of a level. It is checked before any is unpacked.
 MAX_COVERED = 2**28  # The cells under the objects of a layer, counting overlaps.
 
-Ids = NDArray[np.uint32]
+Ids = UInt32s
 
 
 class Traits(NamedTuple):
@@ -85,7 +84,8 @@ class TileLayer:
                 first, shape_of(frame), scale, self.ids.shape, strict=True
             )
         )
-        return np.pad(self.ids, (0, 1))[np.ix_(rows, cols)]
+        ids: Ids = np.pad(self.ids, (0, 1))[np.ix_(rows, cols)]
+        return ids
 
 
 @dataclass(eq=False)
@@ -158,7 +158,7 @@ def used_in(ids: Ids) -> list[int]:
 
 def flattened(properties: Iterable[tuple[str, object]], prefix: str = "") -> dict[str, str]:
     """As text. The members of a class are called `class.member`."""
-    flat = {}
+    flat: dict[str, str] = {}
     for name, value in properties:
         if isinstance(value, dict):
             flat |= flattened(value.items(), f"{prefix}{name}.")

@@ -15,7 +15,9 @@ from clew.formats.levels.selection import (
     words_of,
 )
 
-WALL = re.compile(r"collid\w*|collisions?|solids?|walls?|block(ed|ing|ers?|s)?|obstacles?|impassable")
+WALL = re.compile(
+    r"collid\w*|collisions?|solids?|walls?|block(ed|ing|ers?|s)?|obstacles?|impassable"
+)
 WALKABLE = re.compile(r"walkable|passable")
 FLOOR = re.compile(r"(back)?ground|floors?|terrain|walkable|paths?|roads?|nav\w*")
 COST = re.compile(r"((move|movement|walk|travel|path|tile|terrain) )?cost")
@@ -50,23 +52,39 @@ def plain_walls(level: Level, pricing: Pricing | None, is_cost_given: bool) -> R
     readings = _by_names(layers)
     if has_shapes(layers) and not (pricing and _prices_shapes(pricing)):
         readings.append(("wall", SHAPES))
-    if len(readings) == 1 and not (readings[0][0] == "layer" and _is_mixed(layers, readings[0][1], pricing)):
+    if len(readings) == 1 and not (
+        readings[0][0] == "layer" and _is_mixed(layers, readings[0][1], pricing)
+    ):
         return readings[0]
     if not readings:
         tiled = [each for each in layers if isinstance(each, TileLayer) and each.kind != "art"]
-        if pricing and (is_cost_given or not has_shapes(layers)):
+        if pricing and (is_cost_given or _is_all_priced(tiled, pricing)):
             return "wall", "none"
-        if len(tiled) == 1 and _may_be_walls(tiled[0]) and not level.missing:
+        if len(tiled) == 1 and _may_be_walls(tiled[0]) and not (level.missing or pricing):
             return "layer", name_of(tiled[0])
         if not layers:
             return "wall", "none"
-    may_be = " or ".join(f"--{option} {value!r:.80}" for option, value in readings[:8])
-    raise InputError(
-        (f"its walls may be {may_be}" if len(readings) > 1 else "it does not say which tiles are walls")
-        + ". Give --layer (layer=) for a layer in which all is wall, or --wall (wall=) for a "
-        f"property, a name or a number{', or --wall shapes for collision shapes' * has_shapes(layers)}; "
-        f"--wall none is an open map. {contents(level)}"
+    raise InputError(f"{_doubt(readings)}. {_advice(layers)}. {contents(level)}")
+
+
+def _doubt(readings: list[Reading]) -> str:
+    if len(readings) < 2:
+        return "it does not say which tiles are walls"
+    return "its walls may be " + " or ".join(f"--{key} {text!r:.80}" for key, text in readings[:8])
+
+
+def _advice(layers: list[Layer]) -> str:
+    shapes = ", or 'shapes' for collision shapes" * has_shapes(layers)
+    has_numbers = any(number_in(min(each)) >= 0 for each in properties_in(layers).values())
+    return (
+        "Give --layer (layer=) for a layer in which all is wall, or --wall (wall=) with a "
+        f"property, a name or a number{shapes}, or 'none'"
+        + ". --cost (cost=) names a property of costs" * has_numbers
     )
+
+
+def _is_all_priced(layers: list[TileLayer], pricing: Pricing) -> bool:
+    return not has_shapes(layers) and all(pricing.has(t) for each in layers for t in each.used)
 
 
 def _by_names(layers: list[Layer]) -> list[Reading]:
@@ -101,7 +119,9 @@ def _prices_shapes(pricing: Pricing) -> bool:
 
 def _is_mixed(layers: list[Layer], name: str, pricing: Pricing | None) -> bool:
     """Whether a layer of walls also has values that are called something else, such as ladders."""
-    chosen = [each for each in layers if name_of(each) == name and not isinstance(each, ObjectLayer)]
+    chosen = [
+        each for each in layers if name_of(each) == name and not isinstance(each, ObjectLayer)
+    ]
     tiles = [each for layer in chosen for each in layer.used if not (pricing and pricing.has(each))]
     labels = {each.names[0] for each in tiles if len(each.names) > 1}
     return len(tiles) > 1 and not all(_has(WALL, label) for label in labels)

@@ -68,7 +68,9 @@ def read(
         if (fault := _missing(found, source)) and (pricing or any(t.needs_tilesets for t in terms)):
             raise fault
         frame = _frame(found, terms, pricing)
-        walls = _walls(found, frame, terms, lambda traits: any(_is_mark(traits, *m) for m in marks.items()))
+        walls = _walls(
+            found, frame, terms, lambda traits: any(_is_mark(traits, *m) for m in marks.items())
+        )
         costs = pricing and _costs(frame, pricing, terms)
         layout = {"hex": frame.hex} if frame.hex else {}
         grid = Grid(walls, costs, diagonal=diagonal, cut_corners=cut_corners, **layout)
@@ -174,7 +176,9 @@ def _walls(
     return walls
 
 
-def _wall_or_none(term: Term, spared: Callable[[Traits], bool] | None, traits: Traits) -> bool | None:
+def _wall_or_none(
+    term: Term, spared: Callable[[Traits], bool] | None, traits: Traits
+) -> bool | None:
     return (term.matches(traits) and not (spared and spared(traits))) or None
 
 
@@ -214,14 +218,18 @@ def _is_mark(traits: Traits, role: str, mark: object) -> bool:
 
 def _place_ends(grid: Grid, level: Level, marks: dict[str, object]) -> Iterator[str]:
     """Gives notes for the legend. Only an end that was asked for is an error if it is unclear."""
-    objects = [each for layer in level.layers if isinstance(layer, ObjectLayer) for each in layer.objects]
+    objects = [
+        each for layer in level.layers if isinstance(layer, ObjectLayer) for each in layer.objects
+    ]
     for role, mark in marks.items():
         found = [each for each in objects if _is_mark(each.traits, role, mark)]
         option, names = flag(f"{role}_mark"), listed(each.traits.names[0] for each in found)
         if mark is not None and not found:
             raise InputError(f"{option} {mark!r:.60} is none of its objects. {contents(level)}")
         try:
-            cells: list[Position] = [*dict.fromkeys(grid.frame.to_cell(each.place) for each in found)]
+            cells: list[Position] = [
+                *dict.fromkeys(grid.frame.to_cell(each.place) for each in found)
+            ]
             if role == "start" and len(cells) > 1:
                 raise InputError(f"{len(cells)} objects may be it; give --start, or {option}")
         except InputError as error:

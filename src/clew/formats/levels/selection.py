@@ -45,8 +45,10 @@ def split(option: str, given: object, is_whole: Callable[[str], object]) -> list
     if isinstance(given, str):
         return [given] if is_whole(given) else [each.strip() for each in given.split(",")]
     items = [*given] if isinstance(given, Iterable) else [given]
-    if not items or not all(isinstance(x, str | Integral) and type(x) is not bool for x in items):
-        raise InputError(f"{option} must be a name or a number, or a list of them, not {given!r:.60}")
+    if not items or not all(isinstance(x, str | Integral) and not isinstance(x, bool) for x in items):
+        raise InputError(
+            f"{option} must be a name or a number, or a list of them, not {given!r:.60}"
+        )
     return [*map(str, items)]
 
 
@@ -86,18 +88,29 @@ def term_of(text: str, layers: list[Layer]) -> Term | None:
     if any(_value(traits, key) is not None for traits in known):
         if has_value:
             return Term(f"tiles with {text}", layers, lambda t: _equals(_value(t, key), wanted))
-        return Term(f"tiles with {text}", layers, lambda t: _folded(_value(t, key) or "") not in FALSE)
+        return Term(
+            f"tiles with {text}", layers, lambda t: _folded(_value(t, key) or "") not in FALSE
+        )
     key = _folded(text)
 
     def is_named(traits: Traits) -> bool:
         return key in map(_folded, traits.names)
 
     if any(map(is_named, known)) or key.isdecimal():
-        return Term(f"tile {text}" if key.isdecimal() else text, layers, is_named, needs_tilesets=not key.isdecimal())
+        return Term(
+            f"tile {text}" if key.isdecimal() else text,
+            layers,
+            is_named,
+            needs_tilesets=not key.isdecimal(),
+        )
     if found := _by_path(layers, text):
         return whole_layers([layer for each in found.values() for layer in each])
     words = {SHAPES: "tiles with collision shapes", EMPTY: "cells with no tile", NONE: "none"}
-    return Term(words[key], layers, special=key, needs_tilesets=key == SHAPES) if key in words else None
+    return (
+        Term(words[key], layers, special=key, needs_tilesets=key == SHAPES)
+        if key in words
+        else None
+    )
 
 
 def whole_layers(layers: list[Layer], but: Callable[[Traits], bool] = lambda _: False) -> Term:
@@ -132,7 +145,11 @@ def pricing_of(level: Level, layers: list[Layer], given: object) -> Pricing:
 
     def cost_of(traits: Traits) -> float | None:
         value = _value(traits, key)
-        return None if value is None else _cost(value, given, f"; for a wall, add --wall {given}={value:.40}")
+        return (
+            None
+            if value is None
+            else _cost(value, given, f"; for a wall, add --wall {given}={value:.40}")
+        )
 
     has = [each for each in layers if any(_value(traits, key) is not None for traits in each.used)]
     return Pricing(given, has or level.layers, cost_of)
@@ -148,8 +165,12 @@ def _by_table(level: Level, layers: list[Layer], table: Mapping[object, object])
             raise InputError(f"a cost is for a property, a class or a value, not for {text!r:.60}")
         prices.append((term, _cost(cost, text.strip())))
     priced = [each for each in level.layers if any(each in term.layers for term, _ in prices)]
-    words = ", ".join(f"{str(name).strip()} {cost:g}" for name, (_, cost) in zip(table, prices, strict=True))
-    return Pricing(words, priced, lambda t: next((c for term, c in prices if term.matches(t)), None))
+    words = ", ".join(
+        f"{str(name).strip()} {cost:g}" for name, (_, cost) in zip(table, prices, strict=True)
+    )
+    return Pricing(
+        words, priced, lambda t: next((c for term, c in prices if term.matches(t)), None)
+    )
 
 
 def _cost(value: object, name: str, advice: str = "") -> float:
@@ -207,7 +228,9 @@ def contents(level: Level) -> str:
         "Objects": listed(names_in(others)),
         "Missing files": listed(level.missing),
     }
-    return " ".join(f"{title}: {items}." for title, items in parts.items() if items) or "It is empty."
+    return (
+        " ".join(f"{title}: {items}." for title, items in parts.items() if items) or "It is empty."
+    )
 
 
 def listed(names: Iterable[object], joint: str = ", ") -> str:

@@ -1,12 +1,13 @@
 """A grid in metres, on which every obstacle has a margin as wide as the robot's radius."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from clew.formats.raster.image_grid import ImageGrid
-from clew.formats.ros.inflation import has_margins, inflated, reach_of
+from clew.formats.ros.inflation import cost_factors, has_margins, inflated, reach_of
 from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model import indexing
 from clew.grid.model.coordinates import MetricFrame
@@ -14,7 +15,10 @@ from clew.grid.model.cost_array import CostArray
 from clew.grid.model.cost_map import CostMap, Edit
 from clew.grid.model.directions import MoveRule
 from clew.grid.model.positions import Position
-from clew.grid.model.window import INSIDE
+from clew.grid.model.window import INSIDE, Window
+from clew.grid.model.validate import MAX_COST
+from clew.grid.sight.clearance import clearance_of
+from clew.grid.sight.field_of_view import field_of_view
 from clew.native.arrays import Bools, Floats, Int8s, UInt8s, frozen
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1
@@ -28,6 +32,7 @@ class Robot(NamedTuple):
     radius: float  # In metres.
     lethal: float  # The least occupancy of an obstacle.
     allow_unknown: bool
+    inflation: float = 0.0  # The metres from an obstacle within which floor costs more.
 
 
 class OccupancyModel:
@@ -50,7 +55,8 @@ class RobotMap(ImageGrid):
     """A ROS map, as `clew.load` gives it. Plain floor costs 1, and a route's cost is in metres.
 
     `grid[...]` reads and edits the obstacles alone, while `walls` and `costs` have their margins
-    too. `occupancy` has the values that a map server would send, and edits do not change it.
+    and inflation too. `occupancy` has the values that a map server would send, and edits do not
+    change it.
 
     Example:
         >>> import clew
@@ -73,7 +79,7 @@ class RobotMap(ImageGrid):
         self.occupancy, self._pixels, self.frame = model.occupancy, pixels, frame
         self._occupancy_model, self._obstacles, self._robot = model, model.obstacles, model.robot
         self._once_blocked = blocked = model.blocked_in_file()
-        costs = np.broadcast_to(frame.resolution, blocked.shape)
+        costs = np.broadcast_to(frame.resolution * self._factors(blocked), blocked.shape)
         super().__init__(self._inflated(blocked), costs, **rule)
         if model.robot.radius:  # See `inflation.py`.
             self._model.rule = MoveRule(self.diagonal, cut_corners=False, keeps_clear=True)
@@ -81,7 +87,25 @@ class RobotMap(ImageGrid):
     @property
     def costs(self) -> Floats:
         with self._model.reading():
-            return frozen(np.where(self.walls, WALL, self[:, :]))
+            factors = self._factors(self._obstacles.walls())
+            return frozen(np.where(self.walls, WALL, self[:, :] * factors))
+
+    @property
+    def clearance(self) -> Floats:
+        """The metres from the centre of each cell to that of the nearest obstacle."""
+        with self._model.reading():
+            return clearance_of(self._obstacles, self._model.lattice, self.frame.resolution)
+
+    def visible(
+        self,
+        origin: ArrayLike | None = None,
+        radius: float | None = 10,
+        opaque: ArrayLike | None = None,
+    ) -> Bools:
+        """As on any grid, with a radius in cells. Margins hide nothing."""
+        with self._model.reading():
+            origin = self.start if origin is None else origin
+            return field_of_view(self._obstacles, self._model.lattice, origin, radius, opaque)
 
     def __getitem__(self, key: object) -> Any:
         with self._model.reading():
@@ -92,19 +116,42 @@ class RobotMap(ImageGrid):
         if not (edit := indexing.edit_of(self._obstacles, key, cost)):
             return
         if not (edit.is_fill or isinstance(cost, CostArray)):  # That came from `room[...]`.
-            edit = self._without_margins(edit)
+            edit = self._without_margins(self._without_inflation(edit))
         if not self._obstacles.holds(edit):
             self._obstacles.write(edit)
             self._once_blocked[edit.slices] |= edit.costs == WALL
         # Even with nothing new, as Ctrl-C may have ended the same edit just here.
-        margin = reach_of(self._radius_in_cells)
-        changed = self._obstacles.window(edit.slices).grown(margin, margin, self.shape)
-        seen = changed.grown(margin, margin, self.shape)
-        walls = self._inflated(~self._obstacles.free[seen.slices])
+        changed = self._grown(self._obstacles.window(edit.slices))
+        walls, factors = self._surroundings(changed)
         slices = changed.slices_from(1, 1)
-        costs = self._obstacles.read(slices) * self.frame.resolution
-        costs[walls[changed.slices_from(seen.top, seen.left)]] = WALL
-        super()._edit(slices, costs)
+        costs = self._obstacles.read(slices) * (self.frame.resolution * factors)
+        super()._edit(slices, np.where(walls, WALL, np.minimum(costs, MAX_COST)))
+
+    def _grown(self, window: Window) -> Window:
+        """By as far as an obstacle has any effect."""
+        inflation = min(self._robot.inflation / self.frame.resolution, sum(self.shape))
+        margin = max(reach_of(self._radius_in_cells), math.ceil(inflation))
+        return window.grown(margin, margin, self.shape)
+
+    def _surroundings(self, window: Window) -> tuple[Bools, Floats]:
+        """The walls of a part of the map, with their margins, and the factors of its costs."""
+        seen = self._grown(window)
+        blocked, part = ~self._obstacles.free[seen.slices], window.slices_from(seen.top, seen.left)
+        return self._inflated(blocked)[part], np.broadcast_to(self._factors(blocked), blocked.shape)[part]
+
+    def _factors(self, blocked: Bools) -> Floats | float:
+        if not self._robot.inflation:
+            return 1.0
+        return cost_factors(blocked, self.frame.resolution, self._robot.radius, self._robot.inflation)
+
+    def _without_inflation(self, edit: Edit) -> Edit:
+        """Costs that were read with their inflation must not be inflated again."""
+        if not self._robot.inflation:
+            return edit
+        factors = self._surroundings(self._obstacles.window(edit.slices))[1]
+        rows, cols = (range(size)[part] for size, part in zip(self.shape, edit.slices, strict=True))
+        own, factors = self._obstacles.read(edit.slices), factors[:: rows.step, :: cols.step]
+        return edit._replace(costs=np.where(edit.costs == own * factors, own, edit.costs))
 
     @property
     def _radius_in_cells(self) -> float:

@@ -6,15 +6,27 @@ long as no step cuts a corner and every leg keeps half a cell from the margins.
 
 This is the robot's configuration space: T. Lozano-Perez, "Spatial Planning: A Configuration Space
 Approach", IEEE Transactions on Computers, 1983.
+
+Beyond the margins, cost may fall off as in Nav2's inflation layer, weighed as its 2-D planner does.
 """
 
 import numpy as np
 
 from clew.core.errors import InputError
 from clew.grid.model.window import BAND_CELLS
-from clew.native.arrays import Bools, Int32s
+from clew.grid.sight.clearance import distances_to
+from clew.native.arrays import Bools, Floats, Int32s
 
 SLACK = 1e-9  # In cells. A disc may touch an obstacle, however its radius was rounded.
+COST_SCALING_FACTOR = 3.0  # Per metre. Both are Nav2's names.
+COST_TRAVEL_MULTIPLIER = 2.0
+
+
+def cost_factors(blocked: Bools, resolution: float, radius: float, inflation: float) -> Floats:
+    """What nearness to a blocked cell multiplies a cost by. The lengths are in metres."""
+    cells = distances_to(blocked)
+    nearness = np.exp(-COST_SCALING_FACTOR * np.maximum(cells * resolution - radius, 0))
+    return 1 + COST_TRAVEL_MULTIPLIER * nearness * (cells <= inflation / resolution + SLACK)
 
 
 def reach_of(radius: float) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from clew.core.errors import InputError
 from clew.core.files import FilePath, path_of
 from clew.formats import amounts
 from clew.formats.raster import images
@@ -36,6 +37,7 @@ def recognizes(source: Source) -> bool:
 def read(
     source: Source,
     radius: float = 0.0,
+    inflation: float = 0.0,
     allow_unknown: bool = False,
     threshold: float | None = None,
     map: FilePath | None = None,
@@ -43,6 +45,11 @@ def read(
     cut_corners: bool = False,
 ) -> RobotMap:
     radius, settings = amounts.metres("radius", radius), read_settings(source)
+    if 0 < (inflation := amounts.metres("inflation", inflation)) <= radius:
+        raise InputError(
+            "inflation is measured from the obstacles, as Nav2's inflation_radius is, so it must "
+            f"be more than the radius of {radius:g} m"
+        )
     if threshold is not None and settings.mode == "trinary":
         raise source.fault("a threshold is for the modes scale and raw; this map is trinary")
     lethal = OCCUPIED if threshold is None else amounts.percentage("threshold", threshold)
@@ -61,7 +68,7 @@ def read(
     yaw = 0.0 if math.isnan(settings.yaw) else settings.yaw
     frame = MetricFrame(occupancy.shape, settings.resolution, settings.origin, yaw)
     unexplored = _unexplored(pixels[..., 0], occupancy, lethal, settings)
-    model = OccupancyModel(occupancy, unexplored, Robot(radius, lethal, allow_unknown))
+    model = OccupancyModel(occupancy, unexplored, Robot(radius, lethal, allow_unknown, inflation))
     grid = RobotMap(model, pixels, frame, diagonal=diagonal, cut_corners=cut_corners)
     grid.legend = _legend(model, settings, image)
     return grid
@@ -91,7 +98,7 @@ def _unexplored(greys: UInt8s, occupancy: Int8s, lethal: float, settings: Settin
 
 
 def _legend(model: OccupancyModel, settings: Settings, image: Path) -> str:
-    radius, lethal, allow_unknown = model.robot
+    radius, lethal, allow_unknown, inflation = model.robot
     occupancy = model.occupancy if model.unexplored is None else model.occupancy[~model.unexplored]
     free, unknown = (np.count_nonzero(occupancy == value) for value in (FREE, UNKNOWN))
     occupied = np.count_nonzero(occupancy >= lethal)
@@ -109,6 +116,8 @@ def _legend(model: OccupancyModel, settings: Settings, image: Path) -> str:
     if partly := occupancy.size - free - unknown - occupied:
         parts.append(f"{partly:,} under {lethal:g}% occupied (floor; see --threshold)")
     parts.append(f"a robot of radius {radius:g} m" if radius else "a point robot")
+    if inflation:
+        parts.append(f"higher costs within {inflation:g} m of an obstacle")
     if math.isnan(settings.yaw):
         parts.append("yaw nan taken as 0")
     elif settings.yaw:

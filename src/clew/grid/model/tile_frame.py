@@ -129,4 +129,5 @@ def unprojected(frame: TileFrame, points: Floats) -> Floats:
     """Pixels as fractional rows and columns, in which an unshifted cell's centre is whole."""
     (a, b), (c, d) = frame.across, frame.down
     with np.errstate(all="ignore"):
-        return np.nan_to_num((points - frame.origin) @ np.array([[-b, d], [a, -c]]) / (a * d - b * c))
+        cells: Floats = (points - frame.origin) @ np.array([[-b, d], [a, -c]]) / (a * d - b * c)
+    return cells if np.isfinite(cells).all() else np.full_like(cells, -1e100)

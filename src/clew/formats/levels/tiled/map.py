@@ -48,7 +48,9 @@ class Placed(NamedTuple):
 
 def read_map(source: Source, root: Node) -> Level:
     if (kind := root.text("type", "map")) != "map" or "tilecount" in root:
-        raise InputError(f"it is a Tiled {kind if kind != 'map' else 'tileset'}; open a map that uses it")
+        raise InputError(
+            f"it is a Tiled {kind if kind != 'map' else 'tileset'}; open a map that uses it"
+        )
     return _Map(source, root).level()
 
 
@@ -124,7 +126,12 @@ class _Map:
         names, properties, solid = tile.traits
         is_stretched = tile.tileset.text("tilerendersize") == "grid"
         is_larger = tile.size[0] > self._projection.width or tile.size[1] > self._projection.height
-        if solid and is_larger and not is_stretched and self._projection.orientation == "orthogonal":
+        if (
+            solid
+            and is_larger
+            and not is_stretched
+            and self._projection.orientation == "orthogonal"
+        ):
             solid = self._spill(tile, gid)
         return Traits((*names, str(gid & NUMBER)), {**of_layer, **properties}, solid)
 

@@ -30,7 +30,12 @@ class Objects:
         if "gid" in node:
             tile = self._tilesets.tile(node.whole("gid"))
         below = tile.traits if tile else Traits()
-        properties = {**of_layer, **below.properties, **properties_of(template), **properties_of(node)}
+        properties = {
+            **of_layer,
+            **below.properties,
+            **properties_of(template),
+            **properties_of(node),
+        }
         node = Node(template.values | node.values, "an object")
         traits = Traits(names_of(node) + below.names, properties, below.solid)
         pivot = self._projection.pixels(position_of(node)) + offset
@@ -57,7 +62,10 @@ class Objects:
 
     def _tile_object(self, node: Node, tile: Tile, pivot: Floats) -> tuple[Floats, list[Outline]]:
         """It stands in the cell at the middle of its foot. Seen from above, it covers more."""
-        width, height = node.number("width", 0) or tile.size[0], node.number("height", 0) or tile.size[1]
+        width, height = (
+            node.number("width", 0) or tile.size[0],
+            node.number("height", 0) or tile.size[1],
+        )
         orientation = self._projection.orientation
         if (anchor := tile.tileset.text("objectalignment", "unspecified")) == "unspecified":
             anchor = "bottom" if orientation == "isometric" else "bottomleft"

@@ -32,7 +32,7 @@ class Projection:
         if orientation in ("staggered", "hexagonal"):
             self.frame = self._staggered(root, extent)
             return
-        width, height = self.width, self.height
+        width, height = float(self.width), float(self.height)
         across, down = (width, 0.0), (0.0, height)
         if orientation == "isometric":
             across, down = (width / 2, height / 2), (-width / 2, height / 2)
@@ -67,9 +67,14 @@ class Projection:
         if is_hex:
             layout = f"{'even' if is_first_shifted else 'odd'}-{axis}"
             return TileFrame((rows, cols), (x, y), (step_x, 0), (0, step_y), layout, (left, top))
-        x, y = x + half_x * is_first_shifted * by_rows, y + half_y * is_first_shifted * (not by_rows)
+        x, y = (
+            x + half_x * is_first_shifted * by_rows,
+            y + half_y * is_first_shifted * (not by_rows),
+        )
         steps = (half_x, half_y), (-half_x, half_y)
-        return _fitted(TileFrame((0, 0), (x, y), *steps, None, (left, top), f"{index}-{axis}"), extent)
+        return _fitted(
+            TileFrame((0, 0), (x, y), *steps, None, (left, top), f"{index}-{axis}"), extent
+        )
 
 
 def _fitted(frame: TileFrame, extent: Extent) -> TileFrame:
@@ -79,5 +84,8 @@ def _fitted(frame: TileFrame, extent: Extent) -> TileFrame:
         for first, count in ((extent.left, extent.cols), (extent.top, extent.rows))
     )
     rows, cols = cell_of_tile(frame, xs, ys[:, None])
-    corner, shape = (int(rows.min()), int(cols.min())), (int(np.ptp(rows)) + 1, int(np.ptp(cols)) + 1)
+    corner, shape = (
+        (int(rows.min()), int(cols.min())),
+        (int(np.ptp(rows)) + 1, int(np.ptp(cols)) + 1),
+    )
     return replace(frame, _shape=shape, origin=frame.to_xy(corner), first=frame.to_tile(corner))

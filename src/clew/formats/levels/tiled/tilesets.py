@@ -49,7 +49,7 @@ class Files:
     def get(self, name: str) -> Node | None:
         if name not in self._read:
             file = self._source.beside(name)
-            self._read[name] = file and parse(file, f"its file {name!r:.200}")
+            self._read[name] = parse(file, f"its file {name!r:.200}") if file else None
         return self._read[name]
 
     @property
@@ -62,7 +62,9 @@ class Tileset:
         self._node = node
         if isinstance(tiles := node.raw("tiles", []), dict):  # Before Tiled 1.2.
             tiles = [Node(tile, "a tile").values | {"id": key} for key, tile in tiles.items()]
-        self._tiles = {each.whole("id"): each for each in Node({"tiles": tiles}, "a tileset").children("tiles")}
+        self._tiles = {
+            each.whole("id"): each for each in Node({"tiles": tiles}, "a tileset").children("tiles")
+        }
         for key, properties in node.child("tileproperties").values.items():
             tile = Node({"id": key}, "a tile")
             self._tiles.setdefault(tile.whole("id"), tile).values["properties"] = properties

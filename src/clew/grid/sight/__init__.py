@@ -1,0 +1,1 @@
+"""What can be seen from a cell, and how far it is from the walls."""

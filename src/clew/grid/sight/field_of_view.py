@@ -1,0 +1,51 @@
+"""From the arguments of `grid.visible` to its answer."""
+
+import math
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clew.core.errors import InputError
+from clew.graph.lattice import Lattice
+from clew.grid.model.cost_map import CostMap
+from clew.grid.model.positions import position_on
+from clew.grid.model.validate import checked_walls
+from clew.grid.sight import shadowcasting
+from clew.grid.sight.shadowcasting import SHIFTED_COLS, SHIFTED_ROWS, SQUARES
+from clew.native.arrays import Bools
+
+SLACK = 1e-9  # So that a radius of sqrt(2) reaches a diagonal neighbour.
+
+
+def field_of_view(
+    cost_map: CostMap, lattice: Lattice, origin: object, radius: object, opaque: ArrayLike | None
+) -> Bools:
+    if lattice.has_voxels:
+        raise InputError("visible is for flat maps and floors, not for voxels")
+    *floor, row, col = position_on(lattice.shape, "origin", origin)
+    seen = np.zeros(lattice.shape, np.bool_)
+    if opaque is not None:
+        cells = _mask(opaque, lattice.shape, floor)
+    else:
+        cells = cost_map.free[floor[0] * lattice.shape[1] :] if floor else cost_map.free
+    hex, (wraps_rows, wraps_cols) = lattice.hex, lattice.wraps
+    tiling = SQUARES if not hex else SHIFTED_ROWS if hex[-1] == "r" else SHIFTED_COLS
+    layout = tiling, int(bool(hex and hex[0] == "e")), wraps_rows + 2 * wraps_cols
+    shadowcasting.cast(cells, opaque is None, layout, (row, col), _radius(radius), seen[*floor])
+    return seen
+
+
+def _radius(radius: object) -> float:
+    if radius is None:
+        return math.inf
+    if isinstance(radius, int | float | Real) and not isinstance(radius, bool) and radius >= 0:  # type: ignore[operator]
+        return float(min(radius, 2**40)) + SLACK  # type: ignore[type-var]
+    raise InputError(f"radius must be a number of cells, 0 or more, or None, not {radius!r:.40}")
+
+
+def _mask(opaque: ArrayLike, shape: tuple[int, ...], floor: list[int]) -> Bools:
+    mask = checked_walls("opaque", opaque)
+    if mask.shape != shape:
+        raise InputError(f"opaque must be a mask of the map's shape {shape}, not {mask.shape}")
+    return np.ascontiguousarray(mask[*floor])
