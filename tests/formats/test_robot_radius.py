@@ -159,3 +159,41 @@ def test_walls_that_may_or_may_not_be_margins_are_refused(room):
         with pytest.raises(clew.InputError, match="margins"):
             room[key] = costs
     assert (room.walls == walls).all()
+
+
+def nav2_cost(metres, radius, inflation):
+    """What its 2-D planner pays for a cell of its inflation layer, whose costs are bytes."""
+    cost = int(252 * math.exp(-3.0 * (metres - radius))) if metres <= inflation + 1e-9 else 0
+    return 1 + 2.0 * cost / 252
+
+
+def test_inflation_is_that_of_nav2_and_follows_edits(room_of, tmp_path):
+    rng = np.random.default_rng(4)
+    obstacles = rng.random((30, 40)) < 0.005
+    room = room_of(obstacles, 1.5, inflation=0.6)
+    for _ in range(6):
+        cell = pick(rng, obstacles if rng.random() < 0.5 else ~obstacles)
+        obstacles[cell] ^= True
+        room[cell] = clew.WALL if obstacles[cell] else 1
+    room[::-2, 3:] = room.costs[::-2, 3:]
+    clew.save(room, tmp_path / "room.json")
+    fresh = room_of(obstacles, 1.5, inflation=0.6)
+    for each in room, clew.load(tmp_path / "room.json"):
+        assert (each.costs == fresh.costs).all() and (each[:, :] == fresh[:, :]).all()
+        goal = pick(np.random.default_rng(1), ~fresh.walls)
+        assert np.allclose(each.field(goal).distances, fresh.field(goal).distances)
+    costs = room.costs
+    for cell in map(tuple, np.argwhere(~room.walls)):
+        metres = np.linalg.norm(np.argwhere(obstacles) - cell, axis=1).min() / 10
+        assert room.clearance[cell] == pytest.approx(metres)
+        assert costs[cell] == pytest.approx(nav2_cost(metres, 0.15, 0.6), abs=2 / 252)
+
+
+def test_with_inflation_a_route_keeps_to_the_middle(room_of):
+    corridor = np.zeros((13, 80), bool)
+    corridor[[0, -1]] = True
+    room = room_of(corridor, 1, inflation=0.8)
+    assert {*room.shortest_path((2, 2), (2, 77)).path[15:-15, 0]} == {6}
+    assert room.visible((6, 40))[0, 40]
+    with pytest.raises(clew.InputError, match="more than the radius"):
+        room_of(corridor, 3, inflation=0.2)

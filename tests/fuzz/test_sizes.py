@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support.fuzzing import picture, png
+from support.levels import layer, objects, packed, tmj, tmx
 
 import clew
 
@@ -58,7 +59,26 @@ def layered(side):
     return TRACE["board"] | {"rows": side, "cols": side, "shades": shades}
 
 
+def bomb(compression, side=2):
+    data = packed(np.zeros(2**23), compression)
+    return tmj((side, side), {"data": data, "encoding": "base64", "compression": compression})
+
+
+ENTITIES = "".join(f'<!ENTITY a{n + 1} "&a{n};&a{n};">' for n in range(40))
+CHUNKS = [{"x": x, "y": x, "width": 1, "height": 1, "data": [1]} for x in (0, 10**6)]
+HUGE_OBJECTS = objects("Walls", '<object width="99999" height="99999"/>' * 200)
 SOURCES = {
+    "XML entities": (
+        tmx((1, 1), layer("&a40;", [[1]])).replace(
+            "<map", f'<!DOCTYPE map [<!ENTITY a0 "a">{ENTITIES}]><map'
+        ),
+        "XML entities",
+    ),
+    "nested groups": (tmx((1, 1), "<group>" * 10**4 + "</group>" * 10**4), "damaged"),
+    **{f"a layer in {each}": (bomb(each), "more tiles") for each in ("zlib", "gzip", "zstd")},
+    "a huge layer": (bomb("zlib", 10**5), "over the limit"),
+    "chunks far apart": (tmj((1, 1), {"chunks": CHUNKS}, infinite=True), "over the limit"),
+    "huge objects": (tmx((2000, 2000), HUGE_OBJECTS), "more than the limit"),
     "a map's header": ("type octile\nheight 16000\nwidth 16000\nmap\n..", "cut short"),
     "a map's huge header": (f"type octile\nheight {10**30}\nwidth 9\nmap\n..", "over the limit"),
     "an array's header": (npy((16_000, 16_000)), "cut short"),

@@ -9,7 +9,8 @@ import zlib
 import numpy as np
 import pytest
 from support.command import clew as run
-from support.fuzzing import mutated, picture, png, result_or_refusal
+from support.fuzzing import mutated, mutated_json, picture, png, result_or_refusal
+from support.levels import CAVE, TOWN, packed, tmj
 
 import clew
 from clew.formats.json_forms.documents import dumps
@@ -33,6 +34,11 @@ TEXTS = {
     "scenarios": "version 1\n0\ta.map\t4\t3\t0\t0\t3\t1\t4\n1\ta.map\t4\t3\t0\t2\t3\t0\t5.0\n",
     "ROS": "image: a.pgm\nmode: scale\nresolution: 0.05\norigin: [-2.5, 0, 0.1]\nnegate: 0\n"
     "occupied_thresh: &a 0.65\nfree_thresh: 0.196\n",
+    "Tiled XML": TOWN,
+    "Tiled JSON": tmj(
+        (1, 3), {"data": packed([1, 2, 3], "zlib"), "encoding": "base64", "compression": "zlib"}
+    ),
+    "LDtk": CAVE,
     "Sudoku lines": f"id,puzzle\n1,{LINE}\n2,{LINE.replace('0', '.')} # easy\n",
     "Sudoku rows": "[Puzzle]\n" + "".join(f"{row[:3]}|{row[3:6]}|{row[6:]}\n" for row in ROWS),
     "Sudoku fields": "".join(f",{','.join(row).replace('0', '')},\n" for row in ROWS),
@@ -76,6 +82,16 @@ def test_text(load, name, rounds):
     assert load(sample)
     for _ in range(60 * rounds):
         load(mutated(sample, rng), **rng.choice(OPTIONS))
+
+
+@pytest.mark.parametrize("name", ["Tiled JSON", "LDtk"])
+def test_the_values_of_levels(load, name, rounds):
+    rng = random.Random(name)
+    for _ in range(150 * rounds):
+        document = json.loads(TEXTS[name])
+        orientation = rng.choice(["orthogonal", "isometric", "staggered", "hexagonal", "oblique"])
+        text = json.dumps(mutated_json(document | {"orientation": orientation}, rng))
+        load(text, **rng.choice([{}, {"wall": "1,shapes"}, {"cost": "2=3", "goal_mark": "Exit"}]))
 
 
 def test_arrays(load, rounds):

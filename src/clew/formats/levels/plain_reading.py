@@ -79,7 +79,8 @@ def _advice(layers: list[Layer]) -> str:
     return (
         "Give --layer (layer=) for a layer in which all is wall, or --wall (wall=) with a "
         f"property, a name or a number{shapes}, or 'none'"
-        + ". --cost (cost=) names a property of costs" * has_numbers
+        + ". --cost (cost=) names a property of costs"
+        * has_numbers
     )
 
 

@@ -45,7 +45,9 @@ def split(option: str, given: object, is_whole: Callable[[str], object]) -> list
     if isinstance(given, str):
         return [given] if is_whole(given) else [each.strip() for each in given.split(",")]
     items = [*given] if isinstance(given, Iterable) else [given]
-    if not items or not all(isinstance(x, str | Integral) and not isinstance(x, bool) for x in items):
+    if not items or not all(
+        isinstance(x, str | Integral) and not isinstance(x, bool) for x in items
+    ):
         raise InputError(
             f"{option} must be a name or a number, or a list of them, not {given!r:.60}"
         )
@@ -96,14 +98,16 @@ def term_of(text: str, layers: list[Layer]) -> Term | None:
     def is_named(traits: Traits) -> bool:
         return key in map(_folded, traits.names)
 
-    if any(map(is_named, known)) or key.isdecimal():
+    if key == "0":
+        key = EMPTY
+    elif any(map(is_named, known)) or key.isdecimal():
         return Term(
             f"tile {text}" if key.isdecimal() else text,
             layers,
             is_named,
             needs_tilesets=not key.isdecimal(),
         )
-    if found := _by_path(layers, text):
+    elif found := _by_path(layers, text):
         return whole_layers([layer for each in found.values() for layer in each])
     words = {SHAPES: "tiles with collision shapes", EMPTY: "cells with no tile", NONE: "none"}
     return (

@@ -137,12 +137,16 @@ class RobotMap(ImageGrid):
         """The walls of a part of the map, with their margins, and the factors of its costs."""
         seen = self._grown(window)
         blocked, part = ~self._obstacles.free[seen.slices], window.slices_from(seen.top, seen.left)
-        return self._inflated(blocked)[part], np.broadcast_to(self._factors(blocked), blocked.shape)[part]
+        return self._inflated(blocked)[part], np.broadcast_to(
+            self._factors(blocked), blocked.shape
+        )[part]
 
     def _factors(self, blocked: Bools) -> Floats | float:
         if not self._robot.inflation:
             return 1.0
-        return cost_factors(blocked, self.frame.resolution, self._robot.radius, self._robot.inflation)
+        return cost_factors(
+            blocked, self.frame.resolution, self._robot.radius, self._robot.inflation
+        )
 
     def _without_inflation(self, edit: Edit) -> Edit:
         """Costs that were read with their inflation must not be inflated again."""

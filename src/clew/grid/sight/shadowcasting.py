@@ -33,7 +33,12 @@ Layout = tuple[int, int, int]  # Its tiling, 1 if the even lines are the shifted
 
 
 def cast(
-    cells: Bools, is_padded: bool, layout: Layout, origin: tuple[int, int], radius: float, seen: Bools
+    cells: Bools,
+    is_padded: bool,
+    layout: Layout,
+    origin: tuple[int, int],
+    radius: float,
+    seen: Bools,
 ) -> None:
     """Mark what is `seen`. The `cells` are true where opaque, or if padded, where free."""
     first = FIRST_BEAMS[layout[0] != SQUARES]

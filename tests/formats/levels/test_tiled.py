@@ -1,0 +1,329 @@
+import json
+import math
+from itertools import product
+
+import numpy as np
+import pytest
+from support.command import clew as run
+from support.levels import TILES, TOWN, csv, layer, objects, packed, tmj, tmx
+
+import clew
+
+GIDS = np.array([[1, 2, 3, 0], [4, 5, 2, 1]])
+ROCKS = (GIDS == 2).tolist()
+FLIPS = np.array([[8, 4, 2, 0], [1, 14, 15, 6]]) << 28
+
+
+@pytest.fixture
+def load(write):
+    return lambda text, **options: clew.load(write(text, "a.tmx"), **options)
+
+
+def cells(mask):
+    return {*map(tuple, np.argwhere(mask).tolist())}
+
+
+@pytest.mark.parametrize("compression", ["", "zlib", "gzip", "zstd"])
+def test_every_compression_with_flips(load, compression):
+    data = packed(GIDS + FLIPS, compression)
+    xml = f'<layer name="L"><data encoding="base64" compression="{compression}">\n {data}\n</data></layer>'
+    given = {"name": "L", "data": data, "encoding": "base64", "compression": compression}
+    for text in tmx((2, 4), xml), tmj((2, 4), given):
+        grid = load(text, wall="collides", cost="Biome.move_cost")
+        assert grid.costs.tolist() == [[1, math.inf, 2.5, 1], [1, 1, math.inf, 1]]
+
+
+def test_the_plain_encodings(load):
+    tiles = "".join(f'<tile gid="{gid}"/>' if gid else "<tile/>" for gid in GIDS.flat)
+    for text in (
+        tmx((2, 4), layer("L", GIDS + FLIPS)),
+        tmx((2, 4), f'<layer name="L"><data>{tiles}</data></layer>'),
+        tmj((2, 4), {"name": "L", "data": (GIDS + FLIPS).ravel().tolist()}),
+    ):
+        assert load(text, layer="L", wall="collides").walls.tolist() == ROCKS
+        assert load(text, layer="L").walls.tolist() == (GIDS > 0).tolist()
+
+
+@pytest.mark.parametrize(
+    ("wall", "gids"),
+    [
+        ("COLLIDES", [2]),
+        ("collides=false", [1]),
+        ("depth=9.0", [5]),
+        ("water", [5]),
+        ("shapes", [4]),
+        ("empty, Water", [0, 5]),
+        ("none", []),
+        (3, [3]),
+        ([1, "shapes"], [1, 4]),
+        ("1,2", [1, 2]),
+        ("L", [1, 2, 3, 4, 5]),
+    ],
+)
+def test_what_wall_may_name(load, wall, gids):
+    assert (load(tmx((2, 4), layer("L", GIDS)), wall=wall).walls == np.isin(GIDS, gids)).all()
+
+
+def test_costs_come_from_the_top_and_are_no_walls(load):
+    ground, over = layer("Ground", [[3, 3, 1, 1]]), layer("Over", [[5, 0, 2, 0]])
+    text = tmx((1, 4), ground, over)
+    assert load(text, layer="Ground", cost="Biome.move_cost").costs.tolist() == [[2.5, 2.5, 1, 1]]
+    assert load(text, wall="none", cost={3: 2, "Water": 7}).costs.tolist() == [[7, 2, 1, 1]]
+    assert load(text, layer="Over", cost="depth").costs.tolist() == [[9, 1, math.inf, 1]]
+    assert load(text, layer="Over", cost="Biome.move_cost")[0].tolist() == [
+        math.inf,
+        2.5,
+        math.inf,
+        1,
+    ]
+    assert load(text)[0].tolist() == [2.5, 2.5, math.inf, 1]
+
+
+def test_a_negative_cost_is_refused_unless_it_is_named_a_wall(load):
+    text = tmx((1, 2), layer("L", [[1, 5]])).replace('"9"', '"-1"')
+    with pytest.raises(clew.InputError, match="--wall depth=-1"):
+        load(text, cost="depth")
+    assert load(text, cost="depth", wall="depth=-1").walls.tolist() == [[False, True]]
+
+
+def test_groups_and_offsets(load):
+    one, other = layer("A", [[1, 0, 0]]), layer("A", [[0, 1, 0]], 'offsetx="6" visible="0"')
+    text = tmx((1, 3), f'<group name="G">{one}</group><group name="H" offsetx="10">{other}</group>')
+    assert load(text, layer="G,H").walls.tolist() == [[True, False, True]]
+    alone = load(text, layer="h/a")
+    assert alone.frame.to_xy(np.argwhere(alone.walls)).tolist() == [[40, 8]]
+    with pytest.raises(clew.InputError, match="'G/A' or 'H/A'"):
+        load(text, layer="A")
+
+
+def test_external_tilesets_and_templates(load, write, tmp_path):
+    (tmp_path / "sets").mkdir()
+    sets = '<tileset firstgid="1" source="sets/a.tsx"/><tileset firstgid="6" source="b.tsj"/>'
+    things = objects("O", '<object template="sets/rock.tx" x="48" y="16"/>')
+    text = tmx((1, 4), layer("L", [[2, 7, 6, 0]]), things, tileset=sets)
+    assert load(text, layer="L").walls.sum() == 3
+    with pytest.raises(
+        clew.InputError, match=r"'sets/a.tsx', 'b.tsj', 'sets/rock.tx', which is missing"
+    ):
+        load(text, wall="collides")
+    write(f'<tileset tilewidth="16" tileheight="16">{TILES}</tileset>', "sets/a.tsx")
+    write(json.dumps({"tilewidth": 16, "tileproperties": {"0": {"collides": True}}}), "b.tsj")
+    template = '<tileset firstgid="1" source="a.tsx"/><object gid="2" width="16" height="16"/>'
+    write(f"<template>{template}</template>", "sets/rock.tx")
+    assert load(text, wall="collides").walls.tolist() == [[True, False, True, True]]
+
+
+@pytest.mark.parametrize(
+    ("shape", "covered"),
+    [
+        ('x="16" y="16" width="32" height="16"/>', {(1, 1), (1, 2)}),
+        ('x="30" y="2" width="1" height="20"/>', {(0, 1), (1, 1)}),
+        ('x="32" y="0" width="32" height="16" rotation="90"/>', {(0, 1), (1, 1)}),
+        ('x="-99" y="-99" width="110" height="110"/>', {(0, 0)}),
+        ('x="999" y="0" width="10" height="10"/>', set()),
+        ('x="8" y="8"><point/></object>', set()),
+        (
+            'x="8" y="8"><polyline points="0,0 32,0 32,16"/></object>',
+            {(0, 0), (0, 1), (0, 2), (1, 2)},
+        ),
+        (
+            'x="0" y="0"><polygon points="0,0 48,0 0,48"/></object>',
+            {(r, c) for r in range(3) for c in range(3 - r)},
+        ),
+        ('x="16" y="32" gid="1" width="32" height="16"/>', {(1, 1), (1, 2)}),
+        ('x="0" y="32" gid="4" width="64" height="16"/>', {(1, 1), (1, 2)}),
+        (
+            'x="0" y="0" width="128" height="128"><ellipse/></object>',
+            {*product(range(8), repeat=2)} - {*product((0, 7), repeat=2)},
+        ),
+    ],
+)
+def test_an_object_blocks_what_it_overlaps(load, shape, covered):
+    assert cells(load(tmx((8, 8), objects("Colliders", f"<object {shape}"))).walls) == covered
+
+
+@pytest.mark.parametrize(("flips", "cell"), [(0, (2, 1)), (8, (2, 2)), (4, (0, 1)), (2, (1, 3))])
+def test_a_large_tile_blocks_the_cells_under_its_shapes(load, flips, cell):
+    trunk = '<objectgroup><object x="2" y="34" width="8" height="8"/></objectgroup>'
+    tileset = f'<tileset firstgid="1" tilewidth="32" tileheight="48"><tile id="0">{trunk}</tile></tileset>'
+    gids = np.zeros((3, 4), int)
+    gids[2, 1] = 1 + (flips << 28)
+    assert cells(load(tmx((3, 4), layer("Trees", gids), tileset=tileset)).walls) == {cell}
+
+
+def centre(x, y, orientation, axis, index, rows):
+    """Of a tile of 32 x 20, and hexes with sides of 8, by the reference's own description."""
+    if orientation == "orthogonal":
+        return 32 * x + 16, 20 * y + 10
+    if orientation == "oblique":
+        return 32 * x + 16 + 6 * (y + 0.5), 20 * y + 10
+    if orientation == "isometric":
+        return 16 * (x - y + rows), 10 * (x + y + 1)
+    side, is_shifted = (
+        8 * (orientation == "hexagonal"),
+        (x if axis == "x" else y) % 2 == (index == "odd"),
+    )
+    if axis == "x":
+        return x * (32 + side) / 2 + 16, 20 * y + 10 + 10 * is_shifted
+    return 32 * x + 16 + 16 * is_shifted, y * (20 + side) / 2 + 10
+
+
+LAYOUTS = [(each, "y", "odd") for each in ("orthogonal", "isometric", "oblique")]
+LAYOUTS += product(("staggered", "hexagonal"), "xy", ("odd", "even"))
+
+
+def chunked(gids, left, top, layout, *more):
+    chunks = "".join(
+        f'<chunk x="{left + at}" y="{top}" width="3" height="{len(gids)}">{csv(gids[:, at : at + 3])}</chunk>'
+        for at in (0, 3)
+    )
+    orientation, axis, index = layout
+    given = {"tilewidth": 32, "tileheight": 20, "hexsidelength": 8, "skewx": 6, "infinite": 1}
+    given |= {"orientation": orientation, "staggeraxis": axis, "staggerindex": index}
+    tiles = f'<layer name="L"><data encoding="csv">{chunks}</data></layer>'
+    return tmx((9, 9), tiles, *more, **given)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS, ids="-".join)
+@pytest.mark.parametrize(("left", "top"), [(0, 0), (-3, -5)])
+def test_cells_lie_where_tiled_draws_them(load, tmp_path, layout, left, top):
+    gids = np.random.default_rng(1).choice([0, 0, 0, 2], (5, 6))
+    clew.save(load(chunked(gids, left, top, layout), layer="L"), tmp_path / "kept.json")
+    grid = clew.load(tmp_path / "kept.json")
+    places = {}
+    for (row, col), gid in np.ndenumerate(gids):
+        tile = left + col, top + row
+        cell, (x, y) = grid.frame.from_tile(tile), centre(*tile, *layout, 9)
+        assert (grid.frame.to_xy(cell), grid.frame.to_tile(cell)) == ((x, y), tile)
+        assert {grid.frame.to_cell((x + i, y + j)) for i in (-6, 6) for j in (-4, 4)} == {cell}
+        assert grid.walls[cell] == bool(gid)
+        places |= {} if gid else {cell: np.array([x, y])}
+    assert cells(~grid.walls) == {*places}
+    for a, b in product(places, repeat=2):  # Neighbours are those that share an edge.
+        step = np.abs(places[a] - places[b]).tolist()
+        edges = {"orthogonal": [[32, 0], [0, 20]], "oblique": [[32, 0], [6, 20]]}
+        edges["hexagonal"] = [[32, 0], [16, 14]] if layout[1] == "y" else [[0, 20], [20, 10]]
+        assert (grid.shortest_path(a, b).cost == 1) == (step in edges.get(layout[0], [[16, 10]]))
+    with pytest.raises(clew.InputError, match="off the map"):
+        grid.frame.to_cell((1e300, -1e300))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS[3:], ids="-".join)
+def test_objects_on_staggered_maps(load, layout):
+    rng = np.random.default_rng(2)
+    for _ in range(4):
+        (x, y), (width, height) = rng.uniform(20, 40, 2), rng.uniform(2, 50, 2)
+        box = f'<object x="{x}" y="{y}" width="{width}" height="{height}"/>'
+        text = chunked(np.zeros((9, 6), int), 0, 0, layout, objects("O", box))
+        grid = load(text, layer="O")
+        found = cells(grid.walls & ~load(text, wall="none").walls)
+
+        def under(margin, grid=grid, x=x, y=y, width=width, height=height):
+            xs, ys = (
+                np.linspace(x - margin, x + width + margin, 25),
+                np.linspace(y - margin, y + height + margin, 25),
+            )
+            return {grid.frame.to_cell(point) for point in product(xs, ys)}
+
+        assert under(-1) <= found <= under(3) | under(0)
+
+
+def test_an_isometric_object_is_measured_in_tile_heights(load):
+    things = objects(
+        "Walls",
+        '<object x="20" y="0" width="40" height="20"/><object type="start" x="10" y="50"/>',
+        '<object name="Goal" gid="1" x="60" y="60" width="32" height="60"/>',
+    )
+    grid = load(tmx((3, 3), things, orientation="isometric", tilewidth=32, tileheight=20))
+    assert (cells(grid.walls), grid.start, grid.goals) == ({(0, 1), (0, 2)}, (2, 0), [(2, 2)])
+
+
+def test_ends_from_objects(load):
+    grid = load(TOWN)
+    assert (grid.start, grid.goals, grid.shortest_path().cost) == ((0, 0), [(0, 3)], 7)
+    assert load(TOWN, start_mark="exit", goal_mark="Player").goals == [(0, 0)]
+    twice = TOWN.replace("Exit", "Spawn")
+    assert load(twice).start is None and "2 objects may be it" in load(twice).legend
+    with pytest.raises(clew.InputError, match="Objects: 'Player', 'Exit'"):
+        load(TOWN, goal_mark="Well")
+
+
+@pytest.mark.parametrize(
+    ("layers", "message"),
+    [
+        ([layer("Walls", [[1, 0]]), layer("B", [[0, 2]])], "--layer 'Walls' or --wall 'collides'"),
+        ([layer("A", [[6, 0]]), layer("B", [[0, 6]])], "Tile layers: 'A', 'B'"),
+        ([layer("Ground", [[6, 0]])], "does not say which"),
+        ([layer("L", [[6, 7]])], "Tile numbers: 6, 7"),
+        ([layer("L", [[3, 6]])], "--cost"),
+        (
+            [layer("L", [[1, 2, 3]]).replace('width="3"', 'width="2"')],
+            "'L', it has 3 tiles, not 2 x 1",
+        ),
+    ],
+)
+def test_what_has_no_one_reading(load, layers, message):
+    with pytest.raises(clew.InputError, match=message):
+        load(tmx((1, 2), *layers))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"layer": "Wals"}, "no layer 'Wals'. Tile layers: 'Walls'"),
+        ({"wall": "solid"}, "Properties: 'collides'"),
+        ({"layer": "Walls", "wall": "Exit"}, "add its layer"),
+        ({"cost": "toll"}, "no property"),
+        ({"cost": 3}, "cost must be"),
+        ({"cost": "2=x"}, "a cost is a number"),
+        ({"wall": True}, "wall must be"),
+        ({"level": "A"}, "one level"),
+    ],
+)
+def test_bad_options(load, options, message):
+    with pytest.raises(clew.InputError, match=message):
+        load(TOWN, **options)
+
+
+def test_as_other_programs_save_it(load):
+    doctype = TOWN.replace("<map", '<!DOCTYPE map SYSTEM "map.dtd"><!-- A town --><map')
+    wide = TOWN.replace("UTF-8", "UTF-16").encode("utf-16")
+    for content in doctype, wide, "\ufeff" + TOWN.replace("\n", "\r\n"), "\n" + TOWN:
+        assert load(content).shortest_path().cost == 7
+
+
+def test_the_command(write):
+    path = write(TOWN, "town.tmx")
+    done = run(
+        "solve",
+        path,
+        "--layer",
+        "Walls",
+        "--wall",
+        "2",
+        "--cost",
+        "1=3",
+        "--goal-xy=40,8",
+        "--json",
+    )
+    assert json.loads(done.stdout)["cost"] == 6
+
+
+def test_the_public_levels(data):
+    folder = data / "levels" / "tiled"
+    for path in [*folder.rglob("*.tmx"), *folder.glob("grid-engine/*"), *folder.rglob("map.json")]:
+        assert not clew.load(path, wall="none").walls.all()
+    gzipped, other = (
+        clew.load(folder / f"rs-tiled/tiled_base64_{x}.tmx") for x in ("gzip", "zstandard")
+    )
+    assert gzipped.walls.sum() == 161 and (gzipped.walls == other.walls).all()
+    island = clew.load(
+        folder / "bevy/maps/hexagonal/finite_pointy_top_odd.tmx",
+        cost="Biome.move_cost",
+        wall="empty",
+    )
+    assert (island.hex, island.start, {*island.costs.flat}) == (
+        "odd-r",
+        (10, 6),
+        {1, 2, 3, 99, math.inf},
+    )
