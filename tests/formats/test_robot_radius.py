@@ -172,7 +172,7 @@ def test_inflation_is_that_of_nav2_and_follows_edits(room_of, tmp_path):
     obstacles = rng.random((30, 40)) < 0.005
     room = room_of(obstacles, 1.5, inflation=0.6)
     for _ in range(6):
-        cell = pick(rng, obstacles if rng.random() < 0.5 else ~obstacles)
+        cell = tuple(pick(rng, np.argwhere(obstacles ^ (rng.random() < 0.5))))
         obstacles[cell] ^= True
         room[cell] = clew.WALL if obstacles[cell] else 1
     room[::-2, 3:] = room.costs[::-2, 3:]
@@ -180,7 +180,7 @@ def test_inflation_is_that_of_nav2_and_follows_edits(room_of, tmp_path):
     fresh = room_of(obstacles, 1.5, inflation=0.6)
     for each in room, clew.load(tmp_path / "room.json"):
         assert (each.costs == fresh.costs).all() and (each[:, :] == fresh[:, :]).all()
-        goal = pick(np.random.default_rng(1), ~fresh.walls)
+        goal = np.argwhere(~fresh.walls)[0]
         assert np.allclose(each.field(goal).distances, fresh.field(goal).distances)
     costs = room.costs
     for cell in map(tuple, np.argwhere(~room.walls)):

@@ -33,6 +33,7 @@ from clew.grid.query.method_choice import (
     choose,
     require_blocks,
     require_flat_square,
+    require_thick_walls,
     require_uniform,
 )
 from clew.grid.query.options import blocked_cells, ceiling_of, checked_options, footprints
@@ -40,6 +41,8 @@ from clew.grid.query.result import info_of, line_of
 from clew.grid.query.smooth import smooth
 from clew.grid.runtime.context import NO_OPTIONS, Choice, Context
 from clew.grid.runtime.workspace import Workspace
+from clew.grid.sight.clearance import clearance_of
+from clew.grid.sight.field_of_view import field_of_view
 from clew.grid.tables.line_of_sight import line_of_sight
 from clew.grid.units.area import Area, reach
 from clew.grid.units.flow_field import Field
@@ -183,6 +186,23 @@ class Grid:
         """A read-only copy of the map's costs, inf for a wall."""
         with self._model.reading():
             return frozen(self._model.cost_map.read(np.s_[:, :]))
+
+    @property
+    def clearance(self) -> Floats:
+        """The distance from the centre of each cell to that of the nearest wall; on hexes, in steps.
+
+        It is read-only, and `inf` where there is no wall. The edge of the map is no wall.
+
+        Raises:
+            InputError: The map is a maze, whose walls lie between its cells.
+
+        Example:
+            >>> Grid([[1, 0, 0]]).clearance.tolist()
+            [[0.0, 1.0, 2.0]]
+        """
+        with (model := self._model).reading():
+            require_thick_walls(model.cost_map, "clearance")
+            return clearance_of(model.cost_map, model.lattice)
 
     def link(self, a: ArrayLike, b: ArrayLike, cost: float = 1, both_ways: bool = False) -> None:
         """Join two cells, as a portal or stairs do, or set the cost of the step between them.
@@ -445,6 +465,37 @@ class Grid:
             tables = self._model.tables(size)
             endpoints = standing_at(tables, "start", start) + standing_at(tables, "goal", goal)
             return bool(line_of_sight(tables.bitmap(Limits(), *endpoints[:2]), *endpoints))
+
+    def visible(
+        self,
+        origin: ArrayLike | None = None,
+        radius: float | None = 10,
+        opaque: ArrayLike | None = None,
+    ) -> Bools:
+        """A mask of the cells in view, by symmetric shadowcasting.
+
+        Walls are seen, and hide what is behind them. Of two floor cells, each sees the other or
+        neither does. Sight keeps to its floor, and takes no notice of links.
+
+        Args:
+            origin: A position; by default the map's start.
+            radius: In cells: in a straight line on squares, and in steps on hexes. None is no limit.
+            opaque: A mask of what blocks sight, in place of the walls.
+
+        Raises:
+            InputError: The position is off the map, the radius is negative, the mask has another
+                shape, or the map is a maze or has voxels.
+
+        Example:
+            >>> Grid([[0, 0, 1, 0]]).visible((0, 0)).tolist()
+            [[True, True, True, False]]
+        """
+        with (model := self._model).reading():
+            if origin is None and (origin := self.start) is None:
+                raise InputError(self._no_end("start"))
+            if opaque is None:
+                require_thick_walls(model.cost_map, "visible")
+            return field_of_view(self._sight_blockers(), model.lattice, origin, radius, opaque)
 
     def smooth(
         self,
@@ -875,6 +926,9 @@ class Grid:
         source = self._start_cell(tables, given[0])
         goals = self._goal_cells(tables, given[1], not (choice.nearest or choice.options.within))
         return routes.route(self._model, tables.size, choice, limits, trace, source, goals)
+
+    def _sight_blockers(self) -> CostMap:
+        return self._model.cost_map
 
     def _pairs(self, a: object, b: object, both_ways: bool) -> list[tuple[int, int]]:
         ends = [position_on(self.shape, "link's end", end) for end in (a, b)]

@@ -44,7 +44,8 @@ def test_values_with_other_names_are_not_taken_for_walls(load):
 
 @pytest.mark.parametrize("cost", ["mud=4", {2: 4}])
 def test_a_value_with_a_cost_is_no_wall(load, cost):
-    assert load(ldtk(MIXED), cost=cost)[0].tolist() == [1, math.inf, 4, math.inf]
+    grid = load(ldtk(MIXED), layer="Collisions", cost=cost)
+    assert grid[0].tolist() == [1, math.inf, 4, math.inf]
 
 
 def test_tiles_entities_and_finer_layers(load):

@@ -10,6 +10,7 @@ import numpy as np
 
 from clew.core.array_codec import pack
 from clew.core.errors import InputError, one_of
+from clew.core.layout import HEXES
 from clew.formats import amounts
 from clew.formats.json_forms.fields import Document, Fields, number_of
 from clew.formats.ros.inflated_grid import (
@@ -29,7 +30,7 @@ from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model.coordinates import Frame, MetricFrame, PixelFrame
 from clew.grid.model.cost_map import CostMap
 from clew.grid.model.positions import Position
-from clew.grid.model.tile_frame import STAGGERS, TileFrame
+from clew.grid.model.tile_frame import TileFrame
 from clew.grid.model.validate import check_size
 from clew.grid.model.window import INSIDE, bands
 from clew.maze import Maze
@@ -168,7 +169,7 @@ def _tile_frame(fields: Fields, shape: Shape) -> TileFrame:
     if across[0] * down[1] == across[1] * down[0]:
         raise InputError("a frame's 'across' and 'down' must not be parallel")
     hex, stagger = (
-        one_of(repr(key), fields.raw(key), STAGGERS) if fields.has(key) else None
+        one_of(repr(key), fields.raw(key), HEXES) if fields.has(key) else None
         for key in _LAYOUTS
     )
     return TileFrame(shape, origin, across, down, hex, (int(x), int(y)), stagger)

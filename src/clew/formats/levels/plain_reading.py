@@ -1,6 +1,8 @@
 """The walls, costs and ends that a level's own names point to, when no option says."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from clew.core.errors import InputError
 from clew.formats.levels.level import Layer, Level, ObjectLayer, TileLayer, Traits, name_of
@@ -20,7 +22,7 @@ WALL = re.compile(
 )
 WALKABLE = re.compile(r"walkable|passable")
 FLOOR = re.compile(r"(back)?ground|floors?|terrain|walkable|paths?|roads?|nav\w*")
-COST = re.compile(r"((move|movement|walk|travel|path|tile|terrain) )?cost")
+COST = re.compile(r"((move|movement|walk|travel|path|tile|terrain|ge) )?cost")
 ENDS = {
     "start": re.compile(r"((player|hero) ?)?((start|spawn) ?(point|pos|position)?)?"),
     "goal": re.compile(r"(level ?)?(goal|exit|finish|end) ?(point)?"),
@@ -46,16 +48,19 @@ def plain_cost(level: Level) -> str | None:
     return names[0] if len(names) == 1 else None
 
 
+def unread_costs(level: Level) -> list[str]:
+    """The properties that may be costs, which the legend names if no cost was read."""
+    return [name for name in properties_in(level.layers) if "cost" in words_of(name)]
+
+
 def plain_walls(level: Level, pricing: Pricing | None, is_cost_given: bool) -> Reading:
     """Raises an InputError, which lists the choices, unless there is just one."""
     layers = [each for each in level.layers if each.used]
-    readings = _by_names(layers)
-    if has_shapes(layers) and not (pricing and _prices_shapes(pricing)):
-        readings.append(("wall", SHAPES))
-    if len(readings) == 1 and not (
-        readings[0][0] == "layer" and _is_mixed(layers, readings[0][1], pricing)
-    ):
-        return readings[0]
+    readings = _readings(layers, pricing)
+    if len(readings) == 1:
+        [(option, value)] = readings
+        if option == "wall" or not _is_mixed(layers, value, pricing):
+            return option, value
     if not readings:
         tiled = [each for each in layers if isinstance(each, TileLayer) and each.kind != "art"]
         if pricing and (is_cost_given or _is_all_priced(tiled, pricing)):
@@ -70,7 +75,9 @@ def plain_walls(level: Level, pricing: Pricing | None, is_cost_given: bool) -> R
 def _doubt(readings: list[Reading]) -> str:
     if len(readings) < 2:
         return "it does not say which tiles are walls"
-    return "its walls may be " + " or ".join(f"--{key} {text!r:.80}" for key, text in readings[:8])
+    each = " or ".join(f"--{key} {text!r:.80}" for key, text in readings[:8])
+    every = ",".join(text for _, text in readings[:8])
+    return f"its walls may be {each}, or together --wall {every!r:.400}"
 
 
 def _advice(layers: list[Layer]) -> str:
@@ -88,25 +95,31 @@ def _is_all_priced(layers: list[TileLayer], pricing: Pricing) -> bool:
     return not has_shapes(layers) and all(pricing.has(t) for each in layers for t in each.used)
 
 
-def _by_names(layers: list[Layer]) -> list[Reading]:
-    """A property that only repeats its layer's name is no second reading."""
+def _readings(layers: list[Layer], pricing: Pricing | None) -> list[Reading]:
+    """A property or a shape that only repeats its layer's name is no second reading."""
     named = [
         each
         for each in layers
         if _has(WALL, name_of(each)) and not (isinstance(each, TileLayer) and each.kind == "art")
     ]
+
+    def says_more(is_marked: Callable[[Traits], object]) -> bool:
+        return any((each in named) != bool(is_marked(t)) for each in layers for t in each.used)
+
     readings = [("layer", name) for name in dict.fromkeys(map(name_of, named))]
     for name, values in properties_in(layers).items():
         if _has(WALKABLE, name) and values & {*FALSE}:
             readings.append(("wall", f"{name}={min(values & {*FALSE})}"))
-        elif _has(WALL, name) and values - {*FALSE}:
-            marked = [
-                (each in named) == (traits.properties.get(name, "").lower() not in FALSE)
-                for each in layers
-                for traits in each.used
-            ]
-            readings += [("wall", name)] * (not all(marked))
+        elif _has(WALL, name) and values - {*FALSE} and says_more(partial(_is_true, name)):
+            readings.append(("wall", name))
+    is_for_walls = has_shapes(layers) and not (pricing and _prices_shapes(pricing))
+    if is_for_walls and says_more(lambda traits: traits.solid):
+        readings.append(("wall", SHAPES))
     return readings
+
+
+def _is_true(name: str, traits: Traits) -> bool:
+    return traits.properties.get(name, "").lower() not in FALSE
 
 
 def _has(pattern: re.Pattern[str], name: str) -> bool:

@@ -12,7 +12,7 @@ from clew.core.messages import counted, flag
 from clew.formats.levels import ldtk
 from clew.formats.levels.document import parse
 from clew.formats.levels.level import Layer, Level, ObjectLayer, TileLayer, Traits
-from clew.formats.levels.plain_reading import is_end, plain_cost, plain_walls
+from clew.formats.levels.plain_reading import is_end, plain_cost, plain_walls, unread_costs
 from clew.formats.levels.selection import (
     EMPTY,
     SHAPES,
@@ -72,11 +72,13 @@ def read(
             found, frame, terms, lambda traits: any(_is_mark(traits, *m) for m in marks.items())
         )
         costs = pricing and _costs(frame, pricing, terms)
-        layout = {"hex": frame.hex} if frame.hex else {}
-        grid = Grid(walls, costs, diagonal=diagonal, cut_corners=cut_corners, **layout)
+        grid = Grid(walls, costs, diagonal=diagonal, cut_corners=cut_corners, hex=frame.hex)
         grid.frame = frame
         notes = [_summary(found, terms, walls)]
-        notes += [f"costs from {pricing.words}, and 1 elsewhere"] if pricing else []
+        if pricing:
+            notes.append(f"costs from {pricing.words}, and 1 elsewhere")
+        elif unread := unread_costs(found):
+            notes.append(f"no costs, though --cost could name {listed(unread, ' or ')}")
         notes += _place_ends(grid, found, marks)
         grid.legend = "; ".join(notes)
         return grid

@@ -18,7 +18,6 @@ from clew.grid.model.positions import Position
 from clew.grid.model.window import INSIDE, Window
 from clew.grid.model.validate import MAX_COST
 from clew.grid.sight.clearance import clearance_of
-from clew.grid.sight.field_of_view import field_of_view
 from clew.native.arrays import Bools, Floats, Int8s, UInt8s, frozen
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1
@@ -96,16 +95,9 @@ class RobotMap(ImageGrid):
         with self._model.reading():
             return clearance_of(self._obstacles, self._model.lattice, self.frame.resolution)
 
-    def visible(
-        self,
-        origin: ArrayLike | None = None,
-        radius: float | None = 10,
-        opaque: ArrayLike | None = None,
-    ) -> Bools:
-        """As on any grid, with a radius in cells. Margins hide nothing."""
-        with self._model.reading():
-            origin = self.start if origin is None else origin
-            return field_of_view(self._obstacles, self._model.lattice, origin, radius, opaque)
+    def _sight_blockers(self) -> CostMap:
+        """Margins hide nothing."""
+        return self._obstacles
 
     def __getitem__(self, key: object) -> Any:
         with self._model.reading():
@@ -137,9 +129,8 @@ class RobotMap(ImageGrid):
         """The walls of a part of the map, with their margins, and the factors of its costs."""
         seen = self._grown(window)
         blocked, part = ~self._obstacles.free[seen.slices], window.slices_from(seen.top, seen.left)
-        return self._inflated(blocked)[part], np.broadcast_to(
-            self._factors(blocked), blocked.shape
-        )[part]
+        factors = np.broadcast_to(self._factors(blocked), blocked.shape)
+        return self._inflated(blocked)[part], factors[part]
 
     def _factors(self, blocked: Bools) -> Floats | float:
         if not self._robot.inflation:

@@ -2,17 +2,18 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
 from clew.core.errors import InputError
+from clew.core.layout import LINE_PITCH
 from clew.core.scene import Point
 from clew.grid.model.coordinates import Frame, for_each
 from clew.grid.model.positions import Position, Positions, from_where
-from clew.native.arrays import Floats
+from clew.native.arrays import Floats, Ints, Numbers
 
-STAGGERS = ("odd-r", "even-r", "odd-q", "even-q")
+Index = TypeVar("Index", int, Ints)
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class TileFrame(Frame):
     first: tuple[int, int] = (0, 0)  # The editor's x and y of the cell (0, 0).
     stagger: str | None = None  # Which of the editor's are shifted, if the map was turned.
 
-    def to_tile(self, cell: Positions) -> Any:
+    def to_tile(self, cell: Positions) -> Point | Numbers:
         """The editor's tile coordinates `(x, y)` of a position; for many, an array of them.
 
         Args:
@@ -47,7 +48,7 @@ class TileFrame(Frame):
         rule = "a position must be (row, col)"
         return for_each(self._tile_at, from_where(cell, "cell"), rule, int)
 
-    def from_tile(self, tile: Positions) -> Any:
+    def from_tile(self, tile: Positions) -> Point | Numbers:
         """The `(row, col)` of the editor's tile coordinates; for many, an array of them.
 
         Args:
@@ -77,21 +78,27 @@ class TileFrame(Frame):
             raise InputError(f"the tile x={x:g} y={y:g} is off the map")
         return row, col
 
+    def _shifted(self, row: float, col: float) -> Point:
+        if not self.hex:
+            return row, col
+        by_rows = self.hex.endswith("r")
+        shift = is_shifted(self.hex, round(row if by_rows else col)) / 2
+        return (row, col + shift) if by_rows else (row + shift, col)
+
     def _point_at(self, row: float, col: float) -> Point:
-        if self.hex:
-            by_rows = self.hex.endswith("r")
-            shift = is_shifted(self.hex, round(row if by_rows else col)) / 2
-            row, col = (row, col + shift) if by_rows else (row + shift, col)
+        row, col = self._shifted(row, col)
         x, y = (self.origin[i] + col * self.across[i] + row * self.down[i] for i in (0, 1))
         return float(x), float(y)
 
     def _cell_at(self, x: float, y: float) -> Position:
-        rows, cols = self._shape
+        rows, cols = shape_of(self)
         down, across = np.clip(unprojected(self, np.array([x, y])), -9, (rows + 9, cols + 9))
         row, col = (math.floor(round(each + 0.5, 9)) for each in (down, across))
-        if self.hex:  # The nearest centre, as Tiled picks.
-            around = ((row + i, col + j) for i in (1, 0, -1) for j in (1, 0, -1))
-            row, col = min(around, key=lambda cell: math.dist(self._point_at(*cell), (x, y)))
+        if self.hex:  # The nearest centre, once squashed hexes are made regular.
+            around = [(row + i, col + j) for i in (1, 0, -1) for j in (1, 0, -1)]
+            scale = (LINE_PITCH, 1) if self.hex.endswith("r") else (1, LINE_PITCH)
+            gaps = np.subtract([self._shifted(*cell) for cell in around], (down, across)) * scale
+            row, col = around[np.hypot(*gaps.T).argmin()]
         if not (0 <= row < rows and 0 <= col < cols):
             ends = "({:g}, {:g}) to ({:g}, {:g})".format(
                 *self._point_at(0, 0), *self._point_at(rows - 1, cols - 1)
@@ -104,15 +111,16 @@ class TileFrame(Frame):
 
 
 def shape_of(frame: TileFrame) -> tuple[int, int]:
-    return frame._shape  # noqa: SLF001
+    rows, cols = frame._shape  # noqa: SLF001
+    return rows, cols
 
 
-def is_shifted(layout: str, index: Any) -> Any:
+def is_shifted(layout: str, index: Index) -> Index:
     """1 for a row or column that lies half a cell further on, and 0 for the others."""
     return (index + layout.startswith("even")) % 2
 
 
-def cell_of_tile(frame: TileFrame, x: Any, y: Any) -> tuple[Any, Any]:
+def cell_of_tile(frame: TileFrame, x: Index, y: Index) -> tuple[Index, Index]:
     """The row and column of the editor's x and y, which may be arrays and may be off the map."""
     (left, top), stagger = frame.first, frame.stagger
     across, down = x - left, y - top

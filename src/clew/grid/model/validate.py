@@ -46,9 +46,9 @@ def checked_table(name: str, values: ArrayLike, may_have_levels: bool = False) -
     return array
 
 
-def checked_walls(name: str, values: ArrayLike) -> Bools:
+def checked_walls(name: str, values: ArrayLike, may_have_levels: bool = False) -> Bools:
     """A table of walls that is no map itself."""
-    walls = checked_table(name, values)
+    walls = checked_table(name, values, may_have_levels)
     if walls.dtype != np.bool_:
         _refuse_first((walls != 0) & (walls != 1), walls, 0, f"{name} holds true or 1 for a wall")
     return walls.astype(np.bool_, copy=False)

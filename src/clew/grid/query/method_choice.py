@@ -107,6 +107,10 @@ def require_flat_square(cost_map: CostMap, subject: str) -> None:
 def require_blocks(cost_map: CostMap, subject: str) -> None:
     """For whatever looks at more than the exits of a cell."""
     require_flat_square(cost_map, subject)
+    require_thick_walls(cost_map, subject)
+
+
+def require_thick_walls(cost_map: CostMap, subject: str) -> None:
     if cost_map.passages is not None:
         raise InputError(
             f"{subject} needs walls that fill whole cells, and this maze's lie between its cells; "

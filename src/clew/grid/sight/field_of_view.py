@@ -1,7 +1,6 @@
 """From the arguments of `grid.visible` to its answer."""
 
 import math
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +14,7 @@ from clew.grid.sight import shadowcasting
 from clew.grid.sight.shadowcasting import SHIFTED_COLS, SHIFTED_ROWS, SQUARES
 from clew.native.arrays import Bools
 
+NUMBERS = (int, float, np.integer, np.floating)
 SLACK = 1e-9  # So that a radius of sqrt(2) reaches a diagonal neighbour.
 
 
@@ -39,13 +39,13 @@ def field_of_view(
 def _radius(radius: object) -> float:
     if radius is None:
         return math.inf
-    if isinstance(radius, int | float | Real) and not isinstance(radius, bool) and radius >= 0:  # type: ignore[operator]
-        return float(min(radius, 2**40)) + SLACK  # type: ignore[type-var]
+    if isinstance(radius, NUMBERS) and not isinstance(radius, bool) and radius >= 0:
+        return (math.inf if radius > 2**30 else float(radius)) + SLACK
     raise InputError(f"radius must be a number of cells, 0 or more, or None, not {radius!r:.40}")
 
 
 def _mask(opaque: ArrayLike, shape: tuple[int, ...], floor: list[int]) -> Bools:
-    mask = checked_walls("opaque", opaque)
+    mask = checked_walls("opaque", opaque, may_have_levels=True)
     if mask.shape != shape:
         raise InputError(f"opaque must be a mask of the map's shape {shape}, not {mask.shape}")
     return np.ascontiguousarray(mask[*floor])

@@ -28,7 +28,7 @@ from clew.formats.levels.tiled.tilesets import NUMBER, Files, Tile, Tilesets, pr
 from clew.formats.source import Source
 from clew.grid.model.positions import Position
 from clew.grid.model.tile_frame import TileFrame, cell_of_tile, shape_of
-from clew.native.arrays import Bools, Floats
+from clew.native.arrays import Bools, Floats, Ints
 
 WIDEST_SPILL = 16  # Cells, from a large tile's own to the furthest that its shapes can block.
 
@@ -147,7 +147,7 @@ class _Map:
         return tuple((row, col) for row, col in (np.argwhere(solid) - WIDEST_SPILL).tolist())
 
     @cached_property
-    def _turned_cells(self) -> tuple[Ids, Ids]:
+    def _turned_cells(self) -> tuple[Ints, Ints]:
         left, top, cols, rows = self._extent
         xs, ys = np.arange(left, left + cols), np.arange(top, top + rows)[:, None]
         return cell_of_tile(self._projection.frame, xs, ys)
