@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from clew.core.errors import InputError
+from clew.core.layout import SQUARES
 from clew.core.scene import Scene, Shape, content_of
 from clew.core.trace.events import EventLog
 from clew.draw.paint.wall_grid import is_solid_wall, solid_walls_in, wall_grid_of
@@ -77,6 +78,9 @@ def packed_states(log: EventLog, pictured: Iterable[int], most_shapes: int) -> J
 
 def _background(scene: Scene) -> JsonObject:
     background: JsonObject = {"rows": scene.rows, "cols": scene.cols}
+    if (layout := content_of(scene).layout) != SQUARES:
+        panels = {"gap": layout.gap, "pitch": layout.pitch, "across": layout.across}
+        background["layout"] = layout._asdict() | panels
     if content_of(scene).backdrop is not None:
         check_size(scene.rows, scene.cols)
         background["backdrop"] = np.asarray(content_of(scene).backdrop, np.uint8)

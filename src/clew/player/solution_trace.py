@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from clew.core.result import Result
-from clew.core.scene import Scene
+from clew.core.scene import Scene, content_of
 from clew.core.trace.events import ENTER
 from clew.core.trace.trace import Trace, restart
 from clew.draw.compose.figures import board_scene, check
@@ -29,7 +29,7 @@ def trace_of_solution(subject: object, result: Result | None) -> Trace:
     elif result is not None and result.waypoints is not None:
         board, steps = board_scene(subject, result), range(len(moves) + 1)
         recorder, template = tracer.Tracer(restart(trace, "solution", board)), tracer.MOVES
-        nodes = (result.path[:, 0] * board.cols + result.path[:, 1]).tolist()
+        nodes = (content_of(board).layout.cells(result.path) @ (board.cols, 1)).tolist()
     else:
         return _picture(board_scene(subject, result))
     recorder.log_event(tracer.STARTS, nodes[0])

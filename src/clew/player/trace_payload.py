@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from clew.core.drawable import has_view
 from clew.core.methods import method_of
 from clew.core.result import Result
-from clew.core.scene import Scene, content_of, with_shapes
+from clew.core.scene import Scene, Shape, content_of, with_shapes
 from clew.core.trace.events import GOAL, KINDS, NOTHING, Events
 from clew.core.trace.trace import Trace, log_of
 from clew.draw.compose.figures import board_scene
@@ -28,8 +28,8 @@ def packed_trace(trace: Trace, subject: object = None, result: Result | None = N
         events, board = _on_cells(events, np.append(cells, NOTHING)), own
     if board and own and (own.rows, own.cols) == (board.rows, board.cols):
         shapes = content_of(own).shapes
-        board = with_shapes(own, (shape for shape in shapes if shape.kind != "line"))
-        ending = [shape for shape in shapes if shape.kind == "line"]
+        board = with_shapes(own, (shape for shape in shapes if not _is_route(shape)))
+        ending = [shape for shape in shapes if _is_route(shape)]
     method = method_of(log.method)
     payload: JsonObject = {
         "name": method.title,
@@ -56,6 +56,10 @@ def packed_trace(trace: Trace, subject: object = None, result: Result | None = N
 def view_of(problem: object) -> str | None:
     """The name of the artwork, if any, in which the player may show a problem's states."""
     return problem.__clew_view__ if has_view(problem) else None
+
+
+def _is_route(shape: Shape) -> bool:
+    return shape.kind == "line" or (shape.kind, shape.role) == ("arrow", "path")
 
 
 def _on_cells(events: Events, cells: NDArray[np.int64]) -> Events:

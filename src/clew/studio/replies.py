@@ -33,6 +33,7 @@ HANDLERS: dict[str, Callable[[Session, Request], object]] = {
     "map-route": maps.route,
     "map-save": maps.save,
     "map-step": maps.step,
+    "map-survey": maps.survey,
     "map-watch": maps.watch,
     "maze-generate": maps.generate,
     "maze-thicken": maps.thicken,

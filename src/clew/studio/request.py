@@ -1,5 +1,6 @@
 """The fields of a request, each checked as it is taken, and the reply to it."""
 
+import math
 from http import HTTPStatus
 from typing import Any, NamedTuple, TypeVar
 
@@ -35,7 +36,8 @@ class Request:
     def number(self, name: str) -> float:
         return self.get(name, int) if type(self[name]) is int else self.get(name, float)
 
-    def table(self, name: str, rows: int, cols: int) -> Numbers:
-        if (array := self.get(name, np.ndarray)).size != rows * cols:
-            raise InputError(f"the request's {name} has {array.size} cells, not {rows} x {cols}")
-        return array.reshape(rows, cols)
+    def table(self, name: str, *shape: int) -> Numbers:
+        if (array := self.get(name, np.ndarray)).size != math.prod(shape):
+            size = " x ".join(map(str, shape))
+            raise InputError(f"the request's {name} has {array.size} cells, not {size}")
+        return array.reshape(shape)

@@ -61,6 +61,9 @@ def cells_of(trace: Trace, board: Scene | None) -> Cells | None:
         return None
     try:
         places = np.array([label.strip("()").split(",") for label in log.labels], np.int64)
+        if (layout := content_of(board).layout).has_levels:
+            np.ravel_multi_index(tuple(places.T), layout.shape)  # Are they on the map?
+            places = layout.cells(places)
         return np.asarray(np.ravel_multi_index(tuple(places.T), (board.rows, board.cols)))
     except ValueError:
         return None

@@ -57,6 +57,7 @@ def read(
     goal_mark: object = None,
     diagonal: bool = False,
     cut_corners: bool = False,
+    wrap: str | None = None,
 ) -> Grid:
     with blaming(source):
         found = open_level(source, level)
@@ -68,11 +69,13 @@ def read(
         if (fault := _missing(found, source)) and (pricing or any(t.needs_tilesets for t in terms)):
             raise fault
         frame = _frame(found, terms, pricing)
+        if wrap and frame.stagger:
+            raise InputError(f"{flag('wrap')} does not work on a staggered map, which is turned")
         walls = _walls(
             found, frame, terms, lambda traits: any(_is_mark(traits, *m) for m in marks.items())
         )
         costs = pricing and _costs(frame, pricing, terms)
-        grid = Grid(walls, costs, diagonal=diagonal, cut_corners=cut_corners, hex=frame.hex)
+        grid = Grid(walls, costs, diagonal=diagonal, cut_corners=cut_corners, hex=frame.hex, wrap=wrap)
         grid.frame = frame
         notes = [_summary(found, terms, walls)]
         if pricing:
@@ -95,8 +98,25 @@ def blaming(source: Source) -> Iterator[None]:
 
 def level_names(source: Source) -> list[str]:
     """Those of an LDtk project. A Tiled map has none."""
-    root = parse(source, "it")
-    return [*ldtk.Project(source, root).levels] if ldtk.is_ldtk(root) else []
+    with blaming(source):
+        root = parse(source, "it")
+        return [*ldtk.Project(source, root).levels] if ldtk.is_ldtk(root) else []
+
+
+def main_file(sources: list[Source]) -> Source:
+    """Of some files that came together, the map or project that needs the others."""
+    ranks = [*map(_rank, sources)] if len(sources) > 1 else [0]
+    mains = [source for source, rank in zip(sources, ranks, strict=True) if rank == max(ranks)]
+    if len(mains) > 1 and max(ranks):
+        raise InputError(f"open one level at a time, not {listed(each.name for each in mains)}")
+    return mains[0]
+
+
+def _rank(source: Source) -> int:
+    """2 for a map or a project, 1 for a project's level, and 0 for a tileset or a template."""
+    with blaming(source):
+        root = parse(source, "it")
+    return 1 if "layerInstances" in root else 2 * ("layers" in root or ldtk.is_ldtk(root))
 
 
 def open_level(source: Source, name: object) -> Level:

@@ -7,17 +7,18 @@ from contextlib import contextmanager
 import numpy as np
 
 from clew.core.errors import InputError, whole_number
+from clew.core.layout import Layout
 from clew.core.scene import content_of
 from clew.formats.json_forms import documents
-from clew.formats.ros.inflated_grid import editable_cost_map
+from clew.formats.ros.inflated_grid import RobotMap, editable_cost_map
 from clew.formats.source import Source
 from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model.coordinates import Frame, unit_of
 from clew.grid.model.window import INSIDE
 from clew.maze import Maze
-from clew.native.arrays import Floats, Numbers
+from clew.native.arrays import Bools, Floats, Numbers
 from clew.player.scene_payload import check_size
-from clew.player.wire_format import JsonObject
+from clew.player.wire_format import MALFORMED, JsonObject
 from clew.studio.request import Request
 from clew.studio.session import MapCopy, Session
 
@@ -40,22 +41,26 @@ def copy_for(session: Session, request: Request) -> Iterator[MapCopy]:
 
 
 def packed(grid: Grid) -> JsonObject:
-    if features := model_of(grid).cost_map.features:
-        raise InputError(f"the studio cannot edit a map with {features}; use clew solve")
-    check_size(*grid.shape)
+    check_size(*model_of(grid).cost_map.layout.board)
+    *levels, rows, cols = grid.shape
     cost_map, is_maze = editable_cost_map(grid), isinstance(grid, Maze)
     # What the page cannot draw, such as a frame or a robot's radius, it carries in the stored form.
     is_plain = is_maze or type(grid.frame) is Frame
     return {
-        "rows": grid.shape[0],
-        "cols": grid.shape[1],
+        "rows": rows,
+        "cols": cols,
+        "levels": levels[0] if levels else None,
+        "hex": grid.hex,
+        "wrap": grid.wrap,
+        "floors": grid.floors,
+        "links": [[*ends, None if cost == WALL else cost] for ends, cost in grid.links.items()],
         "walls": cost_map.walls(),
         "water": None if cost_map.water is None else cost_map.water[INSIDE],
         "original": None if is_plain else documents.dumps(grid).decode(),
         "costs": None if cost_map.costs is None else cost_map.read(np.s_[:, :]),
         "floor": cost_map.cheapest if cost_map.costs is None else 1,  # What an erased cell costs.
         "fences": _fences(grid) if isinstance(grid, Maze) else None,
-        "backdrop": None if is_maze else content_of(grid.scene()).backdrop,
+        "backdrop": None if is_maze or levels else content_of(grid.scene()).backdrop,
         "diagonal": grid.diagonal,
         "cutCorners": grid.cut_corners,
         "start": grid.start,
@@ -69,38 +74,59 @@ def unpacked(drawn: Request) -> Grid:
     grid = _drawn(drawn)
     if drawn["legend"] is not None:
         grid.legend = drawn.get("legend", str)
+    for link in [] if drawn["links"] is None else drawn.get("links", list):
+        if not isinstance(link, list) or len(link) != 3:
+            raise InputError(MALFORMED)
+        grid.link(link[0], link[1], WALL if link[2] is None else link[2])
     return grid
 
 
 def _drawn(drawn: Request) -> Grid:
-    rows, cols = whole_number("rows", drawn["rows"], 1), whole_number("cols", drawn["cols"], 1)
-    check_size(rows, cols)
-    walls = drawn.table("walls", rows, cols) != 0
-    costs = np.broadcast_to(drawn.number("floor"), walls.shape)
+    sides = ["rows", "cols"] if drawn["levels"] is None else ["levels", "rows", "cols"]
+    *_, rows, cols = shape = tuple(whole_number(side, drawn[side], 1) for side in sides)
+    walls = drawn.table("walls", *shape) != 0
+    check_size(*Layout(shape=shape).board)
+    costs = np.broadcast_to(drawn.number("floor"), shape)
     if drawn["costs"] is not None:
-        costs = drawn.table("costs", rows, cols)
+        costs = drawn.table("costs", *shape)
     if drawn["fences"] is None:
-        diagonal, cut_corners = drawn.get("diagonal", bool), drawn.get("cutCorners", bool)
-        rule = {"diagonal": diagonal, "cut_corners": diagonal and cut_corners}
-        if drawn["original"] is not None:
-            return _redrawn(drawn.get("original", str), np.where(walls, WALL, costs), rule)
-        grid = Grid(walls, costs, **rule)
-        if drawn["water"] is not None:
-            model_of(grid).add_water(walls & (drawn.table("water", rows, cols) != 0))
-        return grid
+        return _of_blocks(drawn, walls, costs)
     fences = Request(drawn["fences"])
     maze = Maze(fences.table("across", rows + 1, cols), fences.table("down", rows, cols + 1))
     maze[:, :] = np.where(walls, WALL, costs)
     return maze
 
 
-def _redrawn(original: str, costs: Floats, rule: dict[str, bool]) -> Grid:
-    data = original.encode(errors="replace")
+def _of_blocks(drawn: Request, walls: Bools, costs: Numbers) -> Grid:
+    diagonal, cut_corners = drawn.get("diagonal", bool), drawn.get("cutCorners", bool)
+    rule = {"diagonal": diagonal, "cut_corners": diagonal and cut_corners}
+    original = None if drawn["original"] is None else _original(drawn, walls.shape, rule)
+    if isinstance(original, RobotMap):
+        return _redrawn(original, np.where(walls, WALL, costs))
+    floors = drawn["floors"] is True
+    grid = Grid(walls, costs, hex=drawn["hex"], wrap=drawn["wrap"], floors=floors, **rule)
+    if original is not None:
+        grid.frame = original.frame
+    if drawn["water"] is not None and model_of(grid).is_flat_square:
+        model_of(grid).add_water(walls & (drawn.table("water", *walls.shape) != 0))
+    return grid
+
+
+def _original(drawn: Request, shape: tuple[int, ...], rule: dict[str, bool]) -> Grid:
+    """Any but a robot's map may have been given more floors."""
+    data = drawn.get("original", str).encode(errors="replace")
     grid = documents.read(Source("the map", [data], length=len(data)), **rule)
-    if not isinstance(grid, Grid) or grid.shape != costs.shape:
+    axes = 3 if isinstance(grid, RobotMap) else 2
+    if not isinstance(grid, Grid) or grid.shape[-axes:] != shape[-axes:]:
         raise InputError("the map does not fit the one that it was drawn on")
+    return grid
+
+
+def _redrawn(grid: Grid, costs: Floats) -> Grid:
     cells = np.flatnonzero(editable_cost_map(grid).read(np.s_[:, :]) != costs)
     _write(grid, cells, costs.ravel()[cells])
+    for ends in grid.links:  # The page has its own list.
+        grid.unlink(*ends)
     return grid
 
 
@@ -117,11 +143,11 @@ def _edit(grid: Grid, edits: Request) -> None:
 
 
 def _write(grid: Grid, cells: Numbers, costs: Numbers) -> None:
-    rows, cols = np.divmod(cells, grid.shape[1])
+    axes = np.array(np.unravel_index(cells.astype(np.intp), grid.shape))
     if len(cells) <= MOST_SINGLE_EDITS:
-        for row, col, cost in zip(rows.tolist(), cols.tolist(), costs.tolist(), strict=True):
-            grid[row, col] = cost
+        for position, cost in zip(axes.T.tolist(), costs.tolist(), strict=True):
+            grid[*position] = cost
         return
     is_wall = costs == WALL  # Given as one value, walls are never taken for a robot's margins.
-    grid[rows[is_wall], cols[is_wall]] = WALL
-    grid[rows[~is_wall], cols[~is_wall]] = costs[~is_wall]
+    grid[*axes[:, is_wall]] = WALL
+    grid[*axes[:, ~is_wall]] = costs[~is_wall]

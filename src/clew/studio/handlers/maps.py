@@ -12,9 +12,9 @@ from clew.core.result import Result
 from clew.core.trace.trace import log_of
 from clew.formats.json_forms import documents
 from clew.grid.grid import WALL, Grid, model_of
+from clew.grid.model.positions import Position
 from clew.grid.model.validate import MAX_COST
-from clew.grid.model.window import INSIDE
-from clew.grid.query.method_choice import is_optimal
+from clew.grid.query.method_choice import ON_GRAPH, is_optimal
 from clew.grid.query.result import line_of
 from clew.player.layers import layers_of
 from clew.player.scene_payload import check_size
@@ -38,6 +38,7 @@ def route(session: Session, request: Request) -> JsonObject:
         wanted = one_of("the method", request["method"], PLANNERS)
         method = wanted if wanted in suited["any"] else "astar"
         answer: JsonObject = {"choices": searches.offered(suited), "method": method}
+        answer["obstacle"] = _obstacle(grid)
         if fault := _fault_in_ends(grid):
             return answer | {"fault": fault}
         result = _find(
@@ -81,6 +82,23 @@ def step(session: Session, request: Request) -> JsonObject:
         return {"plan": walker.step(grid.goals[0]) and np.array(walker.plan, np.int32)}
 
 
+def survey(session: Session, request: Request) -> JsonObject:
+    """The cells that can be reached from the start on a `budget`, and seen within a `radius`."""
+    answer: JsonObject = {}
+    with map_sync.copy_for(session, request) as copy:
+        grid = copy.grid
+        if grid.start is None or not _is_free(grid, grid.start):
+            return answer
+        if request["budget"] is not None:
+            area = grid.reach(max_cost=request.number("budget"), timeout=searches.SEARCH_SECONDS)
+            cells = np.ravel_multi_index(tuple(area.cells.T), grid.shape)
+            answer |= {"range": cells.astype(np.int32), "costs": area.costs}
+        if request["radius"] is not None:
+            seen = grid.visible(radius=request.number("radius"))
+            answer["sight"] = np.flatnonzero(seen).astype(np.int32)
+    return answer
+
+
 def generate(session: Session, request: Request) -> JsonObject:
     rows, cols = (whole_number(name, request[name], 1) for name in ("rows", "cols"))
     if max(rows, cols) > LONGEST_MAZE_SIDE:
@@ -106,9 +124,19 @@ def save(session: Session, request: Request) -> str:
         return documents.dumps(copy.grid).decode()
 
 
+def _obstacle(grid: Grid) -> str:
+    """In words, what rules out some methods."""
+    cost_map = model_of(grid).cost_map
+    if cost_map.passages is not None and not cost_map.links:
+        return "thin walls"
+    return cost_map.features or "terrain" * (cost_map.costs is not None)
+
+
 def _choices(grid: Grid) -> searches.Choices:
-    is_plain = model_of(grid).cost_map.costs is None and model_of(grid).cost_map.passages is None
+    is_plain = not _obstacle(grid)
     methods = [name for name, planner in PLANNERS.items() if is_plain or not planner.needs_uniform]
+    if not model_of(grid).is_plain:
+        methods = [name for name in methods if name in ON_GRAPH]
     methods.sort(key=lambda name: name != "astar")  # The page starts with the first.
     optimal = [
         each for each in methods if is_optimal(each, model_of(grid).cost_map, model_of(grid).rule)
@@ -133,7 +161,12 @@ def _fault_in_ends(grid: Grid) -> str | None:
         if not ends:
             return f"the map has no {role}; place one with the {role.title()} tool"
         for end in ends:
-            if not model_of(grid).cost_map.free[INSIDE][end]:
+            if not _is_free(grid, end):
                 place = "on a wall" if grid[end] == WALL else "too near a wall for the robot"
                 return f"the {role} is {place}; drag it off"
     return None
+
+
+def _is_free(grid: Grid, position: Position) -> bool:
+    cost_map = model_of(grid).cost_map
+    return bool(cost_map.inside(cost_map.free)[position])

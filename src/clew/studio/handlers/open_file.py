@@ -15,6 +15,7 @@ from clew.core.messages import flag
 from clew.core.trace import json_file
 from clew.core.trace.trace import Trace, holding, log_of
 from clew.formats import registry
+from clew.formats.levels import reader as levels
 from clew.formats.moving_ai.scenarios import Scenarios
 from clew.formats.source import Source
 from clew.formats.sudokus import SudokuStream
@@ -34,8 +35,9 @@ STAND_IN = "second-file"  # No name from a request reaches the disk.
 # The readers' options that a page may set. None of them is a path.
 OPTIONS: dict[str, type] = {
     **dict.fromkeys(["kind", "wall", "start_mark", "goal_mark", "separator", "decimal"], str),
-    **dict.fromkeys(["header", "allow_outside", "allow_unknown"], bool),
-    **dict.fromkeys(["threshold", "radius"], Real),
+    **dict.fromkeys(["layer", "level", "cost", "hex", "wrap"], str),
+    **dict.fromkeys(["header", "allow_outside", "allow_unknown", "floors"], bool),
+    **dict.fromkeys(["threshold", "radius", "inflation"], Real),
     "box": list,
 }
 
@@ -86,7 +88,7 @@ def _trace_in(source: Source) -> Trace:
 
 
 def upload(session: Session, request: Request) -> JsonObject:
-    """One file; or two, of which one names the other: a ROS map or a scenario file."""
+    """One file; a level with its tilesets; or a ROS map or a scenario file with what it names."""
     sources = [_source(Request(file)) for file in request.get("files", list)]
     if any(source.name.lower().endswith(".py") for source in sources):
         raise InputError("the page runs no code; start the studio with clew studio file.py:Name")
@@ -94,13 +96,15 @@ def upload(session: Session, request: Request) -> JsonObject:
     options: dict[str, object] = {
         name: given.get(name, kind) for name, kind in OPTIONS.items() if given[name] is not None
     }
+    if editors := [source for source in sources if registry.LEVEL.recognizes(source)]:
+        return _level(session, editors, options)
     naming = [source for source in sources if _names_another(source, given["kind"])]
     if len(sources) == 1 and not naming:
         return opened(session, sources[0], options).told()
     if len(sources) != 2 or len(naming) != 1:
         raise InputError(
             "a ROS map's YAML file must be opened together with its image, a scenario file "
-            "together with its map, and any other file alone"
+            "together with its map, a level with its tilesets, and any other file alone"
         )
     [named] = (source for source in sources if source is not naming[0])
     with TemporaryDirectory() as folder:
@@ -112,6 +116,17 @@ def upload(session: Session, request: Request) -> JsonObject:
     packed = cast(JsonObject, told["map"])
     packed["legend"] = str(packed["legend"]).replace(STAND_IN, named.name)
     return told
+
+
+def _level(session: Session, files: list[Source], options: dict[str, object]) -> JsonObject:
+    """Of a project's levels the first is shown, with the names of the rest."""
+    main = levels.main_file(files)
+    main.sent_with = files
+    if len(names := levels.level_names(main)) < 2:
+        return opened(session, main, options).told()
+    name = str(options.get("level", names[0]))
+    told = opened(session, main, options | {"level": name}).told()
+    return told | {"levelNames": [*dict.fromkeys([*names, name])], "levelName": name}
 
 
 def _names_another(source: Source, kind: str | None) -> bool:

@@ -1,8 +1,10 @@
 // The cells beneath a scene's shapes: shades from floor to wall, or a picture.
 
-import { visibleIn } from "./camera.js";
+import { pixelOf, visibleIn } from "./camera.js";
+import { outline } from "./hexes.js";
+import { boxOf, drawLevelNames, panelsOf } from "./levels.js";
 import { UNTOUCHED } from "../data/playhead.js";
-import { Raster } from "./raster.js";
+import { Raster, SMALLEST_HEX } from "./raster.js";
 import { blend, color, opaque, pixel, themeVersion } from "../ui/theme.js";
 
 export const WALL_SHADE = 255;
@@ -13,15 +15,17 @@ export class Background {
   #shades;
   #backdrop;
   #status;
+  #panels;
   #tints = {};
   #pixels; // For each status in turn, those of its 256 shades.
   #raster;
   #version = 0;
 
   /** `status` has a number for each cell, by which it may be tinted. */
-  constructor({ rows, cols, shades, backdrop }, status = new Uint8Array(rows * cols)) {
+  constructor({ rows, cols, shades, backdrop, layout }, status = new Uint8Array(rows * cols)) {
     this.#shades = shades ?? new Uint8Array(rows * cols);
     [this.#backdrop, this.#status] = [backdrop, status];
+    this.#panels = panelsOf({ rows, cols, layout });
     this.#raster = new Raster(rows, cols);
     this.#recolor();
   }
@@ -40,14 +44,23 @@ export class Background {
   }
 
   refreshAll() {
-    const { length } = this.#status;
-    for (let cell = 0; cell < length; cell++) this.#raster.set(cell, this.#pixelOf(cell));
+    const raster = this.#raster;
+    for (const { top, left, rows, cols } of this.#panels) {
+      for (let row = top; row < top + rows; row++) {
+        const first = row * raster.width + left;
+        for (let cell = first; cell < first + cols; cell++) raster.set(cell, this.#pixelOf(cell));
+      }
+    }
   }
 
   draw(context, frame, { isRuled = false } = {}) {
     if (this.#version !== themeVersion) this.#recolor();
     this.#raster.draw(context, frame);
-    if (isRuled && frame.cell >= RULED_CELL * frame.ratio) drawRules(context, frame);
+    if (frame.cell < (frame.hex ? SMALLEST_HEX : RULED_CELL) * frame.ratio) return;
+    for (const part of partsInView(frame)) {
+      if (frame.hex) drawHexRules(context, frame, part);
+      else if (isRuled) drawRules(context, frame, part);
+    }
   }
 
   #pixelOf(cell) {
@@ -73,15 +86,41 @@ export class Background {
   }
 }
 
-export function drawBorder(context, { left, top, rows, cols, cell, ratio }) {
-  const width = Math.round(ratio);
+/** Round each level, under its name. Hexes that have outlines need none. */
+export function drawBorder(context, frame) {
+  const width = Math.round(frame.ratio);
+  drawLevelNames(context, frame);
+  if (frame.hex && frame.cell >= SMALLEST_HEX * frame.ratio) return;
   Object.assign(context, { strokeStyle: color("border"), lineWidth: width });
-  const [across, down] = [Math.round(cols * cell), Math.round(rows * cell)];
-  context.strokeRect(left - width / 2, top - width / 2, across + width, down + width);
+  for (const panel of frame.panels) {
+    const [x, y, across, down] = boxOf(frame, panel).map(Math.round);
+    context.strokeRect(x - width / 2, y - width / 2, across + width, down + width);
+  }
 }
 
-function drawRules(context, frame) {
-  const { top, left, bottom, right } = visibleIn(frame);
+function partsInView(frame) {
+  const view = visibleIn(frame);
+  const parts = frame.panels.map(({ top, left, rows, cols }) => ({
+    top: Math.max(top, view.top),
+    left: Math.max(left, view.left),
+    bottom: Math.min(top + rows, view.bottom),
+    right: Math.min(left + cols, view.right),
+  }));
+  return parts.filter(({ top, left, bottom, right }) => top < bottom && left < right);
+}
+
+function drawHexRules(context, frame, { top, left, bottom, right }) {
+  Object.assign(context, { strokeStyle: color("hex-rule"), lineWidth: 1 });
+  for (let row = top; row < bottom; row++) {
+    context.beginPath();
+    for (let col = left; col < right; col++) {
+      outline(context, frame.hex, pixelOf(frame, row, col), frame.cell);
+    }
+    context.stroke();
+  }
+}
+
+function drawRules(context, frame, { top, left, bottom, right }) {
   const { cell } = frame;
   const [x, y] = [frame.left + left * cell, frame.top + top * cell];
   context.fillStyle = color("rule");

@@ -1,6 +1,8 @@
 // What part of a board is in view. Two canvases that share a camera move together.
 
 import { clamp } from "../ui/format.js";
+import { byLine, centerOf, extentOf, LINE_PITCH } from "./hexes.js";
+import { panelsOf } from "./levels.js";
 
 const MARGIN = 14; // In CSS pixels, as are the next two.
 const LARGEST_FITTED_CELL = 88;
@@ -8,13 +10,25 @@ const LARGEST_CELL = 96;
 const CRISP_CELL = 8; // From this many device pixels, a cell has a whole number of them.
 
 export class Camera extends EventTarget {
-  constructor(rows = 1, cols = 1) {
+  #board;
+  #height; // Of the board, in cells.
+  #width;
+
+  constructor() {
     super();
-    this.reset(rows, cols);
+    this.show({ rows: 1, cols: 1 });
   }
 
-  reset(rows = this.rows, cols = this.cols) {
-    Object.assign(this, { rows, cols, zoom: 1, x: cols / 2, y: rows / 2 });
+  /** A board of the same size and layout as the last stays where it is. */
+  show({ rows, cols, layout = null }) {
+    const board = { rows, cols, layout, hex: layout?.hex, panels: panelsOf({ rows, cols, layout }) };
+    if (JSON.stringify(board) === JSON.stringify(this.#board)) return;
+    [this.#board, [this.#height, this.#width]] = [board, extentOf(board.hex, rows, cols)];
+    this.reset();
+  }
+
+  reset() {
+    Object.assign(this, { zoom: 1, x: this.#width / 2, y: this.#height / 2 });
     this.dispatchEvent(new Event("move"));
   }
 
@@ -24,7 +38,7 @@ export class Camera extends EventTarget {
     const cell = exact >= CRISP_CELL ? Math.floor(exact) : exact;
     const left = Math.round(width / 2 - this.x * cell);
     const top = Math.round(height / 2 - this.y * cell);
-    return { width, height, ratio, cell, left, top, rows: this.rows, cols: this.cols };
+    return { width, height, ratio, cell, left, top, ...this.#board };
   }
 
   /** The point (x, y) of the canvas stays where it is. */
@@ -42,27 +56,31 @@ export class Camera extends EventTarget {
       const reach = Math.min((length / 2 - MARGIN * ratio) / cell, cells / 2);
       return clamp(centre, reach, cells - reach);
     };
-    this.x = within(this.x - right / cell, this.cols, width);
-    this.y = within(this.y - down / cell, this.rows, height);
+    this.x = within(this.x - right / cell, this.#width, width);
+    this.y = within(this.y - down / cell, this.#height, height);
     this.dispatchEvent(new Event("move"));
   }
 
   #fitted(width, height, ratio) {
     const room = (length) => Math.max(length - 2 * MARGIN * ratio, 1);
-    return Math.min(room(width) / this.cols, room(height) / this.rows, LARGEST_FITTED_CELL * ratio);
+    return Math.min(room(width) / this.#width, room(height) / this.#height, LARGEST_FITTED_CELL * ratio);
   }
 }
 
 /** The rows and columns that a frame shows. As in a slice, `bottom` and `right` lie outside. */
-export function visibleIn({ width, height, cell, left, top, rows, cols }) {
+export function visibleIn({ width, height, cell, left, top, rows, cols, hex }) {
+  const [down, across] = hex ? byLine(hex, cell * LINE_PITCH, cell) : [cell, cell];
+  const overlap = hex ? 1 : 0;
   return {
-    top: clamp(Math.floor(-top / cell), 0, rows),
-    left: clamp(Math.floor(-left / cell), 0, cols),
-    bottom: clamp(Math.ceil((height - top) / cell), 0, rows),
-    right: clamp(Math.ceil((width - left) / cell), 0, cols),
+    top: clamp(Math.floor(-top / down) - overlap, 0, rows),
+    left: clamp(Math.floor(-left / across) - overlap, 0, cols),
+    bottom: clamp(Math.ceil((height - top) / down), 0, rows),
+    right: clamp(Math.ceil((width - left) / across), 0, cols),
   };
 }
 
-// The centre of cell (row, col) is the point (row, col).
-export const xOf = (frame, col) => frame.left + (col + 0.5) * frame.cell;
-export const yOf = (frame, row) => frame.top + (row + 0.5) * frame.cell;
+/** As [x, y]. The centre of cell (row, col) is the point (row, col). */
+export function pixelOf({ hex, left, top, cell }, row, col) {
+  const [y, x] = centerOf(hex, row, col);
+  return [left + x * cell, top + y * cell];
+}

@@ -1,6 +1,6 @@
 // The stages of a planner, each a layer of strokes, and the legend that also turns them on and off.
 
-import { xOf, yOf } from "./camera.js";
+import { pixelOf } from "./camera.js";
 import { el } from "../ui/dom.js";
 import { stroke, pathWidth } from "./polyline.js";
 
@@ -22,8 +22,8 @@ export function drawLayers(context, frame, layers, hidden, index = Infinity) {
     for (let leg = Math.max(end - MOST_STROKES, 0); leg < end; leg++) {
       const [row, col, toRow, toCol] = strokes.subarray(4 * leg, 4 * leg + 4);
       const isJoined = strokes[4 * leg - 2] === row && strokes[4 * leg - 1] === col;
-      if (!isJoined) context.moveTo(xOf(frame, col), yOf(frame, row));
-      context.lineTo(xOf(frame, toCol), yOf(frame, toRow));
+      if (!isJoined) context.moveTo(...pixelOf(frame, row, col));
+      context.lineTo(...pixelOf(frame, toRow, toCol));
     }
     const { width, dashes } = LOOKS[name];
     const pattern = dashes.map((share) => share * Math.max(unit, 4 * frame.ratio));

@@ -1,6 +1,6 @@
-// A line through any number of points, given flat: row, col, row, col...
+// A line through any number of points, given flat: row, col, row, col... NaN breaks it.
 
-import { visibleIn, xOf, yOf } from "./camera.js";
+import { visibleIn, pixelOf } from "./camera.js";
 import { clamp } from "../ui/format.js";
 import { Raster } from "./raster.js";
 import { color, pixel, themeVersion } from "../ui/theme.js";
@@ -32,9 +32,9 @@ export class Polyline {
     context.beginPath();
     legs.forEach(([from, to], place) => {
       if (legs[place - 1]?.[1] !== from) {
-        context.moveTo(xOf(frame, points[from + 1]), yOf(frame, points[from]));
+        context.moveTo(...pixelOf(frame, points[from], points[from + 1]));
       }
-      context.lineTo(xOf(frame, points[to + 1]), yOf(frame, points[to]));
+      context.lineTo(...pixelOf(frame, points[to], points[to + 1]));
     });
     stroke(context, this.role, width);
   }
@@ -51,6 +51,7 @@ export class Polyline {
     const apart = (from, to) =>
       Math.abs(points[to] - points[from]) + Math.abs(points[to + 1] - points[from + 1]);
     for (let from = 0, to = 2; to < points.length; from = to, to += 2) {
+      if (Number.isNaN(apart(from, to))) continue;
       while (to + 2 < points.length && apart(from, to + 2) <= grain) to += 2;
       if (isBeyond(points[from], points[to], top, bottom)) continue;
       if (isBeyond(points[from + 1], points[to + 1], left, right)) continue;

@@ -1,6 +1,8 @@
 // The shapes of a `clew.Scene` on a canvas. A role is the name of a colour of the theme.
 
-import { xOf, yOf } from "./camera.js";
+import { pixelOf } from "./camera.js";
+import { outline } from "./hexes.js";
+import { drawArrows, drawBars } from "./links.js";
 import { wallWidth } from "./thin_walls.js";
 import { color } from "../ui/theme.js";
 import { stroke, Polyline, pathWidth } from "./polyline.js";
@@ -17,6 +19,8 @@ const PAINTERS = [
   ["cell", drawCell],
   ["wall", (context, frame, shape) => shape.role === "muted" && drawWalls(context, frame, shape)],
   ["wall", (context, frame, shape) => shape.role !== "muted" && drawWalls(context, frame, shape)],
+  ["bar", drawBars],
+  ["arrow", drawArrows],
   ["line", drawLine],
   ["disc", drawDisc],
   ["label", drawLabel],
@@ -36,7 +40,7 @@ export function endRadius({ cell, ratio }) {
 
 export function drawDisc(context, frame, { points: [row, col], role, text, isUnit }, isVertex) {
   const radius = isUnit || isEnd(role) ? endRadius(frame) : frame.cell * (isVertex ? 0.3 : 0.4);
-  const [x, y] = [xOf(frame, col), yOf(frame, row)];
+  const [x, y] = pixelOf(frame, row, col);
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);
   stroke(context, role === "plain" ? "plain" : "floor", Math.min(3 * frame.ratio, radius / 3));
@@ -47,18 +51,21 @@ export function drawDisc(context, frame, { points: [row, col], role, text, isUni
 }
 
 function drawCell(context, frame, { points: [row, col], role }) {
-  const [x, y] = [xOf(frame, col - 0.5), yOf(frame, row - 0.5)].map(Math.round);
-  const [right, bottom] = [xOf(frame, col + 0.5), yOf(frame, row + 0.5)].map(Math.round);
+  const corner = (offset) => pixelOf(frame, row + offset, col + offset).map(Math.round);
+  const [[x, y], [right, bottom]] = [corner(-0.5), corner(0.5)];
+  context.beginPath();
+  if (frame.hex) outline(context, frame.hex, pixelOf(frame, row, col), frame.cell);
+  else context.rect(x, y, right - x, bottom - y);
   context.fillStyle = color(role === "plain" ? "low-cost" : role);
   context.globalAlpha = role === "plain" || role === "wall" ? 1 : CELL_TINT;
-  context.fillRect(x, y, right - x, bottom - y);
+  context.fill();
   context.globalAlpha = 1;
 }
 
 function drawWalls(context, frame, { points, role }) {
   const width = role === "muted" ? Math.floor(frame.ratio) || 1 : wallWidth(frame);
   const snapped = (position) => Math.round(position - width / 2) + width / 2;
-  const corner = (at) => [xOf(frame, points[at + 1]), yOf(frame, points[at])].map(snapped);
+  const corner = (at) => pixelOf(frame, points[at], points[at + 1]).map(snapped);
   context.beginPath();
   for (let at = 0; at < points.length; at += 4) {
     context.moveTo(...corner(at));
@@ -78,7 +85,7 @@ function drawLine(context, frame, shape, hasBeads) {
 function drawLabel(context, frame, { points: [row, col], role, text }) {
   const look = { size: frame.cell * 0.52, room: frame.cell * 0.86, ink: role };
   if (role === "first") look.weight = 400;
-  drawText(context, frame, text, [xOf(frame, col), yOf(frame, row)], look);
+  drawText(context, frame, text, pixelOf(frame, row, col), look);
 }
 
 /** Centred, and shrunk to fit its room. */

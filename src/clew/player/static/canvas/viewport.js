@@ -1,6 +1,7 @@
 // A canvas that is sharp at any pixel density, and pans and zooms by wheel, drag, pinch and key.
 
 import { el } from "../ui/dom.js";
+import { pointAt } from "./hexes.js";
 import { iconButton } from "../ui/icons.js";
 
 const ZOOM_STEP = 1.5;
@@ -68,9 +69,9 @@ export class Viewport {
 
   /** Where a pointer is, as [row, col]. The centres of cells are whole numbers. */
   pointAt(event) {
-    const { left, top, cell } = this.frame;
+    const { left, top, cell, hex } = this.frame;
     const [x, y] = this.#pixelAt(event);
-    return [(y - top) / cell - 0.5, (x - left) / cell - 0.5];
+    return pointAt(hex, (y - top) / cell, (x - left) / cell);
   }
 
   #watchSize() {

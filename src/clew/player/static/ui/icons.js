@@ -21,6 +21,7 @@ const PATHS = {
   pencil: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
   play: "M8 5l11 7-11 7z",
   plus: "M5 12h14M12 5v14",
+  portal: "M6 14a3 3 0 100 6 3 3 0 000-6zM6 14c0-6 5-8 13-8M16 3l3 3-3 3",
   "previous-goal": "M4 19V5h7L9 8l2 3H4M20 8l-5 5 5 5",
   redo: "M15 5l5 5-5 5M20 10H9a5 5 0 000 10h3",
   restart: "M5 13a7 7 0 107-8H7M10 2L7 5l3 3",

@@ -39,6 +39,12 @@ export function pixel(name) {
 
 export const opaque = (red, green, blue) => (255 << 24) | (blue << 16) | (green << 8) | red;
 
+/** A pixel that hides only `share` 256ths of what is beneath it. */
+export const translucent = (ink, share) => (share << 24) | (ink & 0xffffff);
+
+export const cssOf = (ink) =>
+  `rgb(${ink & 255} ${(ink >> 8) & 255} ${(ink >> 16) & 255} / ${(ink >>> 24) / 255})`;
+
 /** A blend of two pixels, with `share` 256ths of the second. */
 export function blend(first, second, share) {
   const rest = 256 - share;

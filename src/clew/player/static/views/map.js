@@ -9,7 +9,9 @@ import { drawBorder, Background } from "../canvas/background.js";
 import { drawLayers, legendEntry, legendOf, layerToggle } from "../canvas/layers.js";
 import { UNTOUCHED } from "../data/playhead.js";
 import { drawShapes } from "../canvas/shapes.js";
+import { positionOf } from "../canvas/levels.js";
 import { Polyline, pathWidth } from "../canvas/polyline.js";
+import { Route } from "../canvas/route.js";
 import { Viewport } from "../canvas/viewport.js";
 
 const SEARCH_TINTS = { [REACH]: "frontier", [ENTER]: "visited", [BACK]: "dead" };
@@ -26,6 +28,8 @@ const LABELS = {
   scouted: "Random walk",
 };
 
+const isLink = ({ kind }) => kind === "arrow" || kind === "bar";
+
 export class MapPlayback {
   #trace;
   #tree;
@@ -37,12 +41,12 @@ export class MapPlayback {
   #tints;
   #shown = -1;
   #hidden = new Set();
-  #path = new Polyline();
+  #path = new Route();
   #unsmoothed = new Polyline(); // The route that a detour is straightening.
 
   constructor(trace, tree, playhead, camera) {
     [this.#trace, this.#tree] = [trace, tree];
-    const { rows, cols, fences } = trace.board;
+    const { rows, cols, fences, layout } = trace.board;
     this.#tints = trace.look === "carving" ? CARVING_TINTS : SEARCH_TINTS;
     this.#walls = fences && new ThinWalls(rows, cols, fences);
     if (fences && trace.look === "carving") {
@@ -52,11 +56,11 @@ export class MapPlayback {
     this.#fog = trace.look === "sensing" ? new Fog(trace, this.#walls) : null;
     this.#background = new Background(trace.board, playhead.status);
     this.#background.tints = this.#tints;
-    camera.reset(rows, cols);
+    camera.show(trace.board);
     this.viewport = new Viewport(camera, (context, frame) => this.#paint(context, frame));
     this.viewport.canvas.setAttribute(
       "aria-label",
-      `The search on a map of ${rows} by ${cols} cells`,
+      `The search on a map of ${(layout?.shape ?? [rows, cols]).join(" by ")} cells`,
     );
     this.element = this.viewport.element;
     this.footer = el("footer.legend", null, this.#legend(), this.viewport.zoomer);
@@ -66,8 +70,8 @@ export class MapPlayback {
   prepare() {}
 
   labelOf(cell) {
-    const { cols } = this.#trace.board;
-    return `(${Math.floor(cell / cols)}, ${cell % cols})`;
+    const { cols, layout } = this.#trace.board;
+    return `(${positionOf(layout, Math.floor(cell / cols), cell % cols).join(", ")})`;
   }
 
   show(index) {
@@ -81,7 +85,7 @@ export class MapPlayback {
     if (look === "carving" && wasAtEnd !== this.#isAtEnd)
       this.#background.tints = wasAtEnd ? this.#tints : {};
     this.#unsmoothed.points = this.#pointsTo(this.#unsmoothedAt(index));
-    this.#path.points = this.#pointsTo(this.#tree.standing[index]);
+    this.#path.follow(this.#pointsTo(this.#tree.standing[index]), this.#trace.board);
     this.viewport.draw();
   }
 
@@ -129,14 +133,15 @@ export class MapPlayback {
     fog?.draw(context, frame);
     drawBorder(context, frame);
     if (wallsOnTop) this.#walls.draw(context, frame, fog?.isKnown);
+    drawShapes(context, frame, board.shapes.filter(isLink));
     drawLayers(context, frame, layers, this.#hidden, this.#shown);
     if (!this.#hidden.has("path")) {
       this.#unsmoothed.draw(context, frame, pathWidth(frame) / 2);
       if (isOver) drawShapes(context, frame, ending);
       else this.#path.draw(context, frame);
     }
-    const known = board.shapes.filter(({ points: [row, col] }) => !fog || fog.isKnown(row, col));
-    drawShapes(context, frame, known);
+    const isKnown = ({ points: [row, col] }) => !fog || fog.isKnown(row, col);
+    drawShapes(context, frame, board.shapes.filter((shape) => !isLink(shape) && isKnown(shape)));
     if (!isOver) drawEvent(context, frame, this.#trace, this.#shown, this.#head);
   }
 

@@ -21,7 +21,6 @@ export class SceneView {
   zoomer = this.#viewport.zoomer;
 
   show({ label, scene }) {
-    const camera = this.#camera;
     this.#scene = scene;
     this.#viewport.element.hidden = !scene;
     this.#label.hidden = Boolean(scene);
@@ -30,9 +29,7 @@ export class SceneView {
     this.#label.classList.toggle("is-long", label.length > LONG_LABEL);
     if (!scene) return;
     this.#background = scene.shades || scene.backdrop ? new Background(scene) : null;
-    if (scene.rows !== camera.rows || scene.cols !== camera.cols) {
-      camera.reset(scene.rows, scene.cols);
-    }
+    this.#camera.show(scene);
     this.#viewport.canvas.setAttribute("aria-label", `The state ${label}`);
     this.#viewport.draw();
   }
@@ -40,8 +37,8 @@ export class SceneView {
   #paint(context, frame) {
     if (!this.#scene) return;
     context.fillStyle = color("floor");
-    context.fillRect(frame.left, frame.top, frame.cols * frame.cell, frame.rows * frame.cell);
-    this.#background?.draw(context, frame);
+    if (this.#background) this.#background.draw(context, frame);
+    else context.fillRect(frame.left, frame.top, frame.cols * frame.cell, frame.rows * frame.cell);
     drawBorder(context, frame);
     drawShapes(context, frame, this.#scene.shapes);
   }

@@ -1,22 +1,29 @@
 // The drawing on its canvas, with the route over it, under the pointer and the keys.
 
-import { Camera, xOf, yOf } from "../../player/canvas/camera.js";
+import { Camera, pixelOf } from "../../player/canvas/camera.js";
 import { el, fill, write } from "../../player/ui/dom.js";
 import { clamp, rounded } from "../../player/ui/format.js";
 import { drawBorder, Background } from "../../player/canvas/background.js";
-import { drawLayers, legendOf } from "../../player/canvas/layers.js";
+import { outline } from "../../player/canvas/hexes.js";
+import { drawLayers, legendEntry, legendOf } from "../../player/canvas/layers.js";
 import { drawShapes } from "../../player/canvas/shapes.js";
-import { stroke, Polyline } from "../../player/canvas/polyline.js";
+import { stroke } from "../../player/canvas/polyline.js";
 import { ARROWS, Viewport } from "../../player/canvas/viewport.js";
 import { endStroke, fenceAt, toolStroke } from "./tools.js";
+import { FloorRoute } from "./floor_route.js";
 import { WALL } from "./model.js";
+import { isSame, linksAt } from "./portals.js";
 
 const LABEL = "The map. The arrow keys move a cursor, and Space uses the tool there.";
 
 export class MapCanvas {
-  key = el("span.key-entries");
+  #routeKey = el("span.key-entries");
+  #surveyKey = el("span.key-entries");
+  key = [this.#routeKey, this.#surveyKey];
   readout = el("span.readout");
-  #route = new Polyline();
+  #route;
+  #background;
+  #survey;
   #layers = [];
   #hidden = new Set(); // The names of layers.
   #drawing;
@@ -25,9 +32,9 @@ export class MapCanvas {
   #cursor = null;
   #camera = new Camera();
 
-  /** `brush({ isUsed })` gives the `tool` in hand and the `terrainCost` or null. */
-  constructor(drawing, unit, brush) {
-    [this.#drawing, this.#unit, this.#brush] = [drawing, unit, brush];
+  /** `brush({ isUsed })` gives the `tool` in hand, and the `terrainCost` and `portal` or null. */
+  constructor(drawing, unit, survey, brush) {
+    [this.#drawing, this.#unit, this.#survey, this.#brush] = [drawing, unit, survey, brush];
     const paint = (context, frame) => this.#paint(context, frame);
     this.viewport = new Viewport(this.#camera, paint, (point, event) => this.#grab(point, event));
     const { canvas } = this.viewport;
@@ -44,23 +51,39 @@ export class MapCanvas {
   /** After the whole map has been replaced. */
   reload() {
     const { rows, cols } = this.#drawing.map;
-    this.background = new Background(this.#drawing.scene);
+    this.#route = new FloorRoute(this.#drawing);
+    this.showLevel();
     this.showRoute();
-    write(this.readout, "");
-    if (rows === this.#camera.rows && cols === this.#camera.cols) return;
-    [this.#route, this.#cursor] = [new Polyline(), null];
-    this.#camera.reset(rows, cols);
+    if (this.#cursor?.[0] >= rows || this.#cursor?.[1] >= cols) this.#cursor = null;
+    this.#camera.show(this.#drawing.scene);
   }
 
-  showRoute(points = [], layers = []) {
-    [this.#route.points, this.#layers] = [points, layers];
+  showLevel() {
+    this.#background = new Background(this.#drawing.scene);
+    write(this.readout, "");
+    this.viewport.redraw();
+  }
+
+  /** After a change to one cell, or without one to any. */
+  refresh(cell) {
+    if (cell === undefined) this.#background.refreshAll();
+    else if (this.#drawing.isInView(cell)) this.#background.refresh([cell - this.#drawing.firstCell]);
+  }
+
+  showSurvey() {
+    fill(this.#surveyKey, this.#survey.legend.map((entry) => legendEntry(...entry)));
+    this.viewport.redraw();
+  }
+
+  showRoute(positions = [], layers = []) {
+    [this.#route.positions, this.#layers] = [positions, layers];
     this.viewport.redraw();
     const names = layers.map(({ name }) => name).join();
-    if (this.key.dataset.layers === names) return; // Or a checkbox would lose the focus.
-    this.key.dataset.layers = names;
+    if (this.#routeKey.dataset.layers === names) return; // Or a checkbox would lose the focus.
+    this.#routeKey.dataset.layers = names;
     if (!layers.length) this.#hidden.delete("path");
     fill(
-      this.key,
+      this.#routeKey,
       legendOf("Route", layers, this.#hidden, () => this.viewport.redraw()),
     );
   }
@@ -73,10 +96,12 @@ export class MapCanvas {
   }
 
   #paint(context, frame) {
-    const { map, fences, ends } = this.#drawing;
-    this.background.draw(context, frame, { isRuled: !fences && !map.backdrop });
+    const { map, fences, ends, links, loneEnd } = this.#drawing;
+    this.#background.draw(context, frame, { isRuled: !fences && !map.backdrop });
+    this.#survey.draw(context, frame);
     drawBorder(context, frame);
     fences?.draw(context, frame);
+    drawShapes(context, frame, links);
     if (!this.#unit.place) {
       drawLayers(context, frame, this.#layers, this.#hidden);
       if (!this.#hidden.has("path")) this.#route.draw(context, frame);
@@ -84,14 +109,19 @@ export class MapCanvas {
     this.#unit.drawPlan(context, frame);
     drawShapes(context, frame, ends);
     this.#unit.draw(context, frame);
-    if (this.#cursor && document.activeElement === this.viewport.canvas) {
-      const side = Math.max(frame.cell * (fences ? 0.6 : 1), 8 * frame.ratio);
-      const [x, y] = [xOf(frame, this.#cursor[1]), yOf(frame, this.#cursor[0])];
-      context.beginPath();
-      context.rect(x - side / 2, y - side / 2, side, side);
-      stroke(context, "floor", 5 * frame.ratio);
-      stroke(context, "alert", 2 * frame.ratio);
+    this.#frameCell(context, frame, this.#drawing.placeOf(loneEnd), "second");
+    if (document.activeElement === this.viewport.canvas) {
+      this.#frameCell(context, frame, this.#cursor, "alert");
     }
+  }
+
+  #frameCell(context, frame, place, role) {
+    if (!place) return;
+    const side = Math.max(frame.cell * (this.#drawing.fences ? 0.6 : 1), 8 * frame.ratio);
+    context.beginPath();
+    outline(context, frame.hex, pixelOf(frame, ...place), side);
+    stroke(context, "floor", 5 * frame.ratio);
+    stroke(context, role, 2 * frame.ratio);
   }
 
   #strokeAt(point, { shiftKey }) {
@@ -107,18 +137,27 @@ export class MapCanvas {
     const drawing = this.#drawing;
     if (event.button !== 0) return null;
     this.#cursor = null;
-    const move = endStroke(drawing, point, this.viewport.frame) ?? this.#strokeAt(point, event);
+    const move = this.#endStrokeAt(point) ?? this.#strokeAt(point, event);
     move?.(point);
-    return (
-      move && {
-        move,
-        end: ({ isAbandoned }) => (isAbandoned ? drawing.abandon() : drawing.commit()),
-      }
-    );
+    this.viewport.redraw();
+    const end = ({ isAbandoned }) => (isAbandoned ? drawing.abandon() : this.#finish(move));
+    return move && { move, end };
+  }
+
+  /** A portal may begin on an end. */
+  #endStrokeAt(point) {
+    if (this.#brush().tool === "portal") return null;
+    return endStroke(this.#drawing, point, this.viewport.frame);
+  }
+
+  #finish(move) {
+    move?.finish?.();
+    this.#drawing.commit();
+    this.viewport.redraw();
   }
 
   #onHover(point) {
-    const isOverEnd = endStroke(this.#drawing, point, this.viewport.frame);
+    const isOverEnd = this.#endStrokeAt(point);
     this.viewport.canvas.style.cursor = isOverEnd || this.#brush().tool === "pan" ? "grab" : "";
     this.readout.ariaLive = "off";
     write(this.readout, this.#describe(point.map(Math.round)));
@@ -127,14 +166,15 @@ export class MapCanvas {
   /** In a maze the cursor goes by half cells, so that it stops on the walls too. */
   #press(event, mayDraw) {
     const { rows, cols, start, fences } = this.#drawing.map;
-    const cursor = this.#cursor ?? start ?? [0, 0];
+    const cursor = this.#cursor ?? start?.slice(-2) ?? [0, 0];
     if (ARROWS[event.key]) {
       const [down, right] = ARROWS[event.key].map((step) => (fences ? step / 2 : step));
       this.#cursor = [clamp(cursor[0] + down, 0, rows - 1), clamp(cursor[1] + right, 0, cols - 1)];
     } else if (event.key === " " || event.key === "Enter") {
       this.#cursor = cursor;
-      if (mayDraw) this.#strokeAt(cursor, event)?.(cursor);
-      this.#drawing.commit();
+      const move = mayDraw ? this.#strokeAt(cursor, event) : null;
+      move?.(cursor);
+      this.#finish(move);
     } else return;
     event.preventDefault();
     this.readout.ariaLive = "polite";
@@ -145,22 +185,27 @@ export class MapCanvas {
   #keepInView([row, col]) {
     const { frame } = this.viewport;
     const overshoot = (at, length) => clamp(at, frame.cell, length - frame.cell) - at;
-    const [right, down] = [
-      overshoot(xOf(frame, col), frame.width),
-      overshoot(yOf(frame, row), frame.height),
-    ];
-    this.#camera.panBy(right, down, frame);
+    const [x, y] = pixelOf(frame, row, col);
+    this.#camera.panBy(overshoot(x, frame.width), overshoot(y, frame.height), frame);
   }
 
   #describe(place) {
     const drawing = this.#drawing;
-    if (drawing.cellAt(place) === null) return "";
-    const name = `(${place[0] + 0}, ${place[1] + 0})`;
+    const [cell, position] = [drawing.cellAt(place), drawing.positionOf(place)];
+    if (cell === null) return "";
     if (!place.every(Number.isInteger)) {
-      return `${name} ${drawing.fences.get(fenceAt(drawing, place)) ? "wall" : "open"}`;
+      return `${nameOf(place)} ${drawing.fences.get(fenceAt(drawing, place)) ? "wall" : "open"}`;
     }
-    const cost = drawing.costOf(drawing.cellAt(place));
-    if (cost !== WALL) return `${name} costs ${rounded(cost)}`;
-    return `${name} ${drawing.isSolid(drawing.cellAt(place)) ? "wall" : "water"}`;
+    const cost = drawing.costOf(cell);
+    const ground = cost !== WALL ? `costs ${rounded(cost)}` : drawing.isSolid(cell) ? "wall" : "water";
+    const ways = linksAt(drawing.map.links, position)
+      .filter(([from]) => isSame(from, position))
+      .map(([, to, toll]) =>
+        toll === null ? `no way to ${nameOf(to)}` : `to ${nameOf(to)} for ${rounded(toll)}`,
+      );
+    const facts = [`${nameOf(position)} ${ground}`, ...ways, ...this.#survey.describe(cell)];
+    return facts.filter(Boolean).join(" · ");
   }
 }
+
+const nameOf = (position) => `(${position.join(", ")})`;

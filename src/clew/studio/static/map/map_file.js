@@ -2,12 +2,12 @@
 
 import { el, fill, once } from "../../player/ui/dom.js";
 import { grouped } from "../../player/ui/format.js";
-import { button, download, field, group, placePicker, showPlace } from "../shell/controls.js";
+import { button, download, field, group, placePicker, select, showPlace } from "../shell/controls.js";
 import { Work } from "../work/work.js";
 
 export class MapFile {
   #drawing;
-  #rereads = new WeakMap(); // By work.
+  #uploads = new WeakMap(); // By work: the ways to read its files again.
   #picker = null;
   #facts = el("div.group");
 
@@ -17,22 +17,23 @@ export class MapFile {
     this.element = group("File", this.#facts, button("Save the map", save, { symbol: "save" }));
   }
 
-  open({ map, name, origin = null, reread }) {
+  open({ map, name, origin = null, reread, reopen, levelNames, levelName }) {
     const work = new Work("map", { ...map, name }, { origin });
-    this.#rereads.set(work, reread);
+    this.#uploads.set(work, { reread, reopen, levelNames, levelName });
     this.#drawing.replace(work);
   }
 
   /** After the whole map has been replaced. */
   describe() {
     const { legend, queries } = this.#drawing.map;
-    const reread = this.#rereads.get(this.#drawing.work);
+    const { reread, ...upload } = this.#uploads.get(this.#drawing.work) ?? {};
     this.#facts.hidden = !legend;
     this.#picker = null;
     fill(
       this.#facts,
       legend && el("p.aside", null, `Read as: ${legend}.`),
       queries && this.#queryField(),
+      upload.levelNames && levelField(upload),
       reread && button("Read it another way…", reread),
     );
     this.showQuery();
@@ -56,4 +57,10 @@ export class MapFile {
     const range = `${queryCount > queries.length ? "the first " : ""}${grouped(queries.length)}`;
     return field(`Query, of ${range}`, this.#picker);
   }
+}
+
+/** For an LDtk project. */
+function levelField({ levelNames, levelName, reopen }) {
+  const names = Object.fromEntries(levelNames.map((name) => [name, name]));
+  return field("Level", select(names, levelName, (level) => reopen({ level })));
 }

@@ -7,11 +7,13 @@ import { ask } from "../shell/server.js";
 import { startWatching } from "../watch/watch.js";
 import { Work } from "../work/work.js";
 
+const CELLS = { "": "Squares", "odd-r": "Hexes in rows", "odd-q": "Hexes in columns" };
+
 /** `methods` has the title of each way to carve a maze. */
 export function mapMaker(drawing, { methods, longestSide }) {
   const [rows, cols] = [number(15, 2, longestSide), number(24, 2, longestSide)];
   const loops = number(0, 0, longestSide ** 2);
-  const carver = select(methods);
+  const [carver, cells] = [select(methods), select(CELLS)];
   const isValid = () => [rows, cols, loops].every((input) => input.reportValidity());
 
   async function generate(watch) {
@@ -31,16 +33,18 @@ export function mapMaker(drawing, { methods, longestSide }) {
       startWatching("Carving a maze").play([payload], async () => [(await carve()).payload]);
   }
 
-  const blank = () =>
-    isValid() && drawing.replace(new Work("map", blankMap(rows.valueAsNumber, cols.valueAsNumber)));
+  function blank() {
+    if (!isValid()) return;
+    const map = blankMap(rows.valueAsNumber, cols.valueAsNumber, cells.value || null);
+    drawing.replace(new Work("map", map));
+  }
+
   return group(
     "New",
     row(field("Rows", rows), field("Columns", cols)),
+    row(field("Cells", cells), button("Blank map", once(blank))),
     row(field("Maze method", carver), field("Loops", loops)),
-    row(
-      button("Blank map", once(blank)),
-      button("Maze", () => generate(false)),
-    ),
+    button("Maze", () => generate(false)),
     button(
       "Watch a maze being carved",
       once(() => generate(true)),

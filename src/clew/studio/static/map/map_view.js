@@ -17,6 +17,7 @@ import {
   layout,
 } from "../shell/controls.js";
 import { Drawing, sampleMap } from "./model.js";
+import { FloorPicker } from "./floor_picker.js";
 import { historyKey, undoButtons } from "../work/history.js";
 import { MapCanvas } from "./map_canvas.js";
 import { MapFile } from "./map_file.js";
@@ -24,6 +25,7 @@ import { mapMaker } from "./map_maker.js";
 import { clearError, showError } from "../shell/notices.js";
 import { UserError } from "../shell/user_error.js";
 import { coalesced } from "../shell/server.js";
+import { Survey } from "./survey.js";
 import { MapSync } from "./sync.js";
 import { remember } from "../work/store.js";
 import { Unit } from "./unit.js";
@@ -40,12 +42,17 @@ export class MapView {
   #tool = "wall";
   #wantedMethod;
   #file;
+  #floors;
+  #survey;
   #sync = new MapSync(() => this.#drawing.map);
   #reroute = coalesced(() => this.#route());
 
   #title = el("h2");
   #status = statusLine();
   #terrainCost;
+  #portalCost;
+  #portalRow;
+  #isOneWay = checkbox();
   #news = ""; // Of the unit, until the map changes.
   #tools = Object.entries(TOOLS).map(([tool, label]) =>
     button(label, () => this.#pick(tool), { symbol: tool }),
@@ -72,13 +79,21 @@ export class MapView {
       clearError();
       this.#pick("terrain");
     });
-    this.#terrainCost.step = "any";
+    this.#portalCost = number(1, 0, mazes.maxCost, clearError);
+    this.#terrainCost.step = this.#portalCost.step = "any";
+    this.#portalRow = row(field("Portal’s cost", this.#portalCost), field("One way", this.#isOneWay));
+    this.#floors = new FloorPicker(this.#drawing);
+    this.#survey = new Survey(this.#drawing, this.#sync, mazes.maxCost, {
+      origin: () => this.#unit.place ?? this.#drawing.map.start,
+      redraw: () => this.#canvas.showSurvey(),
+    });
     this.#file = new MapFile(this.#drawing, this.#sync);
     this.#unit = new Unit(this.#drawing, this.#sync, {
       moved: () => this.#canvas.viewport.redraw(),
+      stepped: () => queueMicrotask(this.#survey.update),
       told: (text, tone) => say(this.#status, text, tone),
     });
-    this.#canvas = new MapCanvas(this.#drawing, this.#unit, (options) => this.#brush(options));
+    this.#canvas = new MapCanvas(this.#drawing, this.#unit, this.#survey, (options) => this.#brush(options));
     const { viewport, key, readout } = this.#canvas;
     this.element = layout({
       title: this.#title,
@@ -90,14 +105,16 @@ export class MapView {
           "Draw",
           el("div.palette", null, this.#tools),
           row(field("Terrain’s cost", this.#terrainCost), undoButtons(this.#drawing)),
+          this.#portalRow,
+          this.#floors.element,
         ),
         group(
           "Route",
           row(field("Method", this.#method), this.#polishField),
           this.#rules,
           this.#thicken,
-          this.#send,
         ),
+        group("Unit", this.#survey.controls, this.#send),
         this.#file.element,
         mapMaker(this.#drawing, mazes),
       ],
@@ -127,7 +144,8 @@ export class MapView {
   }
 
   onKey(event) {
-    if (isTaken(event)) return;
+    if (isTaken(event) || this.#floors.onKey(event)) return;
+    if (event.key === "Escape") return this.#pick(this.#tool);
     const tool = !event.ctrlKey && !event.metaKey && Object.keys(TOOLS)[event.key - 1];
     const step = historyKey(event);
     if (step) event.preventDefault();
@@ -137,11 +155,18 @@ export class MapView {
   }
 
   #brush({ isUsed } = {}) {
-    const [tool, box] = [this.#tool, this.#terrainCost];
-    if (box.checkValidity()) return { tool, terrainCost: box.valueAsNumber };
-    if (isUsed && tool === "terrain")
-      showError(new UserError(`nothing was painted, as a terrain’s cost is from 0 to ${box.max}`));
-    return { tool, terrainCost: null };
+    const costIn = (box, tool, verb) => {
+      if (box.checkValidity()) return box.valueAsNumber;
+      if (isUsed && tool === this.#tool)
+        showError(new UserError(`nothing was ${verb}, as a ${tool}’s cost is from 0 to ${box.max}`));
+      return null;
+    };
+    const cost = costIn(this.#portalCost, "portal", "joined");
+    return {
+      tool: this.#tool,
+      terrainCost: costIn(this.#terrainCost, "terrain", "painted"),
+      portal: cost === null ? null : { cost, isOneWay: this.#isOneWay.checked },
+    };
   }
 
   #listener() {
@@ -149,16 +174,21 @@ export class MapView {
       this.#news = "";
       this.#canvas.viewport.redraw();
       queueMicrotask(this.#reroute); // Once the whole dab is painted.
+      queueMicrotask(this.#survey.update);
     };
     return {
       changed: () => {
         this.#file.showQuery();
         changed();
       },
-      reshaded: () => this.#canvas.background.refreshAll(),
+      reshaded: () => this.#canvas.refresh(),
+      turned: () => {
+        this.#canvas.showLevel();
+        this.#showTitle();
+      },
       painted: (cell, cost) => {
         this.#sync.edit(cell, cost);
-        this.#canvas.background.refresh([cell]);
+        this.#canvas.refresh(cell);
         changed();
       },
       rebuilt: () => {
@@ -177,7 +207,8 @@ export class MapView {
   }
 
   #pick(tool) {
-    this.#tool = tool;
+    [this.#tool, this.#drawing.loneEnd, this.#portalRow.hidden] = [tool, null, tool !== "portal"];
+    this.#canvas.viewport.redraw();
     Object.keys(TOOLS).forEach((each, place) => (this.#tools[place].ariaPressed = each === tool));
   }
 
@@ -187,18 +218,25 @@ export class MapView {
   }
 
   #showRules() {
-    const { diagonal, cutCorners, fences } = this.#drawing.map;
+    const { diagonal, cutCorners, fences, hex } = this.#drawing.map;
     this.#diagonal.checked = diagonal;
     Object.assign(this.#cutCorners, { checked: cutCorners, disabled: !diagonal });
-    [this.#rules.hidden, this.#thicken.hidden] = [Boolean(fences), !fences];
+    [this.#rules.hidden, this.#thicken.hidden] = [Boolean(fences || hex), !fences];
     this.#polishField.hidden = this.#method.value !== "detour";
   }
 
   #describe() {
-    const { name, rows, cols } = this.#drawing.map;
-    fill(this.#title, name, el("span.aside", null, `${rows} × ${cols}`));
+    this.#showTitle();
+    this.#survey.reload();
     this.#file.describe();
     this.#showRules();
+  }
+
+  #showTitle() {
+    const { name, rows, cols, levels } = this.#drawing.map;
+    const floor = levels ? `, floor ${this.#drawing.level} of 0 to ${levels - 1}` : "";
+    fill(this.#title, name, el("span.aside", null, `${rows} × ${cols}${floor}`));
+    this.#floors.show();
   }
 
   async #route() {
@@ -244,21 +282,21 @@ export class MapView {
   async watch() {
     const choices = await this.#sync.ask("map-choices");
     if (!this.element.isConnected) return;
-    const { scene, ends, map } = this.#drawing;
-    const board = { ...scene, shapes: ends }; // As it is shaded here, so that no colour changes.
+    const { scene, links, ends, map } = this.#drawing;
+    // As it is shaded here, so that no colour changes. The server lays floors side by side.
+    const shown = map.levels ? {} : { board: { ...scene, shapes: [...links, ...ends] } };
     const search = async (chosen, options) => {
       const fields = { ...chosen, polish: this.#polish.value };
-      return { ...(await this.#sync.ask("map-watch", fields, options)), board };
+      return { ...(await this.#sync.ask("map-watch", fields, options)), ...shown };
     };
     await startWatching(map.name).offer(choices, search, this.#method.value);
   }
 }
 
-function report({ fault, line, status, moves, cost, expanded, method, choices }, map, wanted) {
+function report({ fault, line, status, moves, cost, expanded, method, choices, obstacle }, map, wanted) {
   if (fault) return capitalized(fault);
   const lead = method in choices.shortest ? "Shortest route" : "A route";
   const found = line && `${lead}: ${counted(moves, "move")}, cost ${rounded(cost)}${map.unit}`;
-  const obstacle = map.fences ? "thin walls" : "terrain";
   const instead = method === wanted ? "" : ` by A*, because of the ${obstacle}`;
   return `${found ?? FAILURES[status]} · ${counted(expanded, "cell")} expanded${instead}`;
 }

@@ -1,20 +1,27 @@
 // The map that is being edited, with its history. `map_sync.py` lists the fields of a map.
+// A *place* is [row, col] on the level in view. A *position* has its level first, if the map has any.
 
 import { ThinWalls } from "../../player/canvas/thin_walls.js";
 import { WALL_SHADE } from "../../player/canvas/background.js";
+import { clamp } from "../../player/ui/format.js";
 import { History } from "../work/history.js";
+import { linkShapes } from "./portals.js";
 
 export const WALL = Infinity;
 const WATER_SHADE = Math.floor(0.75 * WALL_SHADE);
 const USUAL_DEAREST = 10; // Times the floor's cost. Until a cell costs more, no shade changes.
 
-export function blankMap(rows, cols) {
+const MOST_LEVELLED_CELLS = 2 ** 22; // No floor is added beyond it, so that the player has room.
+const RULES = ["diagonal", "cutCorners", "links"]; // The server needs the whole map after these.
+
+export function blankMap(rows, cols, hex = null) {
   const middle = Math.floor(rows / 2);
   const inset = Math.floor(cols / 8);
   return {
     name: "Your map",
     rows,
     cols,
+    hex,
     walls: new Uint8Array(rows * cols),
     costs: null,
     floor: 1,
@@ -44,9 +51,14 @@ export function sampleMap() {
 
 /**
  * It tells its `listener` of each change: `replaced()`, `painted(cell, cost)`, `reshaded()`,
- * `rebuilt()` for a fence or a rule, and after any of these or a moved end, `changed()`.
+ * `rebuilt()` for a fence, a link or a rule, and after any of these or a moved end, `changed()`.
+ * It tells `turned()` when another level comes into view.
  */
 export class Drawing {
+  level = 0;
+  /** The position of a portal's first end, until it has a second. */
+  loneEnd = null;
+  #links = {};
   #listener;
   #history = new History();
   #stroke = []; // The parts of the change that is under way, each as the history takes one.
@@ -57,22 +69,94 @@ export class Drawing {
     this.#adopt(work.content);
   }
 
-  /** As the player has a board, without its ends. */
+  /** The level in view, as the player has a board, without its links and ends. */
   get scene() {
     const { rows, cols, backdrop, fences } = this.map;
-    return { rows, cols, backdrop, fences, shades: this.shades };
+    const shades = this.shades.subarray(this.firstCell, this.firstCell + rows * cols);
+    return { rows, cols, backdrop, fences, shades, layout: this.layout };
+  }
+
+  get layout() {
+    const { rows, cols, hex, wrap } = this.map;
+    return hex || wrap ? { hex, wrap, shape: [rows, cols] } : null;
   }
 
   get ends() {
     const { start, goals } = this.map;
-    const disc = (points, role, text) => ({ kind: "disc", points, role, text });
-    const discs = goals.map((goal) => disc(goal, "goal", "G"));
-    return start ? [...discs, disc(start, "start", "S")] : discs;
+    const disc = (end, role, text) => ({ kind: "disc", points: this.placeOf(end), role, text });
+    const discs = [...goals.map((goal) => disc(goal, "goal", "G")), disc(start, "start", "S")];
+    return discs.filter(({ points }) => points);
   }
 
-  cellAt([row, col]) {
+  get links() {
+    const [{ links }, { level }] = [this.map, this];
+    if (this.#links.links !== links || this.#links.level !== level) {
+      this.#links = { links, level, shapes: linkShapes(links, level) };
+    }
+    return this.#links.shapes;
+  }
+
+  get firstCell() {
+    return this.level * this.map.rows * this.map.cols;
+  }
+
+  /** Mazes, water and robots' maps are flat. */
+  get canAddLevel() {
+    const { fences, water, unit, walls, rows, cols } = this.map;
+    return !(fences || water || unit) && walls.length + rows * cols <= MOST_LEVELLED_CELLS;
+  }
+
+  isInView(cell) {
+    return cell >= this.firstCell && cell < this.firstCell + this.map.rows * this.map.cols;
+  }
+
+  positionOf(place) {
+    return this.map.levels ? [this.level, ...place] : place;
+  }
+
+  /** Null for no position, or one on another level. */
+  placeOf(position) {
+    return position && (position.at(-3) ?? 0) === this.level ? position.slice(-2) : null;
+  }
+
+  /** Of a place or a position. */
+  cellAt(where) {
     const { rows, cols } = this.map;
-    return row >= 0 && row < rows && col >= 0 && col < cols ? row * cols + col : null;
+    const [level, row, col] = [this.level, ...where].slice(-3);
+    const isInside = row >= 0 && row < rows && col >= 0 && col < cols;
+    return isInside ? (level * rows + row) * cols + col : null;
+  }
+
+  showLevel(wanted) {
+    const level = clamp(wanted, 0, (this.map.levels ?? 1) - 1);
+    if (level === this.level) return;
+    this.level = level;
+    this.#listener.turned();
+  }
+
+  /** An empty one, on top. A flat map becomes the ground floor. */
+  addLevel() {
+    const { map } = this;
+    const lifted = (position) => position && [0, ...position].slice(-3);
+    const grown = (cells, value) => {
+      const more = new cells.constructor(cells.length + map.rows * map.cols).fill(value);
+      more.set(cells);
+      return more;
+    };
+    this.#replace(this.work, {
+      ...map,
+      levels: (map.levels ?? 1) + 1,
+      floors: map.levels ? map.floors : true,
+      walls: grown(map.walls, 0),
+      costs: map.costs && grown(map.costs, map.floor),
+      start: lifted(map.start),
+      goals: map.goals.map(lifted),
+      links: map.links?.map(([from, to, cost]) => [lifted(from), lifted(to), cost]),
+      backdrop: null,
+      queries: null,
+    });
+    this.showLevel(this.map.levels - 1);
+    this.commit();
   }
 
   costOf(cell) {
@@ -104,13 +188,13 @@ export class Drawing {
     });
   }
 
-  /** Set the `start`, the `goals` or a rule of movement. */
+  /** Set the `start`, the `goals`, the `links` or a rule of movement. */
   set(fields) {
     this.#do(() => {
       const before = Object.keys(fields).map((name) => [name, this.map[name]]);
       Object.assign(this.map, fields);
       fields = Object.fromEntries(before);
-      if ("diagonal" in fields || "cutCorners" in fields) this.#listener.rebuilt();
+      if (RULES.some((name) => name in fields)) this.#listener.rebuilt();
       this.#listener.changed();
     });
   }
@@ -154,10 +238,11 @@ export class Drawing {
   }
 
   #end(keep) {
-    const parts = this.#stroke;
+    const [parts, { level }] = [this.#stroke, this];
     this.#stroke = [];
     this.#history.add(() => {
       for (const swap of parts.reverse()) swap();
+      this.showLevel(level); // So that no undo goes unseen.
       keep();
     }, parts.cells);
     keep();
@@ -180,7 +265,7 @@ export class Drawing {
       array && array.byteLength < array.buffer.byteLength ? array.slice() : array;
     for (const name of ["walls", "water", "costs", "backdrop"]) map[name] = own(map[name]);
     map.fences &&= { across: own(map.fences.across), down: own(map.fences.down) };
-    this.map = map;
+    [this.map, this.level, this.loneEnd] = [map, map.start?.at(-3) ?? 0, null];
     this.fences = map.fences && new ThinWalls(map.rows, map.cols, map.fences);
     this.shades = new Uint8Array(map.walls.length);
     this.#reshade();

@@ -3,7 +3,9 @@
 import { ask, queue } from "../shell/server.js";
 
 // The fields of a map on which its routes and its file depend.
-const SENT = "rows cols walls water costs floor fences diagonal cutCorners original legend";
+const SENT =
+  "rows cols levels hex wrap floors walls water costs floor fences links diagonal cutCorners " +
+  "original legend";
 
 export class MapSync {
   #mapOf;

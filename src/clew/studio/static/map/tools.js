@@ -1,10 +1,14 @@
 // What each tool does to a drawing. A *stroke* is the function that a drag's points are given to.
+// It may have a `finish()`, for when the drag ends.
 
 import { clamp } from "../../player/ui/format.js";
+import { centerOf, pointAt } from "../../player/canvas/hexes.js";
 import { endRadius } from "../../player/canvas/shapes.js";
 import { WALL } from "./model.js";
+import { isSame, linksAt, withPortal } from "./portals.js";
 
 const NARROWEST_BRUSH = 3; // In CSS pixels, so that a stroke shows at any zoom.
+const HEX_SPACING = 0.4; // In cells. It is less than the gap between two hexes that do not touch.
 const FENCE_REACH = 0.3; // In cells. A drag takes a fence only this near, and no nearer to a post.
 
 export const TOOLS = {
@@ -14,26 +18,30 @@ export const TOOLS = {
   start: "Start",
   goal: "Goal",
   pan: "Pan",
+  portal: "Portal",
 };
 
-const nearestCell = (point) => point.map((position) => Math.round(position));
-const isAt = (end, [row, col]) => end?.[0] === row && end[1] === col;
+const nearestCell = (point) => point.map((position) => Math.round(position) + 0);
 
 /** The drag of whichever end lies under a point, if one does. */
 export function endStroke(drawing, point, frame) {
   const { start, goals } = drawing.map;
   const reach = Math.max(endRadius(frame) / frame.cell, 0.5);
-  const isNear = (end) => end && Math.hypot(end[0] - point[0], end[1] - point[1]) < reach;
+  const isNear = (end) => {
+    const place = drawing.placeOf(end);
+    return place && Math.hypot(place[0] - point[0], place[1] - point[1]) < reach;
+  };
   if (isNear(start)) return moving(drawing, "start");
   return goals.some(isNear) ? moving(drawing, "goal", goals.findIndex(isNear)) : null;
 }
 
-/** `spared` is a place, beside the ends, on which no wall may be put. */
-export function toolStroke(drawing, point, frame, { tool, terrainCost, addsGoal, spared }) {
+/** `spared()` is a position, beside the ends, on which no wall may be put. */
+export function toolStroke(drawing, point, frame, { tool, terrainCost, portal, addsGoal, spared }) {
   const { map } = drawing;
   const cell = drawing.cellAt(nearestCell(point));
   if (tool === "pan" || (cell === null && !map.fences)) return null;
   if (tool === "terrain" && terrainCost === null) return null;
+  if (tool === "portal") return portal && linking(drawing, portal);
   if (tool === "start" || tool === "goal") {
     if (tool === "goal" && !addsGoal && map.goals.length > 1)
       drawing.set({ goals: map.goals.slice(0, 1) });
@@ -47,7 +55,7 @@ export function toolStroke(drawing, point, frame, { tool, terrainCost, addsGoal,
     terrain: terrainCost,
   };
   const size = Math.max(Math.round((NARROWEST_BRUSH * frame.ratio) / frame.cell), 1);
-  const paint = painting(drawing, costs[tool], size, { keepsWalls: tool === "terrain", spared });
+  const paint = painting(drawing, costs[tool], size, { tool, spared });
   const unfence = tool === "erase" && map.fences ? fencing(drawing, 0) : () => {};
   return (at) => {
     paint(at);
@@ -59,29 +67,54 @@ function moving(drawing, role, which) {
   return (point) => {
     const { rows, cols, start, goals } = drawing.map;
     const [row, col] = nearestCell(point);
-    const place = [clamp(row, 0, rows - 1), clamp(col, 0, cols - 1)];
+    const place = drawing.positionOf([clamp(row, 0, rows - 1), clamp(col, 0, cols - 1)]);
     if (drawing.isSolid(drawing.cellAt(place))) return;
-    if (role === "start" && !isAt(start, place)) drawing.set({ start: place });
-    if (role === "goal" && !isAt(goals[which], place)) {
+    if (role === "start" && !isSame(start, place)) drawing.set({ start: place });
+    if (role === "goal" && !isSame(goals[which], place)) {
       drawing.set({ goals: goals.toSpliced(which, 1, place) });
     }
   };
 }
 
-function painting(drawing, cost, size, { keepsWalls, spared }) {
+function painting(drawing, cost, size, { tool, spared }) {
   const dab = (place) => {
-    const cell = drawing.cellAt(place);
-    const { start, goals } = drawing.map;
-    if (cell === null || (keepsWalls && drawing.costOf(cell) === WALL)) return;
-    if (cost === WALL && [start, spared(), ...goals].some((end) => isAt(end, place))) return;
+    const [cell, position] = [drawing.cellAt(place), drawing.positionOf(place)];
+    const { start, goals, links } = drawing.map;
+    if (cell === null || (tool === "terrain" && drawing.costOf(cell) === WALL)) return;
+    if (cost === WALL && [start, spared(), ...goals].some((end) => isSame(end, position))) return;
+    const erased = tool === "erase" ? linksAt(links, position) : [];
+    if (erased.length) drawing.set({ links: links.filter((link) => !erased.includes(link)) });
     drawing.paint(cell, cost);
   };
-  return joined(1, (point) => {
+  const touch = (point) => {
     const [top, left] = nearestCell(point.map((position) => position - (size - 1) / 2));
     for (let row = top; row < top + size; row++) {
       for (let col = left; col < left + size; col++) dab([row, col]);
     }
-  });
+  };
+  const { hex } = drawing.map;
+  if (!hex) return joined(1, touch);
+  const trail = joined(HEX_SPACING, (center) => touch(pointAt(hex, ...center)));
+  return (point) => trail(centerOf(hex, ...point));
+}
+
+/** A drag joins its two ends. So do two clicks, between which the floor may be changed. */
+function linking(drawing, portal) {
+  const earlier = drawing.loneEnd;
+  let last = null;
+  const move = (point) => {
+    const cell = drawing.cellAt(nearestCell(point));
+    last = cell === null || drawing.isSolid(cell) ? null : drawing.positionOf(nearestCell(point));
+    drawing.loneEnd ??= last;
+  };
+  const finish = () => {
+    const first = drawing.loneEnd;
+    if (!last || (!earlier && isSame(first, last))) return;
+    drawing.loneEnd = null;
+    if (isSame(first, last)) return;
+    drawing.set({ links: withPortal(drawing.map.links, first, last, portal) });
+  };
+  return Object.assign(move, { finish });
 }
 
 function fencing(drawing, stands) {

@@ -19,11 +19,12 @@ export function acceptFiles(mostBytes, onOpened) {
       data: new Uint8Array(await file.arrayBuffer()),
     });
     const reread = () => askHowToRead(options, (chosen) => open(files, chosen));
+    const reopen = (changed) => open(files, { ...options, ...changed });
     clearError();
     try {
       const request = { files: await Promise.all(files.map(read)), options };
       const again = () => ask("open", request);
-      await onOpened({ ...(await again()), reread, again });
+      await onOpened({ ...(await again()), reread, reopen, again });
     } catch (error) {
       if (error instanceof UserError) {
         error.fileNames = files.map(({ name }) => name);

@@ -12,6 +12,7 @@ const KINDS = {
   scen: "A scenario file",
   ros: "A ROS map",
 };
+const HEXES = { "odd-r": "odd-r", "even-r": "even-r", "odd-q": "odd-q", "even-q": "even-q" };
 const SEPARATORS = { none: "None", ",": "Comma", ";": "Semicolon", tab: "Tab", space: "Space" };
 
 // Each makes a control, and the way from its value to the option's.
@@ -28,9 +29,11 @@ const header = () => [select({ ...UNSET, true: "Yes", false: "No" }), (value) =>
 const ROWS = [
   { kind: among(KINDS), decimal: among({ point: "Point", comma: "Comma" }) },
   { wall: text, start_mark: text, goal_mark: text },
+  { layer: text, level: text, cost: text },
+  { hex: among(HEXES), wrap: among({ rows: "Rows", cols: "Columns", both: "Both" }) },
   { separator: among(SEPARATORS), header },
-  { threshold: amount, radius: amount, box: extent },
-  { allow_outside: flag, allow_unknown: flag },
+  { threshold: amount, radius: amount, inflation: amount, box: extent },
+  { allow_outside: flag, allow_unknown: flag, floors: flag },
 ];
 
 /** `given` has the options that were last used, and `onChosen(options)` is told the new ones. */
