@@ -25,6 +25,9 @@ def good_requests(address):
     edits = {"cells": np.array([1], np.int32), "costs": np.array([clew.WALL])}
     grid = ends | {"map": map_sync.packed(clew.Grid(np.zeros((2, 3)))), "edits": edits}
     maze = ends | {"map": map_sync.packed(clew.maze.generate(2, 3, seed=1))}
+    tower = clew.Grid(np.zeros((2, 2, 3)), hex="odd-r", floors=True)
+    tower.link((0, 0, 0), (1, 1, 1))
+    floors = grid | {"map": map_sync.packed(tower), "start": [0, 0, 0], "goals": [[1, 1, 2]]}
     game = {"puzzle": "frogs:1", "played": [0], "aim": "any", "method": "dfs"}
     board = ask(address, "sudoku-read", text="1.../..2./.3../...4")
     board |= {"entries": board["clues"], "marks": np.ones(16, np.int32)}
@@ -36,7 +39,8 @@ def good_requests(address):
         "run-states": {"run": run, "nodes": [0]},
         **dict.fromkeys(["setup", "source", "puzzle-edition"], ends),
         "open": {"files": [file], "options": {"wall": "#", "separator": "none", "box": None}},
-        **dict.fromkeys(["map-choices", "map-save", "map-step"], grid),
+        **dict.fromkeys(["map-choices", "map-step"], grid),
+        **dict.fromkeys(["map-save", "map-survey"], floors | {"budget": 3, "radius": 2.5}),
         "map-route": grid | {"method": "detour", "polish": "none"},
         "map-watch": maze | {"aim": "any", "method": "backtrack"},
         "maze-generate": {"rows": 2, "cols": 3, "method": "prim", "loops": 0, "watch": True},

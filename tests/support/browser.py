@@ -1,10 +1,13 @@
 """Working the studio's page as a person does."""
 
+import numpy as np
 from playwright.sync_api import expect
+
+from clew.core.layout import Layout
 
 ROOM = "#########\n#.......#\n#.......#\n#S.....G#\n#.......#\n#.......#\n#########\n"
 SMALL_SUDOKU = "1.../..2./.3../...4"
-MARGIN, LARGEST_CELL = 14, 88  # As the page fits a board to its canvas.
+MARGIN, LARGEST_CELL, CRISP_CELL = 14, 88, 8  # As the page fits a board to its canvas.
 
 
 def press(page, name):
@@ -75,17 +78,23 @@ def drop(page, **files):
 class Board:
     """A map that fits its canvas, at one device pixel to a CSS pixel."""
 
-    def __init__(self, page, rows, cols):
-        self._page, self._rows, self._cols = page, rows, cols
+    def __init__(self, page, *shape, hex=None):
+        """With three sides, it has the levels side by side, as in the player."""
+        self._page, self._layout = page, Layout(hex, None, shape)
 
-    def point(self, row, col):
+    def point(self, *position):
         find = "() => document.querySelector('canvas')?.getBoundingClientRect().toJSON()"
         self._page.wait_for_function(find)
         box = self._page.evaluate(find)
         across, down = box["width"] - 2 * MARGIN, box["height"] - 2 * MARGIN
-        cell = int(min(across / self._cols, down / self._rows, LARGEST_CELL))
-        x = box["x"] + box["width"] / 2 + (col + 0.5 - self._cols / 2) * cell
-        return x, box["y"] + box["height"] / 2 + (row + 0.5 - self._rows / 2) * cell
+        layout, place = self._layout, np.array([position], float)
+        if layout.has_levels:
+            place = place[:, 1:] + layout.panels()[position[0]]
+        [(y, x)], (height, width) = layout.centers(place).tolist(), layout.extent(*layout.board)
+        cell = min(across / width, down / height, LARGEST_CELL)
+        cell = int(cell) if cell >= CRISP_CELL else cell
+        x = box["x"] + box["width"] / 2 + (x - width / 2) * cell
+        return x, box["y"] + box["height"] / 2 + (y - height / 2) * cell
 
     def drag(self, *cells):
         mouse = self._page.mouse
@@ -95,12 +104,14 @@ class Board:
             mouse.move(*self.point(*cell))
         mouse.up()
 
-    def shows(self, row, col, color):
-        """Waits until a point has the theme's colour of this name."""
-        script = """([x, y, name]) => {
+    def shows(self, *point_and_color, matches=True):
+        """Waits until a point has the theme's colour of this name, or until it has not."""
+        *point, color = point_and_color
+        script = """([x, y, name, matches]) => {
             const canvas = document.querySelector("canvas"), box = canvas.getBoundingClientRect();
             const { data } = canvas.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1);
             const hex = [...data.slice(0, 3)].map((level) => level.toString(16).padStart(2, "0"));
-            return `#${hex.join("")}` === getComputedStyle(canvas).getPropertyValue(`--${name}`);
+            const wanted = getComputedStyle(canvas).getPropertyValue(`--${name}`);
+            return (`#${hex.join("")}` === wanted) === matches;
         }"""
-        self._page.wait_for_function(script, arg=[*self.point(row, col), color])
+        self._page.wait_for_function(script, arg=[*self.point(*point), color, matches])

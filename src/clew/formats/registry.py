@@ -9,8 +9,8 @@ from clew.core.errors import InputError, one_of
 from clew.core.messages import flag
 from clew.formats import reshaping, sudokus, text_maps
 from clew.formats.json_forms import documents
-from clew.formats.maze_image import reader as picture
 from clew.formats.levels import reader as levels
+from clew.formats.maze_image import reader as picture
 from clew.formats.moving_ai import map, scenarios
 from clew.formats.raster import images
 from clew.formats.ros import reader as ros

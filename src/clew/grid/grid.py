@@ -189,7 +189,7 @@ class Grid:
 
     @property
     def clearance(self) -> Floats:
-        """The distance from the centre of each cell to that of the nearest wall; on hexes, in steps.
+        """Each cell's distance to the nearest wall, between their centres; on hexes, in steps.
 
         It is read-only, and `inf` where there is no wall. The edge of the map is no wall.
 
@@ -473,7 +473,7 @@ class Grid:
 
         Args:
             origin: A position; by default the map's start.
-            radius: In cells: in a straight line on squares, and in steps on hexes. None is no limit.
+            radius: A straight distance on squares, and steps on hexes. None is no limit.
             opaque: A mask of what blocks sight, in place of the walls.
 
         Raises:

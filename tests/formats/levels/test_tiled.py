@@ -26,7 +26,8 @@ def cells(mask):
 @pytest.mark.parametrize("compression", ["", "zlib", "gzip", "zstd"])
 def test_every_compression_with_flips(load, compression):
     data = packed(GIDS + FLIPS, compression)
-    xml = f'<layer name="L"><data encoding="base64" compression="{compression}">\n {data}\n</data></layer>'
+    coding = f'encoding="base64" compression="{compression}"'
+    xml = f'<layer name="L"><data {coding}>\n {data}\n</data></layer>'
     given = {"name": "L", "data": data, "encoding": "base64", "compression": compression}
     for text in tmx((2, 4), xml), tmj((2, 4), given):
         grid = load(text, wall="collides", cost="Biome.move_cost")
@@ -145,7 +146,8 @@ def test_an_object_blocks_what_it_overlaps(load, shape, covered):
 @pytest.mark.parametrize(("flips", "cell"), [(0, (2, 1)), (8, (2, 2)), (4, (0, 1)), (2, (1, 3))])
 def test_a_large_tile_blocks_the_cells_under_its_shapes(load, flips, cell):
     trunk = '<objectgroup><object x="2" y="34" width="8" height="8"/></objectgroup>'
-    tileset = f'<tileset firstgid="1" tilewidth="32" tileheight="48"><tile id="0">{trunk}</tile></tileset>'
+    tree = f'<tile id="0">{trunk}</tile>'
+    tileset = f'<tileset firstgid="1" tilewidth="32" tileheight="48">{tree}</tileset>'
     gids = np.zeros((3, 4), int)
     gids[2, 1] = 1 + (flips << 28)
     assert cells(load(tmx((3, 4), layer("Trees", gids), tileset=tileset)).walls) == {cell}
@@ -174,7 +176,8 @@ LAYOUTS += product(("staggered", "hexagonal"), "xy", ("odd", "even"))
 
 def chunked(gids, left, top, layout, *more):
     chunks = "".join(
-        f'<chunk x="{left + at}" y="{top}" width="3" height="{len(gids)}">{csv(gids[:, at : at + 3])}</chunk>'
+        f'<chunk x="{left + at}" y="{top}" width="3" height="{len(gids)}">'
+        f"{csv(gids[:, at : at + 3])}</chunk>"
         for at in (0, 3)
     )
     orientation, axis, index = layout
@@ -283,6 +286,23 @@ def test_what_has_no_one_reading(load, layers, message):
 def test_bad_options(load, options, message):
     with pytest.raises(clew.InputError, match=message):
         load(TOWN, **options)
+
+
+def test_what_only_repeats_a_layer_is_one_reading_and_two_may_be_joined(load):
+    assert load(tmx((1, 2), layer("Walls", [[4, 0]]))).walls.tolist() == [[True, False]]
+    text = tmx((1, 3), layer("Walls", [[6, 0, 0]]), layer("Trees", [[0, 4, 0]]))
+    with pytest.raises(clew.InputError, match="together --wall 'Walls,shapes'"):
+        load(text)
+    assert load(text, wall="Walls,shapes").walls.tolist() == [[True, True, False]]
+
+
+def test_the_legend_names_a_cost_that_was_not_read(load):
+    assert "could name 'Biome.move_cost'" in load(tmx((2, 4), layer("L", GIDS)), wall=2).legend
+
+
+def test_a_level_may_wrap(load):
+    grid = load(tmx((1, 3), layer("Walls", [[0, 2, 0]])), wrap="cols")
+    assert grid.shortest_path((0, 0), (0, 2)).cost == 1
 
 
 def test_as_other_programs_save_it(load):

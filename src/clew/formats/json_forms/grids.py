@@ -189,8 +189,7 @@ def _tile_frame(fields: Fields, shape: Shape) -> TileFrame:
     if across[0] * down[1] == across[1] * down[0]:
         raise InputError("a frame's 'across' and 'down' must not be parallel")
     hex, stagger = (
-        one_of(repr(key), fields.raw(key), HEXES) if fields.has(key) else None
-        for key in _LAYOUTS
+        one_of(repr(key), fields.raw(key), HEXES) if fields.has(key) else None for key in _LAYOUTS
     )
     return TileFrame(shape, origin, across, down, hex, (int(x), int(y)), stagger)
 

@@ -75,7 +75,9 @@ def read(
             found, frame, terms, lambda traits: any(_is_mark(traits, *m) for m in marks.items())
         )
         costs = pricing and _costs(frame, pricing, terms)
-        grid = Grid(walls, costs, diagonal=diagonal, cut_corners=cut_corners, hex=frame.hex, wrap=wrap)
+        grid = Grid(
+            walls, costs, diagonal=diagonal, cut_corners=cut_corners, hex=frame.hex, wrap=wrap
+        )
         grid.frame = frame
         notes = [_summary(found, terms, walls)]
         if pricing:

@@ -15,8 +15,8 @@ from clew.grid.model.cost_array import CostArray
 from clew.grid.model.cost_map import CostMap, Edit
 from clew.grid.model.directions import MoveRule
 from clew.grid.model.positions import Position
-from clew.grid.model.window import INSIDE, Window
 from clew.grid.model.validate import MAX_COST
+from clew.grid.model.window import INSIDE, Window
 from clew.grid.sight.clearance import clearance_of
 from clew.native.arrays import Bools, Floats, Int8s, UInt8s, frozen
 

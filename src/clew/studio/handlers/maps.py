@@ -49,7 +49,8 @@ def route(session: Session, request: Request) -> JsonObject:
         log = log_of(result.trace)
         answer["layers"] = layers_of(log.events, log.words, grid.shape[1])
     if result.path is not None:
-        line = line_of(result).astype(np.float32)
+        # Beside links or round an edge, the page takes a long leg for a leap.
+        line = (line_of(result) if model_of(grid).is_plain else result.path).astype(np.float32)
         answer |= {"line": line, "cost": result.cost, "moves": len(result.path) - 1}
     return answer
 

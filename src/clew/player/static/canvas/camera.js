@@ -21,7 +21,13 @@ export class Camera extends EventTarget {
 
   /** A board of the same size and layout as the last stays where it is. */
   show({ rows, cols, layout = null }) {
-    const board = { rows, cols, layout, hex: layout?.hex, panels: panelsOf({ rows, cols, layout }) };
+    const board = {
+      rows,
+      cols,
+      layout,
+      hex: layout?.hex,
+      panels: panelsOf({ rows, cols, layout }),
+    };
     if (JSON.stringify(board) === JSON.stringify(this.#board)) return;
     [this.#board, [this.#height, this.#width]] = [board, extentOf(board.hex, rows, cols)];
     this.reset();
@@ -63,7 +69,11 @@ export class Camera extends EventTarget {
 
   #fitted(width, height, ratio) {
     const room = (length) => Math.max(length - 2 * MARGIN * ratio, 1);
-    return Math.min(room(width) / this.#width, room(height) / this.#height, LARGEST_FITTED_CELL * ratio);
+    return Math.min(
+      room(width) / this.#width,
+      room(height) / this.#height,
+      LARGEST_FITTED_CELL * ratio,
+    );
   }
 }
 

@@ -10,7 +10,8 @@ export const isByRows = (hex) => hex.endsWith("r");
 export const byLine = (hex, one, other) => (isByRows(hex) ? [one, other] : [other, one]);
 
 /** From 0 to 0.5. It changes evenly between lines, so that a point can glide. */
-export const shiftOf = (hex, line) => Math.abs(Math.abs((line + hex.startsWith("odd")) % 2) - 1) / 2;
+export const shiftOf = (hex, line) =>
+  Math.abs(Math.abs((line + hex.startsWith("odd")) % 2) - 1) / 2;
 
 /** The height and width of a board. */
 export function extentOf(hex, rows, cols) {

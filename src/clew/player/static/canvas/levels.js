@@ -38,7 +38,11 @@ export function boxOf({ hex, cell, left, top }, panel) {
 export function drawLevelNames(context, frame) {
   const { layout, cell, ratio } = frame;
   if (!hasLevels(layout)) return;
-  const size = Math.min(0.6 * layout.gap * cell, LARGEST_NAME * ratio, (layout.pitch[1] * cell) / 5);
+  const size = Math.min(
+    0.6 * layout.gap * cell,
+    LARGEST_NAME * ratio,
+    (layout.pitch[1] * cell) / 5,
+  );
   if (size < SMALLEST_NAME * ratio) return;
   const font = `600 ${size}px ${color("font")}`;
   Object.assign(context, { font, fillStyle: color("faint"), textAlign: "left" });

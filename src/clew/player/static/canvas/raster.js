@@ -35,7 +35,8 @@ export class Raster {
   }
 
   draw(context, frame) {
-    if (frame.hex && frame.cell >= SMALLEST_HEX * frame.ratio) return this.#drawHexes(context, frame);
+    if (frame.hex && frame.cell >= SMALLEST_HEX * frame.ratio)
+      return this.#drawHexes(context, frame);
     this.#flush();
     if (frame.hex) return this.#drawBricks(context, frame);
     const { top, left, bottom, right } = visibleIn(frame);

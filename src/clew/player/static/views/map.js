@@ -141,7 +141,11 @@ export class MapPlayback {
       else this.#path.draw(context, frame);
     }
     const isKnown = ({ points: [row, col] }) => !fog || fog.isKnown(row, col);
-    drawShapes(context, frame, board.shapes.filter((shape) => !isLink(shape) && isKnown(shape)));
+    drawShapes(
+      context,
+      frame,
+      board.shapes.filter((shape) => !isLink(shape) && isKnown(shape)),
+    );
     if (!isOver) drawEvent(context, frame, this.#trace, this.#shown, this.#head);
   }
 

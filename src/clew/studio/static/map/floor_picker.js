@@ -16,7 +16,10 @@ export class FloorPicker {
       if (this.#input.checkValidity()) drawing.showLevel(this.#input.valueAsNumber);
     });
     this.#field = field("Floor", this.#input);
-    this.#add = button("Add a floor", once(() => drawing.addLevel()));
+    this.#add = button(
+      "Add a floor",
+      once(() => drawing.addLevel()),
+    );
     this.element = row(this.#field, this.#add);
   }
 

@@ -67,11 +67,15 @@ export class MapCanvas {
   /** After a change to one cell, or without one to any. */
   refresh(cell) {
     if (cell === undefined) this.#background.refreshAll();
-    else if (this.#drawing.isInView(cell)) this.#background.refresh([cell - this.#drawing.firstCell]);
+    else if (this.#drawing.isInView(cell))
+      this.#background.refresh([cell - this.#drawing.firstCell]);
   }
 
   showSurvey() {
-    fill(this.#surveyKey, this.#survey.legend.map((entry) => legendEntry(...entry)));
+    fill(
+      this.#surveyKey,
+      this.#survey.legend.map((entry) => legendEntry(...entry)),
+    );
     this.viewport.redraw();
   }
 
@@ -197,7 +201,8 @@ export class MapCanvas {
       return `${nameOf(place)} ${drawing.fences.get(fenceAt(drawing, place)) ? "wall" : "open"}`;
     }
     const cost = drawing.costOf(cell);
-    const ground = cost !== WALL ? `costs ${rounded(cost)}` : drawing.isSolid(cell) ? "wall" : "water";
+    const ground =
+      cost !== WALL ? `costs ${rounded(cost)}` : drawing.isSolid(cell) ? "wall" : "water";
     const ways = linksAt(drawing.map.links, position)
       .filter(([from]) => isSame(from, position))
       .map(([, to, toll]) =>

@@ -2,7 +2,15 @@
 
 import { el, fill, once } from "../../player/ui/dom.js";
 import { grouped } from "../../player/ui/format.js";
-import { button, download, field, group, placePicker, select, showPlace } from "../shell/controls.js";
+import {
+  button,
+  download,
+  field,
+  group,
+  placePicker,
+  select,
+  showPlace,
+} from "../shell/controls.js";
 import { Work } from "../work/work.js";
 
 export class MapFile {
@@ -62,5 +70,8 @@ export class MapFile {
 /** For an LDtk project. */
 function levelField({ levelNames, levelName, reopen }) {
   const names = Object.fromEntries(levelNames.map((name) => [name, name]));
-  return field("Level", select(names, levelName, (level) => reopen({ level })));
+  return field(
+    "Level",
+    select(names, levelName, (level) => reopen({ level })),
+  );
 }

@@ -33,6 +33,7 @@ import { startWatching } from "../watch/watch.js";
 import { Work } from "../work/work.js";
 
 const POLISHES = { shortcut: "Shortcuts", none: "None", repeat: "Repeat" };
+const PORTAL_HINT = "Drag between two cells, or click one and then another, on any floor.";
 const FAILURES = { none: "No route", stopped: "Stopped at the time limit, with nothing proved" };
 
 export class MapView {
@@ -51,7 +52,7 @@ export class MapView {
   #status = statusLine();
   #terrainCost;
   #portalCost;
-  #portalRow;
+  #portalOptions;
   #isOneWay = checkbox();
   #news = ""; // Of the unit, until the map changes.
   #tools = Object.entries(TOOLS).map(([tool, label]) =>
@@ -81,7 +82,12 @@ export class MapView {
     });
     this.#portalCost = number(1, 0, mazes.maxCost, clearError);
     this.#terrainCost.step = this.#portalCost.step = "any";
-    this.#portalRow = row(field("Portal’s cost", this.#portalCost), field("One way", this.#isOneWay));
+    this.#portalOptions = el(
+      "div.group",
+      null,
+      row(field("Portal’s cost", this.#portalCost), field("One way", this.#isOneWay)),
+      el("p.aside", null, PORTAL_HINT),
+    );
     this.#floors = new FloorPicker(this.#drawing);
     this.#survey = new Survey(this.#drawing, this.#sync, mazes.maxCost, {
       origin: () => this.#unit.place ?? this.#drawing.map.start,
@@ -93,7 +99,9 @@ export class MapView {
       stepped: () => queueMicrotask(this.#survey.update),
       told: (text, tone) => say(this.#status, text, tone),
     });
-    this.#canvas = new MapCanvas(this.#drawing, this.#unit, this.#survey, (options) => this.#brush(options));
+    this.#canvas = new MapCanvas(this.#drawing, this.#unit, this.#survey, (options) =>
+      this.#brush(options),
+    );
     const { viewport, key, readout } = this.#canvas;
     this.element = layout({
       title: this.#title,
@@ -105,7 +113,7 @@ export class MapView {
           "Draw",
           el("div.palette", null, this.#tools),
           row(field("Terrain’s cost", this.#terrainCost), undoButtons(this.#drawing)),
-          this.#portalRow,
+          this.#portalOptions,
           this.#floors.element,
         ),
         group(
@@ -158,7 +166,9 @@ export class MapView {
     const costIn = (box, tool, verb) => {
       if (box.checkValidity()) return box.valueAsNumber;
       if (isUsed && tool === this.#tool)
-        showError(new UserError(`nothing was ${verb}, as a ${tool}’s cost is from 0 to ${box.max}`));
+        showError(
+          new UserError(`nothing was ${verb}, as a ${tool}’s cost is from 0 to ${box.max}`),
+        );
       return null;
     };
     const cost = costIn(this.#portalCost, "portal", "joined");
@@ -207,7 +217,11 @@ export class MapView {
   }
 
   #pick(tool) {
-    [this.#tool, this.#drawing.loneEnd, this.#portalRow.hidden] = [tool, null, tool !== "portal"];
+    [this.#tool, this.#drawing.loneEnd, this.#portalOptions.hidden] = [
+      tool,
+      null,
+      tool !== "portal",
+    ];
     this.#canvas.viewport.redraw();
     Object.keys(TOOLS).forEach((each, place) => (this.#tools[place].ariaPressed = each === tool));
   }
@@ -293,7 +307,11 @@ export class MapView {
   }
 }
 
-function report({ fault, line, status, moves, cost, expanded, method, choices, obstacle }, map, wanted) {
+function report(
+  { fault, line, status, moves, cost, expanded, method, choices, obstacle },
+  map,
+  wanted,
+) {
   if (fault) return capitalized(fault);
   const lead = method in choices.shortest ? "Shortest route" : "A route";
   const found = line && `${lead}: ${counted(moves, "move")}, cost ${rounded(cost)}${map.unit}`;

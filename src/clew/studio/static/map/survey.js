@@ -79,7 +79,8 @@ export class Survey {
 
   async #ask() {
     const { map } = this.#drawing;
-    const amount = (box, input) => (box.checked && input.checkValidity() ? input.valueAsNumber : null);
+    const amount = (box, input) =>
+      box.checked && input.checkValidity() ? input.valueAsNumber : null;
     const budget = amount(this.#showsRange, this.#budget);
     const radius = this.controls[1].hidden ? null : amount(this.#showsSight, this.#radius);
     let answer = {};

@@ -84,7 +84,8 @@ export class Unit {
     for (let share = 0; share < 1 && this.place === next;) {
       await new Promise(requestAnimationFrame);
       share = Math.min((performance.now() - began) / duration, 1);
-      this.#shown = isCalm() || leaps ? next : from.map((at, axis) => at + (next[axis] - at) * share);
+      this.#shown =
+        isCalm() || leaps ? next : from.map((at, axis) => at + (next[axis] - at) * share);
       this.#listener.moved();
     }
   }
