@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import cached_property, partial
-from operator import is_not
 from typing import Any, NoReturn, Self, cast
 
 import numpy as np
@@ -29,6 +28,7 @@ from clew.grid.query.all_paths import GraphPathEnumerator, PathEnumerator
 from clew.grid.query.batch import Pairs, paired, shared_out
 from clew.grid.query.endpoints import OnWall, Tables, cell_of, cells_of, goal_cells, standing_at
 from clew.grid.query.grid_model import GridModel
+from clew.grid.query.line_fast_path import SHORTCUT_DETOUR, any_angle, shortcut_detour
 from clew.grid.query.method_choice import (
     choose,
     require_blocks,
@@ -36,7 +36,13 @@ from clew.grid.query.method_choice import (
     require_thick_walls,
     require_uniform,
 )
-from clew.grid.query.options import blocked_cells, ceiling_of, checked_options, footprints
+from clew.grid.query.options import (
+    are_defaults,
+    blocked_cells,
+    ceiling_of,
+    checked_options,
+    footprints,
+)
 from clew.grid.query.result import info_of, line_of
 from clew.grid.query.smooth import smooth
 from clew.grid.runtime.context import NO_OPTIONS, Choice, Context
@@ -295,8 +301,7 @@ class Grid:
             [[0, 0], [1, 0], [1, 1]]
         """
         with (model := self._model).reading():
-            plain = blocked is None and max_cost is None and heading is None
-            plain = plain and type(within) is type(turn_cost) is int and not (within or turn_cost)
+            plain = are_defaults(blocked, within, max_cost, turn_cost, heading)
             usual = plain and method is None and not (nearest or fewest_turns) and trace is False
             usual = usual and timeout is None and max_nodes is None and self._has_fast_path
             if usual and (result := model.fast_path(size, start, goal)) is not None:
@@ -362,11 +367,16 @@ class Grid:
             ['S', 'E', 'E', 'N']
         """
         with (model := self._model).reading():
+            plain = are_defaults(blocked, within, max_cost, turn_cost, heading)
+            usual = plain and (method, polish) in SHORTCUT_DETOUR and order is None
+            usual = usual and timeout is None and max_nodes is None
+            usual = usual and trace is False and not nearest and self._has_fast_path
+            if usual and (result := model.line_fast_path(shortcut_detour, size, start, goal)):
+                return result
             tables, limits = model.any_tables(size), Limits(timeout, max_nodes)
             filled = trace_for(trace)
-            options, given = NO_OPTIONS, (blocked, within, max_cost, turn_cost, heading)
-            if any(map(is_not, given, (None, 0, None, 0, None))):
-                options = checked_options(tables, model.lattice, *given)
+            given = blocked, within, max_cost, turn_cost, heading
+            options = NO_OPTIONS if plain else checked_options(tables, model.lattice, *given)
             choice = choose(
                 *(model.cost_map, model.rule, method, nearest, False, filled is not None, False),
                 options,
@@ -410,7 +420,11 @@ class Grid:
             >>> grid.any_angle_path((0, 0), (0, 2)).waypoints.tolist()
             [[0.0, 0.0], [0.5, 0.5], [0.5, 1.5], [0.0, 2.0]]
         """
-        with self._model.reading():
+        with (model := self._model).reading():
+            plain = anchor == "center" and timeout is None and max_nodes is None
+            plain = plain and trace is False and not nearest and self._has_fast_path
+            if plain and (result := model.line_fast_path(any_angle, size, start, goal)):
+                return result
             limits = Limits(timeout, max_nodes)
             tables, filled = self._model.any_tables(size), trace_for(trace)
             traced, cost_map, rule = filled is not None, self._model.cost_map, self._model.rule
@@ -435,8 +449,9 @@ class Grid:
         with self._model.reading():
             require_flat_square(self._model.cost_map, "a straight line")
             tables = self._model.tables(1)
-            endpoints = cell_of(tables, "start", start, False), cell_of(tables, "goal", goal, False)
-            return self._model.run(lambda c: straight_line(c, *endpoints), tables, Limits(), None)
+            shape = tables.cost_map.shape
+            endpoints = position_on(shape, "start", start), position_on(shape, "goal", goal)
+            return straight_line(*endpoints, tables.rule.diagonal)
 
     def line_of_sight(self, start: ArrayLike, goal: ArrayLike, *, size: int = 1) -> bool:
         """Whether a unit could go straight from the centre of one cell to that of another.

@@ -22,7 +22,7 @@ from clew.grid.model.directions import MoveRule
 from clew.grid.model.positions import Endpoints, Position, is_one_position
 from clew.grid.model.to_scene import draw_links
 from clew.grid.model.water import CostMapWithWater
-from clew.grid.query import fast_path
+from clew.grid.query import fast_path, line_fast_path
 from clew.grid.query.batch import BatchRunner, Pairs
 from clew.grid.query.endpoints import Tables, cell_of
 from clew.grid.query.method_choice import require_flat_square
@@ -210,6 +210,26 @@ class GridModel:
             return None
         space = self._take_space()
         result = fast_path.answer(tables, space, source, target)
+        self._spaces.append(space)
+        return result
+
+    def line_fast_path(
+        self, answer: line_fast_path.Answer, size: int, start: object, goal: object
+    ) -> Result | None:
+        """The same for a route of straight legs."""
+        cells = self.cost_map
+        is_uniform = cells.costs is None and cells.passages is None and cells.water is None
+        if not (self.is_plain and is_uniform and is_one_position(goal)):
+            return None
+        tables = self.tables(size)
+        try:
+            source, target = cell_of(tables, "start", start), cell_of(tables, "goal", goal)
+        except InputError:
+            return None
+        if tables.components.apart(source, target):
+            return None
+        space = self._take_space()
+        result = answer(tables, space, source, target)
         self._spaces.append(space)
         return result
 
