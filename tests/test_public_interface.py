@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import typer
 from PIL import Image
+from support.levels import TOWN
 
 import clew
 from clew.cli.app import app
@@ -44,6 +45,7 @@ def samples(write, tmp_path):
         "moment": (result.trace.at(0), ()),
         "grid": (grid, None),
         "frame": (robot_map.frame, None),
+        "tile_frame": (clew.load(write(TOWN, "a.tmx")).frame, grid.frame),
         "robot_map": (robot_map, grid),
         "field": (grid.field((0, 0)), None),
         "area": (grid.reach((0, 0)), None),

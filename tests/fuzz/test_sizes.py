@@ -65,6 +65,7 @@ def bomb(compression, side=2):
 
 
 ENTITIES = "".join(f'<!ENTITY a{n + 1} "&a{n};&a{n};">' for n in range(40))
+ZLIB = {"encoding": "base64", "compression": "zlib"}
 CHUNKS = [{"x": x, "y": x, "width": 1, "height": 1, "data": [1]} for x in (0, 10**6)]
 HUGE_OBJECTS = objects("Walls", '<object width="99999" height="99999"/>' * 200)
 SOURCES = {
@@ -77,6 +78,10 @@ SOURCES = {
     "nested groups": (tmx((1, 1), "<group>" * 10**4 + "</group>" * 10**4), "damaged"),
     **{f"a layer in {each}": (bomb(each), "more tiles") for each in ("zlib", "gzip", "zstd")},
     "a huge layer": (bomb("zlib", 10**5), "over the limit"),
+    "a layer of all different tiles": (
+        tmj((600, 600), {"data": packed(range(600**2), "zlib"), **ZLIB}),
+        "more different tiles",
+    ),
     "chunks far apart": (tmj((1, 1), {"chunks": CHUNKS}, infinite=True), "over the limit"),
     "huge objects": (tmx((2000, 2000), HUGE_OBJECTS), "more than the limit"),
     "a map's header": ("type octile\nheight 16000\nwidth 16000\nmap\n..", "cut short"),

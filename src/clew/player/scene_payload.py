@@ -79,8 +79,8 @@ def packed_states(log: EventLog, pictured: Iterable[int], most_shapes: int) -> J
 def _background(scene: Scene) -> JsonObject:
     background: JsonObject = {"rows": scene.rows, "cols": scene.cols}
     if (layout := content_of(scene).layout) != SQUARES:
-        panels = {"gap": layout.gap, "pitch": layout.pitch, "across": layout.across}
-        background["layout"] = layout._asdict() | panels
+        names = (*layout._fields, "gap", "pitch", "across")
+        background["layout"] = {name: getattr(layout, name) for name in names}
     if content_of(scene).backdrop is not None:
         check_size(scene.rows, scene.cols)
         background["backdrop"] = np.asarray(content_of(scene).backdrop, np.uint8)

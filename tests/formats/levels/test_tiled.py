@@ -143,6 +143,18 @@ def test_an_object_blocks_what_it_overlaps(load, shape, covered):
     assert cells(load(tmx((8, 8), objects("Colliders", f"<object {shape}"))).walls) == covered
 
 
+def test_a_rectangle_covers_what_its_polygon_does(load):
+    rng = np.random.default_rng(3)
+    for x, y, width, height in rng.integers((-4, -4, 1, 1), 14, (60, 4)) * 8:
+        corners = f"0,0 0,{height} {width},{height} {width},0"
+        shapes = f'width="{width}" height="{height}">', f'><polygon points="{corners}"/>'
+        one, other = (
+            load(tmx((6, 6), objects("Walls", f'<object x="{x}" y="{y}" {each}</object>'))).walls
+            for each in shapes
+        )
+        assert (one == other).all()
+
+
 @pytest.mark.parametrize(("flips", "cell"), [(0, (2, 1)), (8, (2, 2)), (4, (0, 1)), (2, (1, 3))])
 def test_a_large_tile_blocks_the_cells_under_its_shapes(load, flips, cell):
     trunk = '<objectgroup><object x="2" y="34" width="8" height="8"/></objectgroup>'

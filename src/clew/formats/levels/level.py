@@ -16,6 +16,7 @@ from clew.grid.model.window import bands
 from clew.native.arrays import Bools, Floats, UInt32s
 
 MAX_TILES = 2**26  # In all the layers of a level. It is checked before any is unpacked.
+MAX_KINDS = 2**18  # Of tile, in one layer.
 MAX_COVERED = 2**28  # The cells under the objects of a layer, counting overlaps.
 
 Ids = UInt32s
@@ -153,7 +154,9 @@ def ids_of(values: list[object] | list[str], rows: int, cols: int) -> Ids:
 
 
 def used_in(ids: Ids) -> list[int]:
-    return [number for number in np.unique(ids).tolist() if number]
+    if len(numbers := np.unique(ids)) > MAX_KINDS:
+        raise InputError(f"it has more different tiles than the limit of {MAX_KINDS:,}")
+    return [number for number in numbers.tolist() if number]
 
 
 def flattened(properties: Iterable[tuple[str, object]], prefix: str = "") -> dict[str, str]:
@@ -168,7 +171,8 @@ def flattened(properties: Iterable[tuple[str, object]], prefix: str = "") -> dic
 
 
 def box(left: float, top: float, width: float, height: float) -> Floats:
-    return np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64) * (width, height) + (left, top)
+    right, bottom = left + width, top + height
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float64)
 
 
 def _scale(frame: TileFrame, other: TileFrame) -> Point:

@@ -4,6 +4,7 @@ A cell is covered if its centre is inside, by the even-odd rule, or if an edge c
 separating axis test.
 """
 
+import math
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -30,18 +31,37 @@ class Outline(NamedTuple):
 
 def work_of(outline: Outline, frame: TileFrame) -> int:
     """About how many cells `covered` looks at."""
-    points = np.clip(unprojected(frame, outline.points), 0, shape_of(frame))
-    boxes = np.abs(points - np.roll(points, 1, axis=0)) + 3
-    return int(boxes.prod(axis=1).sum() + np.ptp(points, axis=0).prod())
+    points = np.minimum(np.maximum(unprojected(frame, outline.points), 0), shape_of(frame)).tolist()
+    rows, cols = zip(*points, strict=True)
+    boxes = [*pairwise([*points, points[0]]), ((min(rows), min(cols)), (max(rows), max(cols)))]
+    return int(sum((abs(y - row) + 3) * (abs(x - col) + 3) for (row, col), (y, x) in boxes))
 
 
 def covered(outline: Outline, frame: TileFrame) -> tuple[Window, Bools]:
     """A part of the map, and the cells in it."""
     points, shape = unprojected(frame, outline.points), shape_of(frame)
+    if outline.is_closed and not frame.hex and (window := _rectangle(points, shape)):
+        return window, np.ones([each.stop - each.start for each in window], np.bool_)
     if frame.hex and frame.hex.endswith("q"):
         window, cells = _covered(points[:, ::-1], outline.is_closed, shape[::-1], frame.hex)
         return window[::-1], cells.T
     return _covered(points, outline.is_closed, shape, frame.hex)
+
+
+def _rectangle(points: Floats, shape: tuple[int, int]) -> Window | None:
+    """The squares under an upright rectangle, which most objects are; None for anything else."""
+    if len(points) != 4:
+        return None
+    (top, left), second, (bottom, right), fourth = points.tolist()
+    is_thin = min(bottom - top, right - left) <= 2 * SLACK
+    if is_thin or second != [top, right] or fourth != [bottom, left]:
+        return None
+
+    def span(low: float, high: float, length: int) -> slice:
+        ends = math.ceil(low - (1 - SLACK) / 2), math.floor(high + (1 - SLACK) / 2) + 1
+        return slice(*(min(max(end, 0), length) for end in ends))
+
+    return span(top, bottom, shape[0]), span(left, right, shape[1])
 
 
 def _covered(

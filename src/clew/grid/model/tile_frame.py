@@ -10,7 +10,7 @@ from clew.core.errors import InputError
 from clew.core.layout import LINE_PITCH
 from clew.core.scene import Point
 from clew.grid.model.coordinates import Frame, for_each
-from clew.grid.model.positions import Position, Positions, from_where
+from clew.grid.model.positions import Positions, from_where
 from clew.native.arrays import Floats, Ints, Numbers
 
 Index = TypeVar("Index", int, Ints)
@@ -64,7 +64,7 @@ class TileFrame(Frame):
         """
         return for_each(self._cell_of, from_where(tile, "tile"), "a tile must be (x, y)", int)
 
-    def _tile_at(self, row: float, col: float) -> Point:
+    def _tile_at(self, row: float, col: float) -> tuple[int, int]:
         (x, y), row, col = self.first, math.floor(row), math.floor(col)
         if not self.stagger:
             return x + col, y + row
@@ -72,7 +72,7 @@ class TileFrame(Frame):
             return (2 * x + is_shifted(self.stagger, y) + col - row) // 2, y + col + row
         return x + col - row, (2 * y + is_shifted(self.stagger, x) + col + row) // 2
 
-    def _cell_of(self, x: float, y: float) -> Position:
+    def _cell_of(self, x: float, y: float) -> tuple[int, int]:
         row, col = cell_of_tile(self, math.floor(x), math.floor(y))
         if not (0 <= row < self._shape[0] and 0 <= col < self._shape[1]):
             raise InputError(f"the tile x={x:g} y={y:g} is off the map")
@@ -90,7 +90,7 @@ class TileFrame(Frame):
         x, y = (self.origin[i] + col * self.across[i] + row * self.down[i] for i in (0, 1))
         return float(x), float(y)
 
-    def _cell_at(self, x: float, y: float) -> Position:
+    def _cell_at(self, x: float, y: float) -> tuple[int, int]:
         rows, cols = shape_of(self)
         down, across = np.clip(unprojected(self, np.array([x, y])), -9, (rows + 9, cols + 9))
         row, col = (math.floor(round(each + 0.5, 9)) for each in (down, across))

@@ -25,11 +25,18 @@ SECTORS = np.array(
     [(*_COMPASS[i], *_COMPASS[(i + 1) % 4]) for i in range(4)]
     + [(*_AXIAL[i], *_AXIAL[(i + 2) % 6]) for i in range(6)]
 )
-FIRST_BEAMS = (
-    np.array([(sector, 1, -1, 1, 1, 1) for sector in range(4)]),
-    np.array([(sector, 1, 0, 1, 1, 1) for sector in range(4, 10)]),
-)
 Layout = tuple[int, int, int]  # Its tiling, 1 if the even lines are the shifted ones, its wraps.
+
+
+def _stack_of(beams: list[tuple[int, ...]]) -> Ints:
+    """With room for more. Its first row counts the rest."""
+    return np.array([(len(beams),) * BEAM, *beams, *[(0,) * BEAM] * 64], np.int64)
+
+
+FIRST_BEAMS = (
+    _stack_of([(sector, 1, -1, 1, 1, 1) for sector in range(4)]),
+    _stack_of([(sector, 1, 0, 1, 1, 1) for sector in range(4, 10)]),
+)
 
 
 def cast(
@@ -41,10 +48,7 @@ def cast(
     seen: Bools,
 ) -> None:
     """Mark what is `seen`. The `cells` are true where opaque, or if padded, where free."""
-    first = FIRST_BEAMS[layout[0] != SQUARES]
-    beams = np.empty((256, BEAM), np.int64)  # Its first row counts the rest, which are a stack.
-    beams[0, 0], beams[1 : len(first) + 1] = len(first), first
-    seen[origin] = True
+    beams = FIRST_BEAMS[layout[0] != SQUARES].copy()
     while (outcome := _scan(cells, is_padded, *layout, *origin, radius, seen, beams)) != FOUND:
         if outcome == FULL:
             beams = np.concatenate([beams, beams])
@@ -65,7 +69,7 @@ def _scan(
     beams: Ints,
 ) -> int:
     (rows, cols), ring = seen.shape, int(is_padded)
-    top, budget = beams[0, 0], BUDGET
+    top, budget, seen[row, col] = beams[0, 0], BUDGET, True
     while top:
         sector, depth, low, low_over, high, high_over = beams[top]
         # The cells that the beam overlaps, not those whose edge it only touches.

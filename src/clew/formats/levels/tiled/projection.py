@@ -88,4 +88,5 @@ def _fitted(frame: TileFrame, extent: Extent) -> TileFrame:
         (int(rows.min()), int(cols.min())),
         (int(np.ptp(rows)) + 1, int(np.ptp(cols)) + 1),
     )
-    return replace(frame, _shape=shape, origin=frame.to_xy(corner), first=frame.to_tile(corner))
+    x, y = map(int, frame.to_tile(corner))
+    return replace(frame, _shape=shape, origin=frame.to_xy(corner), first=(x, y))

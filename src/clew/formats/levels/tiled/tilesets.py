@@ -59,7 +59,7 @@ class Files:
 
 class Tileset:
     def __init__(self, node: Node) -> None:
-        self._node = node
+        self._node, self._made = node, dict[int | None, Tile]()
         if isinstance(tiles := node.raw("tiles", []), dict):  # Before Tiled 1.2.
             tiles = [Node(tile, "a tile").values | {"id": key} for key, tile in tiles.items()]
         self._tiles = {
@@ -70,7 +70,13 @@ class Tileset:
             self._tiles.setdefault(tile.whole("id"), tile).values["properties"] = properties
 
     def tile(self, number: int) -> Tile:
-        node, tileset = self._tiles.get(number, Node({}, "a tile")), self._node
+        key = number if number in self._tiles else None  # All the others are alike.
+        if key not in self._made:
+            self._made[key] = self._make(self._tiles.get(number, Node({}, "a tile")))
+        return self._made[key]
+
+    def _make(self, node: Node) -> Tile:
+        tileset = self._node
         shapes = [*filter(outline_of, node.child("objectgroup").children("objects"))]
         width, height = (
             max(node.number(key, node.number(f"image{key}", tileset.number(f"tile{key}", 1))), 1)
@@ -106,7 +112,7 @@ class Tilesets:
 
     def tile(self, gid: int) -> Tile:
         if not (index := bisect(self._firsts, gid & NUMBER)):
-            return Tileset(Node({}, "a tileset")).tile(0)
+            return _NO_TILESET.tile(0)
         return self._sets[index - 1].tile((gid & NUMBER) - self._firsts[index - 1])
 
 
@@ -120,3 +126,6 @@ def properties_of(node: Node) -> dict[str, str]:
         return flattened(properties.items())
     listed = node.children("properties")
     return flattened((each.text("name"), each.values.get("value")) for each in listed)
+
+
+_NO_TILESET = Tileset(Node({}, "a tileset"))
