@@ -171,11 +171,13 @@ def test_a_saved_page_has_hexes_on_floors(visit, tmp_path, hex, side):
     result = grid.shortest_path((0, 5, 0), (1, 0, 5), trace=True)
     clew.save(grid, out := tmp_path / "tower.html", result=result)
     board = Board(page := visit(out.as_uri()), 2, side, side, hex=hex)
-    scrub(page, len(result.trace) - 1)
+    scrub(page, 1)
     board.shows(1, 3, 3, "wall")
-    board.shows(1, side - 1, side - 1, "floor")
-    last_step(page)
-    board.shows(*result.path[3].tolist(), "path")
+    board.shows(0, 3, 3, "floor")
+    board.shows(*result.path[3].tolist(), "floor")
+    scrub(page, len(result.trace))
+    for tint in ("floor", "visited"):  # The path covers it.
+        board.shows(*result.path[3].tolist(), tint, matches=False)
 
 
 def test_a_path_round_the_edge_does_not_cross_the_map(visit, tmp_path):

@@ -33,6 +33,9 @@ class Request:
             raise InputError(f"the request's {name} must be a {kind.__name__}, not {value!r:.40}")
         return value
 
+    def optional(self, name: str, kind: type[Kind]) -> Kind | None:
+        return None if self[name] is None else self.get(name, kind)
+
     def number(self, name: str) -> float:
         return self.get(name, int) if type(self[name]) is int else self.get(name, float)
 

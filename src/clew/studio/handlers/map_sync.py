@@ -74,7 +74,7 @@ def unpacked(drawn: Request) -> Grid:
     grid = _drawn(drawn)
     if drawn["legend"] is not None:
         grid.legend = drawn.get("legend", str)
-    for link in [] if drawn["links"] is None else drawn.get("links", list):
+    for link in drawn.optional("links", list) or []:
         if not isinstance(link, list) or len(link) != 3:
             raise InputError(MALFORMED)
         grid.link(link[0], link[1], WALL if link[2] is None else link[2])
@@ -103,8 +103,8 @@ def _of_blocks(drawn: Request, walls: Bools, costs: Numbers) -> Grid:
     original = None if drawn["original"] is None else _original(drawn, walls.shape, rule)
     if isinstance(original, RobotMap):
         return _redrawn(original, np.where(walls, WALL, costs))
-    floors = drawn["floors"] is True
-    grid = Grid(walls, costs, hex=drawn["hex"], wrap=drawn["wrap"], floors=floors, **rule)
+    hex, wrap = drawn.optional("hex", str), drawn.optional("wrap", str)
+    grid = Grid(walls, costs, hex=hex, wrap=wrap, floors=drawn["floors"] is True, **rule)
     if original is not None:
         grid.frame = original.frame
     if drawn["water"] is not None and model_of(grid).is_flat_square:

@@ -147,7 +147,7 @@ def _choices(grid: Grid) -> searches.Choices:
 
 
 def _find(grid: Grid, request: Request, method: str, **options: Any) -> Result:
-    polish = request["polish"] if method == "detour" else None
+    polish = request.optional("polish", str) if method == "detour" else None
     return grid.find_path(method=method, polish=polish, **options)
 
 
