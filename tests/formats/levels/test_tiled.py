@@ -338,7 +338,8 @@ def test_the_command(write):
         "--goal-xy=40,8",
         "--json",
     )
-    assert json.loads(done.stdout)["cost"] == 6
+    answer = json.loads(done.stdout)
+    assert (answer["cost"], answer["waypoints_xy"][-1]) == (6, [40, 8])
 
 
 def test_the_public_levels(data):

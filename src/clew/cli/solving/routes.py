@@ -10,9 +10,11 @@ from clew.core.messages import counted, flag
 from clew.core.methods import PLANNER_OF_OPTION, PLANNERS
 from clew.core.result import Result
 from clew.core.status import Status
+from clew.formats.ros.inflated_grid import cost_suffix
 from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model.coordinates import describe, unit_of
 from clew.grid.model.positions import Position
+from clew.grid.model.tile_frame import TileFrame
 from clew.grid.query.method_choice import implied, is_optimal
 from clew.grid.query.result import line_of
 
@@ -111,8 +113,8 @@ def _solve_route(grid: Grid, options: Options, report: Report) -> None:
 
 
 def _world_waypoints(grid: Grid, result: Result) -> dict[str, object]:
-    """The waypoints in metres, if the map has any such measure."""
-    if not unit_of(grid.frame):
+    """The waypoints in metres, or in a level's pixels, if the map has any such measure."""
+    if len(grid.shape) > 2 or not (unit_of(grid.frame) or isinstance(grid.frame, TileFrame)):
         return {}
     line = None if result.path is None else grid.frame.to_xy(line_of(result))
     return {"waypoints_xy": line}
@@ -172,5 +174,5 @@ def _summary(grid: Grid, result: Result, shortest: bool) -> str:
     moves = counted(len(result.path) - 1, "move")
     turns = counted(max(len(result.waypoints) - 2, 0), "turn")
     walked = "" if result.walk is None else f", after walking {len(result.walk) - 1:,}"
-    unit = unit_of(grid.frame) and f" {unit_of(grid.frame)}"
+    unit = cost_suffix(grid)
     return f"{lead} from {start} {to}: {moves}, {turns}, cost {result.cost:.10g}{unit}{walked}"

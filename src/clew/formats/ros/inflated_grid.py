@@ -10,7 +10,7 @@ from clew.formats.raster.image_grid import ImageGrid
 from clew.formats.ros.inflation import cost_factors, has_margins, inflated, reach_of
 from clew.grid.grid import WALL, Grid, model_of
 from clew.grid.model import indexing
-from clew.grid.model.coordinates import MetricFrame
+from clew.grid.model.coordinates import MetricFrame, unit_of
 from clew.grid.model.cost_array import CostArray
 from clew.grid.model.cost_map import CostMap, Edit
 from clew.grid.model.directions import MoveRule
@@ -201,6 +201,13 @@ class RobotMap(ImageGrid):
 
 def occupancy_model_of(grid: RobotMap) -> OccupancyModel:
     return grid._occupancy_model  # noqa: SLF001
+
+
+def cost_suffix(grid: Grid) -> str:
+    """What follows a route's cost in a sentence."""
+    if isinstance(grid, RobotMap) and occupancy_model_of(grid).robot.inflation:
+        return " weighted m"
+    return unit_of(grid.frame) and f" {unit_of(grid.frame)}"
 
 
 def editable_cost_map(grid: Grid) -> CostMap:

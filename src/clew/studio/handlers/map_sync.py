@@ -10,10 +10,10 @@ from clew.core.errors import InputError, whole_number
 from clew.core.layout import Layout
 from clew.core.scene import content_of
 from clew.formats.json_forms import documents
-from clew.formats.ros.inflated_grid import RobotMap, editable_cost_map
+from clew.formats.ros.inflated_grid import RobotMap, cost_suffix, editable_cost_map
 from clew.formats.source import Source
 from clew.grid.grid import WALL, Grid, model_of
-from clew.grid.model.coordinates import Frame, unit_of
+from clew.grid.model.coordinates import Frame
 from clew.grid.model.window import INSIDE
 from clew.maze import Maze
 from clew.native.arrays import Bools, Floats, Numbers
@@ -65,7 +65,7 @@ def packed(grid: Grid) -> JsonObject:
         "cutCorners": grid.cut_corners,
         "start": grid.start,
         "goals": grid.goals,
-        "unit": unit_of(grid.frame) and f" {unit_of(grid.frame)}",
+        "unit": cost_suffix(grid),
         "legend": grid.legend,
     }
 
