@@ -59,6 +59,14 @@ def test_the_radius(hex, radius):
         assert seen[cell] == ((steps if hex else math.dist(cell, (5, 6))) <= radius)
 
 
+def test_a_radius_only_cuts_a_circle_from_the_whole_view():
+    rng = np.random.default_rng(5)
+    for radius in rng.uniform(1, 11, 60):
+        grid = clew.Grid(rng.random((25, 25)) < 0.15)
+        circle = np.hypot(*(np.indices((25, 25)) - 12)) <= radius
+        assert (grid.visible((12, 12), radius) == grid.visible((12, 12), None) & circle).all()
+
+
 @pytest.mark.parametrize("hex", [None, *HEXES])
 def test_every_wall_of_a_room_is_seen_and_nothing_behind(hex):
     def within(steps):

@@ -1,6 +1,7 @@
 """From the arguments of `grid.visible` to its answer."""
 
 import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +12,13 @@ from clew.grid.model.cost_map import CostMap
 from clew.grid.model.positions import position_on
 from clew.grid.model.validate import checked_walls
 from clew.grid.sight import shadowcasting
-from clew.grid.sight.shadowcasting import SHIFTED_COLS, SHIFTED_ROWS, SQUARES
+from clew.grid.sight.shadowcasting import (
+    SHIFTED_COLS,
+    SHIFTED_ROWS,
+    SQUARES,
+    WRAPS_COLS,
+    WRAPS_ROWS,
+)
 from clew.native.arrays import Bools
 
 NUMBERS = (int, float, np.integer, np.floating)
@@ -29,11 +36,16 @@ def field_of_view(
         cells = _mask(opaque, lattice.shape, floor)
     else:
         cells = cost_map.free[floor[0] * lattice.shape[1] :] if floor else cost_map.free
-    hex, (wraps_rows, wraps_cols) = lattice.hex, lattice.wraps
-    tiling = SQUARES if not hex else SHIFTED_ROWS if hex[-1] == "r" else SHIFTED_COLS
-    layout = tiling, int(bool(hex and hex[0] == "e")), wraps_rows + 2 * wraps_cols
-    shadowcasting.cast(cells, opaque is None, layout, (row, col), _radius(radius), seen[*floor])
+    layout, level = _layout(lattice.hex, lattice.wrap), seen[floor[0]] if floor else seen
+    shadowcasting.cast(cells, opaque is None, layout, (row, col), _radius(radius), level)
     return seen
+
+
+@cache
+def _layout(hex: str | None, wrap: str | None) -> shadowcasting.Layout:
+    tiling = SQUARES if not hex else SHIFTED_ROWS if hex[-1] == "r" else SHIFTED_COLS
+    wraps = {None: 0, "rows": WRAPS_ROWS, "cols": WRAPS_COLS, "both": WRAPS_ROWS | WRAPS_COLS}
+    return tiling, int(bool(hex and hex[0] == "e")), wraps[wrap]
 
 
 def _radius(radius: object) -> float:

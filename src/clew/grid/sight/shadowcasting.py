@@ -8,6 +8,8 @@ have the same rows between them from either end, which is why each sees the othe
 Slopes are fractions of integers, so no rounding can break that. Hexes are in axial coordinates.
 """
 
+import math
+
 import numpy as np
 
 from clew.native.arrays import Bools, Ints
@@ -81,7 +83,9 @@ def _scan(
         top, budget = top - 1, budget - (last - first + 2)
         if depth > radius:
             continue
-        room = radius * radius - depth * depth if tiling == SQUARES else np.inf
+        if tiling == SQUARES:  # What lies outside the circle hides nothing inside it.
+            half_chord = int(min(math.sqrt(radius * radius - depth * depth), depth))
+            first, last = max(first, -half_chord), min(last, half_chord)
         out_row, out_col, along_row, along_col = SECTORS[sector]
         was_clear = False
         for along in range(first, last + 1):
@@ -96,7 +100,7 @@ def _scan(
             if y >= 0 and x >= 0:
                 is_clear = cells[y + ring, x + ring] == is_padded
                 is_lit = along * low_over >= depth * low and along * high_over <= depth * high
-                is_near = along * along <= room and abs(down) <= rows and abs(right) <= cols
+                is_near = abs(down) <= rows and abs(right) <= cols
                 if is_near and (is_lit or not is_clear):
                     seen[y, x] = True
             if is_clear and not was_clear and along > first:
@@ -104,7 +108,7 @@ def _scan(
             elif was_clear and not is_clear:
                 top = _push(beams, top, sector, depth + 1, low, low_over, 2 * along - 1, 2 * depth)
             was_clear = is_clear
-        if was_clear:
+        if was_clear and depth + 1 <= radius:
             top = _push(beams, top, sector, depth + 1, low, low_over, high, high_over)
     return FOUND
 
