@@ -1,0 +1,148 @@
+"""The walls, costs and ends that a level's own names point to, when no option says."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from clew.core.errors import InputError
+from clew.formats.levels.level import Layer, Level, ObjectLayer, TileLayer, Traits, name_of
+from clew.formats.levels.selection import (
+    FALSE,
+    SHAPES,
+    Pricing,
+    contents,
+    has_shapes,
+    number_in,
+    properties_in,
+    words_of,
+)
+
+WALL = re.compile(
+    r"collid\w*|collisions?|solids?|walls?|block(ed|ing|ers?|s)?|obstacles?|impassable"
+)
+WALKABLE = re.compile(r"walkable|passable")
+FLOOR = re.compile(r"(back)?ground|floors?|terrain|walkable|paths?|roads?|nav\w*")
+COST = re.compile(r"((move|movement|walk|travel|path|tile|terrain|ge) )?cost")
+ENDS = {
+    "start": re.compile(r"((player|hero) ?)?((start|spawn) ?(point|pos|position)?)?"),
+    "goal": re.compile(r"(level ?)?(goal|exit|finish|end) ?(point)?"),
+}
+
+Reading = tuple[str, str]  # An option and its value.
+
+
+def is_end(role: str, traits: Traits) -> bool:
+    names = (" ".join(words_of(name)) for name in traits.names)
+    return any(name and ENDS[role].fullmatch(name) for name in names)
+
+
+def plain_cost(level: Level) -> str | None:
+    """The one property of tiles that is called a cost."""
+    tiled = [each for each in level.layers if isinstance(each, TileLayer)]
+    names = [
+        name
+        for name, values in properties_in(tiled).items()
+        if COST.fullmatch(" ".join(words_of(name.rpartition(".")[2])))
+        and all(number_in(value) >= 0 for value in values)
+    ]
+    return names[0] if len(names) == 1 else None
+
+
+def unread_costs(level: Level) -> list[str]:
+    """The properties that may be costs, which the legend names if no cost was read."""
+    return [name for name in properties_in(level.layers) if "cost" in words_of(name)]
+
+
+def plain_walls(level: Level, pricing: Pricing | None, is_cost_given: bool) -> Reading:
+    """Raises an InputError, which lists the choices, unless there is just one."""
+    layers = [each for each in level.layers if each.used]
+    readings = _readings(layers, pricing)
+    if len(readings) == 1:
+        [(option, value)] = readings
+        if option == "wall" or not _is_mixed(layers, value, pricing):
+            return option, value
+    if not readings:
+        tiled = [each for each in layers if isinstance(each, TileLayer) and each.kind != "art"]
+        if pricing and (is_cost_given or _is_all_priced(tiled, pricing)):
+            return "wall", "none"
+        if len(tiled) == 1 and _may_be_walls(tiled[0]) and not (level.missing or pricing):
+            return "layer", name_of(tiled[0])
+        if not layers:
+            return "wall", "none"
+    raise InputError(f"{_doubt(readings)}. {_advice(layers)}. {contents(level)}")
+
+
+def _doubt(readings: list[Reading]) -> str:
+    if len(readings) < 2:
+        return "it does not say which tiles are walls"
+    each = " or ".join(f"--{key} {text!r:.80}" for key, text in readings[:8])
+    every = ",".join(text for _, text in readings[:8])
+    return f"its walls may be {each}, or together --wall {every!r:.400}"
+
+
+def _advice(layers: list[Layer]) -> str:
+    shapes = ", or 'shapes' for collision shapes" * has_shapes(layers)
+    has_numbers = any(number_in(min(each)) >= 0 for each in properties_in(layers).values())
+    return (
+        "Give --layer (layer=) for a layer in which all is wall, or --wall (wall=) with a "
+        f"property, a name or a number{shapes}, or 'none'"
+        + ". --cost (cost=) names a property of costs"
+        * has_numbers
+    )
+
+
+def _is_all_priced(layers: list[TileLayer], pricing: Pricing) -> bool:
+    return not has_shapes(layers) and all(pricing.has(t) for each in layers for t in each.used)
+
+
+def _readings(layers: list[Layer], pricing: Pricing | None) -> list[Reading]:
+    """A property or a shape that only repeats its layer's name is no second reading."""
+    named = [
+        each
+        for each in layers
+        if _has(WALL, name_of(each)) and not (isinstance(each, TileLayer) and each.kind == "art")
+    ]
+
+    def says_more(is_marked: Callable[[Traits], object]) -> bool:
+        return any((each in named) != bool(is_marked(t)) for each in layers for t in each.used)
+
+    readings = [("layer", name) for name in dict.fromkeys(map(name_of, named))]
+    for name, values in properties_in(layers).items():
+        if _has(WALKABLE, name) and values & {*FALSE}:
+            readings.append(("wall", f"{name}={min(values & {*FALSE})}"))
+        elif _has(WALL, name) and values - {*FALSE} and says_more(partial(_is_true, name)):
+            readings.append(("wall", name))
+    is_for_walls = has_shapes(layers) and not (pricing and _prices_shapes(pricing))
+    if is_for_walls and says_more(lambda traits: traits.solid):
+        readings.append(("wall", SHAPES))
+    return readings
+
+
+def _is_true(name: str, traits: Traits) -> bool:
+    return traits.properties.get(name, "").lower() not in FALSE
+
+
+def _has(pattern: re.Pattern[str], name: str) -> bool:
+    return any(map(pattern.fullmatch, words_of(name)))
+
+
+def _prices_shapes(pricing: Pricing) -> bool:
+    """What has a cost is meant to be entered, whatever its shapes are for."""
+    return any(each.solid and pricing.has(each) for layer in pricing.layers for each in layer.used)
+
+
+def _is_mixed(layers: list[Layer], name: str, pricing: Pricing | None) -> bool:
+    """Whether a layer of walls also has values that are called something else, such as ladders."""
+    chosen = [
+        each for each in layers if name_of(each) == name and not isinstance(each, ObjectLayer)
+    ]
+    tiles = [each for layer in chosen for each in layer.used if not (pricing and pricing.has(each))]
+    labels = {each.names[0] for each in tiles if len(each.names) > 1}
+    return len(tiles) > 1 and not all(_has(WALL, label) for label in labels)
+
+
+def _may_be_walls(layer: TileLayer) -> bool:
+    labels = [layer.path[-1], *(name for each in layer.used for name in each.names)]
+    has_flags = any(values & {"true", "false"} for values in properties_in([layer]).values())
+    is_floor = layer.is_full or any(_has(FLOOR, label) for label in labels)
+    return not (is_floor or has_flags or _is_mixed([layer], name_of(layer), None))
