@@ -3,7 +3,10 @@
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
+from functools import partial
+from itertools import starmap
 from pathlib import Path
 
 import nano_astar
@@ -14,20 +17,26 @@ from measure import (
     MAPS,
     Map,
     Position,
+    T,
     best_time,
     geometric_mean,
+    in_turns,
     load_maps,
     main,
     require_close,
     run,
     table,
 )
+from natural import PLANNERS, excess, true_lengths
 
 import clew
 
 Row = Sequence[object]
 Shape = tuple[int, ...]
+Work = Callable[[], list[T]]
 
+GAME_AND_CITY = 4  # The first maps.
+EDITED = ("`shortest_path`", "`any_angle_path`", 'Detour, `polish="shortcut"`')
 COSTS: dict[str, Callable[[np.random.Generator, Shape], np.ndarray]] = {
     "integers 1 to 9": lambda rng, shape: rng.integers(1, 10, shape),
     "floats 1 to 9": lambda rng, shape: rng.uniform(1, 9, shape),
@@ -38,65 +47,47 @@ COSTS: dict[str, Callable[[np.random.Generator, Shape], np.ndarray]] = {
 }
 
 
-def time_clew(grid: clew.Grid, map: Map, passes: int = 5) -> tuple[float, list[float]]:
-    """Microseconds a query, and the costs found. So do the peers' functions below."""
-    seconds, results = best_time(lambda: [grid.shortest_path(*ends) for ends in map.ends], passes)
-    return seconds / len(map.ends) * 1e6, [result.cost for result in results]
-
-
-def time_nano(map: Map, diagonal: bool) -> tuple[float, list[float]]:
-    walls = map.walls.astype(np.uint8)
-    options = {"heuristic": "octile" if diagonal else "manhattan", "diagonal": diagonal}
-    seconds, found = best_time(
-        lambda: [nano_astar.astar(walls, *ends, **options) for ends in map.ends]
-    )
-    return seconds / len(map.ends) * 1e6, [cost for _, cost in found]
-
-
-def time_pyastar(map: Map, costs: np.ndarray) -> tuple[float, list[float]]:
-    seconds, paths = best_time(lambda: [pyastar2d.astar_path(costs, *ends) for ends in map.ends])
-    totals = [costs[tuple(path[1:].T)].sum(dtype=float) for path in paths]
-    return seconds / len(map.ends) * 1e6, totals
-
-
-def compared(label: str, ours: list[float], peer: str, theirs: list[float]) -> Iterator[Row]:
-    ratios = [slow / fast for slow, fast in zip(theirs, ours, strict=True)]
-    yield f"{label}: clew", *ours, ""
-    yield peer, *theirs, ""
-    yield "times faster", *ratios, geometric_mean(ratios)
-
-
-def checked(timed: tuple[float, list[float]], expected: list[float]) -> float:
-    require_close(timed[1], expected)
-    return timed[0]
-
-
-def uniform(data: Path) -> None:
+def eight_way(data: Path) -> None:
+    """Every planner in one run, so that all are set against one timing of the peer."""
     maps = load_maps(data)
-
-    def rows() -> Iterator[Row]:
-        lengths = [map.lengths["eight_way"] for map in maps]
-        pairs = list(zip(maps, lengths, strict=True))
-        ours = [checked(time_clew(clew.Grid(m.walls, diagonal=True), m), want) for m, want in pairs]
-        nano = [checked(time_nano(m, True), want) for m, want in pairs]
-        yield from compared("8-way", ours, "nano-astar", nano)
-        edited, nano = zip(*(time_edits(map) for map in maps), strict=True)
-        yield from compared("Edit a cell, then 8-way", [*edited], "nano-astar", [*nano])
-        pairs = [(map, map.lengths["four_way"]) for map in maps]
-        ours = [checked(time_clew(clew.Grid(m.walls), m), want) for m, want in pairs]
-        peers = [
-            min(
-                checked(time_nano(m, False), want),
-                checked(time_pyastar(m, np.where(m.walls, np.inf, 1).astype(np.float32)), want),
-            )
-            for m, want in pairs
-        ]
-        yield from compared("4-way", ours, "the faster of nano-astar and pyastar2d", peers)
-
-    table(["Microseconds a query", *MAPS, "Mean"], rows())
+    nano, *timings = zip(*map(time_planners, maps), strict=True)
+    speed_table("8-way", nano, dict(zip(PLANNERS, timings, strict=True)))
 
 
-def time_edits(map: Map) -> tuple[float, float]:
+def edited(data: Path) -> None:
+    nano, *timings = zip(*map(time_edits, load_maps(data)), strict=True)
+    speed_table("8-way, after an edit", nano, dict(zip(EDITED, timings, strict=True)))
+
+
+def speed_table(title: str, peer: Sequence[float], planners: dict[str, Sequence[float]]) -> None:
+    def row(name: str, times: Sequence[float]) -> Row:
+        ratios = [theirs / ours for theirs, ours in zip(peer, times, strict=True)]
+        return name, *times, geometric_mean(ratios[:GAME_AND_CITY]), geometric_mean(ratios)
+
+    header = [f"{title}: microseconds a query", *MAPS, "Speed, first four", "Speed, all six"]
+    table(header, starmap(row, ({"nano-astar": peer} | planners).items()))
+
+
+def each_query(map: Map, plan: Callable[..., T], *given: object, **options: object) -> Work[T]:
+    return lambda: [plan(*given, *ends, **options) for ends in map.ends]
+
+
+def time_planners(map: Map) -> list[float]:
+    """Microseconds a query for nano-astar, and then for each planner."""
+    grid = clew.Grid(map.walls, diagonal=True)
+    optima = true_lengths(grid, map)
+    peer = each_query(map, nano_astar.astar, map.walls.astype(np.uint8))
+    timings = in_turns(peer, *(each_query(map, plan, grid) for plan in PLANNERS.values()))
+    theirs, stepwise, exact, *detours = (answers for _, answers in timings)
+    require_close((cost for _, cost in theirs), map.lengths["eight_way"])
+    require_close((result.cost for result in stepwise), map.lengths["eight_way"])
+    require_close((result.cost for result in exact), optima)
+    for results in (exact, *detours):
+        excess(map, results, optima)
+    return [seconds / len(map.ends) * 1e6 for seconds, _ in timings]
+
+
+def time_edits(map: Map) -> list[float]:
     """Before each query, a cell in the middle of its route is walled up, or opened again."""
     grid, walls = clew.Grid(map.walls, diagonal=True), map.walls.astype(np.uint8)
     taken = {end for ends in map.ends for end in ends}
@@ -106,30 +97,67 @@ def time_edits(map: Map) -> tuple[float, float]:
         if (door := tuple(path[len(path) // 2].tolist())) not in taken:
             work += [(door, True, ends), (door, False, ends)]
 
-    def ours() -> Iterator[float]:
+    def ours(plan: Callable[..., clew.Result], grid: clew.Grid) -> list[float]:
+        costs = []
         for door, shut, ends in work:
             grid[door] = clew.WALL if shut else 1
-            yield grid.shortest_path(*ends).cost or np.inf
+            costs.append(plan(grid, *ends).cost or np.inf)
+        return costs
 
-    def theirs() -> Iterator[float]:
+    def theirs() -> list[float]:
+        costs = []
         for door, shut, ends in work:
             walls[door] = shut
-            yield (nano_astar.astar(walls, *ends) or (None, np.inf))[1]
+            costs.append((nano_astar.astar(walls, *ends) or (None, np.inf))[1])
+        return costs
 
-    our_time, our_costs = best_time(lambda: [*ours()])
-    their_time, their_costs = best_time(lambda: [*theirs()])
-    require_close(our_costs, their_costs)
-    return our_time / len(work) * 1e6, their_time / len(work) * 1e6
+    # Each has a grid of its own, and so repairs only the tables that it needs.
+    planners = (partial(ours, PLANNERS[name], copy(grid)) for name in EDITED)
+    timings = in_turns(theirs, *planners)
+    peer, stepwise, exact, detour = (np.array(costs) for _, costs in timings)
+    require_close(stepwise, peer)
+    assert (exact <= np.minimum(stepwise, detour) + 1e-9).all()
+    assert (np.isinf(exact) == np.isinf(peer)).all() and (np.isinf(detour) == np.isinf(peer)).all()
+    return [seconds / len(work) * 1e6 for seconds, _ in timings]
+
+
+def four_way(data: Path) -> None:
+    def timed(map: Map) -> tuple[float, float]:
+        ones = np.where(map.walls, np.inf, 1).astype(np.float32)
+        walls = map.walls.astype(np.uint8)
+        (ours, results), (nano, found), (pyastar, paths) = in_turns(
+            each_query(map, clew.Grid(map.walls).shortest_path),
+            each_query(map, nano_astar.astar, walls, heuristic="manhattan", diagonal=False),
+            each_query(map, pyastar2d.astar_path, ones),
+        )
+        require_close((result.cost for result in results), map.lengths["four_way"])
+        require_close((cost for _, cost in found), map.lengths["four_way"])
+        require_close((len(path) - 1 for path in paths), map.lengths["four_way"])
+        return ours / len(map.ends) * 1e6, min(nano, pyastar) / len(map.ends) * 1e6
+
+    ours, theirs = zip(*map(timed, load_maps(data)), strict=True)
+    ratios = [slow / fast for slow, fast in zip(theirs, ours, strict=True)]
+    rows = [
+        ("clew", *ours, ""),
+        ("The faster of nano-astar and pyastar2d", *theirs, ""),
+        ("Times faster", *ratios, geometric_mean(ratios)),
+    ]
+    table(["4-way: microseconds a query", *MAPS, "Mean"], rows)
 
 
 def weighted(data: Path) -> None:
     def ratio(map: Map, draw: Callable[[np.random.Generator, Shape], np.ndarray]) -> float:
         costs = draw(np.random.default_rng(1), map.walls.shape)
         costs = np.where(map.walls, np.inf, costs).astype(np.float32)
-        ours, our_costs = time_clew(clew.Grid(costs=costs), map, passes=3)
-        theirs, their_costs = time_pyastar(map, costs)
+        (ours, results), (theirs, paths) = in_turns(
+            each_query(map, clew.Grid(costs=costs).shortest_path),
+            each_query(map, pyastar2d.astar_path, costs),
+            passes=3,
+        )
+        our_costs = np.array([result.cost for result in results])
+        their_costs = np.array([costs[tuple(path[1:].T)].sum(dtype=float) for path in paths])
         require_close(our_costs, their_costs, within=1e-4)  # The peer adds in single precision.
-        assert all(np.array(our_costs) <= np.array(their_costs) * (1 + 1e-12))
+        assert all(our_costs <= their_costs * (1 + 1e-12))
         return theirs / ours
 
     maps = load_maps(data)
@@ -204,10 +232,10 @@ rng = np.random.default_rng(1)
 walls = rng.integers(0, 10, (side, side), np.uint8) == 0
 walls[:3, :3] = walls[-3:, -3:] = False
 costs = rng.random(walls.shape, np.float32) + 1 if kind == "costs" else None
-began = time.perf_counter()
+began = time.process_time()
 grid = clew.Grid(walls, costs, diagonal=costs is None)
 route = grid.shortest_path((0, 0), (side - 1, side - 1))
-print(time.perf_counter() - began)
+print(time.process_time() - began)
 steps, entered = np.diff(route.path, axis=0), tuple(route.path[1:].T)
 assert abs(steps).max() == 1 and (steps.sum(axis=0) == side - 1).all() and not walls[entered].any()
 assert np.isclose(route.cost, (np.hypot(*steps.T) * (1 if costs is None else costs[entered])).sum())
@@ -226,4 +254,5 @@ def scale(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main({part.__name__: part for part in (uniform, weighted, latency, command, scale)})
+    parts = eight_way, edited, four_way, weighted, latency, command, scale
+    main({part.__name__: part for part in parts})

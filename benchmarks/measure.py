@@ -8,8 +8,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +19,7 @@ import clew
 MAPS = ("den520d", "brc202d", "Aftershock", "Berlin_0_1024", "maze512-8-0", "random512-10-0")
 CLEW = str(Path(sys.executable).with_name("clew"))
 
+T = TypeVar("T")
 Position = tuple[int, int]
 Ends = tuple[Position, Position]
 
@@ -64,6 +66,18 @@ def best_time(
         outcome = work()
         best = min(best, clock() - began)
     return best, outcome
+
+
+def in_turns(*works: Callable[[], T], passes: int = 5) -> list[tuple[float, T]]:
+    """`best_time` of each work, with their passes in alternation, so that a noisy minute hits all.
+
+    A C++ peer allocates arrays the size of the map for each query. Whether those come as fresh
+    pages, which can make it three times slower, depends on the largest block that glibc has yet
+    freed. So one of the largest size that it heeds is freed first, which gives the peer its best.
+    """
+    np.empty(31 * 2**20, np.uint8)
+    turns = [[best_time(work, 1) for work in works] for _ in range(passes)]
+    return [min(timings, key=itemgetter(0)) for timings in zip(*turns, strict=True)]
 
 
 def run(*command: object, **variables: str) -> Run:

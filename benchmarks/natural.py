@@ -1,29 +1,21 @@
-"""The detour planner and any-angle paths on the six public maps, beside nano-astar."""
+"""How long the routes of the detour planner are, and how soon a first one comes.
+
+`grids.py` times these planners beside nano-astar.
+"""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from grids import checked, time_nano
-from measure import (
-    MAPS,
-    Ends,
-    Map,
-    best_time,
-    geometric_mean,
-    load_maps,
-    main,
-    require_close,
-    table,
-)
+from measure import Ends, Map, best_time, load_maps, main, require_close, table
+from scipy import ndimage
 
 import clew
 
-GAME_AND_CITY = 4  # The first maps.
 PLANNERS: dict[str, Callable[..., clew.Result]] = {
-    "`shortest_path`, 8-way": clew.Grid.shortest_path,
+    "`shortest_path`": clew.Grid.shortest_path,
     "`any_angle_path`": clew.Grid.any_angle_path,
     'Detour, `polish="none"`': partial(clew.Grid.find_path, polish="none"),
     'Detour, `polish="shortcut"`': partial(clew.Grid.find_path, polish="shortcut"),
@@ -31,41 +23,58 @@ PLANNERS: dict[str, Callable[..., clew.Result]] = {
 }
 
 
-def planners(data: Path) -> None:
-    maps = load_maps(data)
+def lengths(data: Path) -> None:
+    maps = [*load_maps(data), *generated_maps(seed=100)]
     grids = [clew.Grid(map.walls, diagonal=True) for map in maps]
     optima = [*map(true_lengths, grids, maps)]
-    peer = [checked(time_nano(map, True), map.lengths["eight_way"]) for map in maps]
 
-    def measure(plan: Callable[..., clew.Result], index: int) -> tuple[float, ...]:
-        """Microseconds a query, and the mean and the worst percentage over the optimum."""
-        grid, queries = grids[index], maps[index].ends
-        plan(grid, *queries[0])
-        passes = 1 if getattr(plan, "keywords", {}).get("polish") == "repeat" else 5
-        seconds, results = best_time(lambda: [plan(grid, *ends) for ends in queries], passes)
-        for result, ends in zip(results, queries, strict=True):
-            require_walkable(maps[index].walls, result, ends)
-        excess = np.array([result.cost for result in results]) / optima[index] - 1
-        assert excess.min() > -1e-9
-        return seconds / len(queries) * 1e6, 100 * abs(excess.mean()), 100 * excess.max()
+    def cell(plan: Callable[..., clew.Result], index: int) -> str:
+        results = [plan(grids[index], *ends) for ends in maps[index].ends]
+        over = 100 * excess(maps[index], results, optima[index])
+        return f"{over.mean():.2f} ({over.max():.1f})"
 
-    def rows() -> Iterator[Sequence[object]]:
-        yield "nano-astar, 8-way", *peer, 1, 1
-        for name, plan in PLANNERS.items():
-            figures = [measure(plan, index) for index in range(len(maps))]
-            ratios = [theirs / ours for theirs, (ours, *_) in zip(peer, figures, strict=True)]
-            cells = [f"{time:,.0f}; +{mean:.1f}% ({worst:.0f}%)" for time, mean, worst in figures]
-            yield name, *cells, geometric_mean(ratios[:GAME_AND_CITY]), geometric_mean(ratios)
+    plans = {name: plan for name, plan in PLANNERS.items() if plan != clew.Grid.any_angle_path}
+    rows = (
+        (map.name, *(cell(plan, index) for plan in plans.values()))
+        for index, map in enumerate(maps)
+    )
+    table(["Percent over the shortest line: mean (worst)", *plans], rows)
 
-    means = ["Speed, first four", "Speed, all six"]
-    table(["Microseconds; mean (worst) length over the optimum", *MAPS, *means], rows())
+
+def generated_maps(seed: int, side: int = 1024) -> list[Map]:
+    """Large, winding obstacles, cut from smooth noise, with 100 queries between connected cells."""
+    rng = np.random.default_rng(seed)
+
+    def noise(blur: float) -> np.ndarray:
+        field = ndimage.gaussian_filter(rng.normal(size=(side, side)), blur)
+        return field / field.std()
+
+    def with_queries(name: str, walls: np.ndarray) -> Map:
+        labels = ndimage.label(~walls)[0]
+        places = np.argwhere(labels == np.bincount(labels[~walls]).argmax())
+        pairs = rng.choice(places, (100, 2)).tolist()
+        return Map(name, walls, [(tuple(start), tuple(goal)) for start, goal in pairs], {})
+
+    return [
+        with_queries("Generated: lakes", noise(20) + 0.15 * noise(3) > 0.3),
+        with_queries("Generated: ridges", (abs(noise(30)) < 0.2) & (noise(20) < 0.8)),
+    ]
+
+
+def excess(map: Map, results: Sequence[clew.Result], optima: Sequence[float]) -> np.ndarray:
+    """By what share each route is too long, once it is checked."""
+    for result, ends in zip(results, map.ends, strict=True):
+        require_walkable(map.walls, result, ends)
+    shares = np.array([result.cost for result in results]) / optima - 1
+    assert shares.min() > -1e-9
+    return shares
 
 
 def true_lengths(grid: clew.Grid, map: Map) -> list[float]:
     """Between centres. The reference lengths, which are between corners, vouch for the planner."""
-    known = zip(map.ends, map.lengths["any_angle"], strict=True)
-    queries, lengths = zip(*(pair for pair in known if not math.isnan(pair[1])), strict=True)
-    require_close((grid.any_angle_path(*ends, anchor="corner").cost for ends in queries), lengths)
+    for ends, length in zip(map.ends, map.lengths.get("any_angle", ()), strict=False):
+        if not math.isnan(length):
+            require_close([grid.any_angle_path(*ends, anchor="corner").cost], [length])
     return [grid.any_angle_path(*ends).cost for ends in map.ends]
 
 
@@ -95,4 +104,4 @@ def from_scratch(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main({part.__name__: part for part in (planners, from_scratch)})
+    main({part.__name__: part for part in (lengths, from_scratch)})

@@ -116,3 +116,23 @@ def _lower_prefetch(
 
 
 lower_builtin(prefetch, types.Array, types.int64)(_lower_prefetch)
+
+
+def funnel_shift(high: int, low: int, places: int) -> int:
+    """The low word of two that are joined, and shifted right by 0 to 63 places."""
+    word = (high << 64 | low % 2**64) >> int(places)
+    return (word + 2**63) % 2**64 - 2**63
+
+
+type_callable(funnel_shift)(lambda context: lambda high, low, places: types.int64)
+
+
+def _lower_funnel_shift(
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
+) -> ir.Value:
+    kind = ir.FunctionType(values[0].type, [value.type for value in values])
+    instruction = cgutils.get_or_insert_function(builder.module, kind, "llvm.fshr.i64")
+    return builder.call(instruction, values)
+
+
+lower_builtin(funnel_shift, types.int64, types.int64, types.int64)(_lower_funnel_shift)

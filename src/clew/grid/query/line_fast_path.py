@@ -7,8 +7,6 @@ that outgrows a buffer, or that has no answer.
 
 from collections.abc import Callable
 
-import numpy as np
-
 from clew.core.limits import CLOCK, UNLIMITED, Limits
 from clew.core.result import Result
 from clew.core.status import Stats
@@ -52,7 +50,7 @@ GAVE_UP = -1
 NO_LIMITS = Limits()
 
 Answer = Callable[[MoveTables, Workspace, int, int], Result | None]
-# Where the path begins in its buffer, or GAVE_UP; the waypoints in LINE; the length of their legs;
+# Where the path begins in its buffer, or GAVE_UP; the number of waypoints; their legs' length;
 # and the nodes expanded and generated.
 Outcome = tuple[int, int, float, int, int]
 
@@ -65,13 +63,14 @@ def any_angle(tables: MoveTables, space: Workspace, start: int, goal: int) -> Re
     space.source[0] = start
     state = state_for(space, bitmap, tables.fits.shape, space.source, goal, 1)
     stamp, lines, out = space.stamp_marks(), space.polylines, space.path_buffer
+    waypoints = space.waypoint_buffer
     first, count, length, expanded, generated = _any_angle(
-        state, space.open_list, lines, tables.exits, space.marks, stamp, out
+        state, space.open_list, lines, tables.exits, space.marks, stamp, waypoints, out
     )
     if first == GAVE_UP:
         return None
-    waypoints: Floats = np.multiply(lines.points[LINE, :count], 0.5)
-    route = out[first:].copy(), length * tables.cost_map.cheapest / 2, waypoints, False
+    cost = length * tables.cost_map.cheapest / 2
+    route = out[first:].copy(), cost, waypoints[:count].copy(), False
     stats = Stats(expanded, generated, 0, CLOCK.now() - began)
     return result_of(dispatch.FOUND, stats, route, tables.size)
 
@@ -102,15 +101,16 @@ def _any_angle(
     exits: UInt8s,
     marks: UInt16s,
     stamp: int,
+    waypoints: Floats,
     out: Int32s,
 ) -> Outcome:
-    """Its waypoints are in half cells from the centre of the first cell."""
+    """The length is in half cells."""
     progress, found, failure = state.progress, lines.points[SPARE], (GAVE_UP, 0, 0.0, 0, 0)
     _reset(progress)
     if corner_astar.search(state, open_list, as_int64(UNLIMITED), None) != FOUND:
         return failure
     count = corner_astar.read_points(state, found)
-    if count > capacity(lines):
+    if count > min(capacity(lines), len(waypoints)):
         return failure
     for index in range((count + 1) // 2):
         one, other = point_at(lines, SPARE, index), point_at(lines, SPARE, count - 1 - index)
@@ -120,7 +120,7 @@ def _any_angle(
     first = _path(exits, state.query.width, marks, stamp, progress, lines.points[LINE][:count], out)
     for index in range(count):
         row, col = point_at(lines, LINE, index)
-        put(lines, LINE, index, (row - 3, col - 3))
+        waypoints[index, 0], waypoints[index, 1] = (row - 3) / 2, (col - 3) / 2
     return _outcome(first, lines, count, progress)
 
 

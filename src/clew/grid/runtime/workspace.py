@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clew.grid.runtime.polyline_buffer import Polylines
+from clew.grid.runtime.polyline_buffer import FIRST_CAPACITY, Polylines
 from clew.grid.runtime.progress import SLOTS
 from clew.native.arrays import Floats, Int32s, Record, Records, UInt16s
 from clew.native.radix_heap import new_queue
@@ -50,6 +50,7 @@ class Workspace:
         self.progress = np.zeros(SLOTS, np.int64)
         self.source = np.zeros(1, np.int64)
         self.path_buffer = np.empty((PATH_BUFFER_CELLS, 2), np.int32)
+        self.waypoint_buffer = np.empty((FIRST_CAPACITY, 2))
         self.nodes = records(Node, 0)
         self.marks = np.zeros(0, np.uint16)
         self.walk: Callable[[], Int32s] | None = None  # Left by a search that walks the map.

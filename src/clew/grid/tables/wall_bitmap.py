@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clew.native.arrays import Bools, Ints, Records
-from clew.native.bits import as_int64, lowest_bit, unsigned
+from clew.native.bits import as_int64, funnel_shift, lowest_bit, unsigned
 from clew.native.kernel import helper, kernel
 from clew.native.records import records
 
@@ -58,7 +58,7 @@ def new_bitmap(height: int, width: int, keeps_clear: bool) -> Bitmap:
         stride = across[0] * per_row + across[1] * per_col
         across_flag = WESTWARD if number & VERTICAL else NORTHWARD
         frames[number] = *along, *across, *planes[along], stride, across_flag, keeps_clear
-    return Bitmap(np.full(4 * cells // 64 + 2, -1, np.int64), frames)
+    return Bitmap(np.full(4 * cells // 64 + 3, -1, np.int64), frames)
 
 
 @kernel
@@ -116,11 +116,18 @@ def is_solid_for(bitmap: Bitmap, frame: int, row: int, col: int, cells: int) -> 
 
 
 @helper
+def bits_from(bits: Ints, index: int) -> int:
+    """The 64 from `index` on, whichever words they lie in."""
+    word = unsigned(index) >> 6
+    return funnel_shift(as_int64(bits[word + 1]), as_int64(bits[word]), index & 63)
+
+
+@helper
 def _next_set(bits: Ints, index: int, limit: int, flip: int) -> int:
     while True:
-        word = (as_int64(bits[unsigned(index) >> 6]) ^ flip) >> (index & 63)
+        word = bits_from(bits, index) ^ flip
         if word:
             return index + lowest_bit(word)
-        index = (index | 63) + 1
+        index += 64
         if index >= limit:
             return index

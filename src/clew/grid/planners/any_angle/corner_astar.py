@@ -9,15 +9,24 @@ import math
 from clew.grid.model.directions import NOWHERE
 from clew.grid.planners.any_angle import events
 from clew.grid.planners.any_angle import visibility_sweep as sweep
-from clew.grid.planners.any_angle.state import CELL_MASK, SOURCE, TARGET, State, can_run, is_pinched
+from clew.grid.planners.any_angle.state import (
+    CELL_MASK,
+    SIGHTINGS,
+    SOURCE,
+    TARGET,
+    State,
+    can_see_more,
+    is_pinched,
+    relax,
+)
 from clew.grid.planners.polyline import length
 from clew.grid.runtime.progress import EXPANDED, SEEDED
-from clew.grid.runtime.trace_buffer import SIGHT, Events, log
+from clew.grid.runtime.trace_buffer import SIGHT, Events, can_log, log
 from clew.grid.tables.wall_bitmap import NO_END, VERTICAL
 from clew.native.arrays import Int32s
 from clew.native.bits import as_int64, float_bits, unsigned
 from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel
-from clew.native.radix_heap import RadixHeap, clear, pop, push, size
+from clew.native.radix_heap import RadixHeap, clear, has_room, pop, push, size
 
 QUADRANTS = 4  # The frames whose `along` is horizontal.
 
@@ -28,10 +37,10 @@ def search(state: State, open_list: RadixHeap, stop_at: int, buffer: Events) -> 
     query, progress, root = state.query, state.progress, state.roots[0]
     if progress[SEEDED] == 0:
         clear(open_list)
-        root.intervals, root.best = 0, math.inf
+        root.intervals, root.sightings, root.best = 0, 0, math.inf
     budget = sweep.ROWS_A_CALL
     while budget > 0:
-        if not can_run(state, open_list, buffer):
+        if not (has_room(open_list, SIGHTINGS) and can_log(buffer, progress)):
             return FULL
         budget -= 1
         if progress[SEEDED] < len(query.sources):
@@ -40,9 +49,13 @@ def search(state: State, open_list: RadixHeap, stop_at: int, buffer: Events) -> 
             push(open_list, float_bits(length(query.row - row, query.col - col)), SOURCE | cell)
             log(buffer, progress, events.STARTS, cell, 0, NOWHERE, 0.0)
             progress[SEEDED] += 1
-        elif root.intervals:
+        elif root.intervals and can_see_more(state):
             root.intervals -= 1
             budget -= sweep.follow(state, open_list, buffer)
+        elif root.sightings:
+            for index in range(root.sightings):
+                relax(state, open_list, state.sightings[index], buffer)
+            root.sightings = 0
         elif size(open_list) == 0:
             return EXHAUSTED
         elif progress[EXPANDED] >= stop_at:
@@ -79,7 +92,7 @@ def _expand(state: State, open_list: RadixHeap, item: int, buffer: Events) -> No
             for ray in range(0 if root.inset else 2):  # From a centre, none runs between rows.
                 sweep.follow_axis(state, open_list, frame ^ ray * VERTICAL, buffer)
     else:
-        corner = state.corners[item]
+        corner = state.corners[unsigned(item)]
         if corner.closed:
             return
         corner.closed, root.distance = 1, corner.distance
@@ -87,7 +100,7 @@ def _expand(state: State, open_list: RadixHeap, item: int, buffer: Events) -> No
         before = parent & CELL_MASK
         log(buffer, state.progress, events.EXPANDS_CORNER, item, before, SIGHT, root.distance)
         row, col = _point(before, query.width, query.inset * (parent >= SOURCE))
-        x, y = sweep.in_frame(state.bitmap.frames[frame], root.row - row, root.col - col)
+        x, y = sweep.in_frame(state.bitmap.frames[unsigned(frame)], root.row - row, root.col - col)
         sweep.push_interval(state, frame, 0, (x, y, as_int64(x > 0)), (1, 0), NO_END)
         for ray in range(2 if x == 0 else 1):  # The steep edge may be an axis too.
             sweep.follow_axis(state, open_list, frame ^ ray * VERTICAL, buffer)
@@ -106,4 +119,4 @@ def read_points(state: State, points: Int32s) -> int:
         count += 1
         if item >= SOURCE:
             return count
-        item = as_int64(state.corners[item].parent)
+        item = as_int64(state.corners[unsigned(item)].parent)

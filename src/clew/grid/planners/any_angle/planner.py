@@ -7,7 +7,15 @@ import numpy as np
 from clew.grid.model.positions import position_of
 from clew.grid.planners import jump_point_search
 from clew.grid.planners.any_angle import corner_astar, events
-from clew.grid.planners.any_angle.state import Corner, Interval, Query, Root, State
+from clew.grid.planners.any_angle.state import (
+    SIGHTINGS,
+    Corner,
+    Interval,
+    Query,
+    Root,
+    Sighting,
+    State,
+)
 from clew.grid.planners.polyline import GAIN, length_of, turning_points, walk_along
 from clew.grid.planners.smoothing.smoother import straightened
 from clew.grid.runtime.context import Choice, Context, Route
@@ -73,7 +81,8 @@ def state_for(
     stamp, corners = space.stamp_nodes(), space.nodes_as(Corner)
     # An interval waits only for one that is further on, so a sweep has at most one to a row.
     intervals = space.scratch(Interval, shape[0] + shape[1] + 8)
-    return State(bitmap, query, corners, stamp, intervals, space.scratch(Root), space.progress)
+    sightings, roots = space.scratch(Sighting, SIGHTINGS), space.scratch(Root)
+    return State(bitmap, query, corners, stamp, intervals, sightings, roots, space.progress)
 
 
 def _kept_clear(context: Context, path: Int32s, start: int, goals: list[int]) -> Route:

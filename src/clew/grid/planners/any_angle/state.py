@@ -7,18 +7,19 @@ import numpy as np
 from clew.grid.planners.any_angle import events
 from clew.grid.planners.polyline import length
 from clew.grid.runtime.progress import GENERATED
-from clew.grid.runtime.trace_buffer import SIGHT, Events, can_log, log
+from clew.grid.runtime.trace_buffer import SIGHT, Events, log
 from clew.grid.tables.wall_bitmap import Axes, Bitmap, bit_of, is_wall
 from clew.native.arrays import Ints, Records
-from clew.native.bits import float_bits, unsigned
+from clew.native.bits import float_bits, prefetch, unsigned
 from clew.native.kernel import helper
-from clew.native.radix_heap import RadixHeap, has_room, push
+from clew.native.radix_heap import RadixHeap, push
 
 # An item of the open list is a corner, named by the cell whose top left it is, or one of these.
 SOURCE = 1 << 30  # Plus the source's cell.
 TARGET = 1 << 31
 CELL_MASK = SOURCE - 1
-MOST_A_STEP = 16  # Items queued between two looks at the room left.
+MOST_A_STEP = 8  # Corners seen between two looks at the room left.
+SIGHTINGS = 24  # That wait at once. A trace's buffer always has room for as many.
 
 
 class Corner:
@@ -42,6 +43,15 @@ class Interval:
     end: int  # It enters the row before this cell.
 
 
+class Sighting:
+    """A corner that the root sees. It waits for a while, as its record is fetched from memory."""
+
+    cell: int
+    frame: int  # In which it would be swept from.
+    row: int
+    col: int
+
+
 class Root:
     """The point that is being swept from, and the best way to the target so far."""
 
@@ -52,6 +62,7 @@ class Root:
     inset: int  # 1 at a cell's centre, 0 at a corner.
     distance: float
     intervals: int  # Waiting on the stack.
+    sightings: int
     best: float
     best_item: int
 
@@ -71,13 +82,14 @@ class State(NamedTuple):
     corners: Records[Corner]
     stamp: int
     intervals: Records[Interval]
+    sightings: Records[Sighting]
     roots: Records[Root]  # One record.
     progress: Ints
 
 
 @helper
-def can_run(state: State, open_list: RadixHeap, buffer: Events) -> bool:
-    return has_room(open_list, MOST_A_STEP) and can_log(buffer, state.progress)
+def can_see_more(state: State) -> bool:
+    return state.roots[0].sightings <= SIGHTINGS - MOST_A_STEP
 
 
 @helper
@@ -91,18 +103,25 @@ def is_pinched(state: State, row: int, col: int) -> bool:
 
 
 @helper
-def reach(
-    state: State, open_list: RadixHeap, axes: Axes, x: int, y: int, frame: int, buffer: Events
-) -> None:
-    """The root sees a corner at (x, y), which would be swept from in `frame`."""
+def see(state: State, axes: Axes, x: int, y: int, frame: int) -> None:
+    """The root sees a corner at (x, y)."""
+    root = state.roots[0]
+    sighting = state.sightings[unsigned(root.sightings)]
+    sighting.row = row = root.row + x * axes.along_row + y * axes.across_row
+    sighting.col = col = root.col + x * axes.along_col + y * axes.across_col
+    sighting.cell, sighting.frame = (row >> 1) * state.query.width + (col >> 1), frame
+    prefetch(state.corners, sighting.cell)
+    root.sightings += 1
+
+
+@helper
+def relax(state: State, open_list: RadixHeap, sighting: Sighting, buffer: Events) -> None:
     query, root = state.query, state.roots[0]
-    row = root.row + x * axes.along_row + y * axes.across_row
-    col = root.col + x * axes.along_col + y * axes.across_col
-    cell = unsigned((row >> 1) * query.width + (col >> 1))
-    corner, distance = state.corners[cell], root.distance + length(x, y)
+    cell, row, col = unsigned(sighting.cell), sighting.row, sighting.col
+    corner, distance = state.corners[cell], root.distance + length(row - root.row, col - root.col)
     state.progress[GENERATED] += 1
-    if corner.stamp != state.stamp or (distance < corner.distance and not corner.closed):
-        corner.distance, corner.parent, corner.frame = distance, root.entry, frame
+    if (corner.stamp != state.stamp) | (distance < corner.distance) & (corner.closed == 0):
+        corner.distance, corner.parent, corner.frame = distance, root.entry, sighting.frame
         corner.stamp, corner.closed = state.stamp, 0
         push(open_list, float_bits(distance + length(query.row - row, query.col - col)), cell)
         log(buffer, state.progress, events.SEES_CORNER, cell, root.cell, SIGHT, distance)

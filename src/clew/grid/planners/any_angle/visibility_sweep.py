@@ -17,9 +17,17 @@ An edge is a slope, kept as two integers. Only lengths are floats.
 Harabor, Grastien, Öz and Aksakalli, "Optimal Any-Angle Pathfinding In Practice", 2016.
 """
 
-from clew.grid.planners.any_angle.state import Root, State, can_run, reach, reach_target
+from clew.grid.planners.any_angle.state import Root, State, can_see_more, reach_target, see
 from clew.grid.runtime.trace_buffer import Events
-from clew.grid.tables.wall_bitmap import NO_END, VERTICAL, Axes, bit_of, next_free, next_wall
+from clew.grid.tables.wall_bitmap import (
+    NO_END,
+    VERTICAL,
+    Axes,
+    bit_of,
+    bits_from,
+    next_free,
+    next_wall,
+)
 from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import SLICE, helper
 from clew.native.radix_heap import RadixHeap
@@ -62,7 +70,7 @@ def follow(state: State, open_list: RadixHeap, buffer: Events) -> int:
     steep_x, steep_y = as_int64(interval.steep_x), as_int64(interval.steep_y)
     has_steep, inset = as_int64(interval.has_steep), as_int64(root.inset)
     flat_x, flat_y = as_int64(interval.flat_x), as_int64(interval.flat_y)
-    axes = bitmap.frames[frame]
+    axes = bitmap.frames[unsigned(frame)]
     target_x, target_y = in_frame(axes, query.row - root.row, query.col - root.col)
     line, first_y = _first_bit(axes, root) + y * axes.stride, y
     target_row = target_y + inset - 1 >> 1
@@ -81,7 +89,7 @@ def follow(state: State, open_list: RadixHeap, buffer: Events) -> int:
             steep_x, steep_y, has_steep = 2 * x - inset, near, 0
             if steep_x * flat_y >= flat_x * near:
                 break
-            reach(state, open_list, axes, steep_x, near, frame ^ VERTICAL, buffer)
+            see(state, axes, steep_x, near, frame ^ VERTICAL)
             wall = next_wall(bitmap, line + x, line + NO_END) - line
         wall_x = 2 * wall - inset
         if y == target_row and (
@@ -96,15 +104,12 @@ def follow(state: State, open_list: RadixHeap, buffer: Events) -> int:
                 push_interval(state, frame, y, (wall_x, near, 0), (flat_x, flat_y), end)
             flat_x, flat_y = wall_x, far
             spread = flat_x * steep_y - steep_x * flat_y
-            if (
-                spread + has_steep > 0
-                and next_wall(bitmap, line + wall - 1, line + wall + 1) > line + wall
-            ):
-                reach(state, open_list, axes, wall_x, far, frame, buffer)
+            if (spread + has_steep > 0) & (bits_from(bitmap.bits, line + wall - 1) & 3 == 0):
+                see(state, axes, wall_x, far, frame)
             if spread <= 0:
                 break
         y, end = y + 1, wall
-        if y - first_y >= ROWS_A_CALL or not can_run(state, open_list, buffer):
+        if y - first_y >= ROWS_A_CALL or not can_see_more(state):
             push_interval(state, frame, y, (steep_x, steep_y, has_steep), (flat_x, flat_y), end)
             break
     return y - first_y
@@ -114,7 +119,7 @@ def follow(state: State, open_list: RadixHeap, buffer: Events) -> int:
 def follow_axis(state: State, open_list: RadixHeap, frame: int, buffer: Events) -> None:
     """Follow the ray y = 0, until it is blocked or a wall beside it ends."""
     bitmap, query, root = state.bitmap, state.query, state.roots[0]
-    axes = bitmap.frames[frame]
+    axes = bitmap.frames[unsigned(frame)]
     above = _first_bit(axes, root)
     below = above - axes.stride
     wall_above = next_wall(bitmap, above, above + NO_END) - above
@@ -125,7 +130,7 @@ def follow_axis(state: State, open_list: RadixHeap, frame: int, buffer: Events) 
     blocked = max(wall_above, wall_below)
     x = min(next_free(bitmap, line + min(wall_above, wall_below), line + blocked) - line, blocked)
     if x < blocked:
-        reach(state, open_list, axes, 2 * x, 0, onward, buffer)
+        see(state, axes, 2 * x, 0, onward)
     target_x, target_y = in_frame(axes, query.row - root.row, query.col - root.col)
     if target_y == 0 and 0 <= target_x <= 2 * x:
         reach_target(state, open_list, buffer)
