@@ -76,8 +76,14 @@ def in_turns(*works: Callable[[], T], passes: int = 5) -> list[tuple[float, T]]:
     freed. So one of the largest size that it heeds is freed first, which gives the peer its best.
     """
     np.empty(31 * 2**20, np.uint8)
-    turns = [[best_time(work, 1) for work in works] for _ in range(passes)]
+    turns = [[_turn(work) for work in works] for _ in range(passes)]
     return [min(timings, key=itemgetter(0)) for timings in zip(*turns, strict=True)]
+
+
+def _turn(work: Callable[[], T]) -> tuple[float, T]:
+    """A short pass is mostly the refilling of caches that the others emptied, so it is repeated."""
+    timing = best_time(work, 1)
+    return timing if timing[0] > 0.1 else best_time(work, 3)
 
 
 def run(*command: object, **variables: str) -> Run:

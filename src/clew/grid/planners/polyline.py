@@ -15,10 +15,11 @@ from clew.grid.runtime.progress import CELL, LEG
 from clew.grid.runtime.trace_buffer import Events, Recorder
 from clew.grid.runtime.workspace import HEADING_MASK
 from clew.native.arrays import Int32s, Ints, UInt8s, UInt16s
-from clew.native.bits import as_int64, unsigned
+from clew.native.bits import as_int64, prefetch, unsigned
 from clew.native.kernel import FOUND, FULL, PAUSED, SLICE, direct_call, helper, kernel
 
 GAIN = 1e-9  # Less than this is rounding.
+LOOKAHEAD = 6  # Steps. A walk has the processor fetch the cell that is so far ahead.
 
 
 def turning_points(line: Int32s) -> Int32s:
@@ -142,6 +143,8 @@ def walk(
         down, right = np.sign(to_row - from_row), np.sign(to_col - from_col)
         rows, cols = abs(to_row - from_row), abs(to_col - from_col)
         pinned = _cell_at(points, leg - 1, width) * (from_row & 1)
+        longer = max(rows, cols, 1)
+        further = LOOKAHEAD * rows // longer * down * width + LOOKAHEAD * cols // longer * right
         while budget > 0:
             budget -= 1
             # How far the leg has come when it leaves this cell's row, and its column.
@@ -153,6 +156,8 @@ def walk(
             row_step = down * as_int64(past_row * cols <= past_col * rows)
             col_step = right * as_int64(past_col * rows <= past_row * cols)
             cell = unsigned(row * width + col)
+            prefetch(marks, cell + further)
+            prefetch(exits, cell + further)
             if not exits[cell] >> HEADING_OF_STEP[row_step, col_step] & 1:
                 # A leg along a grid line has met a wall on this side of it, and must change sides.
                 row_step += (rows == 0) * (from_row - 2 * row - 1)

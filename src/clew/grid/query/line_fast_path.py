@@ -145,13 +145,13 @@ def _shortcut_detour(
         return failure
     rough = length_along(lines, LINE, 0, count_of(lines, LINE) - 1)
     outcome = straighten(bitmap, lines, state.funnels, state.scans, progress, stop_at)
-    span, nothing, sweeps = as_int64(OTHER_SIDES), as_int64(0), 0
+    span, sweeps = as_int64(OTHER_SIDES), 0
     while outcome == FOUND and (sweeps == 0 or state.sweeps[0].saved > GROSS / 2):
         if sweeps == MAX_SWEEPS:
             return failure
         sweeps, stamp = sweeps + 1, stamp + MARK_STAMP_UNIT
         fresh = Floor(exits, width, diagonal, marks, stamp)
-        outcome = sweep_route(fresh, bitmap, lines, state, span, GROSS, nothing, progress, stop_at)
+        outcome = sweep_route(fresh, bitmap, lines, state, span, GROSS, progress, stop_at)
     if outcome == FOUND:
         passes = as_int64(LIGHTLY)
         outcome = pull_string(bitmap, lines, pulls, state.scans, passes, progress, stop_at)

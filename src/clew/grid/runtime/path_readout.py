@@ -70,9 +70,9 @@ def from_legs(nodes: Records[Node], width: int, progress: Ints, out: Int32s, roo
 def from_marks(marks: UInt8s | UInt16s, width: int, progress: Ints, out: Int32s, room: int) -> int:
     row, col = divmod(unsigned(progress[CELL]), unsigned(width))
     while room:
-        room -= 1
+        room = unsigned(room - 1)
         out[room, 0], out[room, 1] = row - 1, col - 1
-        heading = as_int64(marks[row * width + col]) & HEADING_MASK
+        heading = as_int64(marks[unsigned(row * width + col)]) & HEADING_MASK
         if heading == NOWHERE:
             row = col = 0
             break

@@ -4,7 +4,7 @@ from itertools import count
 
 import numpy as np
 
-from clew.grid.model.positions import position_of
+from clew.grid.model.positions import Position, position_of
 from clew.grid.planners import jump_point_search
 from clew.grid.planners.any_angle import corner_astar, events
 from clew.grid.planners.any_angle.state import (
@@ -20,7 +20,7 @@ from clew.grid.planners.polyline import GAIN, length_of, turning_points, walk_al
 from clew.grid.planners.smoothing.smoother import straightened
 from clew.grid.runtime.context import Choice, Context, Route
 from clew.grid.runtime.driver import drive, recorder_for
-from clew.grid.runtime.progress import SEEDED
+from clew.grid.runtime.progress import EXPANDED, SEEDED
 from clew.grid.runtime.trace_buffer import Events
 from clew.grid.runtime.workspace import Workspace
 from clew.grid.tables.wall_bitmap import Bitmap
@@ -62,14 +62,34 @@ def find_route(context: Context, choice: Choice, start: int, goals: list[int]) -
     space.progress[SEEDED] = 0
     if not drive(context, advance, recorder):
         return None
-    points = np.empty((64, 2), np.int32)
-    while (needed := _read_points(state, points)) > len(points):
-        points = np.empty((needed, 2), np.int32)
-    points = turning_points(points[:needed][:: -1 if len(goals) == 1 else 1])
+    points = turning_points(_points_back(state)[:: -1 if len(goals) == 1 else 1])
     if tables.rule.keeps_clear:
         return _kept_clear(context._replace(trace=None), walk_along(context, points), start, goals)
     waypoints = (points - inset) / 2 - 1 if inset else (points >> 1) - 1
     return Route(walk_along(context, points), length_of(points) * unit, waypoints, not inset)
+
+
+def shortest_line(context: Context, start: Position, goal: Position, most: int) -> Int32s | None:
+    """Its points, between the centres of two cells; None if that takes over `most` expansions."""
+    tables, space, limits, _ = context
+    source, target = ((row + 1) * tables.width + col + 1 for row, col in (start, goal))
+    space.source[0], space.progress[SEEDED] = source, 0
+    bitmap, last = tables.bitmap(limits, *start), space.progress.item(EXPANDED) + most
+    state = state_for(space, bitmap, tables.fits.shape, space.source, target, 1)
+
+    def advance(stop_at: int, buffer: Events) -> int:
+        if space.progress.item(EXPANDED) >= last:
+            return EXHAUSTED
+        return _search(state, space.open_list, min(stop_at, last), buffer)
+
+    return turning_points(_points_back(state)[::-1]) if drive(context, advance, None) else None
+
+
+def _points_back(state: State) -> Int32s:
+    points = np.empty((64, 2), np.int32)
+    while (needed := _read_points(state, points)) > len(points):
+        points = np.empty((needed, 2), np.int32)
+    return points[:needed]
 
 
 def state_for(

@@ -7,14 +7,9 @@ That is straightened, and kept if it is shorter. There are two kinds of other wa
   this one about some such obstacle. A lap of it, against the route's direction, is put in at the
   bend, and the funnel algorithm cancels what is then walked twice.
 - A new detour between the ends of the stretch, which may cross many small obstacles at once.
-
-The other side of an island may seem longer only because it is snagged on further obstacles. So a
-sweep lists such *doubts*. A later sweep can be made to take one, and to mend the result.
 """
 
-from typing import Annotated, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from clew.grid.model.directions import COL_STEP, HEADING_OF_STEP, ROW_STEP, opposite
 from clew.grid.model.positions import Position
@@ -28,7 +23,7 @@ from clew.grid.planners.detour.wall_following import (
     onward,
     straight_offset,
 )
-from clew.grid.planners.polyline import GAIN, cell_at, distance, length_along, turn
+from clew.grid.planners.polyline import GAIN, LOOKAHEAD, cell_at, distance, length_along, turn
 from clew.grid.planners.smoothing.funnel import Funnel
 from clew.grid.planners.smoothing.shortcuts import Scan, straighten
 from clew.grid.runtime.polyline_buffer import (
@@ -48,15 +43,11 @@ from clew.grid.runtime.polyline_buffer import (
 from clew.grid.runtime.progress import EXPANDED
 from clew.grid.tables.wall_bitmap import Bitmap, frame_towards, free_cells, is_solid_for
 from clew.native.arrays import Ints, Records
-from clew.native.bits import as_int64, unsigned
+from clew.native.bits import as_int64, prefetch, unsigned
 from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel
-from clew.native.records import Array
 
 OPENING, CHOOSING, LAPPING, DETOURING, COMPARING, CLOSING = range(6)
 OTHER_SIDES = 0  # In place of a span.
-MOST_DOUBTS = 8
-DOUBTFUL_LAP = 0.3  # The least steps round an island worth a doubt, over the route's length.
-DOUBTFUL_LOSS = 1.0  # The most that its other side may seem to add, likewise.
 STEPS_A_LOOK = 16  # Of a lap, between looks at whether it is in vain.
 
 
@@ -73,9 +64,6 @@ class Sweep:
     first_heading: int
     steps: int
     area: int  # That the lap encloses. Its sign tells an island from the walls round the route.
-    forced: int  # The cell of a doubt that is yet to be taken, or 0.
-    doubt_count: int
-    doubts: Annotated[Array, (np.int64, MOST_DOUBTS)]  # The cells of waypoints.
 
 
 class SweepState(NamedTuple):
@@ -93,23 +81,22 @@ def sweep_route(
     state: SweepState,
     span: int,
     least: float,
-    forced: int,
     progress: Ints,
     stop_at: int,
 ) -> int:
     """Shorten LINE, which is taut, by detours for stretches of `span` legs, or by OTHER_SIDES.
 
     What could not save the share `least` of its length is not tried, nor is anything in a route
-    that is within twice that of a straight line. `forced` is a doubt to take, or 0.
+    that is within twice that of a straight line.
     """
     sweep = state.sweeps[0]
     if sweep.phase == OPENING:
         last = count_of(lines, LINE) - 1
-        sweep.length, sweep.saved, sweep.doubt_count = length_along(lines, LINE, 0, last), 0.0, 0
+        sweep.length, sweep.saved = length_along(lines, LINE, 0, last), 0.0
         chord = distance(point_at(lines, LINE, 0), point_at(lines, LINE, last))
-        if last < 2 or (chord > sweep.length * (1 - 2 * least) and not forced):
+        if last < 2 or chord > sweep.length * (1 - 2 * least):
             return FOUND
-        sweep.phase, sweep.forced, sweep.least = CHOOSING, forced, least * sweep.length
+        sweep.phase, sweep.least = CHOOSING, least * sweep.length
         lines.counts[BEHIND] = lines.counts[AHEAD] = 0
         append(lines, BEHIND, point_at(lines, LINE, 0))
         extend(lines, AHEAD, LINE, last, 0, -1)
@@ -146,7 +133,7 @@ def sweep_route(
             if outcome == FOUND and sweep.phase == CLOSING:
                 sweep.phase = OPENING
             elif outcome == FOUND:
-                outcome = _keep_if_shorter(lines, sweep, span, floor.width)
+                outcome = _keep_if_shorter(lines, sweep, span)
         if sweep.phase == OPENING:
             return FOUND
         if outcome == EXHAUSTED:
@@ -199,8 +186,6 @@ def _choose_obstacle(floor: Floor, bitmap: Bitmap, lines: Polylines, sweep: Swee
     """Go to the next waypoint, and begin a lap of the corner that lies inside its bend."""
     _move_on(lines, 1)
     cell = cell_at(from_end(lines, BEHIND, 0), floor.width)
-    if sweep.forced and cell != sweep.forced:
-        return
     a, bend, b = from_end(lines, BEHIND, 1), from_end(lines, BEHIND, 0), from_end(lines, AHEAD, 0)
     before, after = distance(a, bend), distance(bend, b)
     down = 1 if (a[0] - bend[0]) * after + (b[0] - bend[0]) * before > 0 else -1
@@ -231,6 +216,8 @@ def _lap(
         before, heading = heading, onward(exits, hand, heading, cell)
         ahead = unsigned(cell + straight_offset(heading, width))
         marked, bit = unsigned(ahead if hand == RIGHT else cell), 1 << (heading >> 1 ^ 2 * hand)
+        prefetch(marks, ahead + LOOKAHEAD * (ahead - cell))
+        prefetch(exits, ahead + LOOKAHEAD * (ahead - cell))
         mark = max(as_int64(marks[marked]), stamp)
         if mark & bit:
             is_round = (row, col) == bend and heading == sweep.first_heading
@@ -284,30 +271,18 @@ def _put_in_lap(lines: Polylines, sweep: Sweep) -> int:
 
 
 @helper
-def _keep_if_shorter(lines: Polylines, sweep: Sweep, span: int, width: int) -> int:
+def _keep_if_shorter(lines: Polylines, sweep: Sweep, span: int) -> int:
     """Put LINE in the stretch's place, and go back to its beginning."""
     last = count_of(lines, LINE) - 1
     saved = sweep.stretch - length_along(lines, LINE, 0, last)
-    if saved <= GAIN * sweep.length and not sweep.forced:
-        is_close = span == OTHER_SIDES and -saved < DOUBTFUL_LOSS * sweep.length
-        if (
-            is_close
-            and sweep.steps > DOUBTFUL_LAP * sweep.length
-            and sweep.doubt_count < MOST_DOUBTS
-        ):
-            sweep.doubts[sweep.doubt_count] = cell_at(from_end(lines, BEHIND, 0), width)
-            sweep.doubt_count += 1
+    if saved <= GAIN * sweep.length:
         return EXHAUSTED
     if count_of(lines, AHEAD) + last > capacity(lines):
         return FULL  # Straightening it again does no harm.
     lines.counts[BEHIND] -= sweep.back
     lines.counts[AHEAD] -= sweep.on
     extend(lines, AHEAD, LINE, last, 0, -1)
-    sweep.phase, sweep.length, sweep.saved = (
-        CHOOSING,
-        sweep.length - saved,
-        sweep.saved + saved / sweep.length,
-    )
-    sweep.forced = 0
+    sweep.saved += saved / sweep.length
+    sweep.phase, sweep.length = CHOOSING, sweep.length - saved
     _move_on(lines, as_int64(span != OTHER_SIDES))
     return FOUND

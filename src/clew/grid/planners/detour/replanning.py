@@ -1,13 +1,12 @@
-"""Which sweeps of local search a detour is given: a few to mend gross errors, or many to repeat."""
+"""How a detour is improved: a few sweeps of local search mend gross errors, and many repeat it."""
 
-import heapq
 import math
 from collections.abc import Iterator
-from itertools import count
 
+from clew.grid.planners.any_angle.planner import shortest_line
 from clew.grid.planners.detour.local_search import OTHER_SIDES, Sweep, SweepState, sweep_route
 from clew.grid.planners.detour.wall_following import Bug, floor_of
-from clew.grid.planners.polyline import length_of, rework
+from clew.grid.planners.polyline import length_of, rework, turning_points, walk_along
 from clew.grid.planners.smoothing.funnel import Funnel
 from clew.grid.planners.smoothing.shortcuts import Scan
 from clew.grid.planners.smoothing.smoother import Smoother
@@ -17,11 +16,11 @@ from clew.native.kernel import direct_call
 
 # Savings, as shares of the route's length.
 GROSS = 0.07  # Worth the time of any polished route.
-WORTH_A_ROUND = 0.01
+WORTH_A_ROUND = 0.03
+WORTH_A_CHANGE = 0.01
 WORTH_A_DETOUR = 0.005
 LONG_ROUTE = 1000  # Cells. In a longer route, a stretch is worth a detour for as little as in this.
-MOST_DOUBTS_TAKEN = 12  # In a round.
-MOST_UPHILL = 1.3  # The longest route whose own doubts are taken, over the best.
+CORNERS_A_CELL = 16  # Of the route: the most that the check may expand. It mostly needs 1 or 2.
 
 _sweep_route = direct_call(sweep_route)
 
@@ -33,58 +32,42 @@ def mend(smoother: Smoother) -> None:
 
 
 def improvements(smoother: Smoother, taut: Int32s) -> Iterator[Int32s]:
-    """Ever shorter taut routes, one from each round, until a round gains little."""
-    while len(taut) > 2:
-        before, span = length_of(taut), len(taut)
+    """Ever shorter taut routes: one from each round until that gains little, then from a check."""
+    length, before = length_of(taut), math.inf
+    while len(taut) > 2 and length < before * (1 - WORTH_A_ROUND):
+        before, span = length, len(taut)
         smoother.write(taut)
         while span >= 2:
             _sweep(smoother, span, WORTH_A_DETOUR * min(LONG_ROUTE / before, 1))
-            span //= 2
+            span //= 3
         _sweep(smoother, OTHER_SIDES, 0.0)
-        better, enough = smoother.read(), before * (1 - WORTH_A_ROUND)
-        if length_of(better) >= enough:
-            better = _best_of_doubts(smoother, better)
-        if length_of(better) < before:
+        if (length := length_of(better := smoother.read())) < before:
             yield (taut := better)
-        if length_of(better) >= enough:
-            return
+    yield from _check(smoother, taut, length)
 
 
-def _best_of_doubts(smoother: Smoother, best: Int32s) -> Int32s:
-    """A best-first search over routes that each take one more doubt, from the last sweep's."""
-    shortest, order = length_of(best), count()
-    if shortest < math.dist(*best[[0, -1]].tolist()) * (1 + 2 * WORTH_A_ROUND):
-        return best
-    waiting = [(shortest, next(order), cell, best) for cell in _doubts(smoother)]
-    seen = {round(shortest, 6)}  # Its length tells a route from others well enough.
-    for _ in range(MOST_DOUBTS_TAKEN):
-        if not waiting or waiting[0][0] > shortest * MOST_UPHILL:
-            break
-        _, _, cell, route = heapq.heappop(waiting)
-        smoother.write(route)
-        _sweep(smoother, OTHER_SIDES, 2 * WORTH_A_ROUND, cell)
-        if round(length := length_of(route := smoother.read()), 6) not in seen:
-            seen.add(round(length, 6))
-            for cell in _doubts(smoother):
-                heapq.heappush(waiting, (length, next(order), cell, route))
-            if length < shortest:
-                best, shortest = route, length
-    return best
+def _check(smoother: Smoother, taut: Int32s, length: float) -> Iterator[Int32s]:
+    """No round finds a way that is better only on the other side of several obstacles at once.
+
+    So a route that may yet be too long is compared with a search over corners, on a budget.
+    """
+    context, start, goal = smoother.context, taut[0].tolist(), taut[-1].tolist()
+    if math.dist(start, goal) > length * (1 - WORTH_A_ROUND):
+        return
+    line = shortest_line(context, start, goal, int(CORNERS_A_CELL * length))
+    if line is not None and length_of(line) / 2 < length * (1 - WORTH_A_CHANGE):
+        smoother.write(turning_points(walk_along(context, line)))
+        smoother.straighten()
+        yield smoother.read()
 
 
-def _doubts(smoother: Smoother) -> list[int]:
-    sweeps = smoother.context.space.scratch(Sweep)
-    cells: list[int] = sweeps["doubts"][0, : int(sweeps["doubt_count"].item())].tolist()
-    return cells
-
-
-def _sweep(smoother: Smoother, span: int, least: float, forced: int = 0) -> float:
+def _sweep(smoother: Smoother, span: int, least: float) -> float:
     """Gives the share of the route's length that it saved."""
     context, space = smoother.context, smoother.context.space
     state, floor = sweep_state(space), floor_of(context)
-    job = state, span, least, forced, space.progress
+    job = state, span, least, space.progress
     rework(context, lambda lines, stop, _: _sweep_route(floor, smoother.bitmap, lines, *job, stop))
-    return float(state.sweeps["saved"].item())
+    return float(state.sweeps[0].saved)
 
 
 def sweep_state(space: Workspace) -> SweepState:

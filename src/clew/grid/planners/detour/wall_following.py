@@ -17,7 +17,7 @@ from clew.grid.model import directions
 from clew.grid.model.directions import COL_STEP, EAST, NOWHERE, ROW_STEP, SOUTH, offset_of, opposite
 from clew.grid.model.positions import Position
 from clew.grid.planners.detour import events
-from clew.grid.planners.polyline import cell_at, rework
+from clew.grid.planners.polyline import LOOKAHEAD, cell_at, rework
 from clew.grid.runtime.context import Context
 from clew.grid.runtime.polyline_buffer import (
     LINE,
@@ -197,7 +197,11 @@ def _walk(
                 bug.left_heading = bug.right_heading = opposite(along)
                 break
             heading = along
-        if marks[ahead] >= stamp and stamp != NO_STAMP:
+        further = ahead + LOOKAHEAD * (ahead - cell)
+        prefetch(exits, further)
+        if stamp != NO_STAMP:
+            prefetch(marks, further)
+        if stamp != NO_STAMP and marks[ahead] >= stamp:
             last = _erase_loop(floor, lines, bug, last, ahead)
             here, entered = point_at(lines, LINE, last), as_int64(marks[ahead]) & HEADING_MASK
             behind = ahead - offset_of(entered, width)
@@ -283,7 +287,7 @@ def _step(
     heading = onward(floor.exits, hand, heading, cell)
     ahead = unsigned(cell + straight_offset(heading, floor.width))
     log(buffer, progress, events.TRACES, ahead, cell, TRACE, 0.0)
-    prefetch(floor.exits, ahead + 4 * (ahead - cell))
+    prefetch(floor.exits, ahead + LOOKAHEAD * (ahead - cell))
     change = -2 * line.right * line.rows if heading & EAST else 2 * line.down * line.cols
     return ahead, heading, error + (change if heading + EAST & SOUTH else -change)
 
