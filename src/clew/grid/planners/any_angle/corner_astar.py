@@ -1,5 +1,7 @@
 """A* over a visibility graph of wall corners, whose edges a sweep finds as they are needed.
 
+An interval that leads far out of the way waits in the open list, and mostly is never followed.
+
 Lozano-Pérez and Wesley, "An Algorithm for Planning Collision-Free Paths Among Polyhedral
 Obstacles", 1979.
 """
@@ -11,9 +13,13 @@ from clew.grid.planners.any_angle import events
 from clew.grid.planners.any_angle import visibility_sweep as sweep
 from clew.grid.planners.any_angle.state import (
     CELL_MASK,
+    MOST_PUT_OFF,
+    PUT_OFF,
     SIGHTINGS,
     SOURCE,
     TARGET,
+    Interval,
+    Root,
     State,
     can_see_more,
     is_pinched,
@@ -29,15 +35,18 @@ from clew.native.kernel import EXHAUSTED, FOUND, FULL, PAUSED, helper, kernel
 from clew.native.radix_heap import RadixHeap, clear, has_room, pop, push, size
 
 QUADRANTS = 4  # The frames whose `along` is horizontal.
+SLACK = 0.4
+LEAST_SLACK = 1.0  # In half cells.
 
 
 @kernel
 def search(state: State, open_list: RadixHeap, stop_at: int, buffer: Events) -> int:
-    """The root's intervals are all followed before the next item leaves the open list."""
+    """The root's intervals are all followed, or put off, before the next item is taken."""
     query, progress, root = state.query, state.progress, state.roots[0]
     if progress[SEEDED] == 0:
         clear(open_list)
-        root.intervals, root.sightings, root.best = 0, 0, math.inf
+        root.intervals = root.sightings = root.put_off = 0
+        root.first = root.best = math.inf
     budget = sweep.ROWS_A_CALL
     while budget > 0:
         if not (has_room(open_list, SIGHTINGS) and can_log(buffer, progress)):
@@ -67,7 +76,10 @@ def search(state: State, open_list: RadixHeap, stop_at: int, buffer: Events) -> 
                 log(buffer, progress, events.ENTERS_TARGET, query.target, before, SIGHT, root.best)
                 log(buffer, progress, events.ARRIVES, query.target, before, SIGHT, root.best)
                 return FOUND
-            _expand(state, open_list, item, buffer)
+            if item >= PUT_OFF:
+                _resume(state, state.intervals[unsigned(item - PUT_OFF)])
+            else:
+                _expand(state, open_list, item, buffer)
             budget -= len(state.intervals) >> 9  # It may have looked along the map's longest side.
     return PAUSED
 
@@ -79,13 +91,36 @@ def _point(cell: int, width: int, inset: int) -> tuple[int, int]:
 
 
 @helper
-def _expand(state: State, open_list: RadixHeap, item: int, buffer: Events) -> None:
-    """Make an item the root. A source looks all round, and a corner into its one wedge."""
+def _move_root(state: State, item: int) -> None:
     query, root = state.query, state.roots[0]
     root.entry, root.cell, root.inset = item, item & CELL_MASK, query.inset * (item >= SOURCE)
     root.row, root.col = _point(root.cell, query.width, root.inset)
+    root.distance = 0.0 if item >= SOURCE else state.corners[unsigned(item)].distance
+
+
+@helper
+def _set_horizon(root: Root, key: float) -> None:
+    """The more the keys have risen, the more they are likely to rise yet."""
+    root.first = min(root.first, key)
+    root.horizon = key + (key - root.first) * SLACK + LEAST_SLACK
+
+
+@helper
+def _resume(state: State, interval: Interval) -> None:
+    _move_root(state, as_int64(interval.root))
+    _set_horizon(state.roots[0], interval.bound)
+    state.intervals[MOST_PUT_OFF], state.roots[0].intervals = interval, 1
+
+
+@helper
+def _expand(state: State, open_list: RadixHeap, item: int, buffer: Events) -> None:
+    """Make an item the root. A source looks all round, and a corner into its one wedge."""
+    query, root = state.query, state.roots[0]
+    if item < SOURCE and state.corners[unsigned(item)].closed:
+        return
+    _move_root(state, item)
+    _set_horizon(root, root.distance + length(query.row - root.row, query.col - root.col))
     if item >= SOURCE:
-        root.distance = 0.0
         log(buffer, state.progress, events.EXPANDS_SOURCE, root.cell, 0, NOWHERE, 0.0)
         for frame in range(1 if is_pinched(state, root.row, root.col) else QUADRANTS):
             sweep.push_interval(state, frame, 0, (0, 1, 0), (1, 0), NO_END)
@@ -93,9 +128,7 @@ def _expand(state: State, open_list: RadixHeap, item: int, buffer: Events) -> No
                 sweep.follow_axis(state, open_list, frame ^ ray * VERTICAL, buffer)
     else:
         corner = state.corners[unsigned(item)]
-        if corner.closed:
-            return
-        corner.closed, root.distance = 1, corner.distance
+        corner.closed = 1
         parent, frame = as_int64(corner.parent), as_int64(corner.frame)
         before = parent & CELL_MASK
         log(buffer, state.progress, events.EXPANDS_CORNER, item, before, SIGHT, root.distance)

@@ -8,6 +8,7 @@ from clew.grid.model.positions import Position, position_of
 from clew.grid.planners import jump_point_search
 from clew.grid.planners.any_angle import corner_astar, events
 from clew.grid.planners.any_angle.state import (
+    MOST_PUT_OFF,
     SIGHTINGS,
     Corner,
     Interval,
@@ -100,7 +101,7 @@ def state_for(
     query = Query(sources, target, 2 * row + inset, 2 * col + inset, inset, shape[1])
     stamp, corners = space.stamp_nodes(), space.nodes_as(Corner)
     # An interval waits only for one that is further on, so a sweep has at most one to a row.
-    intervals = space.scratch(Interval, shape[0] + shape[1] + 8)
+    intervals = space.scratch(Interval, MOST_PUT_OFF + shape[0] + shape[1] + 8)
     sightings, roots = space.scratch(Sighting, SIGHTINGS), space.scratch(Root)
     return State(bitmap, query, corners, stamp, intervals, sightings, roots, space.progress)
 

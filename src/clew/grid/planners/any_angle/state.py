@@ -17,6 +17,8 @@ from clew.native.radix_heap import RadixHeap, push
 # An item of the open list is a corner, named by the cell whose top left it is, or one of these.
 SOURCE = 1 << 30  # Plus the source's cell.
 TARGET = 1 << 31
+PUT_OFF = TARGET + 1  # Plus the index of an interval that was put off.
+MOST_PUT_OFF = 8192
 CELL_MASK = SOURCE - 1
 MOST_A_STEP = 8  # Corners seen between two looks at the room left.
 SIGHTINGS = 24  # That wait at once. A trace's buffer always has room for as many.
@@ -41,6 +43,8 @@ class Interval:
     flat_x: int
     flat_y: int
     end: int  # It enters the row before this cell.
+    root: int  # Of one that was put off: its root's item.
+    bound: float  # And the least that a way through it could cost.
 
 
 class Sighting:
@@ -63,6 +67,9 @@ class Root:
     distance: float
     intervals: int  # Waiting on the stack.
     sightings: int
+    put_off: int  # Intervals so far.
+    first: float  # The key of the first item.
+    horizon: float  # An interval through which every way costs more is put off.
     best: float
     best_item: int
 
@@ -81,7 +88,7 @@ class State(NamedTuple):
     query: Query
     corners: Records[Corner]
     stamp: int
-    intervals: Records[Interval]
+    intervals: Records[Interval]  # Those that are put off, and then the stack.
     sightings: Records[Sighting]
     roots: Records[Root]  # One record.
     progress: Ints

@@ -17,7 +17,18 @@ An edge is a slope, kept as two integers. Only lengths are floats.
 Harabor, Grastien, Öz and Aksakalli, "Optimal Any-Angle Pathfinding In Practice", 2016.
 """
 
-from clew.grid.planners.any_angle.state import Root, State, can_see_more, reach_target, see
+import math
+
+from clew.grid.planners.any_angle.state import (
+    MOST_PUT_OFF,
+    PUT_OFF,
+    Interval,
+    Root,
+    State,
+    can_see_more,
+    reach_target,
+    see,
+)
 from clew.grid.runtime.trace_buffer import Events
 from clew.grid.tables.wall_bitmap import (
     NO_END,
@@ -28,11 +39,12 @@ from clew.grid.tables.wall_bitmap import (
     next_free,
     next_wall,
 )
-from clew.native.bits import as_int64, unsigned
+from clew.native.bits import as_int64, float_bits, unsigned
 from clew.native.kernel import SLICE, helper
-from clew.native.radix_heap import RadixHeap
+from clew.native.radix_heap import RadixHeap, push
 
 ROWS_A_CALL = 16 * SLICE
+ROWS_A_LOOK = 32  # Between looks at whether an interval should be put off.
 Slope = tuple[int, int]
 Steep = tuple[int, int, int]  # A slope, and 1 if the edge itself is in the interval.
 
@@ -54,7 +66,7 @@ def _first_bit(axes: Axes, root: Root) -> int:
 
 @helper
 def push_interval(state: State, frame: int, y: int, steep: Steep, flat: Slope, end: int) -> None:
-    interval = state.intervals[unsigned(state.roots[0].intervals)]
+    interval = state.intervals[unsigned(MOST_PUT_OFF + state.roots[0].intervals)]
     interval.frame, interval.y, interval.end = frame, y, end
     interval.steep_x, interval.steep_y, interval.has_steep = steep
     interval.flat_x, interval.flat_y = flat
@@ -65,21 +77,24 @@ def push_interval(state: State, frame: int, y: int, steep: Steep, flat: Slope, e
 def follow(state: State, open_list: RadixHeap, buffer: Events) -> int:
     """Project the interval just popped to its end, or push it back. Returns the rows crossed."""
     bitmap, query, root = state.bitmap, state.query, state.roots[0]
-    interval = state.intervals[unsigned(root.intervals)]
+    interval = state.intervals[unsigned(MOST_PUT_OFF + root.intervals)]
     frame, y, end = as_int64(interval.frame), as_int64(interval.y), as_int64(interval.end)
     steep_x, steep_y = as_int64(interval.steep_x), as_int64(interval.steep_y)
     has_steep, inset = as_int64(interval.has_steep), as_int64(root.inset)
     flat_x, flat_y = as_int64(interval.flat_x), as_int64(interval.flat_y)
     axes = bitmap.frames[unsigned(frame)]
     target_x, target_y = in_frame(axes, query.row - root.row, query.col - root.col)
+    if y and _is_put_off(state, open_list, interval, target_x, target_y):
+        return 0
     line, first_y = _first_bit(axes, root) + y * axes.stride, y
     target_row = target_y + inset - 1 >> 1
+    last_y = min(y + ROWS_A_LOOK, target_row if target_row >= y else NO_END)
     while True:
         near, far = max(2 * y - inset, 0), 2 * y + 2 - inset  # The row's sides, in half cells.
         while True:  # Most rows have no wall in the interval, and are passed at once.
             x = unsigned(max(steep_x * near - has_steep, 0)) // unsigned(steep_y) + inset >> 1
             wall = next_wall(bitmap, line + x, line + NO_END) - line
-            if (wall == x) | (y == target_row) | ((2 * wall - inset) * flat_y < flat_x * far):
+            if (wall == x) | (y == last_y) | ((2 * wall - inset) * flat_y < flat_x * far):
                 break
             line, y, end, near, far = line + axes.stride, y + 1, wall, far, far + 2
         if wall == x:  # The steep edge is blocked, and moves past that wall.
@@ -109,10 +124,31 @@ def follow(state: State, open_list: RadixHeap, buffer: Events) -> int:
             if spread <= 0:
                 break
         y, end = y + 1, wall
-        if y - first_y >= ROWS_A_CALL or not can_see_more(state):
+        if y > last_y or not can_see_more(state):
             push_interval(state, frame, y, (steep_x, steep_y, has_steep), (flat_x, flat_y), end)
             break
     return y - first_y
+
+
+@helper
+def _is_put_off(
+    state: State, open_list: RadixHeap, interval: Interval, target_x: int, target_y: int
+) -> bool:
+    """Move an interval to the open list, if the shortest way through it is beyond the horizon."""
+    root = state.roots[0]
+    near = 2 * interval.y - root.inset
+    rest = abs(target_y - near)  # A target behind the row is mirrored in it.
+    x = max(target_x / (near + rest), interval.steep_x / interval.steep_y)
+    x = near * (min(x, interval.flat_x / interval.flat_y) if interval.flat_y else x)
+    bound = root.distance + math.sqrt(x * x + near * near)
+    bound += math.sqrt((target_x - x) * (target_x - x) + rest * rest)
+    if bound <= root.horizon or root.put_off == MOST_PUT_OFF:
+        return False
+    interval.root, interval.bound = root.entry, bound
+    state.intervals[unsigned(root.put_off)] = interval
+    push(open_list, float_bits(bound), PUT_OFF + root.put_off)
+    root.put_off += 1
+    return True
 
 
 @helper

@@ -263,6 +263,9 @@ def _put_in_lap(lines: Polylines, sweep: Sweep) -> int:
         return EXHAUSTED
     back, before = _legs_covering(lines, BEHIND, 2, float(sweep.steps))
     on, after = _legs_covering(lines, AHEAD, 2, float(sweep.steps))
+    chord = distance(from_end(lines, BEHIND, back), from_end(lines, AHEAD, on - 1))
+    if before + after - chord < sweep.least:
+        return EXHAUSTED
     if back + 1 + count_of(lines, SPARE) + on > capacity(lines):
         return FULL
     _join(lines, back, on, count_of(lines, SPARE))

@@ -76,15 +76,20 @@ def _polished(
     taut = smoother.read() if polish == "repeat" else None
     waypoints = _record(context, smoother.pulled_within(rough, LIGHTLY), recorder)
     if taut is not None:
-        with suppress(Stopped):  # A limit ends the improving, and keeps what there is.
-            for better in improvements(smoother, taut):
-                smoother.write(better)
-                if length_of(pulled := smoother.pulled(LIGHTLY)) < length_of(waypoints):
-                    waypoints = _record(context, pulled, recorder)
-            smoother.write(waypoints)
-            waypoints = _record(context, smoother.pulled(THOROUGHLY), recorder)
+        waypoints = min(_repeated(smoother, taut, recorder), waypoints, key=length_of)
+        _record(context, waypoints, recorder)
         context = context._replace(limits=Limits())
     return _route(context, walk_along(context, 2 * waypoints + 3), waypoints)
+
+
+def _repeated(smoother: Smoother, taut: Int32s, recorder: Recorder | None) -> Int32s:
+    """A limit ends the improving, and keeps what there is."""
+    with suppress(Stopped):
+        for better in improvements(smoother, taut):
+            taut = _record(smoother.context, better, recorder)
+        smoother.write(taut)
+        return smoother.pulled(THOROUGHLY)
+    return taut
 
 
 def _route(context: Context, path: Int32s, waypoints: Int32s) -> Route:

@@ -35,19 +35,19 @@ def improvements(smoother: Smoother, taut: Int32s) -> Iterator[Int32s]:
     """Ever shorter taut routes: one from each round until that gains little, then from a check."""
     length, before = length_of(taut), math.inf
     while len(taut) > 2 and length < before * (1 - WORTH_A_ROUND):
-        before, span = length, len(taut)
+        before, span, saved = length, len(taut), 0.0
         smoother.write(taut)
         while span >= 2:
-            _sweep(smoother, span, WORTH_A_DETOUR * min(LONG_ROUTE / before, 1))
-            span //= 3
-        _sweep(smoother, OTHER_SIDES, 0.0)
-        if (length := length_of(better := smoother.read())) < before:
-            yield (taut := better)
+            saved += _sweep(smoother, span, WORTH_A_DETOUR * min(LONG_ROUTE / before, 1))
+            span //= 4
+        if saved:
+            yield (taut := smoother.read())
+            length = length_of(taut)
     yield from _check(smoother, taut, length)
 
 
 def _check(smoother: Smoother, taut: Int32s, length: float) -> Iterator[Int32s]:
-    """No round finds a way that is better only on the other side of several obstacles at once.
+    """No round finds a way that is better only on the other side of several obstacles.
 
     So a route that may yet be too long is compared with a search over corners, on a budget.
     """
@@ -58,7 +58,8 @@ def _check(smoother: Smoother, taut: Int32s, length: float) -> Iterator[Int32s]:
     if line is not None and length_of(line) / 2 < length * (1 - WORTH_A_CHANGE):
         smoother.write(turning_points(walk_along(context, line)))
         smoother.straighten()
-        yield smoother.read()
+        if length_of(better := smoother.read()) < length:
+            yield better
 
 
 def _sweep(smoother: Smoother, span: int, least: float) -> float:
