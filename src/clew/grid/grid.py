@@ -28,7 +28,7 @@ from clew.grid.query.all_paths import GraphPathEnumerator, PathEnumerator
 from clew.grid.query.batch import Pairs, paired, shared_out
 from clew.grid.query.endpoints import OnWall, Tables, cell_of, cells_of, goal_cells, standing_at
 from clew.grid.query.grid_model import GridModel
-from clew.grid.query.line_fast_path import SHORTCUT_DETOUR, any_angle, shortcut_detour
+from clew.grid.query.line_fast_path import POLISHED, any_angle, repeated_detour, shortcut_detour
 from clew.grid.query.method_choice import (
     choose,
     require_blocks,
@@ -348,10 +348,11 @@ class Grid:
         """
         with (model := self._model).reading():
             plain = are_defaults(blocked, within, max_cost, turn_cost, heading)
-            usual = plain and (method, polish) in SHORTCUT_DETOUR and order is None
+            usual = plain and (method, polish) in POLISHED and order is None
             usual = usual and timeout is None and max_nodes is None
             usual = usual and trace is False and not nearest and self._has_fast_path
-            if usual and (result := model.line_fast_path(shortcut_detour, size, start, goal)):
+            detour = repeated_detour if usual and polish == "repeat" else shortcut_detour
+            if usual and (result := model.line_fast_path(detour, size, start, goal)):
                 return result
             tables, limits = model.any_tables(size), Limits(timeout, max_nodes)
             filled = trace_for(trace)

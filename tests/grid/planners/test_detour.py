@@ -168,7 +168,7 @@ def test_routes_among_large_winding_obstacles_are_near_the_shortest(seed):
     grid = clew.Grid(walls := winding(seed, 256), diagonal=True)
     queries = queries_on(walls, 40)
     shortest = np.array([grid.any_angle_path(*ends).cost for ends in queries])
-    for polish, mean, worst in (("shortcut", 1.05, 1.6), ("repeat", 1.02, 1.3)):
+    for polish, mean, worst in (("shortcut", 1.03, 1.25), ("repeat", 1.005, 1.05)):
         ratios = [grid.find_path(*ends, polish=polish).cost for ends in queries] / shortest
         assert ratios.min() > 1 - 1e-9 and ratios.mean() < mean and ratios.max() < worst
 

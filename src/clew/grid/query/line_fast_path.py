@@ -6,6 +6,7 @@ that outgrows a buffer, or that has no answer.
 """
 
 from collections.abc import Callable
+from itertools import product
 
 from clew.core.limits import CLOCK, UNLIMITED, Limits
 from clew.core.result import Result
@@ -15,16 +16,19 @@ from clew.grid.planners.any_angle import corner_astar
 from clew.grid.planners.any_angle.planner import state_for
 from clew.grid.planners.any_angle.state import State
 from clew.grid.planners.detour.local_search import OTHER_SIDES, SweepState, sweep_route
+from clew.grid.planners.detour.planner import repeated
 from clew.grid.planners.detour.replanning import GROSS, sweep_state
 from clew.grid.planners.detour.wall_following import Floor, detour
 from clew.grid.planners.polyline import GAIN, find_turns, length_along, walk
 from clew.grid.planners.smoothing.shortcuts import straighten
-from clew.grid.planners.smoothing.smoother import LIGHTLY
+from clew.grid.planners.smoothing.smoother import LIGHTLY, Smoother
 from clew.grid.planners.smoothing.string_pulling import Pull, pull_string
 from clew.grid.query import dispatch
 from clew.grid.query.result import result_of
+from clew.grid.runtime.context import Context
 from clew.grid.runtime.path_readout import from_marks
 from clew.grid.runtime.polyline_buffer import (
+    BEHIND,
     LINE,
     SPARE,
     Polylines,
@@ -42,8 +46,8 @@ from clew.native.bits import as_int64
 from clew.native.kernel import FOUND, PAUSED, SLICE, direct_call, helper, kernel
 from clew.native.radix_heap import RadixHeap
 
-# The `method` and `polish` that ask for a detour with shortcuts.
-SHORTCUT_DETOUR = (("detour", None), ("detour", "shortcut"), (None, "shortcut"))
+# The `method` and `polish` that ask for a polished detour.
+POLISHED = (("detour", None), *product(("detour", None), ("shortcut", "repeat")))
 MAX_STEPS = 32 * SLICE  # Of a detour.
 MAX_SWEEPS = 6
 GAVE_UP = -1
@@ -76,20 +80,40 @@ def any_angle(tables: MoveTables, space: Workspace, start: int, goal: int) -> Re
 
 
 def shortcut_detour(tables: MoveTables, space: Workspace, start: int, goal: int) -> Result | None:
-    began, bitmap = CLOCK.now(), tables.bitmap(NO_LIMITS, 0, 0)
-    stamp, lines, out = space.stamp_marks(MAX_SWEEPS + 2), space.polylines, space.path_buffer
-    floor = Floor(tables.exits, tables.width, tables.rule.diagonal, space.marks, stamp)
-    state, pulls = sweep_state(space), space.scratch(Pull)
-    first, count, length, expanded, generated = _shortcut_detour(
-        floor, bitmap, lines, state, pulls, space.progress, start, goal, out
-    )
+    began, out = CLOCK.now(), space.path_buffer
+    first, count, length, expanded, generated = _attempt_detour(tables, space, start, goal, out)
     if first == GAVE_UP:
-        space.clear_scratch()
         return None
-    cost, waypoints = length * tables.cost_map.cheapest, lines.points[LINE, :count].copy()
-    route = out[first:].copy(), cost, waypoints, False
+    waypoints = space.polylines.points[LINE, :count].copy()
+    route = out[first:].copy(), length * tables.cost_map.cheapest, waypoints, False
     stats = Stats(expanded, generated, 0, CLOCK.now() - began)
     return result_of(dispatch.FOUND, stats, route, tables.size)
+
+
+def repeated_detour(tables: MoveTables, space: Workspace, start: int, goal: int) -> Result | None:
+    """Only the stages before the repeats take one call."""
+    context, no_path = Context(tables, space, Limits(), None), space.path_buffer[:0]
+    first, count, *_ = _attempt_detour(tables, space, start, goal, no_path)
+    if first == GAVE_UP:
+        return None
+    points, counts = space.polylines
+    taut, waypoints = points[BEHIND, : counts.item(BEHIND)].copy(), points[LINE, :count].copy()
+    route = repeated(Smoother(context, 0, 0), taut, waypoints, None)
+    return result_of(dispatch.FOUND, dispatch.stats_of(context), route, tables.size)
+
+
+def _attempt_detour(
+    tables: MoveTables, space: Workspace, start: int, goal: int, out: Int32s
+) -> Outcome:
+    bitmap, stamp = tables.bitmap(NO_LIMITS, 0, 0), space.stamp_marks(MAX_SWEEPS + 2)
+    floor = Floor(tables.exits, tables.width, tables.rule.diagonal, space.marks, stamp)
+    state, pulls = sweep_state(space), space.scratch(Pull)
+    outcome = _shortcut_detour(
+        floor, bitmap, space.polylines, state, pulls, space.progress, start, goal, out
+    )
+    if outcome[0] == GAVE_UP:
+        space.clear_scratch()
+    return outcome
 
 
 @direct_call
@@ -137,6 +161,7 @@ def _shortcut_detour(
     goal: int,
     out: Int32s,
 ) -> Outcome:
+    """It leaves the waypoints in LINE, and in BEHIND the taut route that they were pulled from."""
     exits, width, diagonal, marks, stamp = floor
     stop_at, failure = as_int64(MAX_STEPS), (GAVE_UP, 0, 0.0, 0, 0)
     here, there = _position(start, width), _position(goal, width)
@@ -153,7 +178,8 @@ def _shortcut_detour(
         fresh = Floor(exits, width, diagonal, marks, stamp)
         outcome = sweep_route(fresh, bitmap, lines, state, span, GROSS, progress, stop_at)
     if outcome == FOUND:
-        passes = as_int64(LIGHTLY)
+        taut, passes = lines.points[LINE][: count_of(lines, LINE)], as_int64(LIGHTLY)
+        lines.counts[BEHIND] = find_turns(taut, lines.points[BEHIND])
         outcome = pull_string(bitmap, lines, pulls, state.scans, passes, progress, stop_at)
     count = count_of(lines, LINE)
     if outcome != FOUND or length_along(lines, LINE, 0, count - 1) > rough + GAIN:
@@ -164,7 +190,8 @@ def _shortcut_detour(
         put(lines, LINE, index, (row, col))
         put(lines, SPARE, index, (2 * row + 3, 2 * col + 3))
     stamp += MARK_STAMP_UNIT
-    first = _path(exits, width, marks, stamp, progress, lines.points[SPARE][:count], out)
+    legs = lines.points[SPARE][:count]
+    first = _path(exits, width, marks, stamp, progress, legs, out) if len(out) else 0
     return _outcome(first, lines, count, progress)
 
 

@@ -76,20 +76,20 @@ def _polished(
     taut = smoother.read() if polish == "repeat" else None
     waypoints = _record(context, smoother.pulled_within(rough, LIGHTLY), recorder)
     if taut is not None:
-        waypoints = min(_repeated(smoother, taut, recorder), waypoints, key=length_of)
-        _record(context, waypoints, recorder)
-        context = context._replace(limits=Limits())
+        return repeated(smoother, taut, waypoints, recorder)
     return _route(context, walk_along(context, 2 * waypoints + 3), waypoints)
 
 
-def _repeated(smoother: Smoother, taut: Int32s, recorder: Recorder | None) -> Int32s:
-    """A limit ends the improving, and keeps what there is."""
-    with suppress(Stopped):
+def repeated(smoother: Smoother, taut: Int32s, best: Int32s, recorder: Recorder | None) -> Route:
+    """Improve on the `best` waypoints, which were pulled from a taut route."""
+    context = smoother.context
+    with suppress(Stopped):  # A limit ends the improving, and keeps what there is.
         for better in improvements(smoother, taut):
-            taut = _record(smoother.context, better, recorder)
+            taut = _record(context, better, recorder)
         smoother.write(taut)
-        return smoother.pulled(THOROUGHLY)
-    return taut
+        taut = smoother.pulled(THOROUGHLY)
+    best = _record(context, min(taut, best, key=length_of), recorder)
+    return _route(context, walk_along(context._replace(limits=Limits()), 2 * best + 3), best)
 
 
 def _route(context: Context, path: Int32s, waypoints: Int32s) -> Route:
