@@ -87,14 +87,14 @@ def sweep_route(
     """Shorten LINE, which is taut, by detours for stretches of `span` legs, or by OTHER_SIDES.
 
     What could not save the share `least` of its length is not tried, nor is anything in a route
-    that is within twice that of a straight line.
+    that is within 2.5 times that of a straight line.
     """
     sweep = state.sweeps[0]
     if sweep.phase == OPENING:
         last = count_of(lines, LINE) - 1
         sweep.length, sweep.saved = length_along(lines, LINE, 0, last), 0.0
         chord = distance(point_at(lines, LINE, 0), point_at(lines, LINE, last))
-        if last < 2 or chord > sweep.length * (1 - 2 * least):
+        if last < 2 or chord > sweep.length * (1 - 2.5 * least):
             return FOUND
         sweep.phase, sweep.least = CHOOSING, least * sweep.length
         lines.counts[BEHIND] = lines.counts[AHEAD] = 0

@@ -22,6 +22,7 @@ ROWS_A_CALL = 256 * SLICE
 MOST_TURNS = 4  # That the funnel takes.
 # A shortcut that saves less may only graze a corner, from which the funnel would move it back.
 WORTH_PULLING = 1.0
+WORTH_A_TURN = 3.0  # After a smaller one the line is nearly taut, and is left to string pulling.
 
 
 class Scan:
@@ -49,7 +50,7 @@ def straighten(
             is_done = scan.turns == 2 * MOST_TURNS - 2
         else:
             outcome = take_shortcuts(bitmap, lines, scan, WORTH_PULLING, progress, stop_at)
-            is_done = scan.saved == 0
+            is_done = scan.saved < WORTH_A_TURN
         if outcome != FOUND:
             return outcome
         scan.turns = 0 if is_done else scan.turns + 1
