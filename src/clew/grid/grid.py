@@ -28,11 +28,12 @@ from clew.grid.query.all_paths import GraphPathEnumerator, PathEnumerator
 from clew.grid.query.batch import Pairs, paired, shared_out
 from clew.grid.query.endpoints import OnWall, Tables, cell_of, cells_of, goal_cells, standing_at
 from clew.grid.query.grid_model import GridModel
-from clew.grid.query.line_fast_path import SHORTCUT_DETOUR, any_angle, shortcut_detour
+from clew.grid.query.line_fast_path import POLISHED, any_angle, repeated_detour, shortcut_detour
 from clew.grid.query.method_choice import (
     choose,
     require_blocks,
     require_flat_square,
+    require_thick_walls,
     require_uniform,
 )
 from clew.grid.query.options import (
@@ -46,6 +47,8 @@ from clew.grid.query.result import info_of, line_of
 from clew.grid.query.smooth import smooth
 from clew.grid.runtime.context import NO_OPTIONS, Choice, Context
 from clew.grid.runtime.workspace import Workspace
+from clew.grid.sight.clearance import clearance_of
+from clew.grid.sight.field_of_view import field_of_view
 from clew.grid.tables.line_of_sight import line_of_sight
 from clew.grid.units.area import Area, reach
 from clew.grid.units.flow_field import Field
@@ -189,6 +192,23 @@ class Grid:
         """A read-only copy of the map's costs, inf for a wall."""
         with self._model.reading():
             return frozen(self._model.cost_map.read(np.s_[:, :]))
+
+    @property
+    def clearance(self) -> Floats:
+        """Each cell's distance to the nearest wall, between their centres; on hexes, in steps.
+
+        It is read-only, and `inf` where there is no wall. The edge of the map is no wall.
+
+        Raises:
+            InputError: The map is a maze, whose walls lie between its cells.
+
+        Example:
+            >>> Grid([[1, 0, 0]]).clearance.tolist()
+            [[0.0, 1.0, 2.0]]
+        """
+        with (model := self._model).reading():
+            require_thick_walls(model.cost_map, "clearance")
+            return clearance_of(model.cost_map, model.lattice)
 
     def link(self, a: ArrayLike, b: ArrayLike, cost: float = 1, both_ways: bool = False) -> None:
         """Join two cells, as a portal or stairs do, or set the cost of the step between them.
@@ -348,10 +368,11 @@ class Grid:
         """
         with (model := self._model).reading():
             plain = are_defaults(blocked, within, max_cost, turn_cost, heading)
-            usual = plain and (method, polish) in SHORTCUT_DETOUR and order is None
+            usual = plain and (method, polish) in POLISHED and order is None
             usual = usual and timeout is None and max_nodes is None
             usual = usual and trace is False and not nearest and self._has_fast_path
-            if usual and (result := model.line_fast_path(shortcut_detour, size, start, goal)):
+            detour = repeated_detour if usual and polish == "repeat" else shortcut_detour
+            if usual and (result := model.line_fast_path(detour, size, start, goal)):
                 return result
             tables, limits = model.any_tables(size), Limits(timeout, max_nodes)
             filled = trace_for(trace)
@@ -454,6 +475,37 @@ class Grid:
             tables = self._model.tables(size)
             endpoints = standing_at(tables, "start", start) + standing_at(tables, "goal", goal)
             return bool(line_of_sight(tables.bitmap(Limits(), *endpoints[:2]), *endpoints))
+
+    def visible(
+        self,
+        origin: ArrayLike | None = None,
+        radius: float | None = 10,
+        opaque: ArrayLike | None = None,
+    ) -> Bools:
+        """A mask of the cells in view, by symmetric shadowcasting.
+
+        Walls are seen, and hide what is behind them. Of two floor cells, each sees the other or
+        neither does. Sight keeps to its floor, and takes no notice of links.
+
+        Args:
+            origin: A position; by default the map's start.
+            radius: A straight distance on squares, and steps on hexes. None is no limit.
+            opaque: A mask of what blocks sight, in place of the walls.
+
+        Raises:
+            InputError: The position is off the map, the radius is negative, the mask has another
+                shape, or the map is a maze or has voxels.
+
+        Example:
+            >>> Grid([[0, 0, 1, 0]]).visible((0, 0)).tolist()
+            [[True, True, True, False]]
+        """
+        with (model := self._model).reading():
+            if origin is None and (origin := self.start) is None:
+                raise InputError(self._no_end("start"))
+            if opaque is None:
+                require_thick_walls(model.cost_map, "visible")
+            return field_of_view(self._sight_blockers(), model.lattice, origin, radius, opaque)
 
     def smooth(
         self,
@@ -891,6 +943,9 @@ class Grid:
         goals = self._goal_cells(tables, given[1], not (choice.nearest or choice.options.within))
         return routes.route(self._model, tables.size, choice, limits, trace, source, goals)
 
+    def _sight_blockers(self) -> CostMap:
+        return self._model.cost_map
+
     def _pairs(self, a: object, b: object, both_ways: bool) -> list[tuple[int, int]]:
         ends = [position_on(self.shape, "link's end", end) for end in (a, b)]
         if ends[0] == ends[1]:
@@ -944,7 +999,7 @@ class Grid:
     def _no_end(self, role: str) -> str:
         return (
             f"the map shows no {role}; give --{role} ROW,COL, or in Python {role}=(row, col). In "
-            f"a text maze, --{role}-mark ({role}_mark=) names its character"
+            f"a text maze or a level, --{role}-mark ({role}_mark=) names its character or object"
         )
 
 

@@ -1,16 +1,18 @@
 """One call of a verb on a problem: the choice of algorithm, and the making of results."""
 
+import gc
 import math
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from decimal import Decimal
 from functools import cached_property, partial
 from numbers import Real
-from typing import Any, Protocol, TypeGuard, TypeVar, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, TypeGuard, TypeVar, runtime_checkable
 
 from clew.core.errors import AttachStats, InputError, Stopped
 from clew.core.limits import UNLIMITED, Limits, Meter, OverBudget
 from clew.core.methods import method_named, names_for
+from clew.core.process_setting import ProcessSetting
 from clew.core.protocols import Cost, State
 from clew.core.result import Result, costs_more, with_tolerance
 from clew.core.status import Status
@@ -20,6 +22,7 @@ from clew.search.algorithms.all_shortest_paths import all_shortest_paths
 from clew.search.algorithms.astar import BestFirst, distances
 from clew.search.algorithms.bfs import breadth_first
 from clew.search.algorithms.bidirectional import bidirectional
+from clew.search.algorithms.count_race import count_by_race
 from clew.search.algorithms.dfs import CHEAPEST, EVERY, ONE, DepthFirstSearch, PythonDfs
 from clew.search.algorithms.k_shortest_paths import k_shortest_paths
 from clew.search.algorithms.path_sums import count_paths, longest_path
@@ -48,11 +51,20 @@ from clew.search.problem.undo_check import UndoCheck
 from clew.search.tracer import Tracer
 from clew.search.watchdog import watching
 
+if TYPE_CHECKING:
+    from clew.search.algorithms.on_graph_core import NumberedGraph
+
 METHODS = names_for("problem")
 GUIDED = ("astar", "idastar", "branch-and-bound")
 Solutions = Generator[Solution, None, None]
 Value = TypeVar("Value")
 DEEPENING_MEMORY = 2**20  # States that IDA* keeps, unless the user sets a cap. More are slower.
+# Each full collection walks all the stored states, none of which is garbage. Young ones go on.
+FEW_FULL_COLLECTIONS = ProcessSetting(
+    gc.get_threshold,
+    lambda each: gc.set_threshold(*each),
+    lambda usual: (*usual[:2], max(usual[2], 200)),
+)
 
 
 def is_optimal(problem: object, method: str | None) -> bool:
@@ -78,16 +90,37 @@ class Engine:
         return PythonDfs(task, self.meter, self.cursor, self._tracer, guided)
 
     def breadth_first(self) -> Solution | None:
+        if self._numbered and self.problem.goal_states:
+            return self._on_graph_core(self._numbered, fifo=True)
         return breadth_first(self.space, self.meter, self._tracer)
 
     def best_first(self, guided: bool) -> Solution | None:
+        if not (guided and self.space.estimate) and self._numbered and self.problem.goal_states:
+            return self._on_graph_core(self._numbered, fifo=False)
         return BestFirst(self.space, self.meter, self._tracer, guided).solution()
+
+    @cached_property
+    def _numbered(self) -> "NumberedGraph | None":
+        """A large graph as the graph core takes it, which neither labels states nor counts them."""
+        if self.trace or not self.meter.has_default_cap:
+            return None
+        if (edges := graphs.large_graph_of(self.problem)) is None:
+            return None
+        from clew.search.algorithms.on_graph_core import numbered  # This brings Numba.
+
+        return numbered(self.problem, edges)
+
+    def _on_graph_core(self, graph: "NumberedGraph", fifo: bool) -> Solution | None:
+        nodes = graph.path(self.space.starts, self.problem.goal_states, fifo, self.meter)
+        return None if nodes is None else self.space.solution(*self.space.retraced(nodes))
 
     def count_paths(self) -> None:
         """Leave the number in `meter.solutions`."""
         dfs, meter = self.depth_first(EVERY), self.meter
-        if not (isinstance(dfs, PythonDfs) and self.cursor.key):
+        if not self.cursor.key:
             return dfs.count()
+        if not isinstance(dfs, PythonDfs):
+            return count_by_race(dfs, lambda: self.space, meter)
         count = partial(count_paths, self.space, meter, self._tracer)
         if self._tracer or key_of(self.problem):
             return count()
@@ -212,6 +245,8 @@ class Engine:
         if max_cost is not None and not _is_amount(max_cost):
             raise InputError(f"max_cost must be a number, 0 or more, not {max_cost!r:.40}")
         with self._running("dijkstra", needs_goal=False):
+            if max_cost is None and self._numbered:
+                return self._numbered.distances(self.space.starts, self.meter)
             most = math.inf if max_cost is None else max_cost
             costs = distances(self.space, self.meter, self._tracer, most)
             self.check_restored()
@@ -340,6 +375,7 @@ class Engine:
             with (
                 AttachStats(lambda: (self.meter.solutions, self.meter.stats())),
                 explaining_misuse(),
+                FEW_FULL_COLLECTIONS if is_watched else nullcontext(),
                 self._watching() if is_watched else nullcontext(),
             ):
                 yield

@@ -1,5 +1,6 @@
 """Problems made from functions and graphs, against networkx and brute force."""
 
+import gc
 import itertools
 import math
 import random
@@ -193,6 +194,16 @@ def test_a_late_circle_or_merge_in_a_tree_is_noticed(monkeypatch, gap):
         assert clew.count_paths(clew.problem(1, graph.successors, leaves)) == expected
 
 
+@pytest.mark.parametrize(("twins", "count"), [([1021] * 2, 512), ([(1021, 1), (1021, 2)], 513)])
+def test_late_twins_are_one_move_unless_their_costs_differ(twins, count):
+    def onward(node):
+        children = [2 * node, 2 * node + 1]
+        children = children if twins[0] == 1021 else [(child, 1) for child in children]
+        return children[:1] + twins if node == 510 else children
+
+    assert clew.count_paths(clew.problem(1, onward, range(512, 1024))) == count
+
+
 @pytest.mark.parametrize(
     "weight", [lambda rng: rng.randint(1, 9), lambda rng: rng.randint(1, 4) / 10]
 )
@@ -240,6 +251,13 @@ def test_with_a_key_states_need_no_hash():
     start, goal = {"a": 0, "b": 0}, {"a": 2, "b": 1}
     problem = clew.problem(start, onward, goal, key=lambda counts: tuple(counts.values()))
     assert (clew.shortest_path(problem).path[-1], clew.count_paths(problem)) == (goal, 3)
+
+
+def test_the_collectors_thresholds_are_put_back():
+    usual = gc.get_threshold()
+    with pytest.raises(ZeroDivisionError):
+        clew.shortest_path(clew.problem(1, lambda n: [1 // n - 1], 5))
+    assert gc.get_threshold() == usual
 
 
 def test_limits_and_bad_arguments():

@@ -6,6 +6,7 @@ import typer
 
 from clew.cli.commands import reader_options
 from clew.cli.commands.common import (
+    Compile,
     Json,
     Paper,
     PerPage,
@@ -31,7 +32,8 @@ def solve(
         str, typer.Argument(metavar="SOURCE", help="A file, - for standard input, or a puzzle.")
     ],
     aim: Annotated[
-        str | None, option("any, shortest, all or count. Mostly, shortest is the default.", "AIM")
+        str | None,
+        option("any, shortest (the usual default), all, count, or for a puzzle longest.", "AIM"),
     ] = None,
     method: Annotated[
         str | None,
@@ -87,6 +89,9 @@ def solve(
     ] = None,
     kind: reader_options.Kind = None,
     wall: reader_options.Wall = None,
+    layer: reader_options.Layer = None,
+    level: reader_options.Level = None,
+    cost: reader_options.Cost = None,
     start_mark: reader_options.StartMark = None,
     goal_mark: reader_options.GoalMark = None,
     separator: reader_options.Separator = None,
@@ -95,11 +100,13 @@ def solve(
     threshold: reader_options.Threshold = None,
     allow_outside: reader_options.AllowOutside = None,
     radius: reader_options.Radius = None,
+    inflation: reader_options.Inflation = None,
     allow_unknown: reader_options.AllowUnknown = None,
     map: reader_options.Map = None,
     box: reader_options.Box = None,
     hint: Annotated[bool | None, option("Explain a Sudoku's next digit.", None, "--hint")] = None,
     grade: Annotated[bool | None, option("Give each Sudoku's level.", None, "--grade")] = None,
+    compile: Compile = None,
     threads: Threads = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -123,10 +130,11 @@ def solve(
 ) -> None:
     """Find a way, the shortest way or every way through a maze, a map or a puzzle.
 
-    SOURCE may be a text maze, a picture of a maze, a ROS map's YAML file, a CSV table of costs, a
-    NumPy .npy array, a Moving AI .map, a .scen file of queries, or Sudokus. Its content says which.
+    SOURCE may be a text maze, a picture of a maze, a Tiled or LDtk level, a ROS map's YAML file, a
+    CSV table of costs, a NumPy .npy array, a Moving AI .map, a .scen file of queries, or Sudokus.
+    Its content says which.
     It may also be a puzzle: frogs:3, queens:8, knight:8, jugs:3,5,4, tiles:1,2,0,3,4,5,6,7,8, or
-    your own, as file.py:Name.
+    your own: a file.py that defines start, moves and is_goal, or a class in one, as file.py:Name.
 
     \b
     Examples:
@@ -134,6 +142,7 @@ def solve(
       clew solve maze.txt --wall '@' --start-mark 1 --goal-mark 2
       clew solve maze.png --out solved.png
       clew solve depot.yaml --start-xy=1,2 --goal-xy=9.5,-3 --radius 0.2
+      clew solve town.tmx --layer World --wall collides --goal-mark Well
       clew solve arena.map --start 3,4 --goal 40,7 --size 2 --json
       clew solve arena.map.scen --threads 2
       clew solve world.csv --hex odd-r --wrap cols --start 3,4 --reach 6
@@ -141,6 +150,7 @@ def solve(
       clew solve maze.txt --method backtrack --steps
       clew solve sudoku.txt --hint
       clew solve frogs:3 --aim all
+      clew solve puzzle.py --compile
       clew solve queens:16 --aim count --workers 2 --checkpoint queens.json
 
     Exit status: 0 solved, 1 no solution or only part of one, 2 bad input, 3 stopped by a limit,

@@ -13,11 +13,11 @@ from clew.core.result import Result
 from clew.core.status import Stats, Status
 from clew.core.trace.trace import Trace, json_path
 
-AIMS = ("any", "shortest", "all", "count")
+AIMS = ("any", "shortest", "all", "count")  # Those that every kind of source has.
 
 
-def take_aim(options: Options, default: str) -> str:
-    return one_of("--aim", options.take("aim", default), AIMS)
+def take_aim(options: Options, default: str, aims: tuple[str, ...] = AIMS) -> str:
+    return one_of("--aim", options.take("aim", default), aims)
 
 
 def take_limit(options: Options) -> int | None:

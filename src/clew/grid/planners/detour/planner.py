@@ -76,15 +76,20 @@ def _polished(
     taut = smoother.read() if polish == "repeat" else None
     waypoints = _record(context, smoother.pulled_within(rough, LIGHTLY), recorder)
     if taut is not None:
-        with suppress(Stopped):  # A limit ends the improving, and keeps what there is.
-            for better in improvements(smoother, taut):
-                smoother.write(better)
-                if length_of(pulled := smoother.pulled(LIGHTLY)) < length_of(waypoints):
-                    waypoints = _record(context, pulled, recorder)
-            smoother.write(waypoints)
-            waypoints = _record(context, smoother.pulled(THOROUGHLY), recorder)
-        context = context._replace(limits=Limits())
+        return repeated(smoother, taut, waypoints, recorder)
     return _route(context, walk_along(context, 2 * waypoints + 3), waypoints)
+
+
+def repeated(smoother: Smoother, taut: Int32s, best: Int32s, recorder: Recorder | None) -> Route:
+    """Improve on the `best` waypoints, which were pulled from a taut route."""
+    context = smoother.context
+    with suppress(Stopped):  # A limit ends the improving, and keeps what there is.
+        for better in improvements(smoother, taut):
+            taut = _record(context, better, recorder)
+        smoother.write(taut)
+        taut = smoother.pulled(THOROUGHLY)
+    best = _record(context, min(taut, best, key=length_of), recorder)
+    return _route(context, walk_along(context._replace(limits=Limits()), 2 * best + 3), best)
 
 
 def _route(context: Context, path: Int32s, waypoints: Int32s) -> Route:

@@ -13,7 +13,8 @@ const KEYS = {
     ["Esc", "Leave the player"],
   ],
   "On a map": [
-    ["1 … 6", "Pick a tool"],
+    ["1 … 7", "Pick a tool"],
+    ["PgUp PgDn", "Change floor"],
     ["Arrows Space", "Move the cursor, and use the tool"],
     ["Shift+Arrows", "Pan"],
     ["+ - 0", "Zoom in, out or to fit"],
@@ -24,6 +25,7 @@ const KEYS = {
     ["H ?", "Hint"],
     ["Enter", "Write the hint in"],
   ],
+  Puzzles: [["Arrows", "Play a move named up, down, left or right"]],
   "Map, Sudoku and puzzles": [
     ["Ctrl+Z", "Undo"],
     ["Ctrl+Shift+Z", "Redo"],
