@@ -3,19 +3,15 @@
 import csv
 import math
 import random
-import runpy
 import tracemalloc
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator
-from functools import partial
-from heapq import heappop, heappush
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import networkx as nx
-from measure import best_time, main, table
+from measure import best_time, in_turns, main, table
 
 import clew
 from clew.puzzles import Queens, Tiles
@@ -85,75 +81,6 @@ def eight_puzzle(data: Path) -> None:
     loop = times["A hand-written loop"][0]
     rows = ((name, seconds * 1000, loop / seconds) for name, (seconds, _) in times.items())
     table(["All states of the 8-puzzle", "Milliseconds", "Speed, the loop = 1"], rows)
-
-
-def in_turns(*works: Callable[[], object], passes: int = 3) -> list[tuple[float, object]]:
-    """The least time of each, and its answer. A slow spell of the machine falls on them all."""
-    rounds = [[best_time(work, passes=1) for work in works] for _ in range(passes)]
-    return [min(times, key=lambda each: each[0]) for times in zip(*rounds, strict=True)]
-
-
-def deque_loop(rules: SimpleNamespace) -> int | None:
-    moves, is_goal = rules.moves, rules.is_goal
-    depths, queue = {rules.start: 0}, deque([rules.start])
-    while queue:
-        depth = depths[state := queue.popleft()] + 1
-        for child in moves(state):
-            if child not in depths:
-                if is_goal(child):
-                    return depth
-                depths[child] = depth
-                queue.append(child)
-    return None
-
-
-def heapq_loop(rules: SimpleNamespace) -> int | None:
-    moves, is_goal, cost = rules.moves, rules.is_goal, rules.cost
-    best, heap = {rules.start: 0}, [(0, rules.start)]
-    while heap:
-        so_far, state = heappop(heap)
-        if so_far > best[state]:
-            continue
-        if is_goal(state):
-            return so_far
-        for child in moves(state):
-            total = so_far + cost(state, child)
-            if total < best.get(child, math.inf):
-                best[child] = total
-                heappush(heap, (total, child))
-    return None
-
-
-def recursive_loop(rules: SimpleNamespace) -> int:
-    moves, is_goal = rules.moves, rules.is_goal
-
-    def count(state: Hashable) -> int:
-        return 1 if is_goal(state) else sum(count(child) for child in moves(state))
-
-    return count(rules.start)
-
-
-def by_clew(rules: SimpleNamespace, aim: str) -> object:
-    cost = getattr(rules, "cost", None)
-    problem = clew.problem(rules.start, rules.moves, rules.is_goal, cost=cost)
-    return clew.count_paths(problem) if aim == "count" else clew.shortest_path(problem).cost
-
-
-def uncompiled(data: Path) -> None:
-    """On the puzzles in everyday Python, whose folder is beside that of the data."""
-
-    def measured(name: str, aim: str, answer: str) -> tuple[object, ...]:
-        rules = SimpleNamespace(**runpy.run_path(str(data.parent / "rules" / f"{name}.py")))
-        by_cost = heapq_loop if hasattr(rules, "cost") else deque_loop
-        loop = recursive_loop if aim == "count" else by_cost
-        theirs, ours = in_turns(partial(loop, rules), partial(by_clew, rules, aim), passes=2)
-        assert theirs[1] == ours[1] == int(answer)
-        return name, theirs[0], ours[0], ours[0] / theirs[0]
-
-    with (data.parent / "rules" / "expected.tsv").open() as file:
-        rows = [row[:3] for row in csv.reader(file, delimiter="\t")][1:]
-    header = ["Uncompiled", "A plain loop, seconds", "clew, seconds", "Time, the loop = 1"]
-    table(header, (measured(*row) for row in rows))
 
 
 def lattices(data: Path) -> None:
@@ -262,4 +189,4 @@ def memory(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main({part.__name__: part for part in (eight_puzzle, uncompiled, lattices, compiled, memory)})
+    main({part.__name__: part for part in (eight_puzzle, lattices, compiled, memory)})

@@ -9,8 +9,7 @@ from numba.extending import overload
 
 import clew
 from clew.compiler import compiled_problem, engine
-from clew.compiler.frontend import semantic_checks
-from clew.compiler.loops import dfs_driver
+from clew.compiler.drivers import driver
 from clew.puzzles import Queens
 
 LIMIT = 5000
@@ -102,7 +101,7 @@ def test_a_state_with_very_many_moves():
 
 
 def test_the_default_cap_counts_the_bytes_of_keys_and_of_untried_moves(monkeypatch):
-    monkeypatch.setattr(dfs_driver, "MAX_BYTES", 100_000)
+    monkeypatch.setattr(driver, "MAX_BYTES", 100_000)
     for problem in map(clew.compile, (Numbers(4999), Wide(99))):
         assert clew.find_path(problem).status == "stopped"
         assert clew.find_path(problem, max_states=10**6)

@@ -287,7 +287,9 @@ def samples(count=60):
         return tuple(chance.randint(-3, 6) for _ in range(chance.randrange(6)))
 
     def text(most):
-        return "".join(chance.choices(chance.choice(["ab", "abcA 1", "12"]), k=chance.randint(0, most)))
+        return "".join(
+            chance.choices(chance.choice(["ab", "abcA 1", "12"]), k=chance.randint(0, most))
+        )
 
     return [
         (

@@ -122,7 +122,6 @@ class Meter(Limits):
         "has_default_cap",
         "max_states",
         "measure_at",
-        "on_budget",
         "solutions",
     )
 
@@ -142,13 +141,6 @@ class Meter(Limits):
         self.expanded = self.generated = self.backtracks = self.solutions = 0
         self.enclosing: Limits | None = None  # Of the search that this is one job of.
         self.budget = UNLIMITED  # The count of expansions at which to raise OverBudget.
-        self.on_budget: Callable[[], None] | None = None  # Called instead, to raise the budget.
-
-    def part(self, max_nodes: int) -> "Meter":
-        """For a side search, with this one's deadline and cap on states."""
-        part = Meter(None, max_nodes, None if self.has_default_cap else self.max_states)
-        part.deadline = self.deadline
-        return part
 
     def measure(self, state: object, stored: int) -> None:
         """Fit the default cap to a recent state. As states may grow, a search calls this each
@@ -174,9 +166,7 @@ class Meter(Limits):
             raise Stopped(f"the limit of {self.max_states:,} stored states was reached")
         self.check(self.expanded)
         if self.expanded >= self.budget:
-            if not self.on_budget:
-                raise OverBudget
-            self.on_budget()
+            raise OverBudget
         return min(self.max_nodes, self.budget)
 
     def stats(self) -> Stats:

@@ -22,7 +22,6 @@ from clew.search.algorithms.all_shortest_paths import all_shortest_paths
 from clew.search.algorithms.astar import BestFirst, distances
 from clew.search.algorithms.bfs import breadth_first
 from clew.search.algorithms.bidirectional import bidirectional
-from clew.search.algorithms.count_race import count_by_race
 from clew.search.algorithms.dfs import CHEAPEST, EVERY, ONE, DepthFirstSearch, PythonDfs
 from clew.search.algorithms.k_shortest_paths import k_shortest_paths
 from clew.search.algorithms.path_sums import count_paths, longest_path
@@ -116,11 +115,9 @@ class Engine:
 
     def count_paths(self) -> None:
         """Leave the number in `meter.solutions`."""
-        dfs, meter = self.depth_first(EVERY), self.meter
+        meter = self.meter
         if not self.cursor.key:
-            return dfs.count()
-        if not isinstance(dfs, PythonDfs):
-            return count_by_race(dfs, lambda: self.space, meter)
+            return self.depth_first(EVERY).count()
         count = partial(count_paths, self.space, meter, self._tracer)
         if self._tracer or key_of(self.problem):
             return count()

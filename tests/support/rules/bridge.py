@@ -12,7 +12,9 @@ def moves(state):
     here = near if torch == "near" else EVERYONE - near
     groups = chain(combinations(here, 1), combinations(here, 2))
     return {
-        (near ^ frozenset(group), "far" if torch == "near" else "near"): max(MINUTES[p] for p in group)
+        (near ^ frozenset(group), "far" if torch == "near" else "near"): max(
+            MINUTES[p] for p in group
+        )
         for group in groups
     }
 

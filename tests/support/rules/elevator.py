@@ -26,7 +26,9 @@ def moves(state):
     loads = [set(load) for size in (1, 2) for load in combinations(floors[at], size)]
     for to in filter(lambda n: n in range(4), (at - 1, at + 1)):
         for load in loads:
-            new = tuple(f - load if n == at else f | load if n == to else f for n, f in enumerate(floors))
+            new = tuple(
+                f - load if n == at else f | load if n == to else f for n, f in enumerate(floors)
+            )
             if all(map(is_safe, new)):
                 yield to, new
 

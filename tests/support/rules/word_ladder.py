@@ -9,7 +9,9 @@ start = "aaaa"
 
 
 def moves(word):
-    changed = {word[:i] + c + word[i + 1 :] for i in range(len(word)) for c in string.ascii_lowercase}
+    changed = {
+        word[:i] + c + word[i + 1 :] for i in range(len(word)) for c in string.ascii_lowercase
+    }
     return (changed & WORDS) - {word}
 
 

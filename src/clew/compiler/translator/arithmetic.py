@@ -2,7 +2,16 @@
 
 from clew.compiler.translator.comparison import Comparison
 from clew.compiler.translator.errors import Mismatch
-from clew.compiler.translator.kinds import BOOL, FLOAT, NARROWEST, Integer, Known, Value, integer, known
+from clew.compiler.translator.kinds import (
+    BOOL,
+    FLOAT,
+    NARROWEST,
+    Integer,
+    Known,
+    Value,
+    integer,
+    known,
+)
 from clew.compiler.translator.library import numbers
 
 TOO_WIDE = "an integer needs more than 64 bits"

@@ -26,7 +26,8 @@ FEW_KEYS = 8  # So many are searched one by one.
 SLOT_SHIFT = 32  # A hash's high bits are its best.
 MOST_CACHED = 2**16
 ABSENT = -1
-K, V = TypeVar("K"), TypeVar("V")
+K = TypeVar("K")
+V = TypeVar("V")
 
 
 def _all(name: str) -> set[object]:

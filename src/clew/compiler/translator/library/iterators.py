@@ -8,7 +8,8 @@ from clew.compiler.translator.library import lists
 from clew.compiler.translator.library.primitives import Missing, tabulate, view
 from clew.compiler.translator.library.registry import replaces
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 Test = Callable[[T], object]
 
 
