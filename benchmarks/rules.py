@@ -134,7 +134,8 @@ def processes(data: Path) -> None:
         def process(way: str) -> list[float]:
             script = f"import rules; rules.report({str(puzzle.file)!r}, {puzzle.aim!r}, {way!r})"
             places = {"NUMBA_CACHE_DIR": cache, "PYTHONPATH": str(Path(__file__).parent)}
-            answer, *figures = map(float, run(sys.executable, "-c", script, **places).output.split())
+            output = run(sys.executable, "-c", script, **places).output
+            answer, *figures = map(float, output.split())
             assert answer == puzzle.answer
             return figures
 

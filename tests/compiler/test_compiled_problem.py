@@ -1,5 +1,6 @@
 import math
 import pickle
+import re
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,8 +9,10 @@ import pytest
 from numba.extending import overload
 
 import clew
-from clew.compiler import compiled_problem, engine
+from clew.compiler import engine
 from clew.compiler.drivers import driver
+from clew.compiler.runtime import program
+from clew.compiler.translator.arithmetic import Arithmetic
 from clew.puzzles import Queens
 
 LIMIT = 5000
@@ -72,7 +75,7 @@ class Lattice:
         return cell == 1001 * self.size
 
 
-@pytest.mark.parametrize("size", [5, 30, 60])
+@pytest.mark.parametrize("size", [5, 30, pytest.param(60, marks=pytest.mark.turns_to_python)])
 def test_compiling_does_not_make_a_count_walk_every_path(size):
     count = clew.count_paths(clew.compile(Lattice(size)), max_nodes=10**8)
     assert count == math.comb(2 * size, size)
@@ -85,8 +88,7 @@ class Wide(Numbers):
 
     def moves(self, number):
         while True:
-            for move in range(3000):  # noqa: UP028 (Numba has no yield from)
-                yield move
+            yield from range(3000)
             if not self.endless:
                 return
 
@@ -119,11 +121,6 @@ def test_changes_are_seen(monkeypatch):
     assert clew.shortest_path(clew.compile(Numbers(16))).status == "none"
 
 
-class UsesText(Numbers):
-    def is_goal(self, number):
-        return number == len(self.name)
-
-
 class UsesAFile(Numbers):
     def apply(self, number, move):
         number += move
@@ -135,39 +132,50 @@ class FailsInAHelper(Numbers):
         return self.looks_up(number)
 
     def looks_up(self, number):
-        return number.missing
+        return re.fullmatch("7+", str(number))
 
 
-class LosesFractions(Numbers):
+class ChangesAGlobal(Numbers):
     def is_goal(self, number):
-        self.target = number / 2
+        SEEN.append(number)
         return False
 
 
-class TextMoves(Numbers):
-    def moves(self, number):
-        return ["up"]
+class AssignsAGlobal(Numbers):
+    def is_goal(self, number):
+        global LIMIT
+        LIMIT += 1
+        return False
 
 
-class TextStates(Numbers):
-    start = "one"
+class MakesAnObject(Numbers):
+    def apply(self, number, move):
+        return Numbers(number).target
+
+
+class ListStates(Numbers):
+    def apply(self, number, move):
+        return [number]
+
+
+SEEN = []
 
 
 @pytest.mark.parametrize(
     ("kind", "message"),
     [
-        (UsesText, r"line \d+: self.name is a str.*\n    return number == len\(self.name\)$"),
-        (UsesAFile, r"test_compiled_problem.py, line \d+: .*open.*\n    return int\(open"),
-        (FailsInAHelper, r"line \d+: .*'missing'.*\n    return number.missing$"),
-        (LosesFractions, r"float is stored.*\n    self.target = number / 2$"),
-        (TextMoves, "TextMoves.moves: it must always return or yield integers"),
-        (TextStates, "its start is 'one'"),
+        (UsesAFile, r"problem.py, line \d+: open.*read the file beforehand\n    return int\(open"),
+        (FailsInAHelper, r"line \d+: fullmatch.*methods of strings.*\n    return re.fullmatch"),
+        (ChangesAGlobal, r"change a copy of it.*\n    SEEN.append\(number\)$"),
+        (AssignsAGlobal, r"LIMIT, from outside.*in the state.*\n    LIMIT \+= 1$"),
+        (MakesAnObject, r"make it a named tuple.*\n    return Numbers\(number\).target$"),
+        (ListStates, r"holds a list.*tuple.*\n    return \[number\]$"),
     ],
 )
 def test_rules_that_cannot_compile_get_a_short_message(kind, message):
     with pytest.raises(clew.InputError, match=message) as caught:
         clew.compile(kind())
-    assert str(caught.value).count("\n") <= 1
+    assert str(caught.value).count("\n") == 1
 
 
 class Careless(Numbers):
@@ -238,12 +246,11 @@ def test_rules_may_return_an_empty_list():
     assert clew.count_paths(clew.compile(Steps())) == 8
 
 
-def test_stop_iteration_does_not_cut_a_path_short():
+def test_a_path_is_whole_once_it_is_found():
     numbers = Numbers(4)
     result = clew.find_path(clew.compile(numbers))
     numbers.apply = lambda number, move: next(iter(()))
-    with pytest.raises(StopIteration):
-        _ = result.path
+    assert result.path == [1, 2, 3, 4]
 
 
 @pytest.mark.parametrize("method", ["dfs", "bfs"])
@@ -253,33 +260,30 @@ def test_moves_that_never_end(method):
     assert clew.find_path(clew.compile(problem), method=method).status == "stopped"
 
 
-def test_a_method_set_on_the_object_is_refused():
+def test_a_method_set_on_the_object_is_the_one_that_is_compiled():
     fast = clew.compile(Numbers(8))
     fast.is_goal = lambda number: number == 2
-    with pytest.raises(clew.InputError, match=r"Numbers\.is_goal: it is replaced"):
-        clew.shortest_path(fast)
+    assert clew.shortest_path(fast).path == [1, 2]
 
 
-def test_a_global_named_as_an_attribute_causes_no_compiling(monkeypatch):
+def test_other_attributes_and_unread_globals_cause_no_translating(monkeypatch):
     clew.compile(Numbers())
-    compilations = []
-    monkeypatch.setattr(compiled_problem, "compile_hooks", [compilations.append])
+    monkeypatch.setattr(program, "Translator", None)
     monkeypatch.setitem(globals(), "target", 3)
-    clew.compile(Numbers())
-    assert compilations == []
+    assert clew.shortest_path(clew.compile(Numbers(4))).cost == 2
 
 
-def test_any_failure_of_the_compiler_points_at_the_method(monkeypatch):
-    def fail(*_):
-        raise AssertionError
-
+@pytest.mark.turns_to_python
+def test_a_failure_of_the_compiler_shows_the_line_and_leaves_the_rules_to_python(
+    monkeypatch, caplog
+):
     class Fresh(Numbers):
         def apply(self, number, move):
-            return number + move
+            return number << move
 
-    monkeypatch.setattr(semantic_checks.RefuseDifferences, "run_pass", fail)
-    with pytest.raises(clew.InputError, match=r"line \d+: Numba fails.*\n    def apply"):
-        clew.compile(Fresh())
+    monkeypatch.setattr(Arithmetic, "_shifted", None)
+    assert clew.shortest_path(clew.compile(Fresh(8))).cost == 2
+    assert "the compiler fails here" in caplog.text and "return number << move" in caplog.text
 
 
 @pytest.mark.parametrize("method", ["dfs", "bfs"])
@@ -293,7 +297,7 @@ def test_a_mask_with_bit_63(method):
 def test_a_new_process_compiles_a_class_only_once(python):
     script = """
 import clew
-from clew.compiler.compiled_problem import _programs
+from clew.compiler.runtime.program import _programs
 clew.compile(clew.puzzles.Queens(4)), clew.compile(clew.puzzles.Queens(5))
 print(len(_programs))
 """

@@ -36,7 +36,7 @@ class Compiled:
         setattr(self._problem, name, value)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A worker may have the rules' bytecode, but not the files or the cells that they are in."""
+        """A worker may have the rules' bytecode, but not the file or the cell that they are in."""
         texts = {name: text for name, text in source.texts.items() if not is_library(name)}
         return _with_source, (self._problem, texts)
 

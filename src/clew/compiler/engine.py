@@ -98,10 +98,12 @@ class CompiledEngine(Engine):
 
     @cached_property
     def cursor(self) -> Cursor:
-        """Workers name moves by their places, so all must see them in one order."""
+        return self.in_own_order(self._python_cursor)
+
+    def in_own_order(self, cursor: Cursor) -> Cursor:
         if not self._program.is_reordered:
-            return self._python_cursor
-        return in_compiled_order(self._program, self._python_cursor, self._native_cursor)
+            return cursor
+        return in_compiled_order(self._program, cursor, self._native_cursor)
 
     @cached_property
     def _python_cursor(self) -> Cursor:
@@ -141,8 +143,8 @@ class CompiledEngine(Engine):
         if not self._is_native:
             return super().count_paths()
         if self._python_cursor.key:
-            is_plain = not self._program.style.has_key
-            for kind in [TreeCount, RememberingCount] if is_plain else [RememberingCount]:
+            kinds: list[type[TreeCount | RememberingCount]] = [TreeCount, RememberingCount]
+            for kind in kinds[self._program.style.has_key :]:  # With a key, states will repeat.
                 count = kind(self._machine(), self.meter, self._python_cursor.picks_start)
                 with self._explaining_path(count.path):
                     if count.count():
@@ -165,7 +167,7 @@ class CompiledEngine(Engine):
     def _search(self, by_cost: bool, is_guided: bool) -> Solution | None:
         def last_state() -> Cursor:
             states = search.states()
-            path = retraced(space, states, by_cost)[0] if states else space.starts
+            path = retraced(self._program, space, states, by_cost)[0] if states else space.starts
             return cursor_over(space.varied(starts=path[-1:]))
 
         search = FrontierSearch(self._machine(), self.meter, by_cost, is_guided)
@@ -173,7 +175,7 @@ class CompiledEngine(Engine):
         with self._explaining(last_state):
             if not search.finds_goal():
                 return None
-        states, moves = retraced(space, search.states(), by_cost)
+        states, moves = retraced(self._program, space, search.states(), by_cost)
         solution = space.solution(states, moves)
         if not space.is_goal(states[-1]) or (by_cost and solution.cost != search.cost):
             raise Differs("in Python, a solution has another cost, or does not reach a goal")

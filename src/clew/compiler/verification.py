@@ -4,11 +4,15 @@ Rules that change their problem are run on a copy, so the user's object stays as
 """
 
 import copy
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from time import perf_counter
+from typing import cast
 
+from clew.compiler.loops.adapters import Neighbors
 from clew.compiler.runtime.machine import Step
 from clew.compiler.runtime.native_cursor import NativeCursor, move_of
 from clew.compiler.runtime.program import Program
@@ -53,6 +57,15 @@ def cursor_of(problem: object) -> Cursor:
     return Engine(problem, Meter(), None).cursor
 
 
+def _merged_away(program: Program, state: Callable[[], State]) -> Iterator[Move]:
+    """Of neighbours with one key the first is the move, and a set may put another first."""
+    adapter = program.adapter
+    if isinstance(adapter, Neighbors) and adapter.has_key and not adapter.is_graph:
+        given = adapter.neighbors(state())
+        has_pairs = adapter.gives_pairs and not isinstance(given, Mapping)
+        yield from (next(iter(cast(Iterable[Move], each))) if has_pairs else each for each in given)
+
+
 def matching(program: Program, cursor: Cursor, steps: Iterable[Step]) -> Iterator[Move]:
     """Python's own object for each of some moves from the cursor's state."""
 
@@ -63,7 +76,7 @@ def matching(program: Program, cursor: Cursor, steps: Iterable[Step]) -> Iterato
             return target_of(move) == wanted and cursor.cost(move) == step.cost
         return bool(move == wanted)
 
-    unused, moves = list[Move](), iter(cursor.moves())
+    unused, moves = list[Move](), chain(cursor.moves(), _merged_away(program, cursor.snapshot))
     for step in steps:
         wanted = move_of(program, step)
         at = next((at for at, move in enumerate(unused) if is_same(move)), None)
@@ -119,13 +132,16 @@ class Replay:
         return self.cursor.solution(self._moves, self._costs[-1])
 
 
-def retraced(space: Space, like: Sequence[State], by_cost: bool) -> tuple[list[State], list[Move]]:
+def retraced(
+    program: Program, space: Space, like: Sequence[State], by_cost: bool
+) -> tuple[list[State], list[Move]]:
     """Python's own states and moves, along a path of states that are equal to these."""
     states = [start for start in space.starts if space.snapshot(start) == like[0]][:1]
     moves: list[Move] = []
     for wanted in like[1:] if states else ():
         state = states[-1]
-        steps = ((move, space.apply(state, move)) for move in space.moves(state))
+        offered = chain(space.moves(state), _merged_away(program, partial(space.snapshot, state)))
+        steps = ((move, space.apply(state, move)) for move in offered)
         ways = [way for way in steps if space.snapshot(way[1]) == wanted]
         if not ways or space.is_goal(state):
             break

@@ -148,6 +148,10 @@ class Engine:
     def cursor(self) -> Cursor:
         return self.undo_check.cursor if self.reversible else cursor_over(self.space)
 
+    def in_own_order(self, cursor: Cursor) -> Cursor:
+        """With the moves in the order that the loops try them, as workers name them by place."""
+        return cursor
+
     @cached_property
     def undo_check(self) -> UndoCheck:
         return UndoCheck(reversible_cursor(self.problem, self.meter), self.problem)

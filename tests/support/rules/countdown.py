@@ -3,7 +3,7 @@
 import operator
 from itertools import combinations
 
-TARGET = 743
+TARGET = 121
 start = (2, 3, 7, 25, 50)
 
 

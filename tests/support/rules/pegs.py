@@ -27,7 +27,7 @@ class Pegs(Board):
         self.start = frozenset(self.holes - {hole})
 
     def moves(self, pegs):
-        jumps = (jump for peg in pegs for jump in super(Pegs, self).jumps_from(*peg))  # noqa: UP008
+        jumps = (jump for peg in pegs for jump in super(Pegs, self).jumps_from(*peg))
         return [jump for jump in jumps if jump.over in pegs and jump.target not in pegs]
 
     def apply(self, pegs, jump):

@@ -7,7 +7,7 @@ from clew.compiler.loops.cursor import UNSEEN, Frame
 from clew.compiler.loops.dfs import LARGEST_ENTRY
 from clew.compiler.loops.interface import Item
 from clew.compiler.runtime.machine import WHOLE_MOVES, Machine, Step, items_in, step_at
-from clew.compiler.translator.library.records import nth
+from clew.compiler.translator.library.records import layout_of, nth
 from clew.core.limits import Meter
 from clew.search.problem.interfaces import bits
 
@@ -43,8 +43,13 @@ class Walk(Driver):
             path = self.frames.words().reshape(self.search.most_frames, -1)[
                 : self.search.current + 1
             ]
-            path[:, [Frame.move.offset // 8, Frame.top.offset // 8]] += distance  # type: ignore[attr-defined]
-            path[:-1, [Frame.next.offset // 8, Frame.stop.offset // 8]] += distance  # type: ignore[attr-defined]
+            for name, frames in (
+                ("move", path),
+                ("top", path),
+                ("next", path[:-1]),
+                ("stop", path[:-1]),
+            ):
+                frames[:, layout_of(Frame, name)[0] // 8] += distance
 
     def step_of(self, move: int) -> Step:
         return Step(move) if self.style.is_masked else step_at(move)

@@ -72,9 +72,9 @@ def _forget(search: Search, depth: int, expanded: int) -> None:
     """On backing up: forget what must not or need not be remembered."""
     limit = min(search.capacity, search.max_states)
     is_full = search.stored > limit and not search.keeps_all
-    if search.may_forget and search.repeats < WORTH_REMEMBERING * expanded:
-        if is_full or (search.stored > search.capacity // TRIAL and not search.keeps_all):
-            search.has_forgotten, search.stop_at = True, 0  # The next call is to a leaner loop.
+    is_tried = is_full or (search.stored > search.capacity // TRIAL and not search.keeps_all)
+    if is_tried and search.may_forget and search.repeats < WORTH_REMEMBERING * expanded:
+        search.has_forgotten, search.stop_at = True, 0  # The next call is to a leaner loop.
     if is_full or (depth < search.fruitful and search.task == EVERY):
         state_table.remove_from(search, nth(Frame, search.frames, depth).remembered)
 

@@ -35,7 +35,7 @@ class Block:
 
     def words(self) -> Ints:
         """Good until it is next resized."""
-        return np.frombuffer((ctypes.c_char * self.size).from_address(self.address), np.int64)
+        return np.ctypeslib.as_array((ctypes.c_int64 * (self.size // 8)).from_address(self.address))
 
 
 def _out_of_memory() -> int:

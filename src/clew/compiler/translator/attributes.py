@@ -173,10 +173,10 @@ class Attributes(Packing):
         problem = self.subject.problem
         member = inspect.getattr_static(type(problem), name, None)
         is_code = isinstance(member, property | classmethod) or inspect.isroutine(member)
-        if is_code and not isinstance(member, cached_property):
-            if name not in getattr(problem, "__dict__", ()):
-                self.methods.add(name)
-                return self._member(owner, name, type(problem).__mro__)
+        is_replaced = name in getattr(problem, "__dict__", ())
+        if is_code and not (is_replaced or isinstance(member, cached_property)):
+            self.methods.add(name)
+            return self._member(owner, name, type(problem).__mro__)
         if not hasattr(problem, name):
             raise Unsupported(f"self.{name} has no value yet; give it one in __init__")
         return self.read_field(name)
@@ -228,7 +228,7 @@ class Attributes(Packing):
 
     def _place_of(self, record: Value, name: str) -> tuple[str, str, str]:
         """A field's type in LLVM, its pointer, and how it is extended to a word."""
-        offset, bits, extension = layout_of(record.kind.cls)[name]
+        offset, bits, extension = layout_of(record.kind.cls, name)
         return f"i{bits}", self.pointer(self.op("add", record.word, offset), 0), extension
 
     def _record_field(self, record: Value, name: str) -> Value:

@@ -179,10 +179,9 @@ class Calls(Functions):
 
     def _construct(self, cls: type, arguments: Sequence[Value], keywords: Keywords) -> Value:
         if isinstance(cls, EnumType) and len(arguments) == 1:
-            members = self.derived(
-                cls, "values", lambda: {m.value: m for m in cls.__members__.values()}
-            )  # type: ignore[attr-defined]
-            is_open = cls._missing_.__func__ is not Enum._missing_.__func__  # type: ignore[attr-defined]
+            named = cast(type[Enum], cls).__members__
+            members = self.derived(cls, "values", lambda: {m.value: m for m in named.values()})
+            is_open = inspect.getattr_static(cls, "_missing_") is not vars(Enum)["_missing_"]
             return self.call(
                 dicts.member_of, known(members), self.plain(arguments[0]), known(is_open)
             )
@@ -190,8 +189,8 @@ class Calls(Functions):
             if _is_pythons(cls):
                 raise _not_compiled(cls)
             raise Unsupported(
-                f"a {cls.__name__} is made here; make it a named tuple, or a @dataclass(frozen=True) "
-                "whose fields are all compared"
+                f"a {cls.__name__} is made here; make it a named tuple, or a "
+                "@dataclass(frozen=True) whose fields are all compared"
             )
         if issubclass(cls, tuple):
             is_plain = "_fields" in vars(next(b for b in cls.__mro__ if "__new__" in vars(b)))

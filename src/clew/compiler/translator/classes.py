@@ -3,10 +3,11 @@
 import dataclasses
 import inspect
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import lru_cache, partial
 from types import FunctionType, ModuleType, SimpleNamespace
+from typing import cast
 
 import numpy as np
 
@@ -35,9 +36,13 @@ def is_symbol(value: object) -> bool:
     return inspect.isroutine(value) or equality is object.__eq__
 
 
-@lru_cache(1024)
 def fields_of(cls: type) -> Sequence[str] | None:
     """Those of a named tuple, or of a frozen dataclass that is compared by all of them."""
+    return _fields_of(cls)
+
+
+@lru_cache(1024)
+def _fields_of(cls: type) -> Sequence[str] | None:
     if issubclass(cls, tuple):
         equality: object = cls.__eq__
         return getattr(cls, "_fields", None) if equality is tuple.__eq__ else None
@@ -83,7 +88,7 @@ def assembled(cls: type, parts: Sequence[object]) -> object:
     if issubclass(cls, tuple):
         return tuple.__new__(tuple if cls is MixedTuple else cls, parts)
     if cls in (range, complex):
-        return cls(*parts)
+        return cast(Callable[..., object], cls)(*parts)
     made: object = object.__new__(cls)
     for name, part in zip(fields_of(cls) or (), parts, strict=True):
         object.__setattr__(made, name, part)

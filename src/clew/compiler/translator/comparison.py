@@ -195,10 +195,10 @@ class Comparison(Memory):
 
     def ordered(self, name: str, one: Value, other: Value) -> Value:
         """Python's `lt`, `le`, `gt` or `ge`."""
-        if isinstance(one.kind, Known) and isinstance(other.kind, Known):
-            if not own_method(one.kind.cls, f"__{name}__"):
-                with suppress(TypeError):
-                    return known(bool(getattr(operator, name)(one.kind.value, other.kind.value)))
+        is_own = own_method(one.kind.cls, f"__{name}__")
+        if isinstance(one.kind, Known) and isinstance(other.kind, Known) and not is_own:
+            with suppress(TypeError):
+                return known(bool(getattr(operator, name)(one.kind.value, other.kind.value)))
         one, other = self.plain(one), self.plain(other)
         if result := self._pairwise(one, other, lambda *pair: self.ordered(name, *pair)):
             return result
@@ -254,7 +254,7 @@ class Comparison(Memory):
             [s.words[1] for s in spans],
         )
         return self.branch(
-            self.both(*(self.test("slt", at, count) for count in counts)),
+            reduce(self.both, (self.test("slt", at, count) for count in counts)),
             lambda: relation(*(self.load(cast(Span, s.kind).item, s.word, at) for s in spans)),
             lambda: self.test(relations[0], *counts),
         )
@@ -271,11 +271,11 @@ class Comparison(Memory):
 
         pair = ours[0], theirs[0]
         is_same = self.equal(*pair)
-        if all(map(self._is_simple, ours + theirs)) and len(ours) == len(theirs):
-            if _family(pair[0].kind) is _family(pair[1].kind):
-                # With no branch, which would often be mispredicted.
-                words = self.word_of(rest()), self.word_of(relation(*pair))
-                return Value(BOOL, (self.select(is_same, *words),))
+        is_alike = len(ours) == len(theirs) and _family(pair[0].kind) is _family(pair[1].kind)
+        if is_alike and all(map(self._is_simple, ours + theirs)):
+            # With no branch, which would often be mispredicted.
+            words = self.word_of(rest()), self.word_of(relation(*pair))
+            return Value(BOOL, (self.select(is_same, *words),))
         return self.branch(is_same, rest, lambda: relation(*pair))
 
     def _is_simple(self, value: Value) -> bool:

@@ -233,7 +233,7 @@ class Expressions(Operators):
         return self.place(end)
 
     def fork(self, test: ast.expr, yes: Label, no: Label) -> NoReturn:
-        """Go to one of two labels. On each way, a variable may be known not to be None."""
+        """Go to one of two labels. On each way, a variable may be known to be of fewer kinds."""
         match test:
             case ast.UnaryOp(ast.Not(), operand):
                 self.fork(operand, no, yes)
@@ -255,6 +255,9 @@ class Expressions(Operators):
 
     def _leave(self, test: ast.expr, holds: bool, label: Label) -> NoReturn:
         match test:
+            case ast.Call(ast.Name() as function, [ast.Name(name), classes]):
+                if self.evaluate(function) == known(isinstance):
+                    self._narrow(name, classes, holds)
             case ast.Compare(left, [ast.Is() | ast.IsNot() as relation], [ast.Constant(None)]):
                 test, holds = left, holds == isinstance(relation, ast.IsNot)
         test = test.target if isinstance(test, ast.NamedExpr) else test
@@ -263,6 +266,19 @@ class Expressions(Operators):
             if (narrowed := self.without(value, None)) is not value:
                 self.variables[variable] = narrowed
         self.jump(label)
+
+    def _narrow(self, name: str, classes: ast.expr, holds: bool) -> None:
+        """Leave a union with the members for which `isinstance` gives this."""
+
+        def kept(member: Value) -> Value:
+            if self.call(isinstance, member, self.evaluate(classes)) == known(not holds):
+                self.fail("untranslated code")
+            return member
+
+        variable = variable_in(self.scope, name)
+        if variable and isinstance((value := self._lookup(name)).kind, Union):
+            with self.within(holds):
+                self.variables[variable] = self.split(value, kept, symbols=False)
 
     # Generators.
 

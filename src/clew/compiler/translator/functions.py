@@ -261,7 +261,7 @@ class Functions(Collector):
         is_recursive: bool,
     ) -> None:
         def parameter(value: Value) -> Value:
-            function.parameters += (words := [self.name() for _ in value.words])
+            self.function.parameters += (words := [self.name() for _ in value.words])
             return Value(value.kind, tuple(words))
 
         def work() -> Value:

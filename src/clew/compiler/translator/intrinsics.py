@@ -12,7 +12,7 @@ import numpy as np
 from clew.compiler.translator.assembly import HEADER
 from clew.compiler.translator.attributes import Bound, Super
 from clew.compiler.translator.calls import INTRINSICS, Calls
-from clew.compiler.translator.classes import DICTS, SETS, MixedTuple, own_method
+from clew.compiler.translator.classes import DICTS, MUTABLE, SETS, MixedTuple, own_method
 from clew.compiler.translator.errors import Mismatch, Unsupported
 from clew.compiler.translator.flow import Label
 from clew.compiler.translator.functions import is_spread
@@ -25,6 +25,7 @@ from clew.compiler.translator.kinds import (
     NARROW,
     NONE,
     Integer,
+    Kind,
     Known,
     Own,
     Record,
@@ -34,6 +35,7 @@ from clew.compiler.translator.kinds import (
     Vector,
     integer,
     is_flat,
+    kinds_within,
     known,
 )
 from clew.compiler.translator.library import iterators, lists, primitives, records, tools
@@ -72,9 +74,9 @@ class Intrinsics(Calls):
             return self.call(lists.range_length, *self.parts(value))
         if value.kind.cls is Lazy:
             raise Mismatch("an iterator has no length")
-        if isinstance(value.kind, Struct) or value.kind is CHAR:
-            if (items := self.unrolled(value)) is not None:
-                return known(len(items))
+        is_fixed = isinstance(value.kind, Struct) or value.kind is CHAR
+        if is_fixed and (items := self.unrolled(value)) is not None:
+            return known(len(items))
         return integer(self.span(value).words[1])
 
     @intrinsic(range)
@@ -179,8 +181,15 @@ class Intrinsics(Calls):
 
     @intrinsic(dataclasses.astuple)
     def _astuple(self, record: Value) -> Value:
-        parts = self.parts(record)
-        if not all(part.kind.cls in (int, bool, float, str) for part in parts):
+        def is_copied(kind: Kind) -> bool:
+            return dataclasses.is_dataclass(kind.cls) or kind.cls in MUTABLE
+
+        parts = [
+            self._astuple(part) if dataclasses.is_dataclass(part.kind.cls) else part
+            for part in self.parts(record)
+        ]
+        kinds = (self.inference.widened(part.kind) for part in parts)
+        if any(is_copied(inner) for kind in kinds for inner in kinds_within(kind)):
             raise Unsupported("astuple() is compiled only for plain fields; write the tuple out")
         return self.struct(parts)
 

@@ -81,9 +81,10 @@ class Iteration(Arithmetic):
 
     def _few_items(self, value: Value) -> list[Value] | None:
         kind = value.kind
-        if isinstance(kind, Known):
-            if not isinstance(kind.value, Collection) or len(kind.value) > MOST_COPIES:
-                return None
+        if isinstance(kind, Known) and not (
+            isinstance(kind.value, Collection) and len(kind.value) <= MOST_COPIES
+        ):
+            return None
         items = self.unrolled(value)
         if items is None or len(items) <= 1 or len(items) * self.copies <= MOST_COPIES:
             return items

@@ -209,7 +209,7 @@ class Memory(Flow):
             self.op("add", self.op("mul", capacity, kind.item.size), HEADER_WORDS)
         )
         first = self.op("add", header, WORD * HEADER_WORDS)
-        for at, word in enumerate((first, count, capacity, 0)):
+        for at, word in enumerate(map(str, (first, count, capacity, 0))):
             self.store_word(header, at, word, HEADER)
         return Value(kind, (header,))
 
@@ -218,7 +218,7 @@ class Memory(Flow):
         item = self.inference.admit(kind.cell, cast(Span, span.kind).item)
         address, count = self.convert(span, Span(item, span.kind.cls)).words
         header = self.allocate(HEADER_WORDS)
-        for at, word in enumerate((address, count, count, 0)):
+        for at, word in enumerate((address, count, count, "0")):
             self.store_word(header, at, word, HEADER)
         return Value(kind, (header,))
 

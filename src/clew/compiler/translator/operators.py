@@ -123,7 +123,7 @@ class Operators(Intrinsics):
         return self.unary(name, self.lowered(self.plain(value)))
 
     def compare(self, relation: ast.cmpop, one: Value, other: Value) -> Value:
-        name = ORDERS.get(type(relation)) or {ast.Eq: "eq", ast.NotEq: "ne"}.get(type(relation))  # type: ignore[arg-type]
+        name = (ORDERS | {ast.Eq: "eq", ast.NotEq: "ne"}).get(type(relation))
         if name and np.ndarray in (one.kind.cls, other.kind.cls):
             return self.call(arrays.elementwise, known(getattr(operator, name)), one, other)
         if name in ORDERS.values():

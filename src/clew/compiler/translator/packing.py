@@ -250,9 +250,9 @@ def unpacked(packed: bytes, kind: Kind, symbols: list[object]) -> object:
                 if kind.cls is str:
                     return "".join(map(chr, islice(numbers, count)))
                 items = [value(kind.item) for _ in range(count)]
-                return (
-                    assembled(kind.cls, items) if issubclass(kind.cls, tuple) else kind.cls(items)
-                )
+                if issubclass(kind.cls, tuple):
+                    return assembled(kind.cls, items)
+                return cast(Callable[[object], object], kind.cls)(items)
             case Symbol():
                 return symbols[next(numbers)]
             case Own():

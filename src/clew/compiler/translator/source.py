@@ -56,7 +56,8 @@ def _texts_of(function: FunctionType) -> Iterator[str]:
 def _find(text: str, file: str, code: CodeType) -> tuple[str, Definition] | None:
     """The file may have been edited, so the user's code must compile to what is running."""
     candidates = _definitions(text).get((code.co_firstlineno, code.co_name), [])
-    if file.startswith(OWN_FOLDER) and len(candidates) == 1:
+    is_rewritten = any(name.startswith("@py") for name in code.co_varnames)  # pytest's asserts.
+    if (is_rewritten or file.startswith(OWN_FOLDER)) and len(candidates) == 1:
         return text, candidates[0]
     for twin in _codes(text) if candidates else ():
         if twin.co_firstlineno == code.co_firstlineno and (
@@ -88,7 +89,7 @@ def _definitions(text: str) -> dict[tuple[int, str], list[Definition]]:
         return found
     for node in waiting:
         if isinstance(node, ast.FunctionDef):
-            first = min(each.lineno for each in [node, *node.decorator_list])
+            first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             found.setdefault((first, node.name), []).append(node)
         elif isinstance(node, ast.Lambda):
             found.setdefault((node.lineno, "<lambda>"), []).append(node)

@@ -36,9 +36,9 @@ class Statements(Expressions):
             case ast.Expr(value):
                 self.evaluate(value)
             case ast.Assign(targets, source):
-                value = self.evaluate(source)
+                result = self.evaluate(source)
                 for target in targets:
-                    self.assign(target, value)
+                    self.assign(target, result)
             case ast.AnnAssign(target, _, source):
                 if source:
                     self.assign(target, self.evaluate(source))
@@ -104,7 +104,7 @@ class Statements(Expressions):
                 case ast.Attribute(owner, name):
                     self.set_attribute(self.evaluate(owner), self.mangled(name), value)
                 case ast.Subscript(owner, ast.Slice(first, stop, step)):
-                    self._set_slice(*map(self.evaluate, (owner, first, stop, step)), value)
+                    self._set_slice(value, *map(self.evaluate, (owner, first, stop, step)))
                 case ast.Subscript(owner, index):
                     self.set_item(self.evaluate(owner), self.evaluate(index), value)
 
@@ -117,10 +117,10 @@ class Statements(Expressions):
         self.bind(variable, value)
 
     def _set_slice(
-        self, owner: Value, first: Value, stop: Value, step: Value, items: Value
+        self, items: Value, owner: Value, first: Value, stop: Value, step: Value
     ) -> Value:
         if self.is_split(owner):
-            return self.split(owner, lambda each: self._set_slice(each, first, stop, step, items))
+            return self.split(owner, lambda each: self._set_slice(items, each, first, stop, step))
         if owner.kind.cls is np.ndarray:
             return self.call(arrays.assign, self.sliced(owner, first, stop, step), items)
         if self.changing(owner).cls is not list:
@@ -139,7 +139,7 @@ class Statements(Expressions):
                 self.set_attribute(owner, name, updated(self.attribute(owner, name)))
             case ast.Subscript(source, ast.Slice(first, stop, step)):
                 owner, *bounds = map(self.evaluate, (source, first, stop, step))
-                self._set_slice(owner, *bounds, updated(self.sliced(owner, *bounds)))  # type: ignore[call-arg]
+                self._set_slice(updated(self.sliced(owner, *bounds)), owner, *bounds)
             case ast.Subscript(source, subscript):
                 owner, index = self.evaluate(source), self.evaluate(subscript)
                 self.set_item(owner, index, updated(self.item(owner, index)))
@@ -149,7 +149,7 @@ class Statements(Expressions):
             case ast.Name(name) if variable := variable_in(self.scope, name):
                 self.variables.pop(variable, None)
             case ast.Subscript(owner, ast.Slice(first, stop, None)):
-                self._set_slice(*map(self.evaluate, (owner, first, stop, None)), known(()))  # type: ignore[call-arg]
+                self._set_slice(known(()), *map(self.evaluate, (owner, first, stop, None)))
             case ast.Subscript(owner, index):
                 self.call(tools.delete, self.evaluate(owner), self.evaluate(index))
             case _:
@@ -225,7 +225,7 @@ class Statements(Expressions):
         kind = self.evaluate(node.func if isinstance(node, ast.Call) else node).kind
         if not (isinstance(kind, Known) and isinstance(kind.value, type)):
             self.fail("an exception is raised")
-        reason = next((f": {w.value}" for w in words if isinstance(w, ast.Constant)), "")
+        reason = next((f": {w.value!s}" for w in words if isinstance(w, ast.Constant)), "")
         self.fail(f"{kind.value.__name__}{reason}", kind.value)
 
     def _try(self, node: ast.Try) -> None:

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Collection
-from enum import EnumType
+from enum import Enum, EnumType
 from functools import reduce
 from typing import NamedTuple, cast
 
@@ -56,7 +56,9 @@ class Subscripts(Iteration):
         if method := own_method(kind.cls, "__getitem__"):
             return self.call(method, owner, index)
         if isinstance(kind, Known) and isinstance(kind.value, EnumType):
-            members = self.derived(kind.value, "names", kind.value.__members__.copy)  # type: ignore[attr-defined]
+            members = self.derived(
+                kind.value, "names", cast(type[Enum], kind.value).__members__.copy
+            )
             return self.item(known(members), index)
         if isinstance(kind, Known) and isinstance(index.kind, Known):
             table = cast(dict[object, object], kind.value)
@@ -148,7 +150,7 @@ class Subscripts(Iteration):
         kind, bounds = owner.kind, [each.kind for each in (first, stop, step)]
         if self.is_split(owner):
             return self.split(owner, lambda each: self.sliced(each, first, stop, step))
-        values = [each.value for each in bounds if isinstance(each, Known)]
+        values = [cast(int | None, each.value) for each in bounds if isinstance(each, Known)]
         if len(values) == 3 and values[2] != 0 and {*map(type, values)} <= {int, type(None)}:
             if isinstance(kind, Known) and isinstance(kind.value, str | bytes | tuple | range):
                 return known(kind.value[slice(*values)])

@@ -10,7 +10,7 @@ from typing import Any
 from clew.core.errors import InputError
 from clew.core.files import FilePath, path_of, read_bytes, replacing
 from clew.parallel.split.dfs_range import DfsRange
-from clew.parallel.split.problem_fingerprint import Identity, digests_of, identify, states_in
+from clew.parallel.split.problem_fingerprint import Identity, Order, digests_of, identify, states_in
 from clew.parallel.split.progress import Entry, SearchProgress
 
 FORMAT, VERSION = "clew-checkpoint", 1
@@ -19,7 +19,8 @@ SAVING_SHARE = 0.02  # Of the time, at most: a slow disk is written less often.
 
 
 class Checkpoint:
-    def __init__(self, path: FilePath, aim: str, problem: object) -> None:
+    def __init__(self, path: FilePath, aim: str, problem: object, order: Order) -> None:
+        self._order = order
         self._path, self._aim, self._problem = path_of(path), aim, problem
         self._identity: Identity = {}
         self._finished: SearchProgress | None = None
@@ -52,7 +53,7 @@ class Checkpoint:
         """A new progress, if there is no file yet."""
         is_new = not os.path.exists(self._path)  # noqa: PTH110 (it never raises)
         progress, stored = (SearchProgress(), None) if is_new else self._read()
-        self._identity, differing = identify(self._problem, self._aim, stored)
+        self._identity, differing = identify(self._problem, self._order, self._aim, stored)
         if differing:
             raise self._refusal(
                 f"belongs to another problem, differing in {', '.join(differing[:6])}"

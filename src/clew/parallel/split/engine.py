@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
+from functools import cached_property
 from typing import Any, Protocol
 
 from clew.core.errors import InputError, Stopped
@@ -17,7 +18,7 @@ from clew.parallel.split.progress import Entry, SearchProgress
 from clew.parallel.split.scheduler import Scheduler
 from clew.parallel.split.worker import SearchSpec
 from clew.search.engine import METHODS, Engine
-from clew.search.problem.interfaces import Solution
+from clew.search.problem.interfaces import Cursor, Solution
 
 
 class ResumableSink(Protocol):
@@ -37,9 +38,13 @@ class SplitEngine(Engine):
             raise InputError("a search that is split or checkpointed cannot be traced")
         super().__init__(plain.problem, plain.meter, None)
         self._given, self._executor, self._file = problem, executor, file
-        self.progress = SearchProgress()
+        self._plain, self.progress = plain, SearchProgress()
         self._checkpoint: Checkpoint | None = None
         self.journal: ResumableSink | None = None
+
+    @cached_property
+    def cursor(self) -> Cursor:
+        return self._plain.in_own_order(super().cursor)
 
     def one(self, method: str | None, shortest: bool) -> Result:
         _require_depth_first(method)
@@ -62,7 +67,7 @@ class SplitEngine(Engine):
         """Take up the progress in the checkpoint, if there is one."""
         if self._file is not None and not self._checkpoint:
             with self._running("dfs"):
-                checkpoint = Checkpoint(self._file, aim, self.problem)
+                checkpoint = Checkpoint(self._file, aim, self.problem, self._plain.in_own_order)
                 self.progress = checkpoint.load()
             self._checkpoint = checkpoint
             self.meter.solutions = self.progress.solutions

@@ -9,7 +9,7 @@ import inspect
 import sys
 import sysconfig
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import date
@@ -42,16 +42,19 @@ MOST_LOADED = 4  # A cached function with so few results is taken to load data.
 STATES, METHODS = "its first states", "its methods"
 
 Identity = dict[str, str]
+Order = Callable[[Cursor], Cursor]  # As `Engine.in_own_order`.
 
 
-def identify(problem: object, aim: str, stored: Identity | None) -> tuple[Identity, list[str]]:
+def identify(
+    problem: object, order: Order, aim: str, stored: Identity | None
+) -> tuple[Identity, list[str]]:
     """A digest of each part, and the names of those that differ from a stored identity's.
 
     What the search itself changes, such as a counter or a cache, is left out.
     """
     is_from_0_1 = stored is not None and STATES not in stored
     before = digests_of(problem, is_from_0_1)
-    cursor = (engine := Engine(problem, Meter(), None)).cursor
+    cursor = order((engine := Engine(problem, Meter(), None)).cursor)
     count = states_in(stored or {})
     acts = {"moves": behavior_of(cursor)}
     # What has no value until the rules first run is loaded then, and is known as it is after.

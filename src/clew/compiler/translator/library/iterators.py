@@ -35,7 +35,7 @@ def _best(
     is_empty = True
     for item in cast(Iterable[float], given[0]) if len(given) == 1 else given:
         rank = item if key is None else key(item)
-        if is_empty or (rank > best_rank if is_max else rank < best_rank):  # type: ignore[has-type, used-before-def]  # noqa: F821
+        if is_empty or (rank > best_rank if is_max else rank < best_rank):  # type: ignore[has-type]  # noqa: F821
             best, best_rank, is_empty = item, rank, False  # noqa: F841
     if not is_empty:
         return best

@@ -51,7 +51,7 @@ def absolute(number: SupportsAbs[object]) -> object:
         return c_function("fabs", number)
     if isinstance(number, ndarray):
         return recast([absolute(each) for each in number], ndarray)
-    if not isinstance(number, int):
+    if not isinstance(number := plain(number), int):
         return number.__abs__()
     return 0 - number if number < 0 else 0 + number
 

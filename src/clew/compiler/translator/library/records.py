@@ -1,7 +1,6 @@
 """C structures, which Python and machine code both reach by their addresses."""
 
 import ctypes
-from functools import cache
 from typing import Annotated, TypeVar, get_args
 
 UInt8 = Annotated[int, ctypes.c_uint8]
@@ -11,7 +10,10 @@ Int32 = Annotated[int, ctypes.c_int32]
 UInt32 = Annotated[int, ctypes.c_uint32]
 Record = TypeVar("Record", bound=ctypes.Structure)
 
-_TYPES = {int: ctypes.c_int64, float: ctypes.c_double}
+_TYPES: dict[type, type[ctypes.c_int64 | ctypes.c_double]] = {
+    int: ctypes.c_int64,
+    float: ctypes.c_double,
+}
 
 
 def record(cls: type[Record]) -> type[Record]:
@@ -27,14 +29,11 @@ def nth(cls: type[Record], address: int, index: int = 0) -> Record:
     return cls.from_address(address + index * ctypes.sizeof(cls))
 
 
-@cache
-def layout_of(cls: type[ctypes.Structure]) -> dict[str, tuple[int, int, str]]:
-    """Each field's offset, its bits, and how LLVM extends it to a word."""
+def layout_of(cls: type[ctypes.Structure], name: str) -> tuple[int, int, str]:
+    """A field's offset, its bits, and how LLVM extends it to a word."""
     extensions = {ctypes.c_double: "float", ctypes.c_int16: "sext", ctypes.c_int32: "sext"}
-    return {
-        name: (getattr(cls, name).offset, 8 * ctypes.sizeof(kind), extensions.get(kind, "zext"))
-        for name, kind, *_ in cls._fields_
-    }
+    kind = next(each[1] for each in cls._fields_ if each[0] == name)
+    return getattr(cls, name).offset, 8 * ctypes.sizeof(kind), extensions.get(kind, "zext")
 
 
 @record
