@@ -31,7 +31,8 @@ def test_the_cheapest_path_and_any_path(name):
         assert result.path[0] == slow.path[0] and type(result.path[-1]) is type(slow.path[-1])
         if hasattr(problem, "apply"):
             for (state, after), move in zip(pairwise(result.path), result.moves, strict=True):
-                assert move in [*getattr(problem, "neighbors", problem.moves)(state)]
+                has_twins = getattr(problem, "key", None)  # `moves` gives one of those with a key.
+                assert move in (problem.neighbors if has_twins else problem.moves)(state)
                 assert problem.apply(state, move) == after
             assert problem.is_goal(result.path[-1])
 

@@ -9,7 +9,8 @@ from clew.compiler.drivers.walk import Walk
 from clew.compiler.loops import dfs
 from clew.compiler.loops.dfs import Meeting, Variant
 from clew.compiler.runtime.machine import Machine, Step
-from clew.compiler.runtime.program import Native
+from clew.compiler.runtime.machine_code import Native
+from clew.compiler.runtime.native_cursor import move_of
 from clew.compiler.translator.errors import NeedsPython
 from clew.compiler.verification import Replay
 from clew.core.limits import Meter
@@ -58,12 +59,22 @@ class CompiledDfs(DepthFirstSearch):
         return [len(self._walk.untried(depth)) for depth in range(self._walk.search.current)]
 
     def ahead(self) -> list[list[Move]]:
-        walk, replay, levels = self._walk, self._replay, []
-        replay.go_to([])
-        for depth, step in enumerate(walk.path()):
-            levels.append(replay.moves_for([step, *map(walk.step_of, walk.untried(depth))]))
-            replay.take(step)
-        return levels
+        walk, path = self._walk, self._walk.path()
+        return [
+            self._moves_for([step, *map(walk.step_of, walk.untried(depth))], path, depth)
+            for depth, step in enumerate(path)
+        ]
+
+    def _moves_for(self, steps: list[Step], path: list[Step], depth: int) -> list[Move]:
+        """Moves that equal Python's, at each depth in turn. Most need no replay to be told."""
+        program, replay = self._walk.machine.program, self._replay
+        if not (program.gives_costs or replay.cursor.picks_start):
+            return [move_of(program, step) for step in steps]
+        if depth:
+            replay.take(path[depth - 1])
+        else:
+            replay.go_to([])
+        return replay.moves_for(steps)
 
     def _goals(self, bound: Cost | None, is_counting: bool) -> Generator[int, None, None]:
         walk, search, program = self._walk, self._walk.search, self._walk.machine.program
@@ -94,15 +105,15 @@ class CompiledDfs(DepthFirstSearch):
 
     def _descend(self, loop: Callable[[], Native]) -> None:
         """With no budget, the loop takes one step."""
-        walk, replay = self._walk, self._replay
+        walk, path = self._walk, list[Step]()
         if self._choices:
             walk.step(loop(), 0)
-            replay.go_to([])
         for depth, choices in enumerate(self._choices):
             walk.gather()
             offered = walk.untried(depth)
             # The choices are a run of the moves. If one is given twice, either will do.
-            pairs = zip(offered, replay.moves_for(map(walk.step_of, offered)), strict=True)
+            moves = self._moves_for([*map(walk.step_of, offered)], path, depth)
+            pairs = zip(offered, moves, strict=True)
             kept = [next((at for at, move in pairs if move == each), None) for each in choices]
             if None in kept:
                 raise NeedsPython("the moves come in another order when compiled")
@@ -110,4 +121,4 @@ class CompiledDfs(DepthFirstSearch):
             walk.step(loop(), 0)
             if walk.search.current != depth + 1:
                 return
-            replay.take(walk.step_of(walk.frame(depth + 1).move))
+            path.append(walk.step_of(walk.frame(depth + 1).move))

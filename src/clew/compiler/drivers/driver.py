@@ -11,8 +11,9 @@ from clew.compiler.loops import state_table
 from clew.compiler.loops.dfs import LARGEST_ENTRY
 from clew.compiler.loops.interface import FOUND, FULL, PAUSED, TOO_LARGE, Search
 from clew.compiler.runtime.machine import Machine, longer
+from clew.compiler.runtime.machine_code import Native
 from clew.compiler.runtime.memory import Block
-from clew.compiler.runtime.program import Native, without_rules
+from clew.compiler.runtime.program import without_rules
 from clew.compiler.translator.errors import NeedsPython
 from clew.core.errors import Stopped
 from clew.core.limits import CLOCK, MAX_BYTES, MAX_STATES, Meter
@@ -53,7 +54,7 @@ class Driver(ABC):
         search.expanded, search.generated = meter.expanded, meter.generated
         search.backtracks, search.max_states = meter.backtracks, meter.max_states
         search.stop_at = stop_at
-        outcome = self.machine.call(loop, ctypes.addressof(search))
+        outcome = self.machine.call(loop, ctypes.addressof(search), is_brief=not stop_at)
         meter.expanded, meter.generated = search.expanded, search.generated
         meter.backtracks = search.backtracks
         return outcome

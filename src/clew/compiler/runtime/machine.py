@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from clew.compiler.loops.interface import COSTS, DISTINCT, MOST_MOVE_BYTES, MOVES, Item, size_of
+from clew.compiler.runtime.machine_code import Native
 from clew.compiler.runtime.memory import SLACK, Block, Reservation, relocated
-from clew.compiler.runtime.program import Attributes, Native, Program
+from clew.compiler.runtime.program import Attributes, Program
 from clew.compiler.translator import context
+from clew.compiler.translator.assembly import EXPORTED_PARAMETERS
 from clew.compiler.translator.errors import NeedsPython
 from clew.compiler.translator.library.records import nth
 from clew.core.errors import Stopped
@@ -53,16 +55,17 @@ class Machine:
         own[context.NURSERY], own[context.CROWDED] = nursery, base + nursery
         own[context.POLL], own[context.IMAGE] = id(self._poll), self.program.constants
 
-    def call(self, function: Native, *arguments: int) -> int:
+    def call(self, function: Native, *arguments: int, is_brief: bool = False) -> int:
         """After any exception, the attributes may be half changed."""
         self._context[context.FUEL] = context.TURNS
-        result = function(self._address, *arguments)
+        run = function.with_gil if is_brief else function.without_gil
+        result = run(self._address, *arguments, *[0] * (EXPORTED_PARAMETERS - len(arguments)))
         if failure := self._context.item(context.FAILURE):
             raise NeedsPython(self.program.explanation(failure))
         return result
 
     def ask(self, rule: str, *arguments: int) -> int:
-        return self.call(self.program.rule(rule), *arguments)
+        return self.call(self.program.rule(rule), *arguments, is_brief=True)
 
     def fill(self, stack: Block, write: Callable[[int, int], int]) -> int:
         """Have a rule write items on a stack, which grows to hold them. It gives their end."""

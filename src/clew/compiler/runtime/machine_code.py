@@ -10,8 +10,9 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import llvmlite
 from llvmlite import binding as llvm
@@ -23,7 +24,8 @@ from clew.core.limits import CLOCK, compile_hooks
 
 FORMAT = b"clew machine code 1"
 MOST_FILES = 1000  # Beyond this, those that were used longest ago are deleted.
-_CALL = ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * (2 + EXPORTED_PARAMETERS))
+_CALL = ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * (1 + EXPORTED_PARAMETERS))
+_WRAPPER = ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * (2 + EXPORTED_PARAMETERS))
 
 _lock = threading.RLock()
 
@@ -133,16 +135,15 @@ class Library:
         for code in objects:
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
-        self._without_gil = _CALL(self._engine.get_function_address("without_gil"))
 
-    def function(self, name: str) -> Callable[..., int]:
-        """It takes a context and some integers, and lets other threads run meanwhile."""
-        address, padding = self._engine.get_function_address(name), [0] * EXPORTED_PARAMETERS
+    def function(self, name: str) -> "Native":
+        own, wrapper = map(self._engine.get_function_address, (name, "without_gil"))
+        return Native(self, _CALL(own), partial(_WRAPPER(wrapper), own))
 
-        def call(context: int, *arguments: int) -> int:
-            result: int = self._without_gil(
-                address, context, *arguments, *padding[len(arguments) :]
-            )
-            return result
 
-        return call
+class Native(NamedTuple):
+    """A function of a context and `EXPORTED_PARAMETERS` integers."""
+
+    library: Library  # The code lasts as long as this does.
+    with_gil: Callable[..., int]  # For a brief call, as getting the lock back may take 5 ms.
+    without_gil: Callable[..., int]

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ import numpy as np
 from clew.compiler.loops import adapters
 from clew.compiler.loops.adapters import Neighbors, Reversible, Snapshots
 from clew.compiler.loops.interface import Rules, Style
-from clew.compiler.runtime.machine_code import Library, compiling, object_code
+from clew.compiler.runtime.machine_code import Library, Native, compiling, object_code
 from clew.compiler.runtime.memory import relocated
 from clew.compiler.translator.assembly import Module
 from clew.compiler.translator.attributes import CACHE, Linked, Subject
@@ -26,10 +26,10 @@ from clew.compiler.translator.translator import Export, Translator
 from clew.native.arrays import Ints
 
 Adapter = Snapshots | Neighbors | Reversible
-Native = Callable[..., int]
 RULES, LOOP = "rules", "loop"  # What the names in the two modules begin with.
 LINKED = Linked(Rules, RULES)
 MOST_PROGRAMS = 64
+RECENT_VALUES = 256  # Mostly the same few moves are unpacked again and again.
 
 _programs: deque["Program"] = deque(maxlen=MOST_PROGRAMS)
 
@@ -82,6 +82,7 @@ class Program:
         fields = [translator.fields[name] for name in self.held]
         self.changed = any(each.is_assigned or each.has_changed_items for each in fields)
         self.symbols, self.explanation = translator.inference.symbols, translator.explanation
+        self.unpacked = lru_cache(RECENT_VALUES)(self._unpacked)
         self.is_compared = False  # With Python, on its first states.
         moves = kinds_within(translator.inference.learned(adapters.MOVE))
         if self.style.is_reversible and any(
@@ -139,7 +140,7 @@ class Program:
             for each in containers_in(subject.value_of(name)):
                 yield name, each
 
-    def unpacked(self, role: str, packed: bytes) -> object:
+    def _unpacked(self, role: str, packed: bytes) -> object:
         return unpacked(packed, self._translator.inference.learned(role), self.symbols)
 
     @cached_property

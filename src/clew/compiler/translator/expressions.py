@@ -76,7 +76,8 @@ class Expressions(Operators):
             case ast.Lambda():
                 return self.inner_function(node, evaluate)
             case ast.Yield(item):
-                self._yielder()(evaluate(item))
+                value, self.last_line = evaluate(item), self.frame.line or self.last_line
+                self._yielder()(value)
                 return NONE
             case ast.YieldFrom(items):
                 self.iterate(self.only_read(items), self._yielder())

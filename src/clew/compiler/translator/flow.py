@@ -120,7 +120,7 @@ class Flow(ABC):
         self.variables: Variables = {}
         self.frame = Frame()
         self.site = 0  # A number for the calls and the copies of code that led here.
-        self.last_line: Line | None = None  # Where any other exception was raised.
+        self.last_line: Line | None = None  # The user's latest, for an error in the library.
         self.error: Unsupported | None = None  # The first. Wider kinds may yet cure it.
         self.has_read_unbound = self.has_new_variables = False
         self._count = 0
@@ -146,7 +146,7 @@ class Flow(ABC):
             return work()
         except Unsupported as error:
             if not isinstance(error, Mismatch):
-                error.line = error.line or self.frame.line
+                error.line = error.line or self.frame.line or self.last_line
                 self.error = self.error or error
             outer, self.frame = self.frame, self.frame._replace(line=error.line or self.frame.line)
             try:
@@ -158,13 +158,11 @@ class Flow(ABC):
     def within(self, *place: Hashable, frame: Frame | None = None) -> Iterator[None]:
         outer = self.site, self.frame
         self.site, self.frame = self.site_of(*place), frame or self.frame
+        self.last_line = self.frame.line or self.last_line
         try:
             yield
-        except Exception as error:
-            if isinstance(error, Unsupported):
-                error.line = error.line or self.frame.line
-            elif not isinstance(error, Unreachable):
-                self.last_line = self.last_line or self.frame.line
+        except Unsupported as error:
+            error.line = error.line or self.frame.line
             raise
         finally:
             self.site, self.frame = outer

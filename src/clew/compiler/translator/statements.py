@@ -86,6 +86,7 @@ class Statements(Expressions):
 
     def _return_value(self, node: ast.expr | None) -> NoReturn:
         value = self.evaluate(node)
+        self.last_line = self.frame.line or self.last_line
         self.jump(cast(Label, self.frame.returns), NONE if self.frame.yields else value)
 
     # Assignments.

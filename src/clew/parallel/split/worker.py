@@ -87,13 +87,15 @@ def _search(engine: Engine, cursor: Cursor, spec: SearchSpec, job: SubtreeJob) -
                     if spec.aim == "any":
                         break
     except OverBudget:
+        paused = CLOCK.now()
         levels = levels_of(cursor, way := here())
         widths, fruitful = tuple(map(len, levels)), min(dfs.fruitful, len(way))
         rest = DfsRange(way, span.floor, widths, checksums_of(levels), fruitful)
         if not _are_alike(rest.choices(levels), [*map(tuple, dfs.ahead())]):
             raise InputError(MOVES_DIFFER) from None
+        seeking += CLOCK.now() - paused
     count, stats = meter.solutions or len(ways), meter.stats()
-    # A deep span is slow to get back to, so its jobs are longer.
+    # A deep span is slow to leave and to get back to, so its jobs are longer.
     pace = stats.expanded * max(job.seconds, 20 * seeking) / max(stats.seconds, 1e-6)
     budget = min(max(int(pace), 1), GROWTH * job.budget)
     if not count and stats.generated > stats.expanded + len(span.way):
