@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from clew.cli.options import Options
-from clew.cli.output.progress import track_progress
 from clew.cli.output.reporting import reporting
+from clew.core.progress import track_progress
 
 Puzzle = TypeVar("Puzzle")
 

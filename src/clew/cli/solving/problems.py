@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, cast
 
 from clew import api
 from clew.cli.options import Options
-from clew.cli.output.progress import ProgressReading, show_progress
 from clew.cli.output.report import Report, stats_text
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
 from clew.cli.solving.resumable_output import resumable_output
 from clew.cli.workers import Workers
 from clew.core.errors import InputError, Stopped
 from clew.core.messages import counted
+from clew.core.progress import ProgressReading, show_progress
 from clew.core.result import Result
 from clew.core.status import Status
 from clew.draw.compose.sample_states import moves_are_states, states_of, table_of

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from clew.cli.options import Options, Params
-from clew.cli.output.progress import track_progress
 from clew.cli.output.report import Report
 from clew.cli.solving.routes import OPTIONS_BY_AIM, take_map_aim, take_search
 from clew.cli.workers import Workers
 from clew.core.errors import InputError
 from clew.core.limits import Limits
 from clew.core.messages import counted
+from clew.core.progress import track_progress
 from clew.core.result import Result
 from clew.formats.moving_ai.scenarios import Query, Scenarios, entries_of
 from clew.grid.grid import model_of

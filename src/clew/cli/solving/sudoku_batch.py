@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from clew import sudoku
 from clew.cli.options import Options
-from clew.cli.output.progress import ProgressReading, show_progress
 from clew.cli.output.report import EXIT_STATUS, Report
 from clew.cli.solving.aims import take_aim, take_limit
 from clew.cli.solving.sudoku_batch_format import AnswerFormatter
@@ -18,6 +17,7 @@ from clew.core.errors import InputError, Stopped
 from clew.core.limits import UNLIMITED, Limits
 from clew.core.messages import counted
 from clew.core.methods import BACKTRACKING, method_named
+from clew.core.progress import ProgressReading, show_progress
 from clew.core.status import Status
 from clew.formats.sudokus import SudokuStream
 from clew.native.arrays import UInt8s

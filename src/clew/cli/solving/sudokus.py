@@ -6,13 +6,13 @@ from itertools import chain, islice
 
 from clew import sudoku
 from clew.cli.options import Options
-from clew.cli.output.progress import show_progress
 from clew.cli.output.report import Report, stats_text
 from clew.cli.solving import sudoku_batch
 from clew.cli.solving.aims import Tracing, count_all, list_all, take_limit
 from clew.cli.solving.sudoku_batch_format import solution_lines
 from clew.core.errors import InputError, whole_number
 from clew.core.messages import counted, flag
+from clew.core.progress import show_progress
 from clew.core.result import Result
 from clew.core.status import Status
 from clew.formats.sudokus import SudokuStream
