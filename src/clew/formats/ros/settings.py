@@ -53,7 +53,7 @@ class _Entries:
             message = f"it is not valid YAML: {problem or 'it has a strange character or nesting'}"
             raise source.fault(message, mark.line + 1 if mark else None) from None
         self._source = source
-        self._entries: dict[str, object] = {}
+        self._entries: dict[str, str | list[str]] = {}
         for key, node in root.value if isinstance(root, yaml.MappingNode) else ():
             if isinstance(key, yaml.ScalarNode):
                 if key.value in self._entries:
@@ -61,7 +61,7 @@ class _Entries:
                     raise source.fault(f"{key.value!r:.40} is given twice; keep one", line)
                 is_list = isinstance(node, yaml.SequenceNode)
                 self._entries[key.value] = (
-                    [each.value for each in node.value] if is_list else node.value
+                    [_scalar(each.value) for each in node.value] if is_list else _scalar(node.value)
                 )
 
     def text(self, key: str, default: str | None = None) -> str:
@@ -92,9 +92,14 @@ class _Entries:
         return pose
 
 
-def _number(text: object) -> float:
+def _scalar(value: object) -> str:
+    """Anything nested is dropped unread, as aliases can make it astronomically large."""
+    return value if isinstance(value, str) else ""
+
+
+def _number(text: str) -> float:
     """Inf, which no key allows, if it is no number."""
     try:
-        return float(str(text).lower().replace(".nan", "nan"))
+        return float(text.lower().replace(".nan", "nan"))
     except ValueError:
         return math.inf
