@@ -136,7 +136,7 @@ class TextStates(Numbers):
     ("kind", "message"),
     [
         (UsesText, r"line \d+: self.name is a str.*\n    return number == len\(self.name\)$"),
-        (UsesAFile, r"test_compiled_rules.py, line \d+: .*open.*\n    return int\(open"),
+        (UsesAFile, r"test_compiled_problem.py, line \d+: .*open.*\n    return int\(open"),
         (FailsInAHelper, r"line \d+: .*'missing'.*\n    return number.missing$"),
         (LosesFractions, r"float is stored.*\n    self.target = number / 2$"),
         (TextMoves, "TextMoves.moves: it must always return or yield integers"),

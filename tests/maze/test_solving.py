@@ -134,7 +134,7 @@ def test_copies_are_mazes_of_their_own():
     for twin in (copy.copy(maze), pickle.loads(pickle.dumps(maze))):
         assert facts(twin) == facts(maze) and twin.__clew_caption__() == "easy, 5 x 5"
         twin[route[1]] = clew.WALL
-        assert not twin.shortest_path() and cells(maze._answer().path) == route
+        assert not twin.shortest_path() and cells(maze.__clew_answer__().path) == route
 
 
 def test_jupyter_shows_the_scene_of_a_maze_or_a_grid():

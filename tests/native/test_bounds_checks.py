@@ -2,11 +2,10 @@
 
 FAULTS = """
 from typing import Annotated, NamedTuple
-from types import SimpleNamespace
-import numba, numpy as np
-from clew.native import lanes
+import numpy as np
+from clew.native import simd
 from clew.native.bits import highest_bit, lowest_bit, unsigned
-from clew.native.kernel import helper, kernel, undispatched
+from clew.native.kernel import helper, kernel, direct_call
 from clew.native.records import Array, records
 from clew.compiler.frontend.adapters import adapter
 from clew.compiler.loops.driver import specialized
@@ -29,19 +28,19 @@ def access(problems, kit, way, index):
     if way == 2: return inlined(kit.items, index)
     if way == 3: return kit.notes[index].items[0]
     if way == 4: return kit.notes[0].items[index]
-    if way == 5: return lanes.nonzero_lanes(lanes.load(kit.rows, index))
-    if way == 6: lanes.store(kit.rows, index, lanes.filled(1))
-    if way == 7: return lanes.nonzero_lanes(lanes.load(kit.rows, 3 - index))
+    if way == 5: return simd.nonzero_lanes(simd.load(kit.rows, index))
+    if way == 6: simd.store(kit.rows, index, simd.filled(1))
+    if way == 7: return simd.nonzero_lanes(simd.load(kit.rows, 3 - index))
     if way == 8: return kit.items[unsigned(3 - index)]
     if way == 9: return lowest_bit(4 - index)
     if way == 10: return highest_bit(4 - index)
     return 0
 
 # Each array is a part of a longer one, so that a fault which gets through does no harm.
-kit = Kit(np.zeros(9, np.int64)[2:6], records(Note, 9)[2:6], lanes.vectors(9)[2:6])
+kit = Kit(np.zeros(9, np.int64)[2:6], records(Note, 9)[2:6], simd.vectors(9)[2:6])
 rule = adapter(access)
-loop = specialized(SimpleNamespace(self_type=numba.int64), lambda a, b, c, d: rule(a, b, c, d))
-for call in (undispatched(kernel(access)), loop):
+loop = specialized(lambda a, b, c, d: rule(a, b, c, d))
+for call in (direct_call(kernel(access)), loop):
     for way in range(11):
         call(kit.items, kit, way, 3)
         try:

@@ -116,15 +116,14 @@ def test_kernels_run_with_nowhere_to_cache(write, python):
 
 
 PLAIN = {
-    "grid/test_against_dijkstra.py": (
+    "grid/planners/test_against_dijkstra.py": (
         "(options_combine and tenths) or (field and zeros) or (batches and uniform)"
     ),
-    "grid/test_any_angle.py": "visibility and 1-3 or fractions or trace",
-    "grid/test_counting.py": "(networkx and 0) or outgrow",
-    "grid/test_detour.py": "rule1 or trace",
-    "maze/test_generation.py": (
-        "keeps_its_maze or (carves and small) or (difficulty_counts and prim) or numbers"
-    ),
+    "grid/planners/test_any_angle.py": "visibility and 1-3 or fractions or trace",
+    "grid/counting/test_counting.py": "(networkx and 0) or outgrow",
+    "grid/planners/test_detour.py": "rule1 or trace",
+    "maze/generators/test_generators.py": "keeps_its_maze or (carves and small) or numbers",
+    "maze/test_measure.py": "difficulty_counts and prim",
 }
 
 

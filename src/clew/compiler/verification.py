@@ -26,7 +26,10 @@ from clew.search.problem.undo_check import UndoCheck
 def copy_of(problem: object, values: Mapping[str, object]) -> object:
     """The problem's methods over a copy of these attributes, which is all that is compiled."""
     absent = [name for name in OPTIONAL_METHODS if getattr(problem, name, None) is None]
-    members = methods_of(type(problem)) | dict.fromkeys(absent) | {"snapshot": lambda self: None}
+    members = methods_of(type(problem)) | dict.fromkeys(absent)
+    rules = [method for name, method in members.items() if method and name != "scene"]
+    if not any("snapshot" in rule.__code__.co_names for rule in rules):
+        members["snapshot"] = lambda self: None  # It may read what is not copied.
     copy = type(type(problem).__name__, (), members | {"__module__": type(problem).__module__})()
     vars(copy).update(deepcopy(values))
     if not is_reversible(problem):

@@ -70,7 +70,7 @@ def _point(cell: int, width: int, inset: int) -> tuple[int, int]:
 def _expand(state: State, open_list: RadixHeap, item: int, buffer: Events) -> None:
     """Make an item the root. A source looks all round, and a corner into its one wedge."""
     query, root = state.query, state.roots[0]
-    root.item, root.cell, root.inset = item, item & CELL_MASK, query.inset * (item >= SOURCE)
+    root.entry, root.cell, root.inset = item, item & CELL_MASK, query.inset * (item >= SOURCE)
     root.row, root.col = _point(root.cell, query.width, root.inset)
     if item >= SOURCE:
         root.distance = 0.0

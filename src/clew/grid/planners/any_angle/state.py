@@ -45,7 +45,7 @@ class Interval:
 class Root:
     """The point that is being swept from, and the best way to the target so far."""
 
-    item: int  # Its item.
+    entry: int  # Its item of the open list.
     cell: int
     row: int
     col: int
@@ -102,7 +102,7 @@ def reach(
     corner, distance = state.corners[cell], root.distance + length(x, y)
     state.progress[GENERATED] += 1
     if corner.stamp != state.stamp or (distance < corner.distance and not corner.closed):
-        corner.distance, corner.parent, corner.frame = distance, root.item, frame
+        corner.distance, corner.parent, corner.frame = distance, root.entry, frame
         corner.stamp, corner.closed = state.stamp, 0
         push(open_list, float_bits(distance + length(query.row - row, query.col - col)), cell)
         log(buffer, state.progress, events.SEES_CORNER, cell, root.cell, SIGHT, distance)
@@ -116,6 +116,6 @@ def reach_target(state: State, open_list: RadixHeap, buffer: Events) -> None:
     if distance < root.best and not (
         max(rows, cols) > 0 and is_pinched(state, query.row, query.col)
     ):
-        root.best, root.best_item = distance, root.item
+        root.best, root.best_item = distance, root.entry
         push(open_list, float_bits(distance), TARGET)
         log(buffer, state.progress, events.SEES_TARGET, query.target, root.cell, SIGHT, distance)
