@@ -1,0 +1,112 @@
+"""Machine code is kept for later processes, and is never used for anything that has changed."""
+
+import runpy
+
+import pytest
+
+import clew
+from clew.compiler.runtime import machine_code, program
+
+RULES = """
+from dataclasses import dataclass
+from enum import Enum
+
+@dataclass
+class Settings:
+    extra: int = 0
+
+class Step(Enum):
+    ONE = 1
+
+TABLE, SETTINGS, GOALS = {"a": [0, 0], "b": [0]}, Settings(), {60}
+
+def helper(n, more=0):
+    return n + more
+
+def adder(amount):
+    return lambda n: n + amount
+
+add = adder(0)
+
+def moves(n):
+    yield helper(add(n)) + Step.ONE.value + TABLE["a"][n % 2] + SETTINGS.extra
+
+def is_goal(n):
+    return n in GOALS
+"""
+
+
+@pytest.fixture
+def compilations(tmp_path, monkeypatch):
+    """It grows each time that LLVM is run. Each `cost_of` is as a new process would be."""
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(machine_code, "compile_hooks", [(calls := []).append])
+    return calls
+
+
+def problem_in(write, text):
+    names = runpy.run_path(str(write(text, f"rules{abs(hash(text))}.py")))
+    return clew.problem(0, names["moves"], names["is_goal"]), names["moves"].__globals__
+
+
+def cost_of(problem):
+    program._programs.clear()
+    return clew.shortest_path(clew.compile(problem), max_nodes=100).cost
+
+
+def test_each_edit_of_the_file_is_noticed(write, compilations):
+    assert cost_of(problem_in(write, RULES)[0]) == 60 and compilations
+    compilations.clear()
+    assert cost_of(problem_in(write, "# Only a comment.\n" + RULES)[0]) == 60 and not compilations
+    for old, new, cost in [
+        ("n + more", "n + more + 1", 30),
+        ("more=0", "more=2", 20),
+        ("adder(0)", "adder(3)", 15),
+        ("[0, 0]", "[4, 4]", 12),
+        ("ONE = 1", "ONE = 6", 10),
+        ("int = 0", "int = 9", 6),
+        ("{60}", "{7}", 7),
+    ]:
+        assert cost_of(problem_in(write, RULES.replace(old, new))[0]) == cost, new
+
+
+def test_each_change_within_a_process_is_noticed(write):
+    problem, names = problem_in(write, RULES)
+    fast = clew.compile(problem)
+    for change, cost in [
+        ("pass", 60),
+        ("TABLE['a'][:] = 1, 1", 30),
+        ("SETTINGS.extra = 1", 20),
+        ("add.__closure__[0].cell_contents = 1", 15),
+        ("helper.__defaults__ = (1,)", 12),
+        ("helper = add", 12),
+        ("GOALS.add(10)", 2),
+    ]:
+        exec(change, names)
+        assert clew.shortest_path(fast, max_nodes=100).cost == cost, change
+
+
+def test_another_compiler_or_processor_or_a_damaged_file(write, compilations, monkeypatch):
+    problem, _ = problem_in(write, RULES)
+    triple, name, _ = machine_code._processor()
+
+    def damage():
+        for file in machine_code.cache_folder().iterdir():
+            file.write_bytes(file.read_bytes()[:-9])
+
+    for change in (
+        lambda: None,
+        damage,
+        lambda: monkeypatch.setattr(machine_code, "compiler_digest", lambda: "another release"),
+        lambda: monkeypatch.setattr(machine_code, "_processor", lambda: (triple, name, "")),
+    ):
+        change()
+        compilations.clear()
+        assert cost_of(problem) == 60 and compilations
+        compilations.clear()
+        assert cost_of(problem) == 60 and not compilations
+
+
+def test_a_folder_that_cannot_be_written_costs_only_time(write, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(write("A file.")))
+    assert cost_of(problem_in(write, RULES)[0]) == 60
