@@ -92,14 +92,18 @@ def wide():
 
 
 AT_NATIVE_SPEED = [
+    "return math.isqrt(self.huge - 1) + math.isqrt(self.huge - 1 + self.huge)",
+    "try:\n    return self.mixed[5 * self.one]\nexcept Exception:\n    return 3",
+    "try:\n    if self.one: raise ValueError\nexcept Exception:\n    return 3\nreturn 4",
+    "return (17 >> np.arange(64, 69))[0]",
+    "return int(self.mixed[0] ** 35) % 10",
+    "return [self.big, 0.5][0] % 10",
+    "return self.huge >> 64 * self.one",
     "return int(self.u8[1]) - int(self.u8[0]) < 0",
     "self.u8[2] += 1; return int(self.u8[2]) + self.huge",
     "return (self.u8[0] > self.u8[1]) + self.mixed[int(self.u8[2]) - 2]",
     "return 1000 * self.one + (self.u8[1] + self.u8[2] == 103) + (abs(self.u8[2] - 1) < 5)",
     "return min(10**18 * self.one, self.tenth)",
-    "return float(self.f32[0]) * float(self.f32[1])",
-    "return float(self.f32[0] * self.f32[1]) + (self.f32[1] > 2.5)",
-    "return int(self.u64[0] ^ self.u64[1])",
     "return (self.one << 62) - 1 + self.huge",
     "return self.tenth**3 + (self.tenth * 70) ** 0.5 + math.hypot(self.tenth, 3)",
     "return min(self.one, math.inf) + (self.tenth + math.inf > self.one)",
@@ -107,6 +111,9 @@ AT_NATIVE_SPEED = [
     "return float('inf') > round(2.5 * self.one) + math.floor(-self.tenth)",
 ]
 ONLY_IN_PYTHON = [
+    "return int(self.u64[0] ^ self.u64[1])",
+    "return float(self.f32[0] * self.f32[1]) + (self.f32[1] > 2.5)",
+    "return float(self.f32[0]) * float(self.f32[1])",
     "return self.huge + self.huge",
     "return 1 << -self.one",
     "return self.huge >> -self.one",
@@ -118,7 +125,6 @@ ONLY_IN_PYTHON = [
     "return -self.least // 7",
     "return abs(self.least)",
     "return (self.one << 68) % 1000",
-    "return self.huge >> 64 * self.one",
     "return (3 * self.one) ** 41",
     "return pow(3, 41 * self.one)",
     "return sum([self.huge, self.huge])",
@@ -127,12 +133,9 @@ ONLY_IN_PYTHON = [
     "return round(self.tenth * 26.75, 2)",
     "return self.big / (self.big - 2 * self.one) * 1e15",
     "return self.big == float(self.big)",
-    "return [self.big, 0.5][0] % 10",
-    "return int(self.mixed[0] ** 35) % 10",
     "return self.big in [9007199254740992.0]",
     "self.bytes[0] -= 2; return self.bytes[0]",
     "return self.u8[0] + self.u8[1] + self.one == 45",
-    "return (17 >> np.arange(64, 69))[0]",
     "return self.bools[0] + self.bools[1]",
     "return self.f32[0] == self.tenth",
     "return self.f32[0] * self.tenth",
@@ -143,8 +146,6 @@ ONLY_IN_PYTHON = [
     "return np.argsort(self.u8)[0] == 2",
     "return power(2, 70 * self.one) % 1000",
     "if not self.one:\n    late = 1\nreturn late",
-    "try:\n    if self.one: raise ValueError\nexcept Exception:\n    return 3\nreturn 4",
-    "try:\n    return self.mixed[5 * self.one]\nexcept Exception:\n    return 3",
     "try:\n    return self.huge * 2 // 3\nexcept Exception:\n    return 0",
 ]
 

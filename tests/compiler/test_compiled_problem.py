@@ -279,11 +279,11 @@ def test_a_failure_of_the_compiler_shows_the_line_and_leaves_the_rules_to_python
 ):
     class Fresh(Numbers):
         def apply(self, number, move):
-            return number << move
+            return number + move % 3
 
-    monkeypatch.setattr(Arithmetic, "_shifted", None)
-    assert clew.shortest_path(clew.compile(Fresh(8))).cost == 2
-    assert "the compiler fails here" in caplog.text and "return number << move" in caplog.text
+    monkeypatch.setattr(Arithmetic, "_divided", None)
+    assert clew.shortest_path(clew.compile(Fresh(8))).cost == 4
+    assert "the compiler fails here" in caplog.text and "return number + move % 3" in caplog.text
 
 
 @pytest.mark.parametrize("method", ["dfs", "bfs"])

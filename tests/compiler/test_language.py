@@ -11,7 +11,7 @@ from clew.compiler.translator.errors import NeedsPython
 PREAMBLE = """
 import bisect, copy, functools, heapq, itertools, math, operator
 from collections import Counter, defaultdict, deque, namedtuple
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import asdict, astuple, dataclass, field, replace
 from enum import Enum, Flag, IntEnum, auto
 from itertools import *
 from types import SimpleNamespace
@@ -64,6 +64,18 @@ class Level:
     def __contains__(self, n):
         return n > 2
 
+@dataclass
+class Item:
+    name: str
+    size: int
+
+def passing_on(function):
+    @functools.wraps(function)
+    def wrapper(*arguments, **keywords):
+        return function(*arguments, **keywords)
+    return wrapper
+
+ITEMS = [Item("cup", 1), Item("bed", 4)]
 Pair = namedtuple("Pair", "a b")
 WAYS, LEVEL, SETTINGS = list(Way), Level(), SimpleNamespace(step=3)
 WORDS = {"a", "ab", "abc", "b", "ba", "cab", "", "A b", "c", "1", "bb"}
@@ -102,6 +114,7 @@ def scaled(factor):
 def evens(items):
     return (item for item in items if item % 2 == 0)
 
+@passing_on
 def first_big(items, limit=3):
     for item in items:
         if item > limit:
@@ -124,6 +137,8 @@ LINES = {
         "m.bit_length(), m.bit_count(), bin(m).count('1'), x.is_integer(), math.prod(t)",
         "0 <= m < n, n == x, n != 3.0, not n, bool(t), (n > 2) + (m > 0), (n > 2) & (m > 0)",
         "min(n, m), max(n, m, 2), min(n, math.inf), float('inf') > x, math.isinf(x), float(n)",
+        "round(x, n), round(n * 0.125, 2), round(m * 0.005, 2), round(m * 25, -1), round(m * 2.5)",
+        "float(sum(k * x for k in t)), sum([0.1] * n), math.degrees(x), math.radians(m)",
         "n or m, n and m, t or u, (n or None) is None, x if n > 3 else n",
         "z = 0j\nfor k in t:\n    z = (z + k) * 1j\nreturn z.real, z.imag, z == 0, z in {0, 1j, 2}",
     ],
@@ -177,6 +192,8 @@ LINES = {
         "d = {}\nfor k in t:\n    d.setdefault(k % 2, []).append(k)\nreturn d",
         "d = defaultdict(set)\nfor k, l in zip(t, s):\n    d[l].add(k)\nreturn dict(d)",
         "d = Counter(s)\nd.update(w)\nreturn d[c], d.most_common(2), dict(d - Counter(w))",
+        "a, b = Counter(s), Counter(w)\nreturn a <= b, a > b, dict(a | b), dict(a & b), dict(+a)",
+        "a = Counter(s)\na -= Counter(w)\na += Counter(a=n)\nreturn dict(a), dict(a=1, b=s)",
         "d = {**{'a': 1}, c: n} | {s: m}\nreturn d, d == {'a': 1}, d.keys() & {'a'}",
         "max(COSTS, key=lambda k: COSTS[k] * m), [k for k, v in GRAPH.items() if c in v]",
         "d = dict(COSTS)\nd[n, m] = -1\nreturn d[n, m], d[1, 1], len(d), RULES[c](m)",
@@ -192,6 +209,10 @@ LINES = {
         "s.upper(), c.upper(), s.lower(), s.swapcase(), s.isupper(), s.islower(), s.isalpha()",
         "s.isdigit(), s.isalnum(), s.isspace(), s.ljust(n, '.'), s.rjust(n), str(m).zfill(n)",
         "''.join(sorted(s)), '-'.join([s, w, c]), ''.join(str(k) for k in t), f'{n}:{s}{m!s}'",
+        "f'{m:03d}|{n:0{n}b}|{m * 37:x}|{m:+4}|{s:>4}|{s:*^7}|{w:3}|{m:<03}|{n > 2:d}|{c!s:.<2}'",
+        "'%s:%-3s:%03d:%2X' % (n, s, m, n * 9), '<%d>' % m, hex(m), oct(m), format(n, '04b')",
+        "'{}{:>3}'.format(s, n), '{1}{0}{k:02}'.format(c, w, k=m), s.center(n, '-'), s.title()",
+        "s.rsplit('a', 1), s.rsplit(), s.capitalize(), s.translate(str.maketrans(c, 'x', '1'))",
         "int(s)",
         "int(str(m * 1001)), int('1' * n + '0', 2), list(map(int, str(n * 37))), tuple(s)",
     ],
@@ -210,6 +231,12 @@ LINES = {
         "list(islice(count(m), 1, n, 2)), list(islice(cycle(t), n)), list(repeat(c, m))",
         "list(takewhile(lambda k: k < 3, t)), list(dropwhile(bool, t)), list(compress(s, t))",
         "[(k, len(list(g))) for k, g in groupby(s)], list(starmap(max, zip(t, u)))",
+        "g = iter(t)\nreturn next(g, 0), list(islice(g, 2)), n in g, list(g), list(g)",
+        "list(zip(*[iter(t + u)] * 2)), list(zip_longest(*[iter(list(s))] * 3, fillvalue='-'))",
+        "g = iter(s)\nreturn list(zip(g, g)), list(zip(t, count(m))), list(zip(s, cycle((1, 2))))",
+        "list(zip(*[(k + 1 for k in t)] * 2, strict=True))",
+        "g = (k for k in t) if n > 3 else [7]\nreturn sum(g), sum(g)",
+        "a = [n]\ng = iter(a)\na.append(m)\nreturn next(g), next(g), next(g, None)",
         "functools.reduce(operator.xor, t, 0), sorted(zip(t, u), key=operator.itemgetter(1))",
     ],
     "classes": [
@@ -221,16 +248,21 @@ LINES = {
         "k = Tool.KEY | (Tool.LAMP if n > 3 else Tool.ROPE)\nreturn k, bool(k & Tool.LAMP)",
         "Tool.LAMP in (Tool.KEY | Tool.LAMP if n > 3 else Tool.ROPE)",
         "p = Point(n) + Point(y=m, x=1)\nreturn p, p._replace(y=0), p[0], p == (1, m)",
-        "Point(m).diagonal(n), Point.diagonal(m)",
+        "Point(m).diagonal(n), Point.diagonal(m), Point(m)._asdict()",
         "Pair(*t[:2]), Pair(n, s)._replace(a=m).a, Pair._make([n, m]), tuple(Point(n))",
         "k = Card(n, c)\nreturn replace(k, rank=m), k.worth, k.twice(m), k < Card(m), k == Card(n)",
         "sorted({Card(k) for k in t}, key=operator.attrgetter('rank')), astuple(Card(n))[:2]",
+        "Point(n)._replace(**{'xy'[n % 2]: m}), getattr(Pair(n, s), 'ab'[m % 2])",
+        "Card(**{'rank': n, 'suit' if m else 'sort': c}), replace(Card(n), **{'rank': m})",
+        "ITEMS[n % 2].size, [i.name for i in ITEMS if i.size > m], asdict(Item(s, n))",
+        "v = Point(n) if m > 0 else Card(n)\nreturn hasattr(v, 'x'), getattr(v, 'rank', None)",
         "LEVEL.at(n % 2, m), n in LEVEL, SETTINGS.step * n",
         "v = (n, s) if m > 0 else None if m else c\nreturn isinstance(v, tuple), type(v) is str",
     ],
     "functions": [
         "fib(n), slow_fib(n + 70), is_even(n), list(subsets(t[:3])), total(n, *t), total(*u, 1)",
         "scaled(n)(m), scaled(x)(1, extra=n), list(evens(t)), first_big(t), first_big(u, limit=m)",
+        "'ab'.__eq__(s), (1, 2).__eq__(t), list(map(WORDS.__contains__, s))",
         "functools.partial(total, n)(m), (lambda k=n: k + 1)(), list(map(str.upper, s))",
         "k = 0\ndef add(d):\n    nonlocal k\n    k += d\nfor d in t:\n    add(d)\nreturn k",
         "seen = set()\ndef go(k):\n    if k not in seen and k < n:\n        seen.add(k)\n"
@@ -254,6 +286,7 @@ LINES = {
         "int(TABLE[n % 3, m]), int(TABLE[1][n % 4]), TABLE.shape, int(TABLE[n % 3].sum())",
         "a = np.zeros((2, 3), int)\na[1, m] = x\na[0] += n\nreturn a.tolist(), int(a.max())",
         "a = np.array(t + (1,))\nb = a[1:]\nb[:] = b * 2\nreturn a.tolist(), bool((a > n).any())",
+        "(-np.arange(n)).tolist(), (~(TABLE > n)).tolist()",
         "a = np.arange(n)\nreturn [int(k) for k in a], int(np.count_nonzero(a % 2 == 0))",
         "int(BYTES[1] + BYTES[2] + n), int(BYTES[n % 3]) - 300, float(BYTES[0] / 3)",
     ],
@@ -270,14 +303,15 @@ EDGES = [
     "(2**53 + n) / 3",
     "x * math.inf - math.inf",
     "sum([2**62, n * 2**60])",
-    "round(x, 2)",
+    "round(x, -1)",
+    "f'{x:.2f}'",
     "x**0.5",
     "int(BYTES[0] + BYTES[1] * n)",
     "int(BYTES[2] - n)",
     "int((TABLE[1, 1] > m) + (TABLE[1, 1] > n))",
     "int(~(TABLE[1, 1] > n))",
     "('é' * n).upper()",
-    "g = iter(t)\nreturn list(g), list(g)",
+    "g = (k for k in t)\nreturn list(g), list(g)",
     "try:\n    return 2**62 * n // 3\nexcept Exception:\n    return 0",
 ]
 

@@ -365,8 +365,3 @@ def test_the_time_limit_holds_within_moves_that_never_end():
             assert clew.find_path(problem, method=method, timeout=0.01).status == "stopped"
         with pytest.raises(clew.Stopped):
             next(clew.all_paths(problem, cheapest_first=True, timeout=0.01))
-
-
-def test_a_problem_of_functions_is_not_compiled():
-    with pytest.raises(clew.InputError, match="write this problem as a class"):
-        clew.compile(clew.problem(0, abs, 1))

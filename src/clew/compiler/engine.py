@@ -119,9 +119,11 @@ class CompiledEngine(Engine):
 
     def _machine(self) -> Machine:
         program = self._program
-        if not program.is_compared:
+        # What the rules make of a set's order may show only with some attributes or starts.
+        seen = hash(self._attributes.words.tobytes()) if program.is_reordered else 0
+        if program.compared != seen:
             compare_first_states(program, self._native_cursor(), self._cursor_on_copy())
-            program.is_compared = True
+            program.compared = seen
         return Machine(program, self._attributes, self.meter)
 
     def _cursor_on_copy(self) -> Cursor:

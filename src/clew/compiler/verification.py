@@ -36,6 +36,7 @@ from clew.search.problem.keyed_space import Keyed
 from clew.search.problem.undo_check import UndoCheck
 
 COMPARED_STATES, COMPARED_SECONDS, LONGEST_WALK = 200, 0.02, 50
+COMPARED_AGAIN = 10  # States, for other attributes or starts.
 
 
 class Differs(NeedsPython):
@@ -170,7 +171,7 @@ def compare_first_states(program: Program, native: NativeCursor, cursor: Cursor)
     """Along some random walks. They may go where no search would, so an error only ends them."""
     deadline, chance, made = perf_counter() + COMPARED_SECONDS, 1, list[Move]()
     try:
-        for _ in range(COMPARED_STATES):
+        for _ in range(COMPARED_STATES if program.compared is None else COMPARED_AGAIN):
             steps = _compared(program, native, cursor)
             if perf_counter() > deadline or not (steps or made):
                 break

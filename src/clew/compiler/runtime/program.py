@@ -83,7 +83,7 @@ class Program:
         self.changed = any(each.is_assigned or each.has_changed_items for each in fields)
         self.symbols, self.explanation = translator.inference.symbols, translator.explanation
         self.unpacked = lru_cache(RECENT_VALUES)(self._unpacked)
-        self.is_compared = False  # With Python, on its first states.
+        self.compared: int | None = None  # A hash of the attributes last compared with Python.
         moves = kinds_within(translator.inference.learned(adapters.MOVE))
         if self.style.is_reversible and any(
             isinstance(k, Vector) and k.cell.root.is_changed for k in moves

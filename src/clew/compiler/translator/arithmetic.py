@@ -113,6 +113,9 @@ class Arithmetic(Comparison):
             raise Mismatch("floats have no such operator")
         left, right = self.double(one), self.double(other)
         if name == "truediv":
+            are_whole = not any(issubclass(each.kind.cls, float) for each in (one, other))
+            for each in (one, other) if are_whole else ():
+                self.require_exact(each)
             self.fail_if(self.negated(self.truth(other)), BY_ZERO, ZeroDivisionError)
         return self.real(self.emit(f"f{name.removeprefix('true')} double {left}, {right}"))
 

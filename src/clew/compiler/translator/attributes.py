@@ -210,7 +210,9 @@ class Attributes(Packing):
         if isinstance(owner.kind, Record):
             return self._set_record_field(owner, name, value)
         if not isinstance(owner.kind, Own):
-            if issubclass(owner.kind.cls, BUILT_IN) or fields_of(owner.kind.cls) is not None:
+            if fields_of(owner.kind.cls) is not None and not issubclass(owner.kind.cls, tuple):
+                raise Unsupported("a field is assigned; make a copy with dataclasses.replace")
+            if issubclass(owner.kind.cls, BUILT_IN):
                 raise Mismatch(f"a {described(owner.kind)} cannot be changed")
             raise Unsupported(
                 "an attribute of an object other than the problem is assigned; keep what changes "

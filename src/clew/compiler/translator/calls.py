@@ -29,7 +29,7 @@ from clew.compiler.translator.classes import (
     own_method,
 )
 from clew.compiler.translator.errors import Mismatch, Unsupported
-from clew.compiler.translator.functions import Closure, Functions, Spread, is_compilers
+from clew.compiler.translator.functions import BY_NAME, Closure, Functions, Spread, is_compilers
 from clew.compiler.translator.guards import containers_in
 from clew.compiler.translator.kinds import FLOAT, INT, NONE, Known, Value, described, known
 from clew.compiler.translator.library import dicts, registry, tools
@@ -113,6 +113,10 @@ class Calls(Functions):
             return self.enter(function, self.bound(function, arguments, keywords))
         if not callable(function):
             raise Mismatch(f"{type(function).__name__} cannot be called")
+        if function in (dict, Counter) and keywords:
+            made = self.call(function, *arguments)
+            self.call(function.update, made, self.dict_of(keywords))
+            return made
         replacement = registry.replacement_for(function)
         intrinsic = INTRINSICS.get(function) if isinstance(function, typing.Hashable) else None
         if (replacement or intrinsic) and (result := self._folded(function, arguments, keywords)):
@@ -132,6 +136,9 @@ class Calls(Functions):
         if isinstance(function, FunctionType) and _is_pythons(function):  # A named tuple's.
             if function.__name__ == "_replace":
                 return self.replaced(arguments[0], **keywords)
+            if function.__name__ == "_asdict":
+                names = fields_of(arguments[0].kind.cls) or ()
+                return self.dict_of(dict(zip(names, self.parts(arguments[0]), strict=True)))
             if function.__name__ == "_make":
                 return self.apply(arguments[0], [known(Spread(arguments[1]))], {})
         if isinstance(function, FunctionType) and not _is_pythons(function):
@@ -142,8 +149,10 @@ class Calls(Functions):
         self, function: Callable[..., object], arguments: Sequence[Value], keywords: Keywords
     ) -> Value | None:
         """The result, if it is known now and is nothing that could later be changed."""
-        if function in registry.IMPURE or (
-            isinstance(function, FunctionType) and is_compilers(function)
+        if (
+            BY_NAME in keywords
+            or function in registry.IMPURE
+            or (isinstance(function, FunctionType) and is_compilers(function))
         ):
             return None
         values = []
@@ -226,6 +235,8 @@ class Calls(Functions):
         if (names := fields_of(record.kind.cls)) is None:
             raise Mismatch(f"{described(record.kind)} has no fields")
         parts = dict(zip(names, self.parts(record), strict=True))
+        if table := changes.pop(BY_NAME, None):
+            changes |= self.looked_up(table, [n for n in names if n not in changes], parts)
         return self._construct(record.kind.cls, [], parts | changes)
 
     def _cached(self, function: object, arguments: Sequence[Value], keywords: Keywords) -> Value:

@@ -37,7 +37,7 @@ def is_symbol(value: object) -> bool:
 
 
 def fields_of(cls: type) -> Sequence[str] | None:
-    """Those of a named tuple, or of a frozen dataclass that is compared by all of them."""
+    """Those of a named tuple, or of a dataclass that is compared by all of them."""
     return _fields_of(cls)
 
 
@@ -50,7 +50,13 @@ def _fields_of(cls: type) -> Sequence[str] | None:
         return None
     options, fields = inspect.getattr_static(cls, "__dataclass_params__"), dataclasses.fields(cls)
     is_plain = all(each.compare and each.init for each in fields) and is_generated(cls, "__eq__")
-    return [each.name for each in fields] if options.frozen and options.eq and is_plain else None
+    return [each.name for each in fields] if options.eq and is_plain else None
+
+
+def is_unfrozen(cls: type) -> bool:
+    """Whether it is a dataclass whose fields may be assigned, as compiled rules do not."""
+    options = getattr(cls, "__dataclass_params__", None)
+    return options is not None and not options.frozen
 
 
 def is_generated(cls: type, method: str) -> bool:

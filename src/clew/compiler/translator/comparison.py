@@ -84,10 +84,13 @@ class Comparison(Memory):
         if isinstance(value.kind, Union):
             as_float = self.split(value, lambda each: self.as_float(self.double(each)))
             return self.double(as_float)
-        if self.frame.is_checked:
-            is_large = self.test("ugt", self.op("add", self.word_of(value), EXACT), 2 * EXACT)
-            self.fail_if(is_large, "an integer is too large to be a float exactly")
         return self.emit(f"sitofp i64 {self.word_of(value)} to double")
+
+    def require_exact(self, number: Value, matters: Value = TRUE) -> None:
+        """Python compares and divides integers without first rounding them to floats."""
+        if not issubclass(number.kind.cls, float):
+            is_large = self.test("ugt", self.op("add", self.word_of(number), EXACT), 2 * EXACT)
+            self.fail_if(self.both(matters, is_large), "an integer is too large for a float")
 
     def as_float(self, double: str) -> Value:
         return Value(FLOAT, (self.emit(f"bitcast double {double} to i64"),))
@@ -190,6 +193,9 @@ class Comparison(Memory):
     def _numbers(self, on_ints: str, on_floats: str, one: Value, other: Value) -> Value:
         if issubclass(one.kind.cls, float) or issubclass(other.kind.cls, float):
             operands = f"{self.double(one)}, {self.double(other)}"
+            is_tie = self.boolean(self.emit(f"fcmp oeq double {operands}"))
+            for each in one, other:
+                self.require_exact(each, is_tie)
             return self.boolean(self.emit(f"fcmp {on_floats} double {operands}"))
         return self.test(on_ints, self.word_of(one), self.word_of(other))
 

@@ -11,10 +11,10 @@ from typing import NoReturn
 
 from clew.compiler.translator.errors import Line, Mismatch, Unreachable, Unsupported
 from clew.compiler.translator.flow import Label, Scope, Unbound
-from clew.compiler.translator.functions import Spread, variable_in
+from clew.compiler.translator.functions import BY_NAME, Spread, variable_in
 from clew.compiler.translator.iteration import Body
-from clew.compiler.translator.kinds import FALSE, NONE, Symbol, Union, Value, known
-from clew.compiler.translator.library import dicts, lists, strings
+from clew.compiler.translator.kinds import FALSE, NONE, Known, Symbol, Union, Value, known
+from clew.compiler.translator.library import dicts, lists
 from clew.compiler.translator.memory import Lazy
 from clew.compiler.translator.operators import BINARY, UNARY, Operators
 from clew.compiler.translator.source import Comprehension, assigned_in
@@ -110,12 +110,13 @@ class Expressions(Operators):
                     set if isinstance(node, ast.SetComp) else dict, self._comprehension(node)
                 )
             case ast.JoinedStr(parts):
-                texts = [self.span(self.evaluate(part)) for part in parts]
-                return self.call(strings.joined, known(""), self.struct(texts))
-            case ast.FormattedValue(value, conversion, None) if conversion in (-1, ord("s")):
-                return self.call(str, self.evaluate(value))
+                return self.joined([*map(self.evaluate, parts)])
+            case ast.FormattedValue(source, conversion, spec) if conversion in (-1, ord("s")):
+                shown = self.evaluate(source)
+                shown = self.call(str, shown) if conversion > 0 or not spec else shown
+                return self.call(format, shown, self.evaluate(spec)) if spec else shown
             case ast.FormattedValue():
-                raise Unsupported("a format is not compiled; use str(), with zfill() or rjust()")
+                raise Unsupported("!r is not compiled in an f-string; leave it out")
             case ast.Slice():
                 raise Mismatch("an array is sliced in two dimensions")
         raise Unsupported("this kind of expression cannot be compiled")
@@ -187,15 +188,26 @@ class Expressions(Operators):
         if first == known(typing.cast):
             return self.evaluate(node.args[1])
         arguments = self._spread(node.args)
-        if not all(each.arg for each in node.keywords):
-            raise Unsupported("** is not compiled in a call; name each argument")
-        keywords = {str(each.arg): self.evaluate(each.value) for each in node.keywords}
+        keywords = self._keywords(node.keywords)
         if not is_method:
             return self.apply(first, arguments, keywords)
         name = self.mangled(typing.cast(ast.Attribute, node.func).attr)
         return self.split(
             first, lambda each: self.apply(self.attribute(each, name), arguments, keywords)
         )
+
+    def _keywords(self, nodes: Sequence[ast.keyword]) -> dict[str, Value]:
+        pairs: list[tuple[str, Value]] = []
+        for node in nodes:
+            value = self.evaluate(node.value)
+            if not node.arg and isinstance(value.kind, Known):
+                table = typing.cast(dict[str, object], value.kind.value)
+                pairs += [(name, known(each)) for name, each in table.items()]
+            else:
+                pairs.append((node.arg or BY_NAME, value))
+        if len(keywords := dict(pairs)) < len(pairs):
+            raise Unsupported("a call has two dicts of arguments; join them with |")
+        return keywords
 
     def _compare(self, left: Value, relations: list[ast.cmpop], rights: list[ast.expr]) -> Value:
         relation, node = relations[0], rights[0]

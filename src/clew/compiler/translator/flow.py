@@ -132,7 +132,7 @@ class Flow(ABC):
 
     @abstractmethod
     def storable(self, value: Value) -> Value:
-        """With a list in place of any generator."""
+        """With any generator run, and its items kept."""
 
     def finished(self) -> Module:
         for edge, target in self._edges:

@@ -31,12 +31,13 @@ from clew.compiler.translator.kinds import (
     kinds_within,
     known,
 )
-from clew.compiler.translator.library import lists, registry
+from clew.compiler.translator.library import dicts, lists, registry
 from clew.compiler.translator.memory import Lazy
 from clew.compiler.translator.source import Definition, body_of, definition_of, names_within
 
 COMPILER_FOLDER = str(Path(__file__).parent.parent)
 DEEPEST_INLINING = 60
+BY_NAME = "**"  # Among keyword arguments, a dict of more.
 Arguments = dict[str, Value]
 
 
@@ -89,10 +90,15 @@ class Functions(Collector):
         elif given.vararg:
             *firsts, others = self.unpacked(self.gathered(arguments), len(names) + 1, len(names))
             arguments, rest = firsts, self.call(tuple, others)
+        only_named, values = [each.arg for each in given.kwonlyargs], {}
         if given.kwarg:
-            raise Unsupported(f"**{given.kwarg.arg} is not compiled; name each parameter")
-        only_named = [each.arg for each in given.kwonlyargs]
-        values = self.by_name(names, only_named, closure.defaults, arguments, keywords)
+            named = {*(each.arg for each in given.args), *only_named}
+            if named and BY_NAME in keywords:
+                raise Unsupported(f"**{given.kwarg.arg} is given a dict; name each argument")
+            more = {name: value for name, value in keywords.items() if name not in named}
+            values[given.kwarg.arg] = self.dict_of(more)
+            keywords = {name: value for name, value in keywords.items() if name in named}
+        values |= self.by_name(names, only_named, closure.defaults, arguments, keywords)
         return values | ({given.vararg.arg: rest} if given.vararg and rest else {})
 
     def by_name(
@@ -108,10 +114,35 @@ class Functions(Collector):
             arguments = self.unpacked(self.gathered(arguments), count)
         values = dict(zip(names, arguments, strict=False))
         is_wrong = len(arguments) > len(names) or values.keys() & keywords.keys()
+        if table := keywords.get(BY_NAME):
+            keywords = {name: value for name, value in keywords.items() if name != BY_NAME}
+            left = [n for n in (*names, *only_named) if n not in values and n not in keywords]
+            keywords |= self.looked_up(table, left, defaults)
         values = {**defaults, **values, **keywords}
         if is_wrong or values.keys() != {*names, *only_named}:
             raise Mismatch("a call has other arguments than those that are compiled")
         return {name: values[name] for name in (*names, *only_named)}
+
+    def looked_up(
+        self, table: Value, names: Sequence[str], defaults: Mapping[str, Value]
+    ) -> Arguments:
+        """The arguments that `**table` gives, where its keys are not known."""
+        self.call(dicts.require_keys_among, table, known(tuple(names)))
+        return {
+            name: self.call(dicts.get, table, known(name), defaults[name])
+            if name in defaults
+            else self.call(dicts.argument, table, known(name))
+            for name in names
+        }
+
+    def dict_of(self, keywords: Mapping[str, Value]) -> Value:
+        table = self.call(dict)
+        for name, value in keywords.items():
+            if name == BY_NAME:
+                self.call(dicts.update, table, value)
+            else:
+                self.set_item(table, known(name), value)
+        return table
 
     def gathered(self, arguments: Sequence[Value]) -> Value:
         """As one tuple."""
@@ -268,7 +299,7 @@ class Functions(Collector):
             if not body_of(closure.node).is_generator:
                 return self._inline(closure, arguments, self.frame, None)
             lazy = Lazy(partial(self._inline, closure, arguments, self.frame))
-            return self.call(lists.collect, known(lazy))
+            return self.storable(known(lazy))
 
         function, end = Function(self.name(f"{self.prefix}.f")), Label()
         place = closure.node, closure.function, *map(self._outline, arguments.values())

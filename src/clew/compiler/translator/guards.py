@@ -7,16 +7,15 @@ from itertools import chain
 
 import numpy as np
 
-from clew.compiler.translator.classes import MUTABLE, fields_of, parts_of
+from clew.compiler.translator.classes import MUTABLE, fields_of, is_unfrozen, parts_of
 
 _ATOMS = frozenset({int, str, float, bool, type(None)})
-Container = Iterable[object]
 
 
 class Guards:
     def __init__(self) -> None:
         self._readings: dict[Hashable, tuple[Callable[[], object], object]] = {}
-        self._contents: dict[int, tuple[Container, list[object]]] = {}
+        self._contents: dict[int, tuple[object, list[object]]] = {}
         self.owners: dict[int, object] = {}  # The objects whose attributes were read.
 
     def read(self, place: Hashable, reader: Callable[[], object]) -> object:
@@ -51,31 +50,34 @@ def is_same(one: object, other: object) -> bool:
     return one is other or (is_alike and one == other)
 
 
-def _holds_same(container: Container, old: list[object]) -> bool:
+def _holds_same(container: object, old: list[object]) -> bool:
     now = _contents(container)
     if isinstance(container, np.ndarray):
         return now == old
     return len(now) == len(old) and all(map(operator.is_, now, old))
 
 
-def _contents(container: Container) -> list[object]:
+def _contents(container: object) -> list[object]:
     if isinstance(container, np.ndarray):
         return [container.dtype, container.shape, container.tobytes()]
+    if not isinstance(container, MUTABLE):
+        return [*parts_of(container)]
     return [*container, *(container.values() if isinstance(container, Mapping) else ())]
 
 
-def containers_in(value: object) -> Iterator[Container]:
-    """The lists, sets, dicts and arrays within a value, each once."""
+def containers_in(value: object) -> Iterator[object]:
+    """All within a value that can be changed in place, each once."""
     seen, level = set[int](), [value]
     while level:
         inner: list[Iterable[object]] = []
         for each in level:
             if isinstance(each, tuple | frozenset):
                 inner.append(each)
-            elif isinstance(each, MUTABLE) and id(each) not in seen:
-                seen.add(id(each))
-                yield each
-                inner += [] if isinstance(each, np.ndarray) else [_contents(each)]
+            elif isinstance(each, MUTABLE) or is_unfrozen(type(each)):
+                if id(each) not in seen:
+                    seen.add(id(each))
+                    yield each
+                    inner += [] if isinstance(each, np.ndarray) else [_contents(each)]
             elif fields_of(type(each)):
                 inner.append(parts_of(each))
         level = [part for part in chain.from_iterable(inner) if type(part) not in _ATOMS]

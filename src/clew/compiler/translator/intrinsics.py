@@ -3,8 +3,10 @@
 import ctypes
 import dataclasses
 import functools
+import itertools
 import operator
-from collections.abc import Callable
+import string
+from collections.abc import Callable, Sequence
 from typing import TypeVar, cast
 
 import numpy as np
@@ -12,7 +14,7 @@ import numpy as np
 from clew.compiler.translator.assembly import HEADER
 from clew.compiler.translator.attributes import Bound, Super
 from clew.compiler.translator.calls import INTRINSICS, Calls
-from clew.compiler.translator.classes import DICTS, MUTABLE, SETS, MixedTuple, own_method
+from clew.compiler.translator.classes import DICTS, MUTABLE, SETS, MixedTuple, fields_of, own_method
 from clew.compiler.translator.errors import Mismatch, Unsupported
 from clew.compiler.translator.flow import Label
 from clew.compiler.translator.functions import is_spread
@@ -24,6 +26,7 @@ from clew.compiler.translator.kinds import (
     INT_OR_BOOL,
     NARROW,
     NONE,
+    TRUE,
     Integer,
     Kind,
     Known,
@@ -38,7 +41,7 @@ from clew.compiler.translator.kinds import (
     kinds_within,
     known,
 )
-from clew.compiler.translator.library import iterators, lists, primitives, records, tools
+from clew.compiler.translator.library import lists, primitives, records, strings, tools
 from clew.compiler.translator.memory import FIRST_CAPACITY, Lazy
 from clew.compiler.translator.packing import check_comparable
 
@@ -72,7 +75,7 @@ class Intrinsics(Calls):
             return self.call(method, value)
         if value.kind.cls is range:
             return self.call(lists.range_length, *self.parts(value))
-        if value.kind.cls is Lazy:
+        if value.kind.cls in (Lazy, lists.Stream):
             raise Mismatch("an iterator has no length")
         is_fixed = isinstance(value.kind, Struct) or value.kind is CHAR
         if is_fixed and (items := self.unrolled(value)) is not None:
@@ -117,8 +120,25 @@ class Intrinsics(Calls):
         return known(value.kind.cls)
 
     @intrinsic(getattr)
-    def _getattr(self, owner: Value, name: Value) -> Value:
-        return self.attribute(owner, str(_known(name)))
+    def _getattr(self, owner: Value, name: Value, default: Value | None = None) -> Value:
+        if self.is_split(owner):
+            return self.split(owner, lambda each: self._getattr(each, name, default))
+        if isinstance(name.kind, Known) or (names := fields_of(owner.kind.cls)) is None:
+            is_there = not default or self._hasattr(owner, name) == TRUE
+            return self.attribute(owner, str(_known(name))) if is_there else default or NONE
+        at = self.call(lists.place_of_field, known(tuple(names)), name)
+        return self.item(self.struct(self.parts(owner)), at)
+
+    @intrinsic(hasattr)
+    def _hasattr(self, owner: Value, name: Value) -> Value:
+        if self.is_split(owner):
+            return self.split(owner, lambda each: self._hasattr(each, name))
+        kind, text = owner.kind, str(_known(name))
+        if isinstance(kind, Own):
+            raise Unsupported(f"the problem is asked if it has {text}; give it one in __init__")
+        holder = kind.value if isinstance(kind, Known) else kind.cls
+        is_there = self.guards.read((id(holder), text, hasattr), lambda: hasattr(holder, text))
+        return known(is_there or text in (fields_of(kind.cls) or ()))
 
     @intrinsic(super)
     def _super(self, cls: Value | None = None, receiver: Value | None = None) -> Value:
@@ -148,7 +168,9 @@ class Intrinsics(Calls):
 
     @intrinsic(iter)
     def _iter(self, items: Value) -> Value:
-        return items if items.kind.cls is Lazy else self.call(iterators.chained, items)
+        if self.is_split(items):
+            return self.split(items, self._iter)
+        return items if items.kind.cls is Lazy else self.call(lists.stream_of, items)
 
     @intrinsic(next)
     def _next(self, items: Value, default: Value | None = None) -> Value:
@@ -156,8 +178,10 @@ class Intrinsics(Calls):
             self.iterate(items, lambda item: self.jump(end, item))
             return default or self.fail("an iterator is empty", StopIteration)
 
-        if items.kind.cls is not Lazy:
-            raise Mismatch("next() is compiled only for an iterator that is made in the same place")
+        if self.is_split(items):
+            return self.split(items, lambda each: self._next(each, default))
+        if items.kind.cls not in (Lazy, lists.Stream):
+            raise Mismatch("next() is compiled only for an iterator that the rules make")
         self.reach(end := Label(), nothing)
         return self.place(end)
 
@@ -192,6 +216,35 @@ class Intrinsics(Calls):
         if any(is_copied(inner) for kind in kinds for inner in kinds_within(kind)):
             raise Unsupported("astuple() is compiled only for plain fields; write the tuple out")
         return self.struct(parts)
+
+    @intrinsic(dataclasses.asdict)
+    def _asdict(self, record: Value) -> Value:
+        parts = self.parts(self._astuple(record))
+        if any(dataclasses.is_dataclass(part.kind.cls) for part in self.parts(record)):
+            raise Unsupported("asdict() is compiled only for plain fields; write the dict out")
+        return self.dict_of(dict(zip(fields_of(record.kind.cls) or (), parts, strict=True)))
+
+    @intrinsic(str.format)
+    def _format(self, template: Value, /, *arguments: Value, **keywords: Value) -> Value:
+        pieces, numbers = [], itertools.count()
+        for text, name, spec, conversion in string.Formatter().parse(str(_known(template))):
+            pieces.append(known(text))
+            if name is None:
+                continue
+            is_named = name in keywords
+            if conversion or "{" in str(spec) or not (is_named or name.isdigit() or not name):
+                raise Unsupported("this template is not compiled; use an f-string")
+            at = known(0 if is_named else int(name or next(numbers)))
+            value = keywords[name] if is_named else self.item(self.gathered(arguments), at)
+            pieces.append(self.call(format, value, known(spec)))
+        return self.joined(pieces)
+
+    def joined(self, texts: Sequence[Value]) -> Value:
+        constants = [each.kind.value for each in texts if isinstance(each.kind, Known)]
+        if len(constants) == len(texts):
+            return known("".join(map(str, constants)))
+        pieces = self.struct([self.recast(self.span(each), tuple) for each in texts])
+        return self.call(strings.concatenated, pieces)
 
     # The library's primitives.
 
@@ -310,6 +363,10 @@ class Intrinsics(Calls):
     @intrinsic(primitives.is_narrow)
     def _is_narrow(self, value: Value) -> Value:
         return known(isinstance(value.kind, Integer) and value.kind.is_narrow)
+
+    @intrinsic(primitives.has_numpy)
+    def _has_numpy(self) -> Value:
+        return known(self.inference.has_numpy)
 
     @intrinsic(primitives.is_small)
     def _is_small(self, value: Value) -> Value:
@@ -432,6 +489,8 @@ class Intrinsics(Calls):
     @intrinsic(primitives.stored_as)
     def _stored_as(self, role: Value, value: Value, is_compared: Value) -> Value:
         value = self.storable(value)
+        if any(kind.cls is lists.Stream for kind in kinds_within(value.kind)):
+            raise Unsupported("a state or a move holds an iterator; make a tuple of it")
         if _known(is_compared):
             check_comparable(self.inference.widened(value.kind))
         kind = self.inference.learn(_known(role), value.kind)

@@ -290,7 +290,7 @@ class Memory(Flow):
 
     def storable(self, value: Value) -> Value:
         if value.kind.cls is Lazy:
-            return self.call(lists.collect, value)
+            return self.call(lists.stream_of, value)
         return value
 
     def lowered(self, value: Value) -> Value:

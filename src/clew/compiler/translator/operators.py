@@ -2,6 +2,8 @@
 
 import ast
 import operator
+import re
+from collections import Counter
 from contextlib import suppress
 from enum import Flag
 from types import UnionType
@@ -10,10 +12,10 @@ import numpy as np
 
 from clew.compiler.translator.classes import NUMBERS, SETS, own_method
 from clew.compiler.translator.errors import Mismatch, Unsupported
-from clew.compiler.translator.inference import LONGEST_STRUCT
+from clew.compiler.translator.inference import LONGEST_STRUCT, members_of
 from clew.compiler.translator.intrinsics import Intrinsics
 from clew.compiler.translator.kinds import COMPLEX, Known, Value, described, known
-from clew.compiler.translator.library import arrays, numbers, registry
+from clew.compiler.translator.library import arrays, formats, numbers, registry, tools
 from clew.compiler.translator.library.primitives import Keys
 
 # By the names of their special methods.
@@ -35,6 +37,7 @@ BINARY: dict[type[ast.AST], str] = {
 UNARY: dict[type[ast.AST], str] = {ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}
 ORDERS: dict[type[ast.AST], str] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 FOLDED = (int, float, complex, str, bytes, tuple, frozenset, Flag, type, UnionType)
+FIELD = re.compile(r"%([-0]?)([1-9]\d*|)([sdxX])")
 LARGE = 4096  # A constant is not raised, shifted or repeated by more.
 
 
@@ -93,7 +96,7 @@ class Operators(Intrinsics):
         method = getattr(cls, f"__i{name}__", None) if in_place else None
         method = method or getattr(cls, f"__{name}__", None)
         if cls is str and name == "mod":
-            raise Unsupported("% is not compiled for strings; use an f-string")
+            return self._interpolated(one, other)
         if not method or not (is_alike or is_extended or name == "mul"):
             raise Mismatch(
                 f"{described(one.kind)} and {described(other.kind)} have no such operator"
@@ -101,6 +104,20 @@ class Operators(Intrinsics):
         if not registry.replacement_for(method):
             raise Unsupported(f"this operator is not compiled for a {cls.__name__}; write a loop")
         return self.call(method, one, other)
+
+    def _interpolated(self, template: Value, values: Value) -> Value:
+        texts = FIELD.split(str(template.kind.value)) if isinstance(template.kind, Known) else ["%"]
+        if any("%" in text for text in texts[::4]):
+            raise Unsupported("% is compiled only with %s, %d and %x; use an f-string")
+        is_several = issubclass(values.kind.cls, tuple)
+        if any(issubclass(kind.cls, tuple) for kind in members_of(values.kind)) != is_several:
+            raise Unsupported("% is sometimes given a tuple; use an f-string")
+        items = self.unpacked(values if is_several else self.struct([values]), len(texts) // 4)
+        pieces = [known(texts[0])]
+        for at, item in enumerate(items):
+            *field, after = map(known, texts[4 * at + 1 : 4 * at + 5])
+            pieces += [self.call(formats.by_percent, item, *field), after]
+        return self.joined(pieces)
 
     def _is_short_tuple(self, value: Value) -> bool:
         is_tuple = issubclass(value.kind.cls, tuple) and self.is_struct(value)
@@ -118,6 +135,10 @@ class Operators(Intrinsics):
             with suppress(TypeError):
                 if value.kind.cls is not bool:
                     return known(getattr(operator, name)(value.kind.value))
+        if value.kind.cls is Counter and name == "pos":
+            return self.call(tools.positive, value)
+        if value.kind.cls is np.ndarray:
+            return self.call(arrays.signed, known(name), value)
         if value.kind.cls is complex:
             return self.struct([self.signed(name, part) for part in self.parts(value)], complex)
         return self.unary(name, self.lowered(self.plain(value)))
@@ -126,6 +147,8 @@ class Operators(Intrinsics):
         name = (ORDERS | {ast.Eq: "eq", ast.NotEq: "ne"}).get(type(relation))
         if name and np.ndarray in (one.kind.cls, other.kind.cls):
             return self.call(arrays.elementwise, known(getattr(operator, name)), one, other)
+        if name in ORDERS.values() and one.kind.cls is other.kind.cls is Counter:
+            return self.call(getattr(Counter, f"__{name}__"), one, other)
         if name in ORDERS.values():
             return self.ordered(str(name), one, other)
         if name:

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import islice
 from typing import cast
 
-from clew.compiler.translator.classes import DICTS, MUTABLE, assembled
+from clew.compiler.translator.classes import DICTS, MUTABLE, assembled, is_unfrozen
 from clew.compiler.translator.errors import Mismatch, Unsupported
 from clew.compiler.translator.image import WORD, float_of
 from clew.compiler.translator.kinds import (
@@ -224,6 +224,8 @@ def check_comparable(kind: Kind) -> None:
                 f"a state or a key holds a {each.cls.__name__}; they must be hashable, as a tuple, "
                 "a string or a frozenset is"
             )
+        if is_unfrozen(each.cls) and each.cls.__hash__ is None:
+            raise Unsupported(f"{each.cls.__name__} is not hashable; make it a frozen dataclass")
         rows = [m for m in getattr(each, "members", ()) if issubclass(m.cls, tuple)]
         if len({len(getattr(row, "parts", ())) for row in rows}) < len(rows):
             raise Unsupported(

@@ -123,6 +123,16 @@ def elementwise(function: Callable[[float, float], float], one: Element, other: 
     return function(cast(float, one), cast(float, other))
 
 
+def signed(name: str, array: Element) -> Element:
+    """`name` is that of a unary operator's special method."""
+    if _is_nested(array):
+        return _array(signed(name, row) for row in _rows(array))
+    number = cast(int, array)
+    if name == "invert":
+        return not number if type(number) is bool else ~number
+    return -number if name == "neg" else +number
+
+
 @changes(np.ndarray.fill)
 def assign(array: Array, source: Element) -> None:
     source = array_of(source)  # The two may overlap.

@@ -122,6 +122,18 @@ def get(table: Mapping[K, V], key: K, default: V | None = None) -> V | None:
     return default if place == ABSENT else view(_values(table))[place]
 
 
+def require_keys_among(table: Mapping[K, V], names: tuple[K, ...]) -> None:
+    for key in table:
+        if key not in names:
+            raise TypeError("a call is given an argument that it does not take")
+
+
+def argument(table: Mapping[K, V], name: K) -> V:
+    if name not in table:
+        raise TypeError("a call lacks an argument")
+    return table[name]
+
+
 def member_of(members: Mapping[K, V], value: K, is_open: bool) -> V:
     """An enum's, by its value."""
     place = _place_of(members, value)

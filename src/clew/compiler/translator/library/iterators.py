@@ -1,7 +1,7 @@
 """The built-ins on iterables, and `itertools`."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from typing import TypeVar, cast
 
 from clew.compiler.translator.library import lists
@@ -81,10 +81,41 @@ def _pool(items: Iterable[T]) -> Sequence[T]:
     return items if isinstance(items, range | list) else view(items)
 
 
+def _has_stream(iterables: Iterable[object]) -> bool:
+    return any(isinstance(each, lists.Stream) for each in iterables)
+
+
+def _is_longer_perhaps(first: object, second: object) -> bool:
+    """The second may be endless, as `count()` is."""
+    return isinstance(first, Sized) and not isinstance(second, Sized)
+
+
+def _in_turns(iterables: Sequence[Iterable[T]], strict: bool) -> Iterator[tuple[T, ...]]:
+    """One iterator may be given several times, to cut it into rows."""
+    streams = tabulate(len(iterables), lambda n: lists.stream_of(iterables[n]))
+    while True:
+        row: list[T] = []
+        for stream in streams:
+            if not stream.has_more():
+                if strict and (row or any(each.has_more() for each in streams)):
+                    raise ValueError("zip() is given unequal lengths")
+                return
+            row.append(stream.take())
+        yield tabulate(len(iterables), row.__getitem__)
+
+
 @replaces(zip)
 def zipped(*iterables: Iterable[T], strict: bool = False) -> Iterator[tuple[T, ...]]:
-    """The first is read as it is needed, and the others at once."""
+    """One is read as it is needed, and the others at once."""
     if not len(iterables):
+        return
+    if _has_stream(iterables):
+        yield from _in_turns(iterables, strict)
+        return
+    if len(iterables) == 2 and not strict and _is_longer_perhaps(*iterables):
+        pool = _pool(iterables[0])
+        for at, item in numbered(sliced(iterables[1], len(pool))):
+            yield pool[at], item
         return
     pools = tabulate(len(iterables) - 1, lambda n: _pool(iterables[n + 1]))
     at = 0
@@ -101,9 +132,9 @@ def zipped(*iterables: Iterable[T], strict: bool = False) -> Iterator[tuple[T, .
 
 @replaces(itertools.zip_longest)
 def zipped_longest(*iterables: Iterable[T], fillvalue: T | None = None) -> Iterator[object]:
-    pools = tabulate(len(iterables), lambda n: _pool(iterables[n]))
-    for at in range(max((len(pool) for pool in pools), default=0)):
-        yield tabulate(len(pools), lambda n: pools[n][at] if at < len(pools[n]) else fillvalue)  # noqa: B023
+    streams = tabulate(len(iterables), lambda n: lists.stream_of(iterables[n]))
+    while any(stream.has_more() for stream in streams):
+        yield tabulate(len(streams), lambda n: next(iter(streams[n]), fillvalue))
 
 
 @replaces(map)

@@ -1,8 +1,9 @@
 """Tuples, lists, deques and ranges."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence, Sized
-from typing import TypeVar, cast
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from dataclasses import dataclass
+from typing import Generic, TypeVar, cast
 
 from clew.compiler.translator.library.primitives import (
     adopt,
@@ -24,6 +25,32 @@ from clew.compiler.translator.library.registry import changes, replaces, shared
 IS_CHECKED = False
 SHORT_RUN = 12  # So many items are sorted by insertion.
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Stream(Generic[T]):
+    """An iterator that is kept, and so must know how far it has been read."""
+
+    items: Sequence[T]
+    read: list[int]  # One count.
+
+    def __iter__(self) -> Iterator[T]:
+        while self.has_more():
+            yield self.take()
+
+    def has_more(self) -> bool:
+        return self.read[0] < len(self.items)
+
+    def take(self) -> T:
+        self.read[0] += 1
+        return self.items[self.read[0] - 1]
+
+
+def stream_of(items: Iterable[T]) -> Stream[T]:
+    if isinstance(items, Stream):
+        return items
+    note_order(items)
+    return Stream(items if isinstance(items, list | range) else view(items), [0])
 
 
 def collect(items: Iterable[T]) -> list[T]:
@@ -146,6 +173,12 @@ def index(items: Sequence[T], wanted: T, start: int | None = None, stop: int | N
         if source[at] == wanted:
             return at
     raise ValueError("an item is not in the sequence")
+
+
+def place_of_field(names: Sequence[str], name: str) -> int:
+    if name not in names:
+        give_up("getattr() is given a name that is no field's")
+    return index(names, name)
 
 
 @replaces(tuple.count, list.count, deque.count, range.count)

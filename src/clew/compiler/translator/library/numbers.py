@@ -13,6 +13,7 @@ from clew.compiler.translator.library.primitives import (
     c_function,
     count_bits,
     give_up,
+    has_numpy,
     plain,
     recast,
     to_float,
@@ -21,6 +22,7 @@ from clew.compiler.translator.library.primitives import (
 from clew.compiler.translator.library.registry import replaces
 
 IS_COMPENSATED = sys.version_info >= (3, 12)
+LARGEST_ROOT = math.isqrt(2**63)
 FROM_C = (
     *("acos", "asin", "atan", "atan2", "cos", "sin", "tan", "cosh", "sinh", "tanh", "copysign"),
     *("exp", "expm1", "fabs", "fmod", "log1p", "log2", "log10", "pow", "sqrt"),
@@ -98,22 +100,34 @@ def power(base: float, exponent: float, modulus: int | None = None) -> float:
 def rounded(number: float, ndigits: int | None = None) -> float:
     if isinstance(number, int) and (ndigits is None or ndigits >= 0):
         return int(number)
-    if ndigits is not None:
-        give_up("round() to some digits is not compiled")
-    return int(c_function("rint", number))
+    if ndigits is None:
+        return int(c_function("rint", number))
+    if isinstance(number, int):
+        unit = int(10**-ndigits)
+        count, rest = divmod(number, unit)
+        return (count + (2 * rest + count % 2 > unit)) * unit
+    scale = float(10**ndigits) if 0 <= ndigits <= 15 else math.inf
+    if has_numpy() or scale == math.inf or not abs(number * scale) < 2.0**51:
+        give_up("round() is given a very large number, a negative count of digits, or NumPy's")
+    whole = c_function("rint", scaled := number * scale)
+    if abs(scaled - whole) == 0.5 and (lost := c_function("fma", number, scale, -scaled)):
+        whole = c_function("copysign", scaled + (0.5 if lost > 0 else -0.5), number)  # No true tie.
+    return whole / scale
 
 
 @replaces(sum)
 def total(items: Iterable[float], start: float = 0) -> float:
+    """From Python 3.12, what the addition of two floats loses is put back at the end."""
     lost = 0.0
     for item in items:
         after = start + item
         if IS_COMPENSATED and isinstance(after, float) and abs(after) < math.inf:
-            lost += start - after + item if abs(start) >= abs(item) else item - after + start
+            more = start - after + item if abs(start) >= abs(item) else item - after + start
+            if more and (has_numpy() or not (isinstance(start, float) and isinstance(item, float))):
+                give_up("sum() is given floats among other numbers; convert all with float()")
+            lost += more
         start = after
-    if IS_COMPENSATED and isinstance(start, float) and start + lost != start:
-        give_up("sum() rounds floats otherwise; add them in a loop")
-    return start
+    return start + lost if isinstance(start, float) and lost else start
 
 
 @replaces(math.prod)
@@ -161,6 +175,10 @@ def _from_c(name: str) -> Callable[..., float]:
 
 for _name in FROM_C:
     replaces(getattr(math, _name))(_from_c(_name))
+
+
+replaces(math.radians)(lambda angle: angle * (math.pi / 180))
+replaces(math.degrees)(lambda angle: angle * (180 / math.pi))
 
 
 @replaces(math.log)
@@ -242,7 +260,7 @@ def common_multiple(*numbers: int) -> int:
 def whole_root(number: int) -> int:
     if number < 0:
         raise ValueError("a root of a negative number")
-    root = int(c_function("sqrt", number))
+    root = min(int(c_function("sqrt", number)), LARGEST_ROOT)
     return root - (root * root > number)
 
 

@@ -97,6 +97,11 @@ def is_narrow(value: object) -> bool:
     raise NotImplementedError
 
 
+def has_numpy() -> bool:
+    """Whether any number may be NumPy's."""
+    raise NotImplementedError
+
+
 def is_small(value: object) -> bool:
     """Whether it is known to be a few words, which are compared with no branch."""
     raise NotImplementedError

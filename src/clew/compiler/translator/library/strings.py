@@ -10,6 +10,7 @@ from clew.compiler.translator.library import lists
 from clew.compiler.translator.library.primitives import (
     adopt,
     blank,
+    copy_to,
     give_up,
     is_character,
     note_order,
@@ -49,6 +50,14 @@ def joined(separator: str, parts: Iterable[str]) -> str:
     return recast(view(made), str)
 
 
+def concatenated(pieces: Iterable[list[str]]) -> str:
+    made, at = blank(sum(len(piece) for piece in pieces), "0"), 0
+    for piece in pieces:
+        copy_to(made, at, piece)
+        at += len(piece)
+    return recast(made, str)
+
+
 def _text(value: object) -> str:
     if not isinstance(value, str):
         raise TypeError("a string is needed")
@@ -65,11 +74,11 @@ def text_of(value: object = "") -> str:
         return "None" if value is None else "True" if value else "False"
     if not isinstance(value, int):
         give_up("str() is compiled only for integers and strings")
-    return _digits(value, 10)
+    return digits_of(value, 10)
 
 
 @shared
-def _digits(number: int, base: int) -> str:
+def digits_of(number: int, base: int) -> str:
     if number == -(2**63):
         give_up("an integer needs more than 64 bits")
     made, at, rest = blank(65, "0"), 65, abs(number)
@@ -81,11 +90,6 @@ def _digits(number: int, base: int) -> str:
         at -= 1
         made[at] = "-"
     return recast(made[at:], str)
-
-
-@replaces(bin)
-def binary(number: int) -> str:
-    return ("-0b" if number < 0 else "0b") + _digits(abs(number), 2)
 
 
 def number_in(text: str, base: int) -> int:
@@ -228,6 +232,12 @@ def split(text: str, sep: str | None = None, maxsplit: int = -1) -> list[str]:
     return parts
 
 
+@replaces(str.rsplit)
+def split_from_end(text: str, sep: str | None = None, maxsplit: int = -1) -> list[str]:
+    parts = split(text[::-1], None if sep is None else sep[::-1], maxsplit)
+    return [part[::-1] for part in reversed(parts)]
+
+
 @replaces(str.splitlines)
 def split_lines(text: str) -> list[str]:
     if any(each in "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029" for each in text):
@@ -305,6 +315,14 @@ def pad_right(text: str, width: int, fill: str = " ") -> str:
 def pad_with_zeros(text: str, width: int) -> str:
     signs = int(starts_with(text, ("+", "-")))
     return _cut(text, 0, signs) + "0" * (width - len(text)) + _cut(text, signs, len(text))
+
+
+@replaces(str.maketrans)
+def translation(old: str, new: str, dropped: str = "") -> dict[int, int | None]:
+    table: dict[int, int | None] = {ord(a): ord(b) for a, b in zip(old, new, strict=True)}
+    for character in dropped:
+        table[ord(character)] = None
+    return table
 
 
 @replaces(str.translate)
@@ -395,6 +413,25 @@ def lower(text: str) -> str:
 @replaces(str.upper)
 def upper(text: str) -> str:
     return _mapped(lambda each: -TO_LOWER * _is_lower(each), text)
+
+
+@replaces(str.capitalize)
+def capitalized(text: str) -> str:
+    return upper(_cut(text, 0, min(len(text), 1))) + lower(_cut(text, min(len(text), 1), len(text)))
+
+
+@replaces(str.title)
+def titled(text: str) -> str:
+    source = view(text)
+    return "".join(
+        lower(each) if at and is_alpha(source[at - 1]) else upper(each)
+        for at, each in enumerate(source)
+    )
+
+
+@replaces(str.isascii)
+def is_ascii(text: str) -> bool:
+    return all(ord(each) < 128 for each in text)
 
 
 @replaces(str.swapcase)

@@ -48,11 +48,30 @@ OPERATORS: dict[object, Callable[..., object]] = {
     operator.getitem: lambda a, b: a[b],
     operator.neg: lambda a: -a,
     operator.not_: lambda a: not a,
+    operator.abs: lambda a: abs(a),
+    operator.truth: lambda a: bool(a),
+    operator.is_: lambda a, b: a is b,
+    operator.is_not: lambda a, b: a is not b,
+    operator.concat: lambda a, b: a + b,
+    operator.countOf: lambda a, b: sum(each == b for each in a),
 }
 for _original, _function in OPERATORS.items():
     replaces(_original, is_pure=False)(_function)
 replaces(*(cls.__getitem__ for cls in (tuple, list, str, range)))(OPERATORS[operator.getitem])
 replaces(*(cls.__contains__ for cls in (tuple, list, range)))(OPERATORS[operator.contains])
+
+
+def _equality(cls: type) -> Callable[[object, object], bool]:
+    def are_equal(one: object, other: object) -> bool:
+        if not isinstance(other, cls):
+            give_up("__eq__ is given a value of another class; write ==")
+        return one == other
+
+    return are_equal
+
+
+for _cls in (int, str, tuple, frozenset):
+    replaces(_cls.__eq__)(_equality(_cls))
 
 
 def items_at(indices: tuple[int, ...], owner: Sequence[T]) -> T | tuple[T, ...]:
@@ -185,20 +204,48 @@ def most_common(counter: Counter[T], n: int | None = None) -> list[tuple[T, int]
     return ranked if n is None else ranked[: max(n, 0)]
 
 
-def _positive(counter: Counter[T]) -> Counter[T]:
+def positive(counter: Counter[T]) -> Counter[T]:
     return counter_of({key: count for key, count in counter.items() if count > 0})
 
 
 @replaces(Counter.__add__)
 def counters_added(one: Counter[T], other: Counter[T]) -> Counter[T]:
     count_in(counter := one.copy(), other)
-    return _positive(counter)
+    return positive(counter)
 
 
 @replaces(Counter.__sub__)
 def counters_subtracted(one: Counter[T], other: Counter[T]) -> Counter[T]:
     count_out(counter := one.copy(), other)
-    return _positive(counter)
+    return positive(counter)
+
+
+@replaces(Counter.__or__)
+def counters_joined(one: Counter[T], other: Counter[T]) -> Counter[T]:
+    return positive(counter_of({key: max(one[key], other[key]) for key in (*one, *other)}))
+
+
+@replaces(Counter.__and__)
+def counters_shared(one: Counter[T], other: Counter[T]) -> Counter[T]:
+    return positive(counter_of({key: min(one[key], other[key]) for key in one}))
+
+
+def _refilled(counter: Counter[T], result: Counter[T]) -> Counter[T]:
+    counter.clear()
+    count_in(counter, result)
+    return counter
+
+
+def _is_within(one: Counter[T], other: Counter[T]) -> bool:
+    return all(one[key] <= other[key] for key in (*one, *other))
+
+
+changes(Counter.__iadd__)(lambda one, other: _refilled(one, one + other))
+changes(Counter.__isub__)(lambda one, other: _refilled(one, one - other))
+replaces(Counter.__le__)(_is_within)
+replaces(Counter.__ge__)(lambda one, other: _is_within(other, one))
+replaces(Counter.__lt__)(lambda one, other: _is_within(one, other) and one != other)
+replaces(Counter.__gt__)(lambda one, other: _is_within(other, one) and one != other)
 
 
 # Heaps, whose items are moved just as Python moves them.
