@@ -116,3 +116,29 @@ def test_what_only_seems_shared_is_not(rules):
     problem.x, problem.y = np.arange(4).reshape(2, 2).T
     problem.rows = [problem.pair] * 2
     assert clew.shortest_path(clew.compile(problem)).path == [0, 9]
+
+
+class Tally:
+    """Each move adds to `counts`, until `watched` shows it."""
+
+    def __init__(self):
+        self.counts, self.watched = [0], [0]
+
+    def moves(self):
+        return range(2 * (self.counts[0] < 3))
+
+    def do(self, move):
+        self.counts[0] += 1
+
+    def undo(self, move):
+        self.counts[0] -= 1
+
+    def is_goal(self):
+        return self.watched[0] == 2
+
+
+def test_a_list_that_never_changed_may_be_shared_with_one_that_does():
+    fast = clew.compile(Tally())
+    assert clew.count_paths(fast) == 0
+    fast.watched = fast.counts
+    assert clew.count_paths(fast) == 4

@@ -94,7 +94,7 @@ def walk(style: Style, variant: Variant, rules: Rules, address: int) -> int:
             _is_new(search, cursor.key_after(style, rules, here.move), 0.0)
         here.stop = UNEXPANDED
     cost, untried, stop, top = here.cost, here.next, here.stop, here.top
-    has_arrived = stop < 0
+    has_arrived, bound, ceiling, least_cut = stop < 0, search.bound, search.ceiling, search.least_cut
     while True:
         if has_arrived:  # Expand the state, unless it is time to pause.
             search.current, stop = depth, UNEXPANDED
@@ -132,9 +132,10 @@ def walk(style: Style, variant: Variant, rules: Rules, address: int) -> int:
             generated, has_arrived = generated + 1, True
             if is_bounded:
                 least = total + cursor.estimate_after(style, rules, move) if is_guided else total
-                if least > search.bound:
-                    search.least_cut = min(search.least_cut, least)
-                has_arrived = least <= search.bound and least < search.ceiling
+                if least > bound:
+                    has_arrived, least_cut = False, min(least_cut, least)
+                elif least >= ceiling:
+                    has_arrived = False
             used = search.used
             if remembers and has_arrived and not search.has_forgotten:
                 has_arrived = _is_new(search, cursor.key_after(style, rules, move), total)
@@ -161,5 +162,5 @@ def walk(style: Style, variant: Variant, rules: Rules, address: int) -> int:
             cost, untried, stop, top = here.cost, here.next, here.stop, here.top
     here.next, here.stop, here.top = untried, stop, top
     search.current, search.expanded, search.generated = depth, expanded, generated
-    search.backtracks = backtracks
+    search.backtracks, search.least_cut = backtracks, least_cut
     return outcome

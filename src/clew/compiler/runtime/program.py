@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -59,11 +60,23 @@ def _exports(adapter: Adapter) -> dict[str, Export]:
     return {name: (getattr(adapters, name), (adapter,), n) for name, n in counts.items()}
 
 
+def _translated_rules(adapter: Adapter, subject: Subject) -> tuple[Translator, Module]:
+    """A reversible step is so short that it pays to go again, knowing which lists never change."""
+    first = Translator(RULES, subject)
+    module = first.translate(_exports(adapter), frees_arena=True)
+    fixed = frozenset(name for name, held in first.fields.items() if held.has_fixed_lists)
+    if fixed and isinstance(adapter, Reversible):
+        with suppress(Unsupported):
+            second = Translator(RULES, replace(subject, fixed=fixed))
+            return second, second.translate(_exports(adapter), frees_arena=True)
+    return first, module
+
+
 class Program:
     def __init__(self, adapter: Adapter, subject: Subject) -> None:
         self.adapter, self._class = adapter, type(subject.problem)
-        self._translator = translator = Translator(RULES, subject)
-        self._module = translator.translate(_exports(adapter), frees_arena=True)
+        translator, self._module = _translated_rules(adapter, subject)
+        self._translator = translator
         self._pinned_to = subject.problem if translator.is_pinned else None
         self._text, self._constants = self._module.text(), relocated(*translator.image.words())
         self._loops: dict[object, Native] = {}

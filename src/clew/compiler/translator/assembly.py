@@ -104,7 +104,7 @@ class Function:
 
     def text(self, is_inlined: bool = False) -> str:
         """One that is exported may instead be inlined into a loop that is compiled with it."""
-        parameters = ", ".join(["ptr %context", *(f"i64 {each}" for each in self.parameters)])
+        parameters = ", ".join(["ptr noalias %context", *(f"i64 {each}" for each in self.parameters)])
         linkage = "" if self.is_exported and not is_inlined else "internal "
         hint = "alwaysinline" if self.is_exported and is_inlined else ""
         lines = [
@@ -116,7 +116,9 @@ class Function:
             lines += [f"{block.name}:", *block.lines, block.ending]
         lines += [
             f"fail.stray:\ncall void @note(ptr %context, i64 {context.STRAY})\nbr label %fail",
-            f"fail:\nret {self.result_type} zeroinitializer\n}}",
+            f"fail:\n%has_failed = getelementptr i64, ptr %context, i64 {context.HAS_FAILED}",
+            f"store i64 1, ptr %has_failed{CONTEXT}",
+            f"ret {self.result_type} zeroinitializer\n}}",
         ]
         return "\n".join(lines)
 

@@ -69,6 +69,7 @@ class Subject:
 
     problem: object
     given: Mapping[str, object]  # These never change during one.
+    fixed: frozenset[str] = frozenset()  # Nor do these attributes.
 
     def value_of(self, name: str) -> object:
         if name in self.given:
@@ -86,6 +87,11 @@ class Field:
     def has_changed_items(self) -> bool:
         lists = (kind for kind in kinds_within(self.kind) if isinstance(kind, Vector))
         return any(kind.cell.root.is_changed for kind in lists)
+
+    @property
+    def has_fixed_lists(self) -> bool:
+        has_lists = any(isinstance(kind, Vector) for kind in kinds_within(self.kind))
+        return has_lists and not (self.is_assigned or self.has_changed_items)
 
     @property
     def may_hold_new_memory(self) -> bool:
@@ -108,7 +114,7 @@ class Attributes(Packing):
 
     def _field(self, name: str, assigned: Kind | None = None) -> Field:
         if name not in self._first_kinds:
-            home = None if name in self.subject.given else name
+            home = None if name in self.subject.given or name in self.subject.fixed else name
             self.unfit.add(name)
             self._first_kinds[name] = self.inference.kind_of([self.subject.value_of(name)], home)
             self.unfit.remove(name)

@@ -12,7 +12,8 @@ POLL = 8  # A Python function that is called when it has moved on, and may raise
 DEPTH = 9  # Of recursion.
 IMAGE = 10  # The address of the constants.
 NURSERY = 11  # The least number of bytes that are allocated between two collections.
-OWN = 12  # The first of the problem's attributes.
+HAS_FAILED = 12  # 1 or 0. LLVM can follow this constant, and so keeps failures off the hot path.
+OWN = 13  # The first of the problem's attributes.
 
 TURNS = 2**12
 PERIOD_BITS = 24  # Of clock cycles.

@@ -454,7 +454,7 @@ class Flow(ABC):
         self.block = onward
 
     def pass_on_failure(self) -> None:
-        self.fail_if(self.test("ne", self.get(context.FAILURE), 0), "")
+        self.fail_if(self.test("ne", self.get(context.HAS_FAILED), 0), "")
 
     def _exit(self, reason: str) -> Block:
         line = _number(self.lines, self.frame.line)

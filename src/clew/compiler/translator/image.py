@@ -57,7 +57,7 @@ class Image:
         self._inference = inference
         self._words: list[int] = []
         self._written: dict[tuple[int, Kind], tuple[object, list[int]]] = {}
-        self._changing: dict[int, Kind] = {}
+        self._changing: dict[int, Kind | None] = {}
 
     def placed(self, words: Iterable[int]) -> Address:
         address = Address(WORD * len(self._words))
@@ -89,10 +89,8 @@ class Image:
                 return self._joined(parts_of(value), parts)
             case Struct() | Span() | Vector():
                 lists = inner_kinds(kind) if isinstance(kind, Struct) else [kind]
-                if (
-                    isinstance(lists[0], Vector)
-                    and self._changing.setdefault(id(value), kind) != kind
-                ):
+                changing = kind if isinstance(lists[0], Vector) else None
+                if self._changing.setdefault(id(value), changing) != changing:
                     raise Mismatch("two attributes share their items")
                 if (key := (id(value), kind)) not in self._written:
                     self._written[key] = value, self._container(value, kind)
