@@ -37,7 +37,7 @@ from clew.compiler.translator.kinds import (
     described,
     inner_kinds,
 )
-from clew.compiler.translator.library.dicts import FEW_KEYS, SLOT_SHIFT
+from clew.compiler.translator.library.dicts import FEW_KEYS, SLOT_SHIFT, tag_of
 from clew.native.arrays import Ints
 
 GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio, which spreads keys over the top bits.
@@ -157,13 +157,14 @@ class Image:
         """As `library.dicts` makes them."""
         if len(keys) <= FEW_KEYS:
             return []
-        slots = [0] * (2 << len(keys).bit_length())
+        slots = [0] * (4 << len(keys).bit_length())
         mask = len(slots) - 1
         for number, key in enumerate(keys, 1):
-            slot = mixed(0, key, self._inference) >> SLOT_SHIFT & mask
+            code = mixed(0, key, self._inference)
+            slot = code >> SLOT_SHIFT & mask
             while slots[slot]:
                 slot = slot + 1 & mask
-            slots[slot] = number
+            slots[slot] = tag_of(code) | number
         return slots
 
 

@@ -43,7 +43,7 @@ def _values(table: Mapping[K, V]) -> list[V]:
 
 
 def _slots(table: Mapping[K, V]) -> list[int]:
-    """Each is 0, or 1 more than a key's place. Their number is a power of 2."""
+    """Each is 0, or a tag and 1 more than a key's place. Their number is a power of 2."""
     return part(table, 2)
 
 
@@ -71,19 +71,26 @@ def _search(keys: list[K], slots: list[int], key: K) -> int:
             if keys[place] == key:
                 return place
         return ABSENT
-    slot = mixed(0, key) >> SLOT_SHIFT
-    while True:
-        place = slots[slot & len(slots) - 1] - 1
-        if place == ABSENT or keys[place] == key:
+    code = mixed(0, key)
+    slot, tag = code >> SLOT_SHIFT, tag_of(code)
+    while value := slots[slot & len(slots) - 1]:
+        if 0 <= (place := (value ^ tag) - 1) < len(keys) and keys[place] == key:
             return place
         slot += 1
+    return ABSENT
 
 
-def _link(keys: list[K], slots: list[int], place: int, old: int, new: int) -> None:
-    slot = mixed(0, keys[place]) >> SLOT_SHIFT
-    while slots[slot & len(slots) - 1] != old:
+def tag_of(code: int) -> int:
+    """The part of a hash that a slot holds, which spares most comparisons with other keys."""
+    return (code & 0x7FFFFFFF) << 32
+
+
+def _link(keys: list[K], slots: list[int], place: int, is_linked: bool) -> None:
+    code = mixed(0, keys[place])
+    slot, value = code >> SLOT_SHIFT, tag_of(code) | place + 1
+    while slots[slot & len(slots) - 1] != (0 if is_linked else value):
         slot += 1
-    slots[slot & len(slots) - 1] = new
+    slots[slot & len(slots) - 1] = value if is_linked else 0
 
 
 @shared
@@ -92,7 +99,7 @@ def _rehash(keys: list[K], slots: list[int]) -> None:
     for slot in range(len(slots)):
         slots[slot] = 0
     for place in range(len(keys) if len(slots) else 0):
-        _link(keys, slots, place, 0, place + 1)
+        _link(keys, slots, place, True)
 
 
 @replaces(*_all("__contains__"))
@@ -149,7 +156,7 @@ def _add(table: dict[K, V], key: K, value: V) -> None:
     lists.append(keys, key)
     lists.append(_values(table), value)
     if 2 * len(keys) <= len(slots):
-        _link(view(keys), slots, len(keys) - 1, 0, len(keys))
+        _link(view(keys), slots, len(keys) - 1, True)
     elif len(keys) > FEW_KEYS or len(slots):
         _rehash(view(keys), slots)
 
@@ -176,7 +183,7 @@ def _remove_at(table: dict[K, V], place: int) -> V:
     keys, slots, value = _keys(table), _slots(table), view(_values(table))[place]
     is_last = place == len(keys) - 1
     if is_last and len(slots):  # No later key has stepped over its slot.
-        _link(view(keys), slots, place, place + 1, 0)
+        _link(view(keys), slots, place, False)
     lists.remove_at(keys, place)
     lists.remove_at(_values(table), place)
     if not is_last:

@@ -18,7 +18,7 @@ from clew.compiler.translator.library.primitives import (
 from clew.compiler.translator.library.registry import changes, replaces, shared
 
 IS_CHECKED = False
-SHORT = 16  # So many small items are searched one by one.
+SHORT = 16  # So many items are searched one by one.
 T = TypeVar("T")
 
 
@@ -87,6 +87,8 @@ def _has(items: list[T], item: object) -> bool:
         for each in items:
             is_found |= each == item
         return is_found
+    if len(items) <= SHORT:  # Most unequal items differ at once, and order takes longer to tell.
+        return lists.is_among(items, item)
     at = _place_of(items, item)
     return at < len(items) and items[at] == item
 

@@ -115,6 +115,8 @@ def number_in(text: str, base: int) -> int:
 
 
 def _is_at(text: list[str], part: list[str], at: int) -> bool:
+    if len(part) > 1 and (text[at] != part[0]) | (text[at + 1] != part[1]):
+        return False
     return lists.shared_prefix(text[at : at + len(part)], part) == len(part)
 
 
