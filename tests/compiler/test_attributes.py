@@ -136,6 +136,9 @@ class Tally:
     def is_goal(self):
         return self.watched[0] == 2
 
+    def snapshot(self):
+        return self.counts[0]
+
 
 def test_a_list_that_never_changed_may_be_shared_with_one_that_does():
     fast = clew.compile(Tally())

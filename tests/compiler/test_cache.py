@@ -1,6 +1,8 @@
 """Machine code is kept for later processes, and is never used for anything that has changed."""
 
 import runpy
+import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -110,3 +112,27 @@ def test_another_compiler_or_processor_or_a_damaged_file(write, compilations, mo
 def test_a_folder_that_cannot_be_written_costs_only_time(write, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(write("A file.")))
     assert cost_of(problem_in(write, RULES)[0]) == 60
+
+
+def test_rules_that_were_typed_at_the_prompt(monkeypatch):
+    typed = [
+        "def moves(n):\n    return [n + 1]",
+        "def moves(n):\n    return [\n        n + 2,\n]",
+        "is_goal = lambda n: n == 8",
+    ]
+    lines, names = "\n".join(typed).splitlines(), {}
+    history = SimpleNamespace(
+        get_current_history_length=lambda: len(lines), get_history_item=lambda at: lines[at - 1]
+    )
+    monkeypatch.setitem(sys.modules, "readline", history)
+    for statement in typed:
+        exec(compile(statement + "\n", "<stdin>", "single"), names)
+    assert cost_of(clew.problem(0, names["moves"], names["is_goal"])) == 4
+
+
+@pytest.mark.turns_to_python
+def test_a_file_that_was_edited_after_it_ran_is_not_what_is_compiled(write, caplog):
+    names = runpy.run_path(str(write(RULES.replace("60", "50"), "edited.py")))
+    write(RULES.replace("n + more", "n + more + 1"), "edited.py")
+    assert cost_of(clew.problem(0, names["moves"], names["is_goal"])) == 50
+    assert "has changed since it was run" in caplog.text

@@ -14,6 +14,7 @@ from clew.compiler.drivers import driver
 from clew.compiler.runtime import program
 from clew.compiler.translator.arithmetic import Arithmetic
 from clew.puzzles import Queens
+from clew.search.problem.resumed import Resumed
 
 LIMIT = 5000
 
@@ -477,3 +478,21 @@ def test_a_key_on_snapshots():
     for method in ("dfs", "bfs", "idastar"):
         slow, fast = (clew.find_path(p, method=method) for p in (Parity(), clew.compile(Parity())))
         assert (fast.status, fast.stats[:2]) == ("none", slow.stats[:2])
+
+
+def test_from_another_start_the_rules_still_see_their_own():
+    class Tenfold(Numbers):
+        def is_goal(self, number):
+            return number == 10 * self.start
+
+    assert clew.shortest_path(clew.compile(Resumed(Tenfold(), 4))).path == [4, 5, 10]
+
+
+@pytest.mark.turns_to_python
+def test_rules_that_take_any_item_of_a_set_are_told_what_to_write(caplog):
+    def onward(left):
+        return [left - {next(iter(left))}]
+
+    problem = clew.problem(frozenset({8, 1, 16}), onward, lambda left: not left)
+    assert clew.shortest_path(clew.compile(problem)).path == clew.shortest_path(problem).path
+    assert "write min(items)" in caplog.text

@@ -37,7 +37,7 @@ def test_the_cheapest_path_and_any_path(name):
             assert problem.is_goal(result.path[-1])
 
 
-@pytest.mark.parametrize("name", ["coloring", "countdown", "delivery", "latin", "pegs"])
+@pytest.mark.parametrize("name", ["coloring", "countdown", "delivery", "latin", "nonogram", "pegs"])
 def test_counts_and_listings_alone_and_on_workers(name, tmp_path):
     def listed(problem, **options):
         return sorted((repr(r.moves), r.cost) for r in clew.all_paths(problem, **options))
@@ -75,3 +75,20 @@ print(clew.find_path(fast).moves)
         monkeypatch.setenv("PYTHONHASHSEED", seed)
         outputs.add(python("-c", script).stdout)
     assert len(outputs) == 1 and "blue" in outputs.pop()
+
+
+def test_a_checkpoint_goes_on_in_processes_whose_sets_have_another_order(python):
+    def count(seed, *options):
+        solve = "-m", "clew", "solve", RULES / "coloring.py", "--compile", "--aim", "count"
+        return python(*solve, "--checkpoint", "count.json", *options, PYTHONHASHSEED=seed)
+
+    total = str(clew.count_paths(load("coloring")))
+    assert "limit" in count("1", "--max-nodes", "300").stderr
+    assert total in count("2", "--workers", "2").stdout.replace(",", "")
+
+
+@pytest.mark.parametrize("name", ["sokoban", "rush_hour"])
+def test_the_examples(name):
+    names = runpy.run_path(str(RULES.parents[2] / "examples" / f"{name}.py"))
+    problem = names[name.title().replace("_", "")]()
+    assert clew.shortest_path(clew.compile(problem)).moves == clew.shortest_path(problem).moves

@@ -17,6 +17,7 @@ from clew.core.user_code import is_library
 from clew.search.engine import Engine
 from clew.search.problem.interfaces import explaining_misuse, is_reversible, key_of
 from clew.search.problem.neighbors import NeighborProblem
+from clew.search.problem.resumed import Resumed
 
 FEW_GOALS = 8
 
@@ -81,7 +82,8 @@ def _adapted(problem: object, meter: Meter) -> tuple[Adapter, Subject]:
     flags = has["cost"], has["estimate"], key_of(problem) is not None
     if is_reversible(problem):
         return Reversible(*flags, has["way_back"]), Subject(problem, {})
-    return Snapshots(*flags), Subject(problem, {STARTS: [getattr(problem, "start", None)]})
+    rules = problem.own_rules if type(problem) is Resumed else problem
+    return Snapshots(*flags), Subject(rules, {STARTS: [getattr(problem, "start", None)]})
 
 
 def _adapted_functions(problem: NeighborProblem[Hashable], meter: Meter) -> tuple[Adapter, Subject]:

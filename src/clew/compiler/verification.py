@@ -33,6 +33,7 @@ from clew.search.problem.interfaces import (
     reversible_cursor,
 )
 from clew.search.problem.keyed_space import Keyed
+from clew.search.problem.resumed import Resumed
 from clew.search.problem.undo_check import UndoCheck
 
 COMPARED_STATES, COMPARED_SECONDS, LONGEST_WALK = 200, 0.02, 50
@@ -46,6 +47,8 @@ class Differs(NeedsPython):
 def copy_of(problem: object, program: Program) -> object:
     if not program.changed:
         return problem
+    if type(problem) is Resumed:
+        return Resumed(copy_of(problem.own_rules, program), problem.start)
     twin, kept = copy.copy(problem), {id(symbol): symbol for symbol in program.symbols}
     for name in program.held:
         object.__setattr__(twin, name, copy.deepcopy(getattr(problem, name), kept))

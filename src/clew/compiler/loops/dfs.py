@@ -94,7 +94,12 @@ def walk(style: Style, variant: Variant, rules: Rules, address: int) -> int:
             _is_new(search, cursor.key_after(style, rules, here.move), 0.0)
         here.stop = UNEXPANDED
     cost, untried, stop, top = here.cost, here.next, here.stop, here.top
-    has_arrived, bound, ceiling, least_cut = stop < 0, search.bound, search.ceiling, search.least_cut
+    has_arrived, bound, ceiling, least_cut = (
+        stop < 0,
+        search.bound,
+        search.ceiling,
+        search.least_cut,
+    )
     while True:
         if has_arrived:  # Expand the state, unless it is time to pause.
             search.current, stop = depth, UNEXPANDED

@@ -87,7 +87,8 @@ class Program:
         )
         self.gives_costs = adapters.GIVES_COSTS in translator.facts
         # Its moves may then come in another order than in Python.
-        self.is_reordered = translator.reads_set_in_order or self.gives_costs
+        self.reads_set_in_order = translator.reads_set_in_order
+        self.is_reordered = self.reads_set_in_order or self.gives_costs
         self.needs_collector = bool(translator.roots)
         self.held = [
             n for n in translator.fields if n not in subject.given and not n.startswith(CACHE)

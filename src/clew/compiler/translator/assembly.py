@@ -104,7 +104,9 @@ class Function:
 
     def text(self, is_inlined: bool = False) -> str:
         """One that is exported may instead be inlined into a loop that is compiled with it."""
-        parameters = ", ".join(["ptr noalias %context", *(f"i64 {each}" for each in self.parameters)])
+        parameters = ", ".join(
+            ["ptr noalias %context", *(f"i64 {each}" for each in self.parameters)]
+        )
         linkage = "" if self.is_exported and not is_inlined else "internal "
         hint = "alwaysinline" if self.is_exported and is_inlined else ""
         lines = [

@@ -35,7 +35,7 @@ from clew.compiler.translator.packing import Packing
 
 CACHE = "(cache) "  # So begins the name of the dict that stands in for a `functools.cache`.
 BUILT_IN = (int, float, complex, str, bytes, tuple, frozenset, range, np.generic, *MUTABLE)
-PARTS = {range: ("start", "stop", "step"), complex: ("real", "imag")}
+PARTS = dict.fromkeys((range, slice), ("start", "stop", "step")) | {complex: ("real", "imag")}
 MISSING = object()
 
 

@@ -29,7 +29,14 @@ from clew.compiler.translator.classes import (
     own_method,
 )
 from clew.compiler.translator.errors import Mismatch, Unsupported
-from clew.compiler.translator.functions import BY_NAME, Closure, Functions, Spread, is_compilers
+from clew.compiler.translator.functions import (
+    BY_NAME,
+    Closure,
+    Functions,
+    Listed,
+    Spread,
+    is_compilers,
+)
 from clew.compiler.translator.guards import containers_in
 from clew.compiler.translator.kinds import FLOAT, INT, NONE, Known, Value, described, known
 from clew.compiler.translator.library import dicts, registry, tools
@@ -42,6 +49,9 @@ LEFT_TO_PYTHON = ("numpy", "numba", "random", "_random", "cmath")
 PLAIN = (int, float, complex, bool, str, bytes, tuple, frozenset, range, type(None), *MUTABLE)
 ADVICE = {
     "open": "read the file beforehand",
+    "mappingproxy": "use a plain dict",
+    "hash": "use the value itself",
+    "id": "use the value itself",
     "re": "use the methods of strings, or a table made beforehand",
     "fractions": "use integers over a common denominator",
     "decimal": "use integers, such as cents",
@@ -85,6 +95,8 @@ class Calls(Functions):
         match function:
             case Bound():
                 return function
+            case Listed():
+                return Bound(known(function.closure), [])
             case MethodType():
                 return Bound(known(function.__func__), [known(function.__self__)])
             case partial():
@@ -286,5 +298,7 @@ def _not_compiled(function: object) -> Unsupported:
     package = _package_of(function)
     if package in LEFT_TO_PYTHON or function is print:
         return Mismatch(f"{name}() is not compiled")
-    advice = ADVICE.get(name) or ADVICE.get(package, "write it out as a function of your own")
+    advice = ADVICE.get(name.partition(".")[0]) or ADVICE.get(
+        package, "write it out as a function of your own"
+    )
     return Unsupported(f"{name}() cannot be compiled; {advice}")

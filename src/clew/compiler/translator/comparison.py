@@ -43,7 +43,6 @@ from clew.compiler.translator.kinds import (
     known,
 )
 from clew.compiler.translator.library import dicts, lists, sets
-from clew.compiler.translator.library.primitives import Keys
 from clew.compiler.translator.memory import Memory
 
 EXACT = 2**53  # Floats hold every integer up to this.
@@ -328,7 +327,7 @@ def _family(kind: Kind) -> type:
         return object
     if issubclass(kind.cls, (*NUMBERS, complex)):
         return float
-    if kind.cls in (*SETS, Keys):
+    if kind.cls in SETS or issubclass(kind.cls, dicts.SetView):
         return set
     if kind.cls is bytearray:
         return bytes

@@ -13,7 +13,8 @@ DEPTH = 9  # Of recursion.
 IMAGE = 10  # The address of the constants.
 NURSERY = 11  # The least number of bytes that are allocated between two collections.
 HAS_FAILED = 12  # 1 or 0. LLVM can follow this constant, and so keeps failures off the hot path.
-OWN = 13  # The first of the problem's attributes.
+HAS_COPIED_VIEW = 13  # In this call of the rules, part of an array was copied, as a column is.
+OWN = 14  # The first of the problem's attributes.
 
 TURNS = 2**12
 PERIOD_BITS = 24  # Of clock cycles.

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, suppress
 from functools import partial
 from typing import NoReturn
 
-from clew.compiler.translator.errors import Line, Mismatch, Unreachable, Unsupported
+from clew.compiler.translator.errors import Line, Unreachable, Unsupported
 from clew.compiler.translator.flow import Label, Scope, Unbound
 from clew.compiler.translator.functions import BY_NAME, Spread, variable_in
 from clew.compiler.translator.iteration import Body
@@ -89,7 +89,7 @@ class Expressions(Operators):
             case ast.Tuple(items):
                 return self.gathered(self._spread(items))
             case ast.List(items) if not any(isinstance(each, ast.Starred) for each in items):
-                return self.new_list([*map(self.evaluate, items)])
+                return self.new_list([self.listed(self.evaluate(each)) for each in items])
             case ast.List(items) | ast.Set(items):
                 cls = list if isinstance(node, ast.List) else set
                 return self.call(cls, self.gathered([*map(self.storable, self._spread(items))]))
@@ -97,7 +97,7 @@ class Expressions(Operators):
                 table = self.call(dict)
                 for key, value in zip(keys, values, strict=True):
                     if key:
-                        self.set_item(table, self.evaluate(key), self.evaluate(value))
+                        self.set_item(table, self.evaluate(key), self.listed(self.evaluate(value)))
                     else:
                         self.call(dicts.update, table, self.evaluate(value))
                 return table
@@ -117,8 +117,8 @@ class Expressions(Operators):
                 return self.call(format, shown, self.evaluate(spec)) if spec else shown
             case ast.FormattedValue():
                 raise Unsupported("!r is not compiled in an f-string; leave it out")
-            case ast.Slice():
-                raise Mismatch("an array is sliced in two dimensions")
+            case ast.Slice(first, stop, step):
+                return self.struct([*map(self.evaluate, (first, stop, step))], slice)
         raise Unsupported("this kind of expression cannot be compiled")
 
     def only_read(self, node: ast.expr) -> Value:

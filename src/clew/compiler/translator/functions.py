@@ -50,6 +50,13 @@ class Closure(Transient):
 
 
 @dataclass(eq=False)
+class Listed:
+    """An inner function in a list or a dict, where it is a symbol. It lasts as its scope does."""
+
+    closure: Closure
+
+
+@dataclass(eq=False)
 class Spread(Transient):
     """`*items` in a call, where their number is not known."""
 
@@ -353,6 +360,18 @@ class Functions(Collector):
         by_name = zip(given.kwonlyargs, given.kw_defaults, strict=True)
         defaults = {each.arg: default(value) for each, value in (*by_place, *by_name) if value}
         return known(Closure(node, scope.function, scope, defaults))
+
+    def listed(self, value: Value) -> Value:
+        closure = value.kind.value if isinstance(value.kind, Known) else None
+        scope = self.frame.scope
+        if (
+            isinstance(closure, Closure)
+            and scope
+            and closure.parent is scope
+            and not closure.defaults
+        ):
+            return known(self.derived(closure.node, scope.number, lambda: Listed(closure)))
+        return value
 
 
 def variable_in(scope: Scope | None, name: str) -> Variable | None:

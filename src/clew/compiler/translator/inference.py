@@ -1,5 +1,6 @@
 """What the passes learn about kinds. It only ever widens, so the passes come to an end."""
 
+import dataclasses
 from collections import deque
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from enum import Enum
@@ -17,6 +18,7 @@ from clew.compiler.translator.classes import (
     Transient,
     has_parts,
     is_symbol,
+    own_method,
     parts_of,
 )
 from clew.compiler.translator.errors import Mismatch, Unsupported
@@ -53,6 +55,7 @@ class Inference:
     def __init__(self) -> None:
         self.has_widened = False
         self.has_numpy = False  # Then a bool may be NumPy's, which adds and inverts otherwise.
+        self.copies_views = False
         self.symbols: list[object] = [None]
         self._numbers = {id(None): 0}
         self._kinds: dict[Hashable, Kind] = {}
@@ -227,7 +230,13 @@ def _unfit(value: object) -> Unsupported:
             "a generator or an inner function is kept for later; make a list of the one, and "
             "define the other outside the rules"
         )
-    name = type(value).__name__
+    cls: type = type(value)
+    name = cls.__name__
+    if dataclasses.is_dataclass(value) or own_method(cls, "__eq__"):
+        return Unsupported(
+            f"{name} has an equality of its own; make it a frozen dataclass whose fields are all "
+            "compared, and give the problem a key"
+        )
     if type(value).__module__.startswith(("numpy", "numba")):
         return Mismatch(f"NumPy's {name} is not compiled")
     return Unsupported(

@@ -11,6 +11,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 
+from clew.compiler.translator import context
 from clew.compiler.translator.assembly import HEADER
 from clew.compiler.translator.attributes import Bound, Super
 from clew.compiler.translator.calls import INTRINSICS, Calls
@@ -94,6 +95,10 @@ class Intrinsics(Calls):
         self.fail_if(self.equal(bounds[2], known(0)), "a range's step is 0", ValueError)
         parts = [b if b.kind.cls is int else integer(self.word_of(b)) for b in bounds]
         return self.struct(parts, range)
+
+    @intrinsic(slice)
+    def _slice(self, first: Value, stop: Value | None = None, step: Value = NONE) -> Value:
+        return self.struct([first, stop, step] if stop else [NONE, first, NONE], slice)
 
     @intrinsic(isinstance)
     def _isinstance(self, value: Value, classes: Value) -> Value:
@@ -367,6 +372,18 @@ class Intrinsics(Calls):
     @intrinsic(primitives.has_numpy)
     def _has_numpy(self) -> Value:
         return known(self.inference.has_numpy)
+
+    @intrinsic(primitives.holds_sets)
+    def _holds_sets(self, value: Value) -> Value:
+        kinds = kinds_within(self.inference.widened(value.kind))
+        return known(any(kind.cls in SETS for kind in kinds))
+
+    @intrinsic(primitives.note_copied_view)
+    def _note_copied_view(self) -> Value:
+        self.inference.has_widened |= not self.inference.copies_views
+        self.inference.copies_views = True
+        self.put(context.HAS_COPIED_VIEW, 1)
+        return NONE
 
     @intrinsic(primitives.is_small)
     def _is_small(self, value: Value) -> Value:

@@ -15,8 +15,7 @@ from clew.compiler.translator.errors import Mismatch, Unsupported
 from clew.compiler.translator.inference import LONGEST_STRUCT, members_of
 from clew.compiler.translator.intrinsics import Intrinsics
 from clew.compiler.translator.kinds import COMPLEX, Known, Value, described, known
-from clew.compiler.translator.library import arrays, formats, numbers, registry, tools
-from clew.compiler.translator.library.primitives import Keys
+from clew.compiler.translator.library import arrays, dicts, formats, numbers, registry, tools
 
 # By the names of their special methods.
 BINARY: dict[type[ast.AST], str] = {
@@ -83,7 +82,7 @@ class Operators(Intrinsics):
     def _on_collections(self, name: str, one: Value, other: Value, in_place: bool) -> Value:
         if name == "mul" and issubclass(one.kind.cls, NUMBERS):
             one, other, in_place = other, one, False
-        if Keys in (one.kind.cls, other.kind.cls):
+        if any(issubclass(each.kind.cls, dicts.SetView) for each in (one, other)):
             one, other, in_place = self.call(set, one), self.call(set, other), False
         cls, theirs = one.kind.cls, other.kind.cls
         if name == "add" and all(self._is_short_tuple(each) for each in (one, other)):

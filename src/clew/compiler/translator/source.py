@@ -16,6 +16,8 @@ from clew.core.user_code import OWN_FOLDER
 Definition = ast.FunctionDef | ast.Lambda
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 
+MOST_TYPED = 1000  # Lines of history that are looked through.
+
 # The text of each file that was read, by which a worker compiles rules whose file it has not.
 texts: dict[str, str] = {}
 
@@ -50,6 +52,19 @@ def _texts_of(function: FunctionType) -> Iterator[str]:
     yield "".join(linecache.getlines(name, function.__globals__))
     if name == "<string>" and "-c" in sys.orig_argv[:-1]:
         yield sys.orig_argv[sys.orig_argv.index("-c") + 1]
+    if name == "<stdin>":
+        yield from (text for text in _typed() if function.__code__.co_name.strip("<>") in text)
+
+
+def _typed() -> Iterator[str]:
+    """What may be the statements typed at the prompt, which before Python 3.13 keeps no source."""
+    if readline := sys.modules.get("readline"):
+        count = readline.get_current_history_length()
+        lines = [readline.get_history_item(1 + at) for at in range(count)][-MOST_TYPED:]
+        starts = [at for at, line in enumerate(lines) if line and not line[0].isspace()]
+        for at in reversed(range(len(starts))):  # A decorator or a bracket may begin a line too.
+            for stop in [*starts, len(lines)][at + 1 : at + 4]:
+                yield "\n".join(lines[starts[at] : stop]) + "\n"
 
 
 @lru_cache(4096)

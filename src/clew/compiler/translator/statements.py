@@ -7,14 +7,12 @@ from contextlib import suppress
 from functools import partial
 from typing import NoReturn, cast
 
-import numpy as np
-
 from clew.compiler.translator.errors import Mismatch, Unreachable, Unsupported
 from clew.compiler.translator.expressions import Expressions
 from clew.compiler.translator.flow import Frame, Label
 from clew.compiler.translator.functions import variable_in
 from clew.compiler.translator.kinds import NONE, Known, Value, known
-from clew.compiler.translator.library import arrays, lists, tools
+from clew.compiler.translator.library import tools
 from clew.compiler.translator.operators import BINARY
 from clew.compiler.translator.source import Definition, assigned_in
 
@@ -105,7 +103,7 @@ class Statements(Expressions):
                 case ast.Attribute(owner, name):
                     self.set_attribute(self.evaluate(owner), self.mangled(name), value)
                 case ast.Subscript(owner, ast.Slice(first, stop, step)):
-                    self._set_slice(value, *map(self.evaluate, (owner, first, stop, step)))
+                    self.set_slice(value, *map(self.evaluate, (owner, first, stop, step)))
                 case ast.Subscript(owner, index):
                     self.set_item(self.evaluate(owner), self.evaluate(index), value)
 
@@ -116,17 +114,6 @@ class Statements(Expressions):
                 "in the problem's attributes"
             )
         self.bind(variable, value)
-
-    def _set_slice(
-        self, items: Value, owner: Value, first: Value, stop: Value, step: Value
-    ) -> Value:
-        if self.is_split(owner):
-            return self.split(owner, lambda each: self._set_slice(items, each, first, stop, step))
-        if owner.kind.cls is np.ndarray:
-            return self.call(arrays.assign, self.sliced(owner, first, stop, step), items)
-        if self.changing(owner).cls is not list:
-            raise Mismatch("only a list's slices are assigned when compiled")
-        return self.call(lists.set_slice, owner, first, stop, step, self.call(tuple, items))
 
     def _update(self, node: ast.AugAssign) -> None:
         def updated(old: Value) -> Value:
@@ -140,7 +127,7 @@ class Statements(Expressions):
                 self.set_attribute(owner, name, updated(self.attribute(owner, name)))
             case ast.Subscript(source, ast.Slice(first, stop, step)):
                 owner, *bounds = map(self.evaluate, (source, first, stop, step))
-                self._set_slice(updated(self.sliced(owner, *bounds)), owner, *bounds)
+                self.set_slice(updated(self.sliced(owner, *bounds)), owner, *bounds)
             case ast.Subscript(source, subscript):
                 owner, index = self.evaluate(source), self.evaluate(subscript)
                 self.set_item(owner, index, updated(self.item(owner, index)))
@@ -150,7 +137,9 @@ class Statements(Expressions):
             case ast.Name(name) if variable := variable_in(self.scope, name):
                 self.variables.pop(variable, None)
             case ast.Subscript(owner, ast.Slice(first, stop, None)):
-                self._set_slice(known(()), *map(self.evaluate, (owner, first, stop, None)))
+                self.set_slice(known(()), *map(self.evaluate, (owner, first, stop, None)))
+            case ast.Subscript(_, ast.Slice()):
+                raise Unsupported("a slice with a step is deleted; make a list of what stays")
             case ast.Subscript(owner, index):
                 self.call(tools.delete, self.evaluate(owner), self.evaluate(index))
             case _:

@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from clew.compiler.translator import context
 from clew.compiler.translator.classes import DICTS, SETS, own_method
 from clew.compiler.translator.errors import Mismatch
 from clew.compiler.translator.image import in_order
@@ -32,7 +33,6 @@ from clew.compiler.translator.kinds import (
     known,
 )
 from clew.compiler.translator.library import arrays, dicts, lists, sets, strings
-from clew.compiler.translator.library.primitives import Keys
 
 FEW = 6  # So many constants are compared one by one.
 INDEXED = (str, bytes, bytearray, tuple, list, deque, np.ndarray)
@@ -69,11 +69,13 @@ class Subscripts(Iteration):
                 self.fail(f"{type(error).__name__}: {error}", type(error))
         if kind.cls in DICTS:
             return self.call(dicts.item, owner, index)
+        if index.kind.cls is slice:
+            return self.sliced(owner, *self.parts(index))
         if kind.cls is range:
             return self.call(lists.range_item, owner, index)
-        if kind.cls is np.ndarray and isinstance(self.inference.widened(index.kind), Struct):
-            return reduce(self.item, self.parts(index), owner)
-        if not issubclass(kind.cls, INDEXED) or kind.cls is Keys:
+        if kind.cls is np.ndarray and index.kind.cls in (tuple, list, np.ndarray):
+            return self.call(arrays.selected, owner, index)
+        if not issubclass(kind.cls, INDEXED):
             raise Mismatch(f"{described(kind)} has no subscripts")
         if isinstance(kind, Struct):
             return self._part_at(self.parts(owner), self.plain(index))
@@ -118,12 +120,18 @@ class Subscripts(Iteration):
             return self.call(method, owner, index, value)
         if kind.cls in DICTS:
             return self.call(dicts.set_item, owner, index, value)
-        if kind.cls is np.ndarray and isinstance(self.inference.widened(index.kind), Struct):
-            *outer, last = self.parts(index)
-            return self.set_item(reduce(self.item, outer, owner), last, value)
+        if index.kind.cls is slice:
+            return self.set_slice(value, owner, *self.parts(index))
+        if kind.cls is np.ndarray and index.kind.cls is tuple:
+            return self.call(arrays.assign_at, owner, index, value)
         if isinstance(kind, Span) and kind.cls is tuple and not self.frame.is_checked:
             self.store(value, kind.item, owner.word, self.word_of(index))
             return NONE
+        if kind.cls is np.ndarray and self.inference.copies_views:
+            is_copied = self.test("ne", self.get(context.HAS_COPIED_VIEW), 0)
+            self.fail_if(is_copied, "an array changes after a column is taken; index the items")
+            if not isinstance(kind, Vector | Known):
+                raise Mismatch("a column is changed; index the array itself")
         vector = self.changing(owner)
         if kind.cls is set and self.frame.is_checked:
             raise Mismatch("a set has no subscripts")
@@ -136,6 +144,17 @@ class Subscripts(Iteration):
         item, span = self.inference.admit(vector.cell, value.kind), self.span(owner)
         self.store(value, item, span.word, self._index(self.plain(index), span.words[1]))
         return NONE
+
+    def set_slice(
+        self, items: Value, owner: Value, first: Value, stop: Value, step: Value
+    ) -> Value:
+        if self.is_split(owner):
+            return self.split(owner, lambda each: self.set_slice(items, each, first, stop, step))
+        if owner.kind.cls is np.ndarray:
+            return self.call(arrays.assign, self.sliced(owner, first, stop, step), items)
+        if self.changing(owner).cls is not list:
+            raise Mismatch("only a list's slices are assigned when compiled")
+        return self.call(lists.set_slice, owner, first, stop, step, self.call(tuple, items))
 
     def _as_element(self, value: Value, kind: Kind) -> Value:
         if kind is BOOL:
@@ -156,13 +175,15 @@ class Subscripts(Iteration):
                 return known(kind.value[slice(*values)])
             if isinstance(kind, Struct) and issubclass(kind.cls, tuple):
                 return self.struct(self.parts(owner)[slice(*values)])
-        if not issubclass(kind.cls, (*INDEXED, range)) or kind.cls is deque:
+        if kind.cls is range:
+            return self.call(lists.range_slice, owner, first, stop, step)
+        if not issubclass(kind.cls, INDEXED) or kind.cls is deque:
             raise Mismatch(f"{described(kind)} cannot be sliced")
         span = self.recast(self.span(owner), tuple)
         if step != NONE:
-            if kind.cls is np.ndarray:
-                raise Mismatch("an array is sliced with a step")
             part = self.call(lists.stepped, span, first, stop, step)
+            if kind.cls is np.ndarray:
+                return self.call(arrays.copied_view, part)
         elif self.frame.is_checked:
             ends = self.call(lists.ends_of, integer(span.words[1]), first, stop)
             part = self.subspan(span, *map(self.word_of, self.parts(ends)))

@@ -18,6 +18,7 @@ from clew.puzzles.catalog import Puzzle
 from clew.search.engine import Engine
 from clew.search.problem.interfaces import Cursor, StartChoice, is_reversible
 from clew.search.problem.neighbors import NeighborProblem
+from clew.search.problem.resumed import Resumed
 from clew.search.tracer import label_of
 
 MOST_SCANNED = 100_000  # Legal moves, in looking for one that has changed its place.
@@ -107,12 +108,9 @@ class Game:
         """The problem whose start is this position."""
         if is_reversible(self.rules) or not self.played:
             return self.puzzle.problem
-        if type(self.rules) is NeighborProblem:
-            moved = self.rules.starting_at(self.cursor.snapshot())
-            return moved if self.rules is self.puzzle.problem else api.compile(moved)
-        resumed = _Resumed(self.rules)
-        resumed.start = self.cursor.snapshot()
-        return resumed
+        rules, here = self.rules, self.cursor.snapshot()
+        moved = rules.starting_at(here) if type(rules) is NeighborProblem else Resumed(rules, here)
+        return moved if rules is self.puzzle.problem else api.compile(moved)
 
     def rewind(self) -> None:
         while self.played:
@@ -139,13 +137,3 @@ class Game:
     def _undo(self) -> None:
         self.cursor.undo(self.played.pop())
         self._costs.pop()
-
-
-class _Resumed:
-    start: object
-
-    def __init__(self, rules: object) -> None:
-        self._rules = rules
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(self._rules, name)

@@ -1,6 +1,8 @@
 """The common parts of NumPy. An array is a list, or a list of its rows, whose length is fixed."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, pairwise
 from typing import TypeAlias, cast
 
 import numpy as np
@@ -9,13 +11,16 @@ from clew.compiler.translator.kinds import NARROW
 from clew.compiler.translator.library.primitives import (
     give_up,
     is_narrow,
+    note_copied_view,
     recast,
     to_narrow,
+    view,
 )
 from clew.compiler.translator.library.registry import changes, replaces
 
 Array: TypeAlias = "list[Element]"
 Element: TypeAlias = "float | Array"
+Index = tuple[int | slice, ...] | list[int]
 Shape = int | tuple[int, ...]
 DType = Callable[[float], float]
 
@@ -109,6 +114,47 @@ def flattened(array: Array) -> Array:
     return _array(flat(array))
 
 
+def copied_view(items: Iterable[Element]) -> Array:
+    note_copied_view()
+    return cast(Array, recast(view(items), np.ndarray))
+
+
+def selected(array: Array, index: Index) -> Element:
+    """By a tuple of integers and slices, a mask or a list of places."""
+    if not isinstance(index, tuple):
+        places = list(index)
+        if any(map(_is_nested, places)):
+            give_up("an array is indexed by one of several dimensions")
+        if places and type(places[0]) is bool:
+            return array_of([row for row, is_kept in zip(array, places, strict=True) if is_kept])
+        return array_of([array[at] for at in places])
+    if _is_nested(index[0]):
+        give_up("an array is indexed by several arrays")
+    part = array[index[0]]
+    if len(index) == 1:
+        return part
+    if not isinstance(index[0], slice):
+        return selected(_rows(part), index[1:])
+    rows = [selected(_rows(row), index[1:]) for row in _rows(part)]
+    if not rows:
+        give_up("no rows of an array are taken")
+    return _array(rows) if _is_nested(rows[0]) else copied_view(rows)
+
+
+def assign_at(array: Array, index: tuple[int | slice, ...], source: Element) -> None:
+    if len(index) == 1:
+        array[cast(int, index[0])] = source
+    elif not isinstance(index[0], slice):
+        assign_at(_rows(array[index[0]]), index[1:], source)
+    else:
+        rows, source = array[index[0]], array_of(source)  # The two may overlap.
+        depth = 1 + sum(isinstance(each, slice) for each in index[1:])
+        if _is_nested(source) and (len(shape_of(source)), len(_rows(source))) != (depth, len(rows)):
+            give_up("an array is given items of another shape")
+        for at, row in enumerate(rows):
+            assign_at(_rows(row), index[1:], _rows(source)[at] if _is_nested(source) else source)
+
+
 def elementwise(function: Callable[[float, float], float], one: Element, other: Element) -> Element:
     if _is_nested(one) and _is_nested(other):
         if shape_of(one) != shape_of(other):
@@ -162,6 +208,21 @@ def total(array: Array) -> int:
     return result
 
 
+def _single(array: Array) -> list[float]:
+    if len(shape_of(array)) != 1:
+        give_up("this is compiled only for an array of one dimension")
+    return cast(list[float], array)
+
+
+def _like(array: Array, number: int) -> Array:
+    assign(made := _rows(array_of(array)), number)
+    return made
+
+
+def _widened(number: float) -> float:
+    return number if isinstance(number, float) else int(number)
+
+
 replaces(*_both("min"), np.amin)(lambda array: min(flat(array)))
 replaces(*_both("max"), np.amax)(lambda array: max(flat(array)))
 replaces(*_both("any"))(lambda array: any(flat(array)))
@@ -174,3 +235,14 @@ replaces(np.absolute)(lambda array: abs(array))
 replaces(np.array_equal)(lambda one, other: to_list(one) == to_list(other))
 replaces(np.minimum)(lambda one, other: elementwise(min, one, other))
 replaces(np.maximum)(lambda one, other: elementwise(max, one, other))
+replaces(np.logical_and)(lambda one, other: elementwise(lambda a, b: bool(a and b), one, other))
+replaces(np.logical_or)(lambda one, other: elementwise(lambda a, b: bool(a or b), one, other))
+replaces(np.ndarray.ndim)(lambda array: len(shape_of(array)))
+replaces(np.zeros_like, np.empty_like)(lambda array: _like(array, 0))
+replaces(np.ones_like)(lambda array: _like(array, 1))
+replaces(np.sqrt)(lambda array: elementwise(lambda number, _: math.sqrt(number), array, 0))
+replaces(np.diff)(lambda array: _array(b - a for a, b in pairwise(_single(array))))
+replaces(np.sort)(lambda array: _array(sorted(_single(array))))
+replaces(np.unique)(lambda array: _array(sorted(set(flat(array)))))
+replaces(*_both("cumsum"))(lambda array: _array(accumulate(map(_widened, flat(array)))))
+replaces(*_both("nonzero"), np.where)(lambda array: (np.flatnonzero(_single(array)),))

@@ -2,11 +2,11 @@
 
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TypeVar, cast
+from dataclasses import dataclass
+from typing import Generic, TypeVar, cast
 
 from clew.compiler.translator.library import lists
 from clew.compiler.translator.library.primitives import (
-    Keys,
     Missing,
     assemble,
     dense_position,
@@ -15,7 +15,6 @@ from clew.compiler.translator.library.primitives import (
     mixed,
     note_order,
     part,
-    recast,
     resize,
     view,
 )
@@ -220,20 +219,61 @@ def clear(table: dict[K, V]) -> None:
     lists.clear(_slots(table))
 
 
+class SetView:
+    """A dict's keys or items, which follow it as it changes, and act as a set."""
+
+
+@dataclass(frozen=True)
+class Keys(SetView, Generic[K, V]):
+    table: Mapping[K, V]
+
+    def __iter__(self) -> Iterator[K]:
+        yield from self.table
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __contains__(self, key: K) -> bool:
+        return key in self.table
+
+
+@dataclass(frozen=True)
+class Items(SetView, Generic[K, V]):
+    keys: list[K]
+    values: list[V]
+
+    def __iter__(self) -> Iterator[tuple[K, V]]:
+        for place in range(len(self.keys)):
+            yield self.keys[place], self.values[place]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+
+@dataclass(frozen=True)
+class Values(Generic[V]):
+    values: list[V]
+
+    def __iter__(self) -> Iterator[V]:
+        yield from self.values
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+
 @replaces(*_all("keys"))
-def keys(table: Mapping[K, V]) -> Keys:
-    return recast(view(_keys(table)), Keys)
+def keys(table: Mapping[K, V]) -> Keys[K, V]:
+    return Keys(table)
 
 
 @replaces(*_all("values"))
-def values(table: Mapping[K, V]) -> list[V]:
-    return view(_values(table))
+def values(table: Mapping[K, V]) -> Values[V]:
+    return Values(_values(table))
 
 
 @replaces(*_all("items"))
-def items(table: Mapping[K, V]) -> Iterator[tuple[K, V]]:
-    for place in range(len(table)):
-        yield view(_keys(table))[place], view(_values(table))[place]
+def items(table: Mapping[K, V]) -> Items[K, V]:
+    return Items(_keys(table), _values(table))
 
 
 @changes(*_all("update"))

@@ -71,9 +71,14 @@ def numbered(iterable: Iterable[T], start: int = 0) -> Iterator[tuple[int, T]]:
 
 @replaces(reversed)
 def backwards(items: Sequence[T]) -> Iterator[T]:
-    source = items if isinstance(items, range | list) else view(items)
-    for at in range(len(source) - 1, -1, -1):
-        yield source[at]
+    return _down_from(pool := _pool(items), len(pool))
+
+
+def _down_from(pool: Sequence[T], count: int) -> Iterator[T]:
+    for at in range(count - 1, -1, -1):
+        if at >= len(pool):  # It has been shortened.
+            return
+        yield pool[at]
 
 
 def _pool(items: Iterable[T]) -> Sequence[T]:
@@ -237,6 +242,12 @@ def cycled(items: Iterable[T]) -> Iterator[T]:
         yield from pool
 
 
+@replaces(itertools.tee, is_pure=False)
+def copies(items: Iterable[T], count: int = 2) -> tuple[Iterable[T], ...]:
+    pool = tuple(items)
+    return tabulate(count, lambda _: lists.stream_of(view(pool)))
+
+
 @replaces(itertools.pairwise)
 def pairs(items: Iterable[T]) -> Iterator[tuple[T, T]]:
     pool = _pool(items)
@@ -283,8 +294,12 @@ def grouped(items: Iterable[T], key: Test[T] | None = None) -> Iterator[tuple[ob
 
 @replaces(itertools.product)
 def product(*iterables: Iterable[T], repeat: int = 1) -> Iterator[tuple[T, ...]]:
+    """As with those below, its items are read when it is made, and not when it is first used."""
     pools = tabulate(len(iterables), lambda n: view(tuple(iterables[n])))
-    count = len(pools) * repeat
+    return _rows_from(pools, len(pools) * repeat)
+
+
+def _rows_from(pools: Sequence[Sequence[T]], count: int) -> Iterator[tuple[T, ...]]:
     lengths = view(tabulate(count, lambda n: len(pools[n % len(pools)])))
     places, at = [0] * count, 0 if all(lengths) else -1
     while at >= 0:
@@ -297,11 +312,11 @@ def product(*iterables: Iterable[T], repeat: int = 1) -> Iterator[tuple[T, ...]]
             places[at] += 1
 
 
-def _chosen(items: Iterable[T], count: int, gap: int) -> Iterator[tuple[T, ...]]:
+def _chosen(pool: Sequence[T], count: int, gap: int) -> Iterator[tuple[T, ...]]:
     """The items at each list of places that rise by at least the gap."""
     if count < 0:
         raise ValueError("a count is negative")
-    pool, places = view(tuple(items)), [gap * n for n in range(count)]
+    places = [gap * n for n in range(count)]
     at = 0 if count == 0 or places[-1] < len(pool) else -1
     while at >= 0:
         yield tabulate(count, lambda n: pool[places[n]])
@@ -316,20 +331,23 @@ def _chosen(items: Iterable[T], count: int, gap: int) -> Iterator[tuple[T, ...]]
 
 @replaces(itertools.combinations)
 def combinations(iterable: Iterable[T], r: int) -> Iterator[tuple[T, ...]]:
-    return _chosen(iterable, r, 1)
+    return _chosen(view(tuple(iterable)), r, 1)
 
 
 @replaces(itertools.combinations_with_replacement)
 def combinations_with_replacement(iterable: Iterable[T], r: int) -> Iterator[tuple[T, ...]]:
-    return _chosen(iterable, r, 0)
+    return _chosen(view(tuple(iterable)), r, 0)
 
 
 @replaces(itertools.permutations)
 def permutations(iterable: Iterable[T], r: int | None = None) -> Iterator[tuple[T, ...]]:
+    items = tuple(iterable)
+    return _arranged(view(items), len(items) if r is None else r)
+
+
+def _arranged(pool: Sequence[T], count: int) -> Iterator[tuple[T, ...]]:
     """Each is the next in dictionary order, once the places that it leaves out are reversed."""
-    count = len(iterable) if r is None and isinstance(iterable, tuple) else r
-    pool = view(tuple(iterable))
-    count, places = len(pool) if count is None else count, list(range(len(pool)))
+    places = list(range(len(pool)))
     if count < 0:
         raise ValueError("a count is negative")
     at = 0 if count <= len(pool) else -1

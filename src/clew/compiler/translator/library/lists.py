@@ -11,6 +11,7 @@ from clew.compiler.translator.library.primitives import (
     copy_to,
     drop_first,
     give_up,
+    holds_sets,
     is_small,
     note_order,
     plain,
@@ -260,6 +261,13 @@ def range_item(numbers: range, at: int) -> int:
     return numbers.start + _within(len(numbers), at) * numbers.step
 
 
+def range_slice(numbers: range, start: int | None, stop: int | None, step: int | None) -> range:
+    places, first, gap = _places(len(numbers), start, stop, step), numbers.start, numbers.step
+    if not -(2**30) < gap < 2**30 or not -(2**30) < places.step < 2**30:
+        give_up("a range's step is too large")
+    return range(first + places.start * gap, first + places.stop * gap, places.step * gap)
+
+
 def is_in_range(numbers: range, number: object) -> bool:
     if not isinstance(number, int):
         return is_among(numbers, number)
@@ -302,6 +310,12 @@ def extended(items: list[T], more: Iterable[T]) -> list[T]:
     return items
 
 
+@changes(list.__imul__)
+def multiplied(items: list[T], times: int) -> list[T]:
+    set_slice(items, None, None, None, repeated(items, times))
+    return items
+
+
 def insert_at(items: list[T], at: int, item: T) -> None:
     length = len(items)
     resize(items, length + 1)
@@ -318,6 +332,12 @@ def insert(items: list[T], at: int, item: T) -> None:
 @changes(deque.appendleft)
 def append_left(items: list[T], item: T) -> None:
     insert_at(items, 0, item)
+
+
+@changes(deque.extendleft)
+def extend_left(items: list[T], more: Iterable[T]) -> None:
+    for item in tuple(more):
+        insert_at(items, 0, item)
 
 
 def remove_at(items: list[T], at: int) -> None:
@@ -398,7 +418,7 @@ def sort_view(items: list[T], precedes: Callable[[T, T], bool]) -> None:
 
 
 def _is_less(one: float, other: float) -> bool:
-    if isinstance(one, set | frozenset):
+    if holds_sets(one) and not (one < other or other < one or one == other):
         give_up("sets are sorted, but have only a partial order; sort them by key=sorted")
     return one < other
 

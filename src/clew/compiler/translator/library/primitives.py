@@ -10,10 +10,6 @@ from typing import NoReturn, TypeVar
 T = TypeVar("T")
 
 
-class Keys(tuple[object, ...]):
-    """The class of a dict's keys."""
-
-
 class Missing:
     """The default of an argument that may also be None."""
 
@@ -99,6 +95,16 @@ def is_narrow(value: object) -> bool:
 
 def has_numpy() -> bool:
     """Whether any number may be NumPy's."""
+    raise NotImplementedError
+
+
+def holds_sets(value: object) -> bool:
+    """Whether it may be a set, or have one within it."""
+    raise NotImplementedError
+
+
+def note_copied_view() -> None:
+    """NumPy would have given a view, so no array may change until this call of the rules ends."""
     raise NotImplementedError
 
 

@@ -177,18 +177,23 @@ def count(text: str, part: str, start: int | None = None, stop: int | None = Non
 
 
 @replaces(str.startswith)
-def starts_with(text: str, prefix: str | tuple[str, ...], start: int | None = None) -> bool:
+def starts_with(
+    text: str, prefix: str | tuple[str, ...], start: int | None = None, stop: int | None = None
+) -> bool:
     if isinstance(prefix, tuple):
-        return any(starts_with(text, each, start) for each in prefix)
-    first, stop = _bounds(text, start, None)
+        return any(starts_with(text, each, start, stop) for each in prefix)
+    first, stop = _bounds(text, start, stop)
     return first + len(prefix) <= stop and _is_at(view(text), view(prefix), first)
 
 
 @replaces(str.endswith)
-def ends_with(text: str, suffix: str | tuple[str, ...]) -> bool:
+def ends_with(
+    text: str, suffix: str | tuple[str, ...], start: int | None = None, stop: int | None = None
+) -> bool:
     if isinstance(suffix, tuple):
-        return any(ends_with(text, each) for each in suffix)
-    return len(suffix) <= len(text) and _is_at(view(text), view(suffix), len(text) - len(suffix))
+        return any(ends_with(text, each, start, stop) for each in suffix)
+    first, stop = _bounds(text, start, stop)
+    return first + len(suffix) <= stop and _is_at(view(text), view(suffix), stop - len(suffix))
 
 
 # Cutting and replacing.
