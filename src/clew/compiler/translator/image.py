@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Collection, Iterable, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from typing import SupportsComplex, SupportsInt, cast
 
 import numpy as np
@@ -137,10 +137,18 @@ class Image:
                 return numbers
         if kind is CHAR and isinstance(values, str):
             return [*map(ord, values)]
+        if kind == Span(CHAR, str) and classes == {str}:
+            lengths = [*map(len, texts := cast(Collection[str], values))]
+            first = self.placed(map(ord, "".join(texts)))
+            addresses = map(Address, accumulate((WORD * n for n in lengths), initial=first))
+            return [*chain.from_iterable(zip(addresses, lengths, strict=False))]
         if isinstance(kind, Struct) and {kind.cls} == classes == {tuple}:
             rows = cast(Collection[tuple[object, ...]], values)
             if {*map(len, rows)} == {len(kind.parts)} and {p.size for p in kind.parts} == {1}:
-                columns = map(self.rows_of, zip(*rows, strict=True), kind.parts)
+                columns = (
+                    self.rows_of([row[at] for row in rows], part)
+                    for at, part in enumerate(kind.parts)
+                )
                 return [*chain.from_iterable(zip(*columns, strict=True))]
         return [word for value in values for word in self.words_of(value, kind)]
 
@@ -159,8 +167,7 @@ class Image:
             return []
         slots = [0] * (4 << len(keys).bit_length())
         mask = len(slots) - 1
-        for number, key in enumerate(keys, 1):
-            code = mixed(0, key, self._inference)
+        for number, code in enumerate(_hashes(keys, self._inference), 1):
             slot = code >> SLOT_SHIFT & mask
             while slots[slot]:
                 slot = slot + 1 & mask
@@ -198,9 +205,31 @@ def in_order(items: Collection[object], inference: Inference) -> Collection[obje
 
     if not isinstance(items, SETS):
         return items
-    if {*map(type, items)} in ({int}, {str}):
+    if _are_plain(items):
         return sorted(cast(Collection[int], items))
     return sorted(items, key=rank)
+
+
+def _are_plain(values: Collection[object]) -> bool:
+    """Whether all are integers, or strings, or tuples of one of those. Large tables mostly are."""
+    classes = {*map(type, values)}
+    if classes == {tuple}:
+        classes = {*map(type, chain.from_iterable(cast(Collection[Iterable[object]], values)))}
+    return classes in ({int}, {str})
+
+
+def _hashes(keys: Collection[object], inference: Inference) -> list[int]:
+    """`mixed` of each. Those of words are worked out together, a letter at a time."""
+    if {*map(type, keys)} != {str}:
+        return [mixed(0, key, inference) for key in keys]
+    lengths = np.array([*map(len, words := cast(Collection[str], keys))])
+    text = "".join(words).encode("utf-32-le", "surrogatepass")
+    letters, starts = np.frombuffer(text, "<u4"), np.cumsum(lengths) - lengths
+    codes, longer = np.zeros(len(words), np.uint64), np.arange(len(words))
+    for at in range(lengths.max()):
+        longer = longer[lengths[longer] > at]
+        codes[longer] = (codes[longer] + letters[starts[longer] + at]) * np.uint64(GOLDEN % 2**64)
+    return codes.tolist()
 
 
 def mixed(so_far: int, value: object, inference: Inference) -> int:

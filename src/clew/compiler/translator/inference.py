@@ -123,7 +123,7 @@ class Inference:
             raise Unsupported(ENDLESS)
         classes, kind = {*map(type, values)}, cast(Kind, NEVER)
         for cls in sorted(classes, key=lambda cls: cls.__name__):
-            alike = [each for each in values if type(each) is cls]
+            alike = [*values] if len(classes) == 1 else [v for v in values if type(v) is cls]
             theirs = self._kind_of(cls, alike, home and (home, cls), depth + 1)
             for each in alike if home and cls in MUTABLE else ():  # It may have two homes.
                 self.join(self._changing.setdefault(id(each), (each, theirs))[1], theirs)
@@ -158,7 +158,7 @@ class Inference:
                 span = holding(rows, tuple)
                 if length > 4 * LONGEST_STRUCT or not isinstance(inner_kinds(span)[0], Union):
                     return span
-            parts = enumerate(zip(*rows, strict=True))
+            parts = ((at, [row[at] for row in rows]) for at in range(len(rows[0])))
             return Struct(tuple(self.kind_of(c, home and (home, n), depth) for n, c in parts), cls)
         if not is_symbol(values[0]) or issubclass(cls, Transient):
             raise _unfit(values[0])

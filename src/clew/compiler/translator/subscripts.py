@@ -264,12 +264,14 @@ def _dense_table(keys: Collection[object], shape: tuple[bool, ...]) -> DenseTabl
     if {*map(len, rows)} != {len(are_characters)}:
         return None
     columns: list[list[int]] = []
-    for column, is_character in zip(zip(*rows, strict=True), are_characters, strict=True):
+    for at, is_character in enumerate(are_characters):
+        column = [row[at] for row in rows]
         if {*map(type, column)} != {str if is_character else int}:
             return None
-        if is_character and {*map(len, column)} != {1}:
+        if is_character and {*map(len, cast(list[str], column))} != {1}:
             return None
-        columns.append([*map(ord, column)] if is_character else [*column])
+        numbers = map(ord, cast(list[str], column)) if is_character else cast(list[int], column)
+        columns.append([*numbers])
     ranges = [range(min(column), max(column) + 1) for column in columns]
     size = math.prod(each.stop - each.start for each in ranges)
     if size > max(SPARSEST * len(rows), SMALL_TABLE) or any(abs(r.start) > 2**62 for r in ranges):
