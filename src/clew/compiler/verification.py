@@ -119,12 +119,21 @@ class Replay:
         cursor = self.cursor
         if cursor.is_goal():
             raise Differs("in Python, a path goes on from a goal")
-        [move] = self.moves_for([step])
+        move = self._move_for(step)
         cost = self._costs[-1] + (cursor.cost(move) if cursor.cost else 1)
         cursor.do(move)
         self._steps.append(step)
         self._moves.append(move)
         self._costs.append(cost)
+
+    def _move_for(self, step: Step) -> Move:
+        """A listing replays every solution, so the usual case is kept short."""
+        if not (step.start or self._program.gives_costs):
+            wanted = move_of(self._program, step)
+            for move in self.cursor.moves():
+                if move == wanted:
+                    return move
+        return self.moves_for([step])[0]
 
     def moves_for(self, steps: Iterable[Step]) -> list[Move]:
         return [*matching(self._program, self.cursor, steps)]

@@ -9,6 +9,7 @@ from clew.compiler.loops.interface import Item
 from clew.compiler.runtime.machine import WHOLE_MOVES, Machine, Step, items_in, step_at
 from clew.compiler.translator.library.records import layout_of, nth
 from clew.core.limits import Meter
+from clew.native.arrays import Ints
 from clew.search.problem.interfaces import bits
 
 
@@ -40,22 +41,19 @@ class Walk(Driver):
         self.grow_table(2, LARGEST_ENTRY)
         if needed > self.search.stack_end:
             distance = self.grow_stack(needed)
-            path = self.frames.words().reshape(self.search.most_frames, -1)[
-                : self.search.current + 1
-            ]
-            for name, frames in (
-                ("move", path),
-                ("top", path),
-                ("next", path[:-1]),
-                ("stop", path[:-1]),
-            ):
-                frames[:, layout_of(Frame, name)[0] // 8] += distance
+            for name, stop in ("move", None), ("top", None), ("next", -1), ("stop", -1):
+                self._column(name)[:stop] += distance
 
     def step_of(self, move: int) -> Step:
         return Step(move) if self.style.is_masked else step_at(move)
 
     def path(self) -> list[Step]:
-        return [self.step_of(self.frame(depth + 1).move) for depth in range(self.search.current)]
+        return [*map(self.step_of, self._column("move")[1:].tolist())]
+
+    def _column(self, name: str) -> Ints:
+        """One field of each frame on the path."""
+        width, first = ctypes.sizeof(Frame) // 8, layout_of(Frame, name)[0] // 8
+        return self.frames.words()[first : width * (self.search.current + 1) : width]
 
     def untried(self, depth: int) -> list[int]:
         frame = self.frame(depth)

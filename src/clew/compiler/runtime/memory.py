@@ -35,7 +35,8 @@ class Block:
 
     def words(self) -> Ints:
         """Good until it is next resized."""
-        return np.ctypeslib.as_array((ctypes.c_int64 * (self.size // 8)).from_address(self.address))
+        memory = (ctypes.c_char * self.size).from_address(self.address)
+        return np.frombuffer(memoryview(memory), np.int64)
 
 
 def _out_of_memory() -> int:
