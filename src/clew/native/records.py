@@ -1,6 +1,7 @@
 """Arrays of records, whose layouts are written as annotated classes."""
 
 import mmap
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, get_args
 
@@ -44,3 +45,8 @@ def doubled(array: Array) -> Array:
     for first in range(0, len(old), COPY_BYTES):
         new[first : first + COPY_BYTES] = old[first : first + COPY_BYTES]
     return larger
+
+
+def joined(parts: Sequence[Array]) -> Array:
+    """A copy of some flat arrays of one layout, end to end."""
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)

@@ -153,3 +153,31 @@ def _emit_nonzero(builder: ir.IRBuilder, vector: ir.Value) -> ir.Value:
 def nonzero_lanes(vector: Vector) -> int:
     """A bit for each lane that is not 0."""
     return sum(1 << lane for lane in range(LANES) if vector[lane])
+
+
+def _choosing(comparison: str) -> Callable[[ir.IRBuilder, ir.Value, ir.Value], ir.Value]:
+    return lambda builder, one, other: builder.select(
+        builder.icmp_signed(comparison, one, other), one, other
+    )
+
+
+@_native(lambda one, other: _VECTOR, _choosing(">"))
+def maximum(one: Vector, other: Vector) -> Vector:
+    """This and the next two take the words to be signed."""
+    return np.where(one.view(np.int32) > other.view(np.int32), one, other)
+
+
+@_native(lambda one, other: _VECTOR, _choosing("<"))
+def minimum(one: Vector, other: Vector) -> Vector:
+    return np.where(one.view(np.int32) < other.view(np.int32), one, other)
+
+
+def _emit_greatest(builder: ir.IRBuilder, vector: ir.Value) -> ir.Value:
+    kind, name = ir.FunctionType(_WORDS.element, [_WORDS]), f"llvm.vector.reduce.smax.v{LANES}i32"
+    word = builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [vector])
+    return builder.sext(word, ir.IntType(64))
+
+
+@_native(lambda vector: types.int64, _emit_greatest)
+def greatest(vector: Vector) -> int:
+    return int(vector.view(np.int32).max())

@@ -1,0 +1,75 @@
+"""The moves whose costs differ between a snapshot and the map as it is now."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from clew.core.limits import Limits
+from clew.graph.adjacency import Graph, edges_of, neighbors_of
+from clew.native.arrays import Bools, Floats, Ints
+
+MOST_CELLS = 2**14  # With more of them changed, hardly a route is left as it was.
+SHIFT = 32  # A move is its source, shifted by this, and its target.
+
+
+class Differences(NamedTuple):
+    costlier: Ints  # Sorted moves. One that is gone counts here,
+    cheaper: Ints  # and a new one here.
+
+    def __bool__(self) -> bool:
+        return bool(len(self.costlier) or len(self.cheaper))
+
+    def spoil(self, cells: Ints) -> bool:
+        """Whether a path takes a move that has become costlier."""
+        if not len(self.costlier):
+            return False
+        moves = cells[:-1] << SHIFT | cells[1:]
+        return bool((self.costlier.take(self.costlier.searchsorted(moves), mode="clip") == moves).any())
+
+
+NO_DIFFERENCES = Differences(np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+
+def ends_of(moves: Ints) -> tuple[Ints, Ints]:
+    """The distinct sources of some moves, and their distinct targets."""
+    return np.unique(moves >> SHIFT), np.unique(moves & (1 << SHIFT) - 1)
+
+
+def changed_cells(old: Graph, new: Graph) -> Ints:
+    """By looking at all of them. The sources of all links are taken to be among them."""
+    differs: Bools = (old.free != new.free) | (old.exits != new.exits)
+    differs |= (old.costs != new.costs) & new.free
+    for arcs in (old.arcs, new.arcs) if old.arcs is not new.arcs else ():
+        if len(arcs.slot_of):
+            differs |= arcs.slot_of != 0
+    return np.flatnonzero(differs)
+
+
+def updated(known: Differences, old: Graph, new: Graph, cells: Ints) -> Differences | None:
+    """After edits to some cells. None if there are too many differences to be worth knowing."""
+    near = [cells, neighbors_of(new.steps, cells).ravel()]
+    for listed in (old.arcs.listed, new.arcs.listed):
+        if len(listed):
+            near.append(listed["source"][np.isin(listed["target"], cells)])
+    sources = np.unique(np.concatenate(near))
+    before, after = _moves_from(old, sources), _moves_from(new, sources)
+    moves = np.union1d(before[0], after[0])
+    was, now = _costs_of(moves, *before), _costs_of(moves, *after)
+    costlier, cheaper = (
+        np.union1d(each[~np.isin(each >> SHIFT, sources)], moves[differs])
+        for each, differs in zip(known, (now > was, now < was), strict=True)
+    )
+    return None if len(costlier) + len(cheaper) > MOST_MOVES else Differences(costlier, cheaper)
+
+
+def _moves_from(graph: Graph, sources: Ints) -> tuple[Ints, Floats]:
+    first, targets, costs = edges_of(graph, Limits(), sources)
+    return np.repeat(sources, np.diff(first)) << SHIFT | targets, costs
+
+
+def _costs_of(moves: Ints, listed: Ints, costs: Floats) -> Floats:
+    """Round a narrow map, two steps may make one move."""
+    least = np.full(len(moves), math.inf)
+    np.minimum.at(least, moves.searchsorted(listed), costs)
+    return least

@@ -1,0 +1,216 @@
+"""From cells to a route: joining them to the hierarchy, and writing out the positions."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from clew.graph.hierarchy import guided, upward
+from clew.graph.hierarchy.hierarchy import Hierarchy
+from clew.graph.hierarchy.landmarks import Landmarks
+from clew.graph.hierarchy.paths import (
+    SEED,
+    SPARE_VISITS,
+    TOO_LONG,
+    Trail,
+    new_trail,
+    note,
+    seed_of,
+    unpack,
+    without_loops,
+)
+from clew.grid.prepared.subgoals import (
+    NO_NODE,
+    Rays,
+    Sighting,
+    is_leg_open,
+    leg_length,
+    leg_of,
+    look_from,
+    sightings_for,
+)
+from clew.native.arrays import Floats, Int32s, Ints, Records
+from clew.native.bits import as_int64, unsigned
+from clew.native.kernel import direct_call, helper, kernel
+
+NO_ROUTE, GAVE_UP, NO_ROOM = -1, -2, -3  # In place of where a path begins.
+FIRST_ROOM = 2**14  # Positions.
+TWO_ZEROS = np.zeros(2)
+
+
+class Network(NamedTuple):
+    hierarchy: Hierarchy
+    node_of: Int32s  # For each cell, or NO_NODE.
+    cell_of: Int32s
+    rows: int  # Of one level.
+    width: int
+
+
+class Subgoals(NamedTuple):
+    """What more a search needs if the nodes are subgoals, and not all the free cells."""
+
+    rays: Rays
+    found: Records[Sighting]
+    frontier: guided.Frontier
+
+
+class Workspace:
+    """It has a `queue` or `subgoals`, and Numba compiles only the search that is given its own."""
+
+    def __init__(self, network: Network, axes: int, guide: tuple[Rays, Landmarks] | None) -> None:
+        self.trail = new_trail(network.hierarchy)
+        self.queue = None if guide else upward.new_queue(network.hierarchy)
+        self.subgoals = guide and Subgoals(
+            guide[0], sightings_for(guide[0]), guided.new_frontier(guide[1])
+        )
+        self.ends = np.zeros(2, np.int64)
+        self.out = np.empty((FIRST_ROOM, axes), np.int32)
+
+
+@kernel
+def route(
+    network: Network,
+    trail: Trail,
+    ends: Ints,
+    split: int,
+    offsets: Floats,
+    out: Int32s,
+    room: int,
+    queue: upward.Queue | None,
+    subgoals: Subgoals | None,
+) -> tuple[int, float, int]:
+    """Put in `out[first:room]` the best path from one of `ends[:split]` to one of the rest.
+
+    Among cells, each end adds its offset to the cost. Returns `first`, the cost and the number of
+    nodes expanded. With no room at all, it finds only the cost.
+    """
+    if queue is not None:
+        return _by_cells(network, queue, trail, ends, split, offsets, out, room)
+    if subgoals is not None:
+        return _by_subgoals(network, subgoals, trail, ends, split, out, room)
+    return GAVE_UP, math.inf, 0
+
+
+find_route = direct_call(route)  # From Python.
+
+
+@helper
+def _by_cells(
+    network: Network,
+    queue: upward.Queue,
+    trail: Trail,
+    ends: Ints,
+    split: int,
+    offsets: Floats,
+    out: Int32s,
+    room: int,
+) -> tuple[int, float, int]:
+    seeds = starts = 0
+    for end in range(len(ends)):
+        node = as_int64(network.node_of[unsigned(ends[end])])
+        if node != NO_NODE:
+            seeds = note(trail, seeds, node, SEED - end, offsets[end])
+        starts = seeds if end < split else starts
+    cost, up, down, expanded = upward.search(network.hierarchy, queue, trail, starts, seeds)
+    if cost == math.inf or not room:
+        return NO_ROUTE if cost == math.inf else NO_ROOM, cost, expanded
+    count = unpack(network.hierarchy, trail, up, down)
+    if count == TOO_LONG:
+        return GAVE_UP, cost, expanded
+    if network.hierarchy.may_loop:
+        count = without_loops(trail.path[:count], queue.parents)
+    return _write_cells(network, trail.path[:count], out, room), cost, expanded
+
+
+@helper
+def _by_subgoals(
+    network: Network, subgoals: Subgoals, trail: Trail, ends: Ints, split: int, out: Int32s, room: int
+) -> tuple[int, float, int]:
+    rays, found, frontier = subgoals
+    best, start, goal = math.inf, 0, 0
+    for one in ends[:split]:
+        for other in ends[split:]:
+            if leg_length(rays, one, other) < best and is_leg_open(rays, one, other):
+                best, start, goal = float(leg_length(rays, one, other)), one, other
+    count = expanded = 0
+    if best == math.inf or len(ends) > 2:
+        seeds = starts = 0
+        for end in range(len(ends)):
+            if seeds + len(found) > SPARE_VISITS:
+                return GAVE_UP, best, 0
+            for index in range(_subgoals_near(network, subgoals, ends[end])):
+                node = as_int64(network.node_of[unsigned(found[index].cell)])
+                seeds = note(trail, seeds, node, SEED - end, float(found[index].length))
+            starts = seeds if end < split else starts
+        cost, up, down, expanded = guided.search(network.hierarchy, frontier, trail, starts, seeds)
+        if cost < best:
+            best, start, goal = cost, ends[seed_of(trail, up)], ends[seed_of(trail, down)]
+            count = unpack(network.hierarchy, trail, up, down) if room else 0
+    if count == TOO_LONG or expanded == guided.OVERFLOWED:
+        return GAVE_UP, best, 0
+    if best == math.inf:
+        return NO_ROUTE, best, expanded
+    first = _write_legs(network, rays.diagonal, trail.path[:count], start, goal, out, room)
+    return first, best, expanded
+
+
+@helper
+def _subgoals_near(network: Network, subgoals: Subgoals, cell: int) -> int:
+    if network.node_of[unsigned(cell)] == NO_NODE:
+        return look_from(subgoals.rays, network.node_of, cell, subgoals.found)
+    subgoals.found[0].cell, subgoals.found[0].length = cell, 0
+    return 1
+
+
+@helper
+def _place(cell: int, width: int) -> tuple[int, int]:
+    line = as_int64(np.uint32(cell) // np.uint32(width))
+    return line - 1, as_int64(cell) - line * width - 1
+
+
+@helper
+def _write_cells(network: Network, nodes: Int32s, out: Int32s, room: int) -> int:
+    first, axes = room - len(nodes), out.shape[1]
+    if first < 0:
+        return NO_ROOM
+    for index in range(len(nodes)):
+        position = out[unsigned(first + index)]
+        line, col = _place(network.cell_of[unsigned(nodes[index])], network.width)
+        if axes == 3:
+            position[0], line = divmod(line, network.rows)
+        position[unsigned(axes - 2)], position[unsigned(axes - 1)] = line, col
+    return first
+
+
+@helper
+def _write_legs(
+    network: Network, diagonal: bool, nodes: Int32s, start: int, goal: int, out: Int32s, room: int
+) -> int:
+    """From the goal back. Each leg is known to be open from its later end, except the first."""
+    row, col = _place(goal, network.width)
+    for index in range(len(nodes) - 1, -2, -1):
+        cell = as_int64(network.cell_of[unsigned(nodes[index])]) if index >= 0 else start
+        to_row, to_col = _place(cell, network.width)
+        steps, down, right, more, more_down, more_right = leg_of(
+            diagonal, to_row - row, to_col - col
+        )
+        if steps + more >= room:
+            return NO_ROOM
+        if index < 0:
+            steps, down, right, more, more_down, more_right = (
+                more, more_down, more_right, steps, down, right
+            )  # fmt: skip
+        room = _write_line(out, room, row, col, steps, down, right)
+        row, col = row + steps * down, col + steps * right
+        room = _write_line(out, room, row, col, more, more_down, more_right)
+        row, col = to_row, to_col
+    return _write_line(out, room, row, col, 1, 0, 0)
+
+
+@helper
+def _write_line(out: Int32s, room: int, row: int, col: int, steps: int, down: int, right: int) -> int:
+    for _ in range(steps):
+        room = unsigned(room - 1)
+        out[room, 0], out[room, 1] = row, col
+        row, col = row + down, col + right
+    return room

@@ -1,0 +1,185 @@
+"""A prepared map: building its hierarchy, and asking that for routes."""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from clew.core.errors import InputError
+from clew.core.limits import Limits
+from clew.graph.adjacency import edges_of
+from clew.graph.hierarchy.contraction import contract
+from clew.graph.hierarchy.edge_lists import NO_CHANGES, NO_MIDDLE, Change, EdgeLists, lists_of
+from clew.graph.hierarchy.hierarchy import with_table
+from clew.graph.hierarchy.landmarks import Landmarks, landmarks_of
+from clew.graph.hierarchy.tasks import BUDGET, Task, Threads, spans
+from clew.grid.planners.jump_point_search import STRAIGHT
+from clew.grid.prepared.network import (
+    GAVE_UP,
+    NO_ROOM,
+    TWO_ZEROS,
+    Network,
+    Workspace,
+    find_route,
+)
+from clew.grid.prepared.snapshot import Snapshot
+from clew.grid.prepared.subgoals import NO_NODE, Rays, find_subgoals, legs_between, straight_potentials
+from clew.native.arrays import Floats, Int32s, Ints, Records
+from clew.native.records import joined, records
+
+MOST_NODES, MOST_EDGES = 2**24, 2**27
+MOST_IN_CORE = 2048
+import os
+TABLE_SHARE = float(os.environ.get("TS", 2))  # Entries in the core's table, for each free cell.
+
+
+class Base(NamedTuple):
+    """The graph that is contracted."""
+
+    cells: Ints  # Of its nodes.
+    graph: EdgeLists
+    rays: Rays | None  # If they are subgoals.
+
+
+class Answer(NamedTuple):
+    cost: float  # Infinite if there is no route.
+    path: Int32s | None
+    expanded: int
+
+
+class Preparation:
+    """It answers for the map of its snapshot. Nothing in it changes, so grids may share it."""
+
+    def __init__(self, snapshot: Snapshot, network: Network, guide: tuple[Rays, Landmarks] | None) -> None:
+        self.snapshot, self.network, self._guide = snapshot, network, guide
+        graph = snapshot.graph
+        self._unit = graph.costs.item(0) if snapshot.has_subgoals else None
+        # If it is undirected, a path has paid for half of its first cell and half of its last.
+        is_halved = graph.cost_mask and not network.hierarchy.graph.directed
+        self._costs = graph.costs if is_halved else None
+        self._spaces: list[Workspace] = []
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self
+
+    def between(self, start: int, goal: int) -> Answer | None:
+        """For two cells that were free. None if the hierarchy gives up."""
+        space = self.take_space()
+        ends, out = space.ends, space.out
+        ends[0], ends[1] = start, goal
+        first, total, expanded = find_route(
+            self.network, space.trail, ends, 1, TWO_ZEROS, out, len(out), space.queue, space.subgoals
+        )
+        path = out[first:].copy() if first >= 0 else None
+        self._spaces.append(space)
+        if first <= GAVE_UP:
+            return self.among(np.array([start]), np.array([goal]))
+        if self._unit is not None:
+            total = total / STRAIGHT * self._unit if first >= 0 else total
+        elif self._costs is not None:
+            total += (self._costs.item(goal) - self._costs.item(start)) / 2
+        return Answer(total, path, expanded)
+
+    def among(self, starts: Ints, goals: Ints, with_path: bool = True) -> Answer | None:
+        """The same for the best pair of some starts and some goals."""
+        if not (len(starts) and len(goals)):
+            return Answer(math.inf, None, 0)
+        space, ends = self.take_space(), np.concatenate([starts, goals])
+        offsets = np.zeros(len(ends)) if self._costs is None else self._costs[ends] / np.float64(2)
+        offsets[: len(starts)] *= -1
+        given = self.network, space.trail, ends, len(starts), offsets
+        while True:
+            out = space.out, len(space.out) * with_path
+            first, total, expanded = find_route(*given, *out, space.queue, space.subgoals)
+            if first != NO_ROOM or not with_path:
+                break
+            space.out = np.empty((4 * len(space.out), space.out.shape[1]), np.int32)
+        path = space.out[first:].copy() if first >= 0 else None
+        self._spaces.append(space)
+        if self._unit is not None and total < math.inf:
+            total = total / STRAIGHT * self._unit
+        return None if first == GAVE_UP else Answer(total, path, expanded)
+
+    def costs_of(self, totals: Floats, starts: Ints, goals: Ints) -> Floats:
+        """Those of routes that the kernel has found, with no offsets."""
+        if self._unit is not None:
+            return totals / STRAIGHT * self._unit
+        if self._costs is None:
+            return totals
+        return totals + (self._costs[goals].astype(np.float64) - self._costs[starts]) / 2
+
+    def take_space(self) -> Workspace:
+        try:
+            return self._spaces.pop()
+        except IndexError:
+            return Workspace(self.network, len(self.snapshot.lattice.shape), self._guide)
+
+    def give_back(self, space: Workspace) -> None:
+        self._spaces.append(space)
+
+
+def build(snapshot: Snapshot, threads: Threads) -> Task[Preparation]:
+    base = yield from base_of(snapshot)
+    cells, rays, task = base.cells, base.rays, contract(base.graph, threads)
+    del base  # The task lets go of the graph as soon as it can.
+    order, ranked = yield from task
+    return (yield from assembled(snapshot, cells[order], ranked, rays))
+
+
+def assembled(snapshot: Snapshot, cells: Ints, ranked: EdgeLists, rays: Rays | None) -> Task[Preparation]:
+    """From the cells in order of rank, and their edges to and from higher ones."""
+    free, lattice = snapshot.graph.free, snapshot.lattice
+    core = min(math.isqrt(int(TABLE_SHARE * np.count_nonzero(free))), MOST_IN_CORE)
+    hierarchy = yield from with_table(ranked, core)
+    places = _numbers(cells, len(free)), cells.astype(np.int32)
+    network = Network(hierarchy, *places, lattice.shape[-2], lattice.steps.width)
+    if rays is None:
+        return Preparation(snapshot, network, None)
+    longest_leg = 2.0 * STRAIGHT * max(lattice.shape)
+    landmarks = yield from landmarks_of(ranked, straight_potentials(rays, cells), longest_leg)
+    return Preparation(snapshot, network, (rays, landmarks))
+
+
+def base_of(snapshot: Snapshot) -> Task[Base]:
+    graph, directed, rays = snapshot.graph, snapshot.is_directed, None
+    if snapshot.has_subgoals:
+        exits, diagonal = graph.exits.view(np.uint8), snapshot.lattice.diagonal
+        cells, rays = yield from find_subgoals(exits, graph.steps.width, diagonal)
+        _require_room(len(cells), MOST_NODES, "corners of walls")
+        edges = yield from legs_between(rays, cells, _numbers(cells, len(exits)))
+    else:
+        _require_room(int(np.count_nonzero(graph.free)), MOST_NODES, "free cells")
+        cells = np.flatnonzero(graph.free)
+        _require_room(len(cells) * len(snapshot.lattice.headings), MOST_EDGES, "steps")
+        edges = yield from _moves_between(snapshot, cells, directed)
+    return Base(cells, (yield from lists_of(len(cells), edges, directed)), rays)
+
+
+def _moves_between(snapshot: Snapshot, cells: Ints, directed: bool) -> Task[Records[Change]]:
+    graph, node_of, parts = snapshot.graph, _numbers(cells, len(snapshot.graph.free)), [NO_CHANGES]
+    for begin, end in spans(len(cells), BUDGET // 64):
+        first, targets, costs = edges_of(graph, Limits(), cells[begin:end])
+        sources = np.repeat(cells[begin:end], np.diff(first))
+        if not directed:
+            once = sources < targets
+            sources, targets, costs = sources[once], targets[once], costs[once]
+            costs = (costs + graph.costs[sources]) / 2 if graph.cost_mask else costs
+        parts.append(edges := records(Change, len(costs)))
+        edges["source"], edges["target"] = node_of[sources], node_of[targets]
+        edges["middle"], edges["cost"] = NO_MIDDLE, costs
+        yield None
+    return joined(parts)
+
+
+def _numbers(cells: Ints, count: int) -> Int32s:
+    numbers = np.full(count, NO_NODE, np.int32)
+    numbers[cells] = np.arange(len(cells))
+    return numbers
+
+
+def _require_room(count: int, most: int, things: str) -> None:
+    if count > most:
+        raise InputError(
+            f"this map has {count:,} {things}, and at most {most:,} can be prepared; "
+            "split it, or search it unprepared"
+        )
