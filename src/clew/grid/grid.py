@@ -23,6 +23,7 @@ from clew.grid.model.to_scene import draw_area, draw_ends, draw_route
 from clew.grid.model.to_text import to_text
 from clew.grid.model.validate import link_cost
 from clew.grid.planners.detour.wall_following import straight_line
+from clew.grid.prepared.differences import Prepared
 from clew.grid.query import routes
 from clew.grid.query.all_paths import GraphPathEnumerator, PathEnumerator
 from clew.grid.query.batch import Pairs, paired, shared_out
@@ -43,6 +44,7 @@ from clew.grid.query.options import (
     checked_options,
     footprints,
 )
+from clew.grid.query.preparing import Progress, prepare, prepare_if_repaid
 from clew.grid.query.result import info_of, line_of
 from clew.grid.query.smooth import smooth
 from clew.grid.runtime.context import NO_OPTIONS, Choice, Context
@@ -252,6 +254,39 @@ class Grid:
             {((0, 1), (0, 0)): inf}
         """
         self._model.lock.write(partial(self._model.link, self._pairs(a, b, both_ways), None))
+
+    def prepare(
+        self,
+        *,
+        size: int = 1,
+        threads: int | None = None,
+        timeout: float | None = None,
+        progress: Progress = None,
+    ) -> None:
+        """Spend time once, so that `shortest_path` and batches give the same costs far sooner.
+
+        The tables are kept by copies, pickles and `clew.save`. After an edit, a route that it could
+        affect is searched for as before, until the edit is undone or this is called again. On a
+        map that is already prepared and unchanged, this does nothing.
+
+        Args:
+            size: Of the unit. Each size is prepared on its own.
+            threads: How many threads to work on. By default, one for each processor, up to 8.
+            timeout: The most seconds to work for. The next call goes on from where this stopped.
+            progress: Whether to show it on standard error, or a function to call with the share
+                that is done. By default it is shown on a terminal.
+
+        Raises:
+            InputError: An option is invalid, or the map is too large to prepare.
+            Stopped: The time limit was reached.
+
+        Example:
+            >>> grid = Grid(costs=[[1, 9, 1], [1, 2, 1]])
+            >>> grid.prepare()
+            >>> grid.shortest_path((0, 0), (0, 2)).cost
+            5.0
+        """
+        prepare(self._model, size, threads, Limits(timeout), progress)
 
     def shortest_path(
         self,
@@ -693,6 +728,8 @@ class Grid:
     ) -> Sequence[Result]:
         """`shortest_path` from each start to the goal at the same index.
 
+        A batch that is large enough to repay it first calls `prepare`.
+
         Args:
             starts: Positions, or one for all the queries.
             goals: Positions, or one for all the queries.
@@ -730,6 +767,7 @@ class Grid:
             pairs = paired(
                 cells_of(tables, "start", starts), cells_of(tables, "goal", goals, must_fit)
             )
+            prepare_if_repaid(model, tables.size, choice, limits, pairs, threads)
             if executor is None:
                 results = routes.batch(model, tables.size, choice, limits, pairs, threads)
                 return self._checked_batch(results, tables, pairs)
@@ -880,19 +918,27 @@ class Grid:
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         twin = memo[id(self)] = object.__new__(type(self))
         twin.__setstate__(self._state(memo))
+        twin._model.prepared = {
+            size: Prepared(each.preparation) for size, each in [*self._model.prepared.items()]
+        }
         return twin
 
     def __getstate__(self) -> dict[str, object]:
-        return self._state({id(self): self})
+        state, stored = self._state({id(self): self}), self._model.stored_preparations()
+        return state | {"_prepared": stored} if stored else state
 
     def __setstate__(self, state: dict[str, object]) -> None:
         cost_map, rule, start, goals = cast(ModelParts, state["_model"])
         vars(self).update(state, _model=GridModel(cost_map, rule))
         self._model.start, self._model.goals = start, goals
+        self._model.__setstate__(vars(self).pop("_prepared", None))
 
     def __repr__(self) -> str:
         ways, features = len(self._model.lattice.headings), self._model.cost_map.features
-        return f"<Grid {'x'.join(map(str, self.shape))}, {ways}-way{features and ', '}{features}>"
+        notes = "".join(
+            f", {note}" for note in (features, self._model.prepared and "prepared") if note
+        )
+        return f"<Grid {'x'.join(map(str, self.shape))}, {ways}-way{notes}>"
 
     def _state(self, memo: dict[int, object]) -> dict[str, object]:
         """A copy of the attributes, as another thread may edit the map while they are pickled."""

@@ -8,6 +8,8 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from clew.native.arrays import Record, Records
+
 Array = NDArray[Any]
 
 COPY_BYTES = 2**24  # At a time, so that Ctrl-C is seen.
@@ -47,6 +49,7 @@ def doubled(array: Array) -> Array:
     return larger
 
 
-def joined(parts: Sequence[Array]) -> Array:
+def joined(parts: Sequence[Array | Records[Record]]) -> Array:
     """A copy of some flat arrays of one layout, end to end."""
-    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
+    arrays = [np.asarray(part) for part in parts]
+    return np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)

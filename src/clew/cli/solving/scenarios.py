@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+import numpy as np
+
 from clew.cli.options import Options, Params
 from clew.cli.output.report import Report
 from clew.cli.solving.routes import OPTIONS_BY_AIM, take_map_aim, take_search
@@ -15,6 +17,10 @@ from clew.core.result import Result
 from clew.formats.moving_ai.scenarios import Query, Scenarios, entries_of
 from clew.grid.grid import model_of
 from clew.grid.query.endpoints import cell_of
+from clew.grid.query.grid_model import GridModel
+from clew.grid.query.method_choice import choose
+from clew.grid.query.preparing import prepare_if_repaid
+from clew.parallel.pool.worker_pool import thread_count
 from clew.text.lines import Fault
 
 QUERIES_AT_ONCE = 2048  # Their paths are held together.
@@ -38,6 +44,7 @@ def solve_scenarios(scenarios: Scenarios, options: Options, report: Report) -> N
         workers.executor(is_native=True) as search["executor"],
         track_progress(entries, len(entries), "line", wanted=not report.is_on_screen) as lines,
     ):
+        _prepare_maps(queries, search, limits)
         results = _answers(queries, search, limits)
         for entry in lines:
             if isinstance(entry, Fault):
@@ -64,6 +71,22 @@ def _checked(entry: Query | Fault, search: Params) -> Query | Fault:
         except InputError as error:
             return Fault(entry.line, str(error))
     return entry
+
+
+def _prepare_maps(queries: list[Query], search: Params, limits: Limits) -> None:
+    """A batch decides this for itself, but sees only a part of a long file."""
+    if len(queries) <= QUERIES_AT_ONCE or search.keys() - {"size", "threads", "executor"}:
+        return
+    by_map: dict[GridModel, list[Query]] = {}
+    for query in queries:
+        by_map.setdefault(model_of(query.grid), []).append(query)
+    for model, asked in by_map.items():
+        _, starts, goals, *_ = zip(*asked, strict=True)
+        pairs = model.lattice.nodes(np.array(starts)), model.lattice.nodes(np.array(goals))
+        choice = choose(model.cost_map, model.rule, None, False)
+        threads = thread_count(search.get("threads", 1), None)
+        with model.reading():
+            prepare_if_repaid(model, search.get("size", 1), choice, limits, pairs, threads)
 
 
 def _answers(queries: list[Query], search: Params, limits: Limits) -> Iterator[Result]:

@@ -80,6 +80,8 @@ def document_of(grid: Grid) -> Document:
                 "occupancy": pack(grid.occupancy),
                 "unexplored": None if model.unexplored is None else _bits(model.unexplored),
             } | ({"inflation": model.robot.inflation} if model.robot.inflation else {})
+        if preparations := model_of(grid).stored_preparations():
+            document["prepared"] = preparations
         return document
 
 
@@ -166,7 +168,9 @@ def grid_of(fields: Fields, shape: Shape, diagonal: bool | None, cut_corners: bo
     start = cast(Position | None, fields.raw("start"))  # The grid checks it.
     grid.frame, grid.start, grid.goals = frame, start, fields.take("goals", list)
     grid.legend = (fields.has("legend") and fields.take("legend", str)) or "a map that clew saved"
+    preparations = fields.left.pop("prepared", None)
     fields.finish()
+    model_of(grid).__setstate__(preparations)
     return grid
 
 

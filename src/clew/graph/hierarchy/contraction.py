@@ -1,7 +1,7 @@
 """Contraction: removing a graph's nodes, least important first, and keeping its distances.
 
-Nodes leave in rounds. Those of one round are far enough apart for threads to find their shortcuts
-independently, so the result does not depend on the number of threads. What is left is then copied,
+Nodes leave in rounds. No two of one round are neighbours, so threads find their shortcuts
+independently, and the result does not depend on the number of threads. What is left is then copied,
 which keeps it dense in memory.
 """
 
@@ -22,15 +22,12 @@ from clew.graph.hierarchy.hierarchy import is_whole
 from clew.graph.hierarchy.tasks import BUDGET, Task, Threads, spans
 from clew.graph.hierarchy.witness import estimate, find_shortcuts, new_scratch
 from clew.native.arrays import Bools, Floats, Int32s, Records
-from clew.native.bits import as_int64, unsigned
+from clew.native.bits import unsigned
 from clew.native.kernel import kernel
 from clew.native.records import joined, records
 
-import os
-EFFORT = int(os.environ.get("EFFORT", 100))  # The most nodes that a witness search goes on from.
-GROWTH_WEIGHT = float(os.environ.get("GW", 4))  # In a node's priority, beside its level.
-HOPS = int(os.environ.get("HOPS", 1))
-QUANT = float(os.environ.get("QUANT", 1))
+EFFORT = 100  # The most nodes that a witness search goes on from.
+GROWTH_WEIGHT = 4  # In a node's priority, beside its level.
 ROUNDING = 2**-48  # Inexact sums this close count as equal, or ties would add shortcuts at random.
 
 
@@ -51,7 +48,7 @@ def contract(graph: EdgeLists, threads: Threads) -> Task[tuple[Int32s, EdgeLists
     degrees = [np.zeros(1, np.uint32)]
     for part in parts[1:]:
         for field in ("end", "middle"):
-            part.edges[field][:] = ranks[part.edges[field]]
+            part.edges[field][:] = ranks[part.edges[field].astype(np.int32)]
         degrees.append(np.diff(part.first))
         yield None
     first = np.cumsum(np.concatenate(degrees), dtype=np.uint32)
@@ -84,16 +81,12 @@ class _Remainder:
 
     def choose(self) -> Task[Int32s]:
         """Nodes that come before all their neighbours."""
-        least = priorities = self._levels + GROWTH_WEIGHT * self._growth
-        for _ in range(HOPS):
-            given, least = least, np.empty(len(least))
-            for begin, end in spans(len(least), BUDGET // self._degree()):
-                _least_around(self._graph, given, least, begin, end)
-                yield None
-        ok = least == priorities
-        if QUANT < 1:
-            ok &= priorities <= np.quantile(priorities[::1 + len(least) // 500], QUANT)
-        return np.flatnonzero(ok).astype(np.int32)
+        priorities = self._levels + GROWTH_WEIGHT * self._growth
+        is_least = np.empty(len(priorities), np.bool_)
+        for begin, end in spans(len(is_least), BUDGET // self._degree() + 1):
+            _mark_least(self._graph, priorities, is_least, begin, end)
+            yield None
+        return np.flatnonzero(is_least).astype(np.int32)
 
     def remove(self, leaving: Int32s) -> Task[EdgeLists]:
         """Returns the lists of those nodes, under the first numbers."""
@@ -101,7 +94,7 @@ class _Remainder:
         is_leaving[leaving] = True
         changes = yield from self._shortcuts(leaving, is_leaving)
         middles = changes["middle"]
-        middles[middles >= 0] = self.names[middles[middles >= 0]]
+        middles[middles >= 0] = self.names[middles[middles >= 0].astype(np.int32)]
         _tell_neighbors(graph, leaving, self._levels, self._is_stale)
         lists = yield from copied(graph, leaving, self.names)
         staying = np.flatnonzero(~is_leaving).astype(np.int32)
@@ -136,21 +129,28 @@ class _Remainder:
 
 
 @kernel
-def _least_around(graph: EdgeLists, values: Floats, least: Floats, begin: int, end: int) -> None:
+def _mark_least(
+    graph: EdgeLists, priorities: Floats, is_least: Bools, begin: int, end: int
+) -> None:
     for node in range(begin, end):
-        value = values[unsigned(node)]
+        own, is_beaten = priorities[unsigned(node)], False
         for side in range(1 + graph.directed):
             for number in edges_at(graph, node, side):
-                value = min(value, values[graph.edges[unsigned(number)].end])
-        least[unsigned(node)] = value
+                other = graph.edges[unsigned(number)].end
+                is_beaten |= (priorities[other] < own) | (
+                    (priorities[other] == own) & (other < node)
+                )
+        is_least[unsigned(node)] = not is_beaten
 
 
 @kernel
 def _tell_neighbors(graph: EdgeLists, leaving: Int32s, levels: Floats, is_stale: Bools) -> None:
-    """A node's level is above those of the neighbours that left, which spreads the leaving evenly."""
+    """A node's level is above those of the neighbours that left, so nodes leave evenly."""
     for node in leaving:
         for side in range(1 + graph.directed):
             for number in edges_at(graph, node, side):
                 neighbor = graph.edges[unsigned(number)].end
-                levels[neighbor] += max(math.floor(levels[node]) + 1 - math.floor(levels[neighbor]), 0)
+                levels[neighbor] += max(
+                    math.floor(levels[node]) + 1 - math.floor(levels[neighbor]), 0
+                )
                 is_stale[neighbor] = True

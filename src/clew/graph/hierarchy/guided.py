@@ -57,7 +57,7 @@ def search(
         side, bounds = (OUT, of_goal) if index < split else (IN, of_start)
         if _improves(frontier, trail, node, side, cost):
             best_visits[unsigned(2 * node + side)] = index
-            estimate = as_int64(cost * scale) + _heuristic(load(potentials, node), bounds)
+            estimate = int(cost * scale) + _heuristic(load(potentials, node), bounds)
             size = _push(heap, size, estimate << SHIFT | index << 1 | side)
 
     best, up, down, limit = math.inf, NO_VISIT, NO_VISIT, FAR
@@ -69,9 +69,11 @@ def search(
         if best_visits[unsigned(2 * node + side)] != index:
             continue
         expanded += 1
-        other, rest = _best_meeting(hierarchy, frontier, trail, node, side, entries if side else exits)
+        other, rest = _best_meeting(
+            hierarchy, frontier, trail, node, side, entries if side else exits
+        )
         if cost + rest < best:
-            best, limit = cost + rest, as_int64((cost + rest) * scale) + ROUNDING
+            best, limit = cost + rest, int((cost + rest) * scale) + ROUNDING
             up, down = (other, index) if side else (index, other)
         if node >= core:
             in_core[unsigned(2 * (exits if side else entries) + side)] = index
@@ -84,7 +86,7 @@ def search(
         for number in edges:
             edge = hierarchy.graph.edges[unsigned(number)]
             end, total = as_int64(edge.end), cost + edge.cost
-            estimate = as_int64(total * scale) + _heuristic(load(potentials, end), bounds)
+            estimate = int(total * scale) + _heuristic(load(potentials, end), bounds)
             if estimate < limit and _improves(frontier, trail, end, side, total):
                 best_visits[unsigned(2 * end + side)] = count
                 size = _push(heap, size, estimate << SHIFT | count << 1 | side)
@@ -101,7 +103,7 @@ def _bounds(landmarks: Landmarks, seeds: Records[Visit]) -> tuple[Vector, Vector
     low, high, scale = filled(2**31 + 2**30), filled(2**30), 1 / landmarks.grain  # From -2**30.
     for index in range(len(seeds)):
         potentials = load(landmarks.potentials, as_int64(seeds[index].node))
-        length = as_int64(seeds[index].cost * scale)
+        length = int(seeds[index].cost * scale)
         low, high = maximum(low, potentials - length), minimum(high, potentials + length)
     return low, high
 
@@ -123,7 +125,7 @@ def _improves(frontier: Frontier, trail: Trail, node: int, side: int, cost: floa
 def _best_meeting(
     hierarchy: Hierarchy, frontier: Frontier, trail: Trail, node: int, side: int, in_core: int
 ) -> tuple[int, float]:
-    """The other side's visit to finish by, of which so many are in the core, and the cost of that."""
+    """The other side's visit to finish by, and what that adds. It has so many in the core."""
     if node < hierarchy.core:
         other = as_int64(frontier.best_visits[unsigned(2 * node + 1 - side)])
         return other, math.inf if other == NO_VISIT else trail.visits[unsigned(other)].cost

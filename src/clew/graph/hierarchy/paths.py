@@ -85,7 +85,7 @@ def unpack(hierarchy: Hierarchy, trail: Trail, up: int, down: int) -> int:
 
 @helper
 def without_loops(path: Int32s, places: Int32s) -> int:
-    """Cut out each return to a node, and give the length that is left. `places` may hold anything."""
+    """Cut out each return to a node, and give the length left. `places` may hold anything."""
     count = 0
     for node in path:
         place = as_int64(places[node])

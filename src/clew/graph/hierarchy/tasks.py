@@ -7,12 +7,20 @@ and may leave it and come back.
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from typing import TypeVar
+from typing import TypeVar, cast
 
 T = TypeVar("T")
 Task = Generator[float | None, None, T]  # It yields the share that is done, when that has changed.
 
 BUDGET = 2**21  # Edges that a kernel reads in one call.
+
+
+def finished(task: Task[T]) -> T:
+    try:
+        while True:
+            next(task)
+    except StopIteration as end:
+        return cast(T, end.value)
 
 
 def spans(count: int, length: int) -> Iterator[tuple[int, int]]:

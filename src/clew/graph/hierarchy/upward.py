@@ -49,7 +49,7 @@ def search(
 def _climb(
     hierarchy: Hierarchy, queue: Queue, trail: Trail, side: int, first: int, stop: int, count: int
 ) -> int:
-    """From the seeds `visits[first:stop]`. Adds visits to `count` of them, and returns their end."""
+    """From the seeds `visits[first:stop]`. Adds visits to so many, and returns their end."""
     graph, (costs, parents, bits) = hierarchy.graph, queue
     for seed in range(first, stop):
         visit = trail.visits[seed]

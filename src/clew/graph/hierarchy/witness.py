@@ -14,10 +14,9 @@ from clew.graph.hierarchy.tasks import BUDGET
 from clew.native.arrays import Bools, Floats, Int32s, Records
 from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import helper, kernel
-from clew.native.records import records, sparse_records
+from clew.native.records import sparse_records
 
-import os
-SAMPLED = int(os.environ.get("SAMPLED", 4))  # The neighbours from which a node's shortcuts are estimated.
+SAMPLED = 4  # The neighbours from which a node's shortcuts are estimated.
 QUEUE = 2**14  # Beyond a node's own edges.
 MARGIN = 1 - 2**-36  # A path below this share of an edge's cost is cheaper by more than rounding.
 
@@ -42,7 +41,13 @@ def new_scratch(count: int) -> Scratch:
 
 @kernel
 def estimate(
-    graph: EdgeLists, scratch: Scratch, nodes: Int32s, tie: float, growth: Floats, begin: int, end: int
+    graph: EdgeLists,
+    scratch: Scratch,
+    nodes: Int32s,
+    tie: float,
+    growth: Floats,
+    begin: int,
+    end: int,
 ) -> int:
     """For some nodes, the shortcuts that each would add for an edge removed. Returns the next."""
     work = 0

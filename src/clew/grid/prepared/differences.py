@@ -7,9 +7,10 @@ import numpy as np
 
 from clew.core.limits import Limits
 from clew.graph.adjacency import Graph, edges_of, neighbors_of
+from clew.grid.prepared.preparation import Preparation
 from clew.native.arrays import Bools, Floats, Ints
 
-MOST_CELLS = 2**14  # With more of them changed, hardly a route is left as it was.
+MOST_CHANGED = 2**16  # Cells, or moves. With more, hardly a route is left as it was.
 SHIFT = 32  # A move is its source, shifted by this, and its target.
 
 
@@ -25,10 +26,20 @@ class Differences(NamedTuple):
         if not len(self.costlier):
             return False
         moves = cells[:-1] << SHIFT | cells[1:]
-        return bool((self.costlier.take(self.costlier.searchsorted(moves), mode="clip") == moves).any())
+        return bool(
+            (self.costlier.take(self.costlier.searchsorted(moves), mode="clip") == moves).any()
+        )
 
 
 NO_DIFFERENCES = Differences(np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+
+class Prepared(NamedTuple):
+    """A preparation, as it stands to one grid."""
+
+    preparation: Preparation
+    edits: int = -1  # The grid's count of them when the differences were found.
+    differences: Differences = NO_DIFFERENCES
 
 
 def ends_of(moves: Ints) -> tuple[Ints, Ints]:
@@ -48,10 +59,12 @@ def changed_cells(old: Graph, new: Graph) -> Ints:
 
 def updated(known: Differences, old: Graph, new: Graph, cells: Ints) -> Differences | None:
     """After edits to some cells. None if there are too many differences to be worth knowing."""
+    if len(cells) > MOST_CHANGED:
+        return None
     near = [cells, neighbors_of(new.steps, cells).ravel()]
     for listed in (old.arcs.listed, new.arcs.listed):
         if len(listed):
-            near.append(listed["source"][np.isin(listed["target"], cells)])
+            near.append(listed["source"][np.isin(listed["target"], cells)].astype(np.int64))
     sources = np.unique(np.concatenate(near))
     before, after = _moves_from(old, sources), _moves_from(new, sources)
     moves = np.union1d(before[0], after[0])
@@ -60,7 +73,9 @@ def updated(known: Differences, old: Graph, new: Graph, cells: Ints) -> Differen
         np.union1d(each[~np.isin(each >> SHIFT, sources)], moves[differs])
         for each, differs in zip(known, (now > was, now < was), strict=True)
     )
-    return None if len(costlier) + len(cheaper) > MOST_MOVES else Differences(costlier, cheaper)
+    if len(costlier) + len(cheaper) > MOST_CHANGED:
+        return None
+    return Differences(costlier, cheaper) or NO_DIFFERENCES
 
 
 def _moves_from(graph: Graph, sources: Ints) -> tuple[Ints, Floats]:

@@ -124,7 +124,13 @@ def _by_cells(
 
 @helper
 def _by_subgoals(
-    network: Network, subgoals: Subgoals, trail: Trail, ends: Ints, split: int, out: Int32s, room: int
+    network: Network,
+    subgoals: Subgoals,
+    trail: Trail,
+    ends: Ints,
+    split: int,
+    out: Int32s,
+    room: int,
 ) -> tuple[int, float, int]:
     rays, found, frontier = subgoals
     best, start, goal = math.inf, 0, 0
@@ -208,7 +214,9 @@ def _write_legs(
 
 
 @helper
-def _write_line(out: Int32s, room: int, row: int, col: int, steps: int, down: int, right: int) -> int:
+def _write_line(
+    out: Int32s, room: int, row: int, col: int, steps: int, down: int, right: int
+) -> int:
     for _ in range(steps):
         room = unsigned(room - 1)
         out[room, 0], out[room, 1] = row, col

@@ -1,7 +1,7 @@
 """A prepared map: building its hierarchy, and asking that for routes."""
 
 import math
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,14 +23,19 @@ from clew.grid.prepared.network import (
     find_route,
 )
 from clew.grid.prepared.snapshot import Snapshot
-from clew.grid.prepared.subgoals import NO_NODE, Rays, find_subgoals, legs_between, straight_potentials
+from clew.grid.prepared.subgoals import (
+    NO_NODE,
+    Rays,
+    find_subgoals,
+    legs_between,
+    straight_potentials,
+)
 from clew.native.arrays import Floats, Int32s, Ints, Records
 from clew.native.records import joined, records
 
 MOST_NODES, MOST_EDGES = 2**24, 2**27
 MOST_IN_CORE = 2048
-import os
-TABLE_SHARE = float(os.environ.get("TS", 2))  # Entries in the core's table, for each free cell.
+TABLE_SHARE = 2  # Entries in the core's table, for each free cell.
 
 
 class Base(NamedTuple):
@@ -41,16 +46,15 @@ class Base(NamedTuple):
     rays: Rays | None  # If they are subgoals.
 
 
-class Answer(NamedTuple):
-    cost: float  # Infinite if there is no route.
-    path: Int32s | None
-    expanded: int
+Answer = tuple[float, Int32s | None, int]  # The cost or inf, the path, and the nodes expanded.
 
 
 class Preparation:
     """It answers for the map of its snapshot. Nothing in it changes, so grids may share it."""
 
-    def __init__(self, snapshot: Snapshot, network: Network, guide: tuple[Rays, Landmarks] | None) -> None:
+    def __init__(
+        self, snapshot: Snapshot, network: Network, guide: tuple[Rays, Landmarks] | None
+    ) -> None:
         self.snapshot, self.network, self._guide = snapshot, network, guide
         graph = snapshot.graph
         self._unit = graph.costs.item(0) if snapshot.has_subgoals else None
@@ -59,16 +63,21 @@ class Preparation:
         self._costs = graph.costs if is_halved else None
         self._spaces: list[Workspace] = []
 
-    def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        return self
-
     def between(self, start: int, goal: int) -> Answer | None:
         """For two cells that were free. None if the hierarchy gives up."""
         space = self.take_space()
         ends, out = space.ends, space.out
         ends[0], ends[1] = start, goal
         first, total, expanded = find_route(
-            self.network, space.trail, ends, 1, TWO_ZEROS, out, len(out), space.queue, space.subgoals
+            self.network,
+            space.trail,
+            ends,
+            1,
+            TWO_ZEROS,
+            out,
+            len(out),
+            space.queue,
+            space.subgoals,
         )
         path = out[first:].copy() if first >= 0 else None
         self._spaces.append(space)
@@ -78,12 +87,12 @@ class Preparation:
             total = total / STRAIGHT * self._unit if first >= 0 else total
         elif self._costs is not None:
             total += (self._costs.item(goal) - self._costs.item(start)) / 2
-        return Answer(total, path, expanded)
+        return total, path, expanded
 
     def among(self, starts: Ints, goals: Ints, with_path: bool = True) -> Answer | None:
         """The same for the best pair of some starts and some goals."""
         if not (len(starts) and len(goals)):
-            return Answer(math.inf, None, 0)
+            return math.inf, None, 0
         space, ends = self.take_space(), np.concatenate([starts, goals])
         offsets = np.zeros(len(ends)) if self._costs is None else self._costs[ends] / np.float64(2)
         offsets[: len(starts)] *= -1
@@ -98,7 +107,7 @@ class Preparation:
         self._spaces.append(space)
         if self._unit is not None and total < math.inf:
             total = total / STRAIGHT * self._unit
-        return None if first == GAVE_UP else Answer(total, path, expanded)
+        return None if first == GAVE_UP else (total, path, expanded)
 
     def costs_of(self, totals: Floats, starts: Ints, goals: Ints) -> Floats:
         """Those of routes that the kernel has found, with no offsets."""
@@ -126,7 +135,9 @@ def build(snapshot: Snapshot, threads: Threads) -> Task[Preparation]:
     return (yield from assembled(snapshot, cells[order], ranked, rays))
 
 
-def assembled(snapshot: Snapshot, cells: Ints, ranked: EdgeLists, rays: Rays | None) -> Task[Preparation]:
+def assembled(
+    snapshot: Snapshot, cells: Ints, ranked: EdgeLists, rays: Rays | None
+) -> Task[Preparation]:
     """From the cells in order of rank, and their edges to and from higher ones."""
     free, lattice = snapshot.graph.free, snapshot.lattice
     core = min(math.isqrt(int(TABLE_SHARE * np.count_nonzero(free))), MOST_IN_CORE)

@@ -6,6 +6,8 @@ import numpy as np
 
 from clew.graph.adjacency import Graph
 from clew.graph.lattice import Lattice
+from clew.grid.model.cost_map import CostMap
+from clew.grid.tables.jump_table import LONGEST
 from clew.native.arrays import Numbers
 
 MODEST_RANGE = 256  # Of costs. Beyond it, half of a high cost would round away the low ones.
@@ -14,13 +16,22 @@ MODEST_RANGE = 256  # Of costs. Beyond it, half of a high cost would round away 
 class Snapshot(NamedTuple):
     lattice: Lattice
     graph: Graph
-    has_subgoals: bool  # Jump point search could serve it, so the corners of walls will do.
+    links: dict[tuple[int, int], float]
+    has_subgoals: bool  # The corners of its walls stand for it.
 
     @classmethod
-    def of(cls, lattice: Lattice, graph: Graph, has_subgoals: bool) -> "Snapshot":
-        costs = _narrowed(graph.costs * graph.free) if graph.cost_mask else graph.costs
+    def of(cls, lattice: Lattice, graph: Graph, cost_map: CostMap) -> "Snapshot":
+        costs = _narrowed(np.where(graph.free, graph.costs, 0)) if graph.cost_mask else graph.costs
         copy = graph._replace(free=graph.free.copy(), exits=graph.exits.copy(), costs=costs)
-        return cls(lattice, copy, has_subgoals)
+        snapshot = cls(lattice, copy, dict(cost_map.links), False)
+        has_thick_walls = cost_map.passages is None
+        return snapshot._replace(has_subgoals=has_thick_walls and snapshot.could_have_subgoals)
+
+    @property
+    def could_have_subgoals(self) -> bool:
+        shape = self.lattice.shape
+        is_flat_square = len(shape) == 2 and not (self.lattice.hex or self.lattice.wrap)
+        return is_flat_square and not (self.links or self.graph.cost_mask) and max(shape) < LONGEST
 
     @property
     def is_directed(self) -> bool:
@@ -30,7 +41,7 @@ class Snapshot(NamedTuple):
         each of its ends: every path between two cells then changes by the same amount.
         """
         costs = self.graph.costs
-        if len(self.graph.arcs.slot_of):
+        if self.links:
             return True
         if not self.graph.cost_mask:
             return False
@@ -44,6 +55,7 @@ def _narrowed(costs: Numbers) -> Numbers:
     """In the smallest type that holds them exactly."""
     with np.errstate(invalid="ignore", over="ignore"):
         for kind in (np.uint8, np.float32):
-            if ((narrow := costs.astype(kind)) == costs).all():
+            narrow: Numbers = costs.astype(kind)
+            if (narrow == costs).all():
                 return narrow
     return costs

@@ -22,7 +22,6 @@ from clew.native.kernel import helper, kernel
 from clew.native.records import doubled, joined, records
 
 NO_NODE = -1
-LONGEST_SIDE = LONGEST - 1
 UNBOUNDED = LONGEST + 1
 
 
@@ -65,7 +64,9 @@ def straight_potentials(table: Rays, cells: Ints) -> list[Floats]:
     rows, cols = np.divmod(cells.astype(np.float64), table.width)
     major, minor = STRAIGHT, DIAGONAL - STRAIGHT if table.diagonal else STRAIGHT
     weights = {(major, minor), (major, -minor), (minor, major), (-minor, major)}
-    return [rows * down + cols * along for down, along in sorted(weights) if table.diagonal or down > 0]
+    return [
+        rows * down + cols * along for down, along in sorted(weights) if table.diagonal or down > 0
+    ]
 
 
 def legs_between(table: Rays, cells: Ints, node_of: Int32s) -> Task[Records[Change]]:
@@ -111,7 +112,13 @@ def look_from(table: Rays, node_of: Int32s, origin: int, found: Records[Sighting
 
 @helper
 def _along_ray(
-    table: Rays, cell: int, length: int, heading: int, bound: int, found: Records[Sighting], count: int
+    table: Rays,
+    cell: int,
+    length: int,
+    heading: int,
+    bound: int,
+    found: Records[Sighting],
+    count: int,
 ) -> tuple[int, int]:
     """Note the subgoal on a ray. Returns the count of those found, and the next ray's bound.
 
@@ -186,7 +193,9 @@ def _mark(table: Rays, successors: UInt8s, is_subgoal: Bools, begin: int, end: i
 
 
 @kernel
-def _measure(table: Rays, is_subgoal: Bools, heading: int, offset: int, begin: int, end: int) -> None:
+def _measure(
+    table: Rays, is_subgoal: Bools, heading: int, offset: int, begin: int, end: int
+) -> None:
     """Work out a range of cells' entries. Those of the cells ahead of the range are ready."""
     for index in range(end - begin):
         cell = unsigned(begin + index if offset < 0 else end - 1 - index)
@@ -222,7 +231,7 @@ def _look_round(
 def _mutual(
     table: Rays, cells: Ints, first: Ints, seen: Int32s, edges: Records[Change], begin: int
 ) -> tuple[int, int]:
-    """List the pairs that see each other, while there is room. Returns the next node and the count."""
+    """List the pairs that see each other, while there is room. Returns the next, and a count."""
     count = 0
     for node in range(begin, len(cells)):
         if count + first[node + 1] - first[node] > len(edges):

@@ -13,7 +13,11 @@ from clew.core.errors import InputError, Stopped
 from clew.core.limits import CLOCK, Limits
 from clew.core.result import Result
 from clew.core.status import Stats, Status
+from clew.graph.hierarchy.paths import Trail
+from clew.graph.hierarchy.upward import Queue
 from clew.grid.planners import jump_point_search
+from clew.grid.prepared.network import NO_ROOM, NO_ROUTE, TWO_ZEROS, Network, Subgoals, route
+from clew.grid.prepared.preparation import Preparation
 from clew.grid.query import dispatch
 from clew.grid.query.fast_path import GAVE_UP, MAX_NODES, attempt
 from clew.grid.query.result import result_of
@@ -21,7 +25,7 @@ from clew.grid.runtime.context import Choice, Context, Route
 from clew.grid.runtime.workspace import Node, Workspace
 from clew.grid.tables.graph import Graph
 from clew.grid.tables.move_tables import MoveTables
-from clew.native.arrays import Int32s, Ints, Records
+from clew.native.arrays import Floats, Int32s, Ints, Records
 from clew.native.bits import as_int64
 from clew.native.kernel import kernel
 from clew.native.radix_heap import RadixHeap
@@ -43,7 +47,7 @@ class QueryRecord:
     block: int
     first: int
     stop: int
-    length: int
+    cost: float
     expanded: int
     generated: int
     seconds: float  # An equal share of the kernel call that answered it.
@@ -54,7 +58,7 @@ class Results(Sequence[Result]):
 
     def __init__(self, batch: "BatchRunner") -> None:
         self._answers, self._blocks, self._whole = batch.answers, batch.blocks, batch.whole
-        self._unit, self._size = batch.tables.cost_map.cheapest, batch.tables.size
+        self._size = batch.tables.size
         self._endpoints, self._width = (batch.starts, batch.goals), batch.tables.width
 
     def __len__(self) -> int:
@@ -70,13 +74,12 @@ class Results(Sequence[Result]):
         index = range(len(self))[index]
         if index in self._whole:
             return self._whole[index]
-        block, first, stop, length, expanded, generated, seconds = self._answers.item(index)
+        block, first, stop, cost, expanded, generated, seconds = self._answers.item(index)
         stats = Stats(expanded, generated, 0, seconds)
         if block in (UNANSWERED, UNREACHABLE):
             status = Status.STOPPED if block == UNANSWERED else Status.NONE
             start, goal = (cells.item(index) for cells in self._endpoints)
             return result_of(status, stats, None, self._size, asked=(start, [goal], self._width))
-        cost = length / jump_point_search.STRAIGHT * self._unit
         return result_of(
             Status.FOUND, stats, Route(self._blocks[block][first:stop], cost), self._size
         )
@@ -86,12 +89,19 @@ class Results(Sequence[Result]):
 
 
 class BatchRunner:
-    """Jump point searches are so short that they must run back to back in a kernel, or threads
-    would queue for the GIL. Other queries, and any that the kernel gives up, are answered singly.
+    """Jump point searches and prepared ones are so short that they must run back to back in a
+    kernel, or threads would queue for the GIL. The rest are answered singly.
     """
 
-    def __init__(self, tables: MoveTables, choice: Choice, limits: Limits, pairs: Pairs) -> None:
-        self.tables, self._choice, self._limits = tables, choice, limits
+    def __init__(
+        self,
+        tables: MoveTables,
+        choice: Choice,
+        limits: Limits,
+        pairs: Pairs,
+        prepared: Preparation | None,
+    ) -> None:
+        self.tables, self._choice, self._limits, self._prepared = tables, choice, limits, prepared
         self.starts, self.goals = pairs
         self.answers = records(QueryRecord, len(self.starts))
         self.blocks: dict[int, Int32s] = {}
@@ -104,7 +114,8 @@ class BatchRunner:
         return Results(self)
 
     def _work(self, space: Workspace, shares: Iterator[range]) -> None:
-        in_kernel = self._choice.method == "jps" and not self._choice.nearest
+        in_kernel = self._prepared or (self._choice.method == "jps" and not self._choice.nearest)
+        run = partial(self._climb, self._prepared) if self._prepared else partial(self._jump, space)
         block = room = 0
         with suppress(Stopped):
             for share in shares:
@@ -117,9 +128,7 @@ class BatchRunner:
                             block = query + 1
                             room = min(BLOCK_CELLS, SHORTEST_ROOM * len(self.starts))
                             self.blocks[block] = np.empty((room, 2), np.int32)
-                        done, room, gave_up = self._jump(
-                            space, slice(query, share.stop), block, room
-                        )
+                        done, room, gave_up = run(slice(query, share.stop), block, room)
                         query += done
                     if gave_up:
                         self._answer_singly(space, query)
@@ -136,7 +145,27 @@ class BatchRunner:
             *(min(self._limits.max_nodes, MAX_NODES), answers, block, self.blocks[block], room),
         )
         answers["seconds"][:done] = (CLOCK.now() - began) / max(done, 1)
+        answers["cost"][:done] /= jump_point_search.STRAIGHT
+        answers["cost"][:done] *= self.tables.cost_map.cheapest
         return done, room, gave_up
+
+    def _climb(
+        self, prepared: Preparation, part: slice, block: int, room: int
+    ) -> tuple[int, int, bool]:
+        starts, goals, answers = self.starts[part], self.goals[part], self.answers[part]
+        space, began = prepared.take_space(), CLOCK.now()
+        done, room, outcome = _answer_prepared(
+            *(prepared.network, space.trail, space.ends, starts, goals, self._limits.max_nodes),
+            *(answers, block, self.blocks[block], room),
+            *(TWO_ZEROS, space.queue, space.subgoals),
+        )
+        prepared.give_back(space)
+        answers, ends = answers[:done], (starts[:done], goals[:done])
+        answers["seconds"] = (CLOCK.now() - began) / max(done, 1)
+        answers["cost"] = prepared.costs_of(answers["cost"], *ends)
+        if outcome == NO_ROOM and room < len(self.blocks[block]):
+            return done, 0, False  # An empty block may hold it.
+        return done, room, outcome != 0
 
     def _answer_singly(self, space: Workspace, query: int) -> None:
         before = self._limits.seconds()
@@ -221,7 +250,7 @@ def _answer_many(
         if answer.block == UNREACHABLE:
             continue
         start, stamp = starts[query : query + 1], first_stamp + query
-        first, answer.length, answer.expanded, answer.generated = attempt(
+        first, answer.cost, answer.expanded, answer.generated = attempt(
             graph, nodes, stamp, open_list, progress, start, goals[query], max_nodes, out, room
         )
         if first == GAVE_UP:
@@ -230,3 +259,41 @@ def _answer_many(
         room = first
         budget -= as_int64(answer.expanded)
     return len(starts), room, False
+
+
+@kernel
+def _answer_prepared(
+    graph: Network,
+    trail: Trail,
+    ends: Ints,
+    starts: Ints,
+    goals: Ints,
+    max_nodes: int,
+    answers: Records[QueryRecord],
+    block: int,
+    out: Int32s,
+    room: int,
+    offsets: Floats,
+    queue: Queue | None,
+    subgoals: Subgoals | None,
+) -> tuple[int, int, int]:
+    """Returns how many queries are done, the room left, and 0 or why it did not do the next."""
+    budget = MAX_NODES
+    for query in range(len(starts)):
+        if budget <= 0:
+            return query, room, 0
+        ends[0], ends[1] = starts[query], goals[query]
+        first, cost, expanded = route(graph, trail, ends, 1, offsets, out, room, queue, subgoals)
+        if expanded > max_nodes:
+            return query, room, GAVE_UP
+        answer = answers[query]
+        if first == NO_ROUTE:
+            answer.block = UNREACHABLE
+        elif first < 0:
+            return query, room, first
+        else:
+            answer.block, answer.first, answer.stop, answer.cost = block, first, room, cost
+            room = first
+        answer.expanded = answer.generated = expanded
+        budget -= expanded + 16
+    return len(starts), room, 0

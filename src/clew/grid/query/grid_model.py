@@ -11,24 +11,31 @@ from typing import TypeVar
 import numpy as np
 
 from clew.core.errors import InputError, whole_number
-from clew.core.limits import Limits
+from clew.core.limits import CLOCK, Limits
 from clew.core.result import Result
 from clew.core.scene import Scene
+from clew.core.status import Stats
 from clew.core.trace.trace import Trace
 from clew.graph import workspace
 from clew.graph.adjacency import EVERY_NODE, Arcs, Edges, Graph, arcs_of, edges_of
+from clew.graph.hierarchy.tasks import Task
 from clew.graph.lattice import Lattice
 from clew.grid.model.cost_map import CostMap, Edit
 from clew.grid.model.directions import MoveRule
 from clew.grid.model.positions import Endpoints, Position, is_one_position
 from clew.grid.model.to_scene import draw_links
 from clew.grid.model.water import CostMapWithWater
+from clew.grid.prepared.differences import NO_DIFFERENCES, Prepared, changed_cells, updated
+from clew.grid.prepared.preparation import Preparation
+from clew.grid.prepared.snapshot import Snapshot
+from clew.grid.prepared.stored import Stored, restored, stored
 from clew.grid.query import fast_path, line_fast_path
 from clew.grid.query.batch import BatchRunner, Pairs
+from clew.grid.query.dispatch import FOUND, NONE
 from clew.grid.query.endpoints import Tables, cell_of
 from clew.grid.query.method_choice import require_flat_square
 from clew.grid.query.options import footprints
-from clew.grid.query.result import endpoints_of, info_of
+from clew.grid.query.result import Asked, endpoints_of, info_of, result_of, result_on
 from clew.grid.query.validate_route import check_result, check_steps
 from clew.grid.runtime.context import Choice, Context
 from clew.grid.runtime.lock import ReadWriteLock
@@ -36,12 +43,13 @@ from clew.grid.runtime.workspace import Workspace
 from clew.grid.tables.lattice_tables import LatticeTables
 from clew.grid.tables.move_tables import MoveTables
 from clew.grid.tables.overlay import Overlay
-from clew.native.arrays import Bools, Ints
+from clew.native.arrays import Bools, Int32s, Ints
 
 T = TypeVar("T")
 Change = tuple[slice, ...] | list[int]  # A part of the map, or the cells that a link joins.
 
 CHANGES_KEPT = 1024
+PATIENCE = 16  # Jump point searches after an edit, before its differences are worth finding.
 LEAST_GRAIN = 1e-50  # No cost overflows when divided by it.
 SAMPLES, GOLDEN_STRIDE = 128, 2_654_435_761  # A prime, which scatters them over any map.
 
@@ -70,10 +78,22 @@ class GridModel:
         self._graph_spaces: dict[int, list[workspace.Workspace]] = {}  # By the bits for a heading.
         self._overlays: dict[int, list[Overlay]] = {}  # Idle ones, by the unit's size.
         self._changes: deque[tuple[int, Change]] = deque(maxlen=CHANGES_KEPT)
+        self.prepared: dict[int, Prepared] = {}  # By the unit's size.
+        self.paused: dict[int, tuple[int, Task[Preparation]]] = {}  # With the edits before each.
+        self._asked = 0, 0  # A count of edits, and the queries since the last of them.
 
     def __reduce__(self) -> tuple[object, ...]:
         with self.reading():
-            return GridModel, (deepcopy(self.cost_map), self.rule)
+            return GridModel, (deepcopy(self.cost_map), self.rule), self.stored_preparations()
+
+    def __setstate__(self, preparations: object) -> None:
+        """Take up those of `stored_preparations` that are sound."""
+        for data in preparations if isinstance(preparations, list) else ():
+            if found := restored(data, self.lattice):
+                self.prepared[found[0]] = Prepared(found[1])
+
+    def stored_preparations(self) -> list[Stored]:
+        return [stored(size, each.preparation) for size, each in sorted(self.prepared.items())]
 
     def add_water(self, water: Bools) -> None:
         """Make some cells of a map that is being read into water."""
@@ -147,10 +167,11 @@ class GridModel:
             self._arcs[backward] = arcs_of(self.lattice.steps, count, sources, targets, costs)
         return self._arcs[backward]
 
-    def changed_since(self, edits: int) -> Ints | None:
+    def changed_since(self, edits: int, most: float = math.inf) -> Ints | None:
         """The cells that were edited or linked since `cost_map.edits` was this; None if unknown.
 
         Any edge that differs, for a unit of size 1, begins or ends at one of them or beside one.
+        It is None too if the edits span more than `most` cells.
         """
         changes = [change for number, change in self._changes if number > edits]
         if len(changes) != self.cost_map.edits - edits:
@@ -160,10 +181,68 @@ class GridModel:
             if isinstance(change, list):
                 cells.append(np.array(change))
             else:
-                lines = map(lambda part, size: range(size)[part], change, self.cost_map.shape)
+                lines = [*map(lambda part, size: range(size)[part], change, self.cost_map.shape)]
+                if (most := most - math.prod(map(len, lines))) < 0:
+                    return None
                 box = np.stack(np.meshgrid(*lines), axis=-1)
                 cells.append(self.lattice.nodes(box.reshape(-1, len(change))))
         return np.unique(np.concatenate(cells))
+
+    @property
+    def suits_jumps(self) -> bool:
+        """Whether a plain query is a jump point search."""
+        return self.is_plain and self.cost_map.costs is None and self.cost_map.passages is None
+
+    def snapshot(self, size: int, limits: Limits) -> Snapshot:
+        return Snapshot.of(self.lattice, self.graph(size, limits), self.cost_map)
+
+    def checked(self, size: int, limits: Limits) -> Prepared | None:
+        """The preparation for a unit, with its differences up to date. Too many end it."""
+        prepared = self.prepared.get(size)
+        if prepared is None or prepared.edits == self.cost_map.edits:
+            return prepared
+        old, new = prepared.preparation.snapshot.graph, self.graph(size, limits)
+        cells = self.changed_since(prepared.edits, len(new.free) // 256 + 64)
+        if cells is None:
+            differences = updated(NO_DIFFERENCES, old, new, changed_cells(old, new))
+        else:
+            cells = footprints(self.any_tables(size), cells)
+            differences = updated(prepared.differences, old, new, cells)
+        is_latest = self.prepared.get(size) is prepared  # A thread may have prepared it anew.
+        if differences is None:
+            if is_latest:
+                self.prepared.pop(size, None)
+            return None
+        prepared = Prepared(prepared.preparation, self.cost_map.edits, differences)
+        if is_latest:
+            self.prepared[size] = prepared
+        return prepared
+
+    def prepared_for(self, size: int, limits: Limits, queries: int = 1) -> Prepared | None:
+        """The same, if it is worth using for so many queries.
+
+        Jump point search is quicker than finding the differences, or than allowing for them.
+        """
+        if not self.suits_jumps:
+            return self.checked(size, limits)
+        if (prepared := self.prepared.get(size)) and 0 <= prepared.edits != self.cost_map.edits:
+            edits, asked = self._asked
+            self._asked = self.cost_map.edits, queries + asked * (edits == self.cost_map.edits)
+            if self._asked[1] < PATIENCE:
+                return None
+        prepared = self.checked(size, limits)
+        return None if prepared is None or prepared.differences else prepared
+
+    def result(
+        self, path: Int32s | None, cost: float, stats: Stats, size: int, asked: Asked | None
+    ) -> Result:
+        """That of a search which ran to its end."""
+        status = NONE if path is None else FOUND
+        if self.is_plain:
+            route = None if path is None else (path, cost, None, False)
+            return result_of(status, stats, route, size, None, asked)
+        steps = None if path is None else (path, cost)
+        return result_on(self.lattice, status, stats, steps, size, None, asked)
 
     def board(self) -> Scene:
         """The map and its links, without a route or its ends."""
@@ -221,6 +300,8 @@ class GridModel:
 
     def fast_path(self, size: int, start: object, goal: object) -> Result | None:
         """The usual query. Anything else, bad endpoints included, is left to `dispatch`."""
+        if self.prepared and (result := self._prepared_fast_path(size, start, goal)) is not None:
+            return result
         if not self.is_plain:
             return None
         tables = self.tables(size)
@@ -234,6 +315,26 @@ class GridModel:
         result = fast_path.answer(tables, space, source, target)
         self._spaces.append(space)
         return result
+
+    def _prepared_fast_path(self, size: int, start: object, goal: object) -> Result | None:
+        began, tables = CLOCK.now(), self.any_tables(size)
+        prepared = self.prepared.get(tables.size)
+        if prepared and prepared.edits != self.cost_map.edits:
+            prepared = self.prepared_for(tables.size, Limits())
+        if prepared is None or prepared.differences is not NO_DIFFERENCES:
+            return None
+        if not is_one_position(goal):
+            return None
+        try:
+            source, target = cell_of(tables, "start", start), cell_of(tables, "goal", goal)
+        except InputError:
+            return None
+        if (answer := prepared.preparation.between(source, target)) is None:
+            return None
+        cost, path, expanded = answer
+        asked = (source, [target], tables.width) if path is None else None
+        stats = Stats(expanded, expanded, 0, CLOCK.now() - began)
+        return self.result(path, cost, stats, tables.size, asked)
 
     def line_fast_path(
         self, answer: line_fast_path.Answer, size: int, start: object, goal: object
@@ -256,10 +357,16 @@ class GridModel:
         return result
 
     def batch(
-        self, size: int, choice: Choice, limits: Limits, pairs: Pairs, threads: int = 1
+        self,
+        size: int,
+        choice: Choice,
+        limits: Limits,
+        pairs: Pairs,
+        threads: int,
+        prepared: Preparation | None,
     ) -> Sequence[Result]:
         spaces = [self._take_space() for _ in range(min(threads, len(pairs[0])) or 1)]
-        results = BatchRunner(self.tables(size), choice, limits, pairs).run(spaces)
+        results = BatchRunner(self.tables(size), choice, limits, pairs, prepared).run(spaces)
         self._spaces += spaces
         return results
 

@@ -38,7 +38,7 @@ def choose(
         plain = "jps" if cost_map.passages is None else "bfs"
         fastest = plain if cost_map.costs is None and not fewest_turns else "astar"
         if options is NO_OPTIONS:
-            return Choice(fastest, nearest, fewest_turns, traced)
+            return Choice(fastest, nearest, fewest_turns, traced, is_named=False)
         method = "astar" if len(options.blocked) > MOST_OVERLAID else fastest
     planner = PLANNERS[method := method_named(method, PLANNERS)]
     if planner.needs_uniform:

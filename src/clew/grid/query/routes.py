@@ -11,7 +11,7 @@ from clew.core.limits import Limits
 from clew.core.result import Result
 from clew.core.status import Stats, Status
 from clew.core.trace.trace import Trace
-from clew.grid.query import among_units, dispatch, graph_query
+from clew.grid.query import among_units, dispatch, graph_query, prepared_query
 from clew.grid.query.batch import Pairs, on_threads, shares_of
 from clew.grid.query.grid_model import GridModel
 from clew.grid.runtime.context import NO_OPTIONS, Choice
@@ -27,6 +27,12 @@ def route(
     goals: list[int],
 ) -> Result:
     """The way from a cell to the best of some sorted cells."""
+    is_prepared = model.prepared and trace is None and prepared_query.could_serve(choice)
+    if (
+        is_prepared
+        and (result := prepared_query.answer(model, size, choice, limits, start, goals)) is not None
+    ):
+        return result
     if choice.on_graph:
         return graph_query.answer(model, size, choice, limits, trace, start, goals)
     answer = dispatch.answer if choice.options is NO_OPTIONS else partial(among_units.answer, model)
@@ -37,8 +43,13 @@ def route(
 def batch(
     model: GridModel, size: int, choice: Choice, limits: Limits, pairs: Pairs, threads: int = 1
 ) -> Sequence[Result]:
-    if not choice.on_graph and choice.options is NO_OPTIONS:
-        return model.batch(size, choice, limits, pairs, threads)
+    prepared = None
+    if prepared_query.could_serve(choice):
+        with suppress(Stopped):
+            prepared = model.prepared_for(size, limits, len(pairs[0]))
+    is_simple = not choice.on_graph and choice.options is NO_OPTIONS
+    if is_simple and not (prepared and (prepared.differences or choice.nearest)):
+        return model.batch(size, choice, limits, pairs, threads, prepared and prepared.preparation)
     queries = np.column_stack(pairs).tolist()
     results = [Result(Status.STOPPED, Stats())] * len(queries)
 
