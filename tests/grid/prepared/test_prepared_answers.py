@@ -3,10 +3,12 @@ import math
 import numpy as np
 import pytest
 from support.oracle import COSTS, RULES, World, pick, random_world
-from support.prepared import no_plain_search, random_pairs, terrain
+from support.prepared import no_plain_search, terrain
 from support.shapes import check_route, distances, every_shape, worlds
 
 import clew
+from clew.grid.prepared.network import FIRST_ROOM
+from clew.grid.query.batch import SHORTEST_ROOM
 
 
 def check(world, result, start, goals, costs):
@@ -99,7 +101,7 @@ def test_a_maze_with_a_path_longer_than_any_buffer():
     maze = clew.maze.generate(400, 400, seed=1)
     start, costs = (0, 0), maze.field((0, 0)).distances
     goal = np.unravel_index(costs.argmax(), costs.shape)
-    assert costs[goal] > 2 * 2**14
+    assert costs[goal] > max(FIRST_ROOM, SHORTEST_ROOM)
     expected = maze.shortest_path(start, goal).path
     maze.prepare()
     with no_plain_search():
@@ -121,7 +123,8 @@ def test_water_is_kept_apart_from_land(tmp_path):
     rows = "\n".join(["..WW..", ".WW@W.", "..WWW.", "......"])
     (tmp_path / "a.map").write_text(f"type octile\nheight 4\nwidth 6\nmap\n{rows}\n")
     grid = clew.load(tmp_path / "a.map")
-    pairs = random_pairs(grid, 200)
+    cells = [cell for cell in np.ndindex(4, 6) if cell != (1, 3)]
+    pairs = np.random.default_rng(0).choice(cells, (2, 200))
     expected = [result.cost for result in grid.shortest_path_many(*pairs)]
     grid.prepare()
     with no_plain_search():

@@ -138,12 +138,15 @@ def _next_in_core(hierarchy: Hierarchy, node: int, higher: int, side: int) -> in
     graph, core, table = hierarchy.graph, hierarchy.core, hierarchy.table
     best, choice, far = math.inf, higher, unsigned(higher - core)
     by_row = side == IN or not graph.directed
+    known = table[far, node - core] if by_row else table[node - core, far]
     for number in edges_at(graph, node, side):
         edge = graph.edges[unsigned(number)]
         near = unsigned(as_int64(edge.end) - core)
         total = edge.cost + (table[far, near] if by_row else table[near, far])
         if total < best:
             best, choice = total, as_int64(edge.end)
+            if best == known:
+                break
     return choice
 
 

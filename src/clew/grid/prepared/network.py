@@ -55,14 +55,15 @@ class Subgoals(NamedTuple):
 
 
 class Workspace:
-    """It has a `queue` or `subgoals`, and Numba compiles only the search that is given its own."""
-
     def __init__(self, network: Network, axes: int, guide: tuple[Rays, Landmarks] | None) -> None:
         self.trail = new_trail(network.hierarchy)
-        self.queue = None if guide else upward.new_queue(network.hierarchy)
-        self.subgoals = guide and Subgoals(
-            guide[0], sightings_for(guide[0]), guided.new_frontier(guide[1])
-        )
+        # One of these is None, so Numba compiles only the search that the other is for.
+        self.searches: tuple[upward.Queue | None, Subgoals | None]
+        if guide is None:
+            self.searches = upward.new_queue(network.hierarchy), None
+        else:
+            rays, frontier = guide[0], guided.new_frontier(guide[1])
+            self.searches = None, Subgoals(rays, sightings_for(rays), frontier)
         self.ends = np.zeros(2, np.int64)
         self.out = np.empty((FIRST_ROOM, axes), np.int32)
 
@@ -140,18 +141,23 @@ def _by_subgoals(
                 best, start, goal = float(leg_length(rays, one, other)), one, other
     count = expanded = 0
     if best == math.inf or len(ends) > 2:
-        seeds = starts = 0
-        for end in range(len(ends)):
-            if seeds + len(found) > SPARE_VISITS:
-                return GAVE_UP, best, 0
-            for index in range(_subgoals_near(network, subgoals, ends[end])):
-                node = as_int64(network.node_of[unsigned(found[index].cell)])
-                seeds = note(trail, seeds, node, SEED - end, float(found[index].length))
-            starts = seeds if end < split else starts
+        starts = _seed(network, subgoals, trail, ends, 0, split, 0)
+        seeds = _seed(network, subgoals, trail, ends, split, len(ends), starts)
+        if seeds + len(found) > SPARE_VISITS:
+            return GAVE_UP, best, 0
         cost, up, down, expanded = guided.search(network.hierarchy, frontier, trail, starts, seeds)
         if cost < best:
             best, start, goal = cost, ends[seed_of(trail, up)], ends[seed_of(trail, down)]
             count = unpack(network.hierarchy, trail, up, down) if room else 0
+        # A goal's rays may have passed one of the start's seeds, which the search then misses.
+        for index in range(starts):
+            seed = trail.visits[index]
+            cell = as_int64(network.cell_of[seed.node])
+            for other in ends[split:]:
+                cost = seed.cost + leg_length(rays, other, cell)
+                if cost < best and is_leg_open(rays, other, cell):
+                    best, start, goal = cost, ends[seed_of(trail, index)], other
+                    trail.path[0], count = seed.node, 1
     if count == TOO_LONG or expanded == guided.OVERFLOWED:
         return GAVE_UP, best, 0
     if best == math.inf:
@@ -160,12 +166,29 @@ def _by_subgoals(
     return first, best, expanded
 
 
-@helper
-def _subgoals_near(network: Network, subgoals: Subgoals, cell: int) -> int:
-    if network.node_of[unsigned(cell)] == NO_NODE:
-        return look_from(subgoals.rays, network.node_of, cell, subgoals.found)
-    subgoals.found[0].cell, subgoals.found[0].length = cell, 0
-    return 1
+@kernel
+def _seed(
+    network: Network,
+    subgoals: Subgoals,
+    trail: Trail,
+    ends: Ints,
+    first: int,
+    stop: int,
+    seeds: int,
+) -> int:
+    """Add to so many seeds those of `ends[first:stop]`, while there is room."""
+    rays, found, node_of = subgoals.rays, subgoals.found, network.node_of
+    for end in range(first, stop):
+        if seeds + len(found) > SPARE_VISITS:
+            break
+        found[0].cell, found[0].length, count = ends[end], 0, 1
+        if node_of[unsigned(ends[end])] == NO_NODE:
+            count = look_from(rays, node_of, ends[end], False, found)
+        for index in range(count):
+            node = as_int64(node_of[unsigned(found[index].cell)])
+            if node != NO_NODE:
+                seeds = note(trail, seeds, node, SEED - end, float(found[index].length))
+    return seeds
 
 
 @helper

@@ -28,14 +28,16 @@ from clew.grid.prepared.subgoals import (
     Rays,
     find_subgoals,
     legs_between,
+    spare_unpacking,
     straight_potentials,
+    to_jump_points,
 )
 from clew.native.arrays import Floats, Int32s, Ints, Records
 from clew.native.records import joined, records
 
 MOST_NODES, MOST_EDGES = 2**24, 2**27
 MOST_IN_CORE = 2048
-TABLE_SHARE = 2  # Entries in the core's table, for each free cell.
+PER_CELL, PER_SUBGOAL = 1, 20  # Entries in the core's table.
 
 
 class Base(NamedTuple):
@@ -69,15 +71,7 @@ class Preparation:
         ends, out = space.ends, space.out
         ends[0], ends[1] = start, goal
         first, total, expanded = find_route(
-            self.network,
-            space.trail,
-            ends,
-            1,
-            TWO_ZEROS,
-            out,
-            len(out),
-            space.queue,
-            space.subgoals,
+            self.network, space.trail, ends, 1, TWO_ZEROS, out, len(out), *space.searches
         )
         path = out[first:].copy() if first >= 0 else None
         self._spaces.append(space)
@@ -99,7 +93,7 @@ class Preparation:
         given = self.network, space.trail, ends, len(starts), offsets
         while True:
             out = space.out, len(space.out) * with_path
-            first, total, expanded = find_route(*given, *out, space.queue, space.subgoals)
+            first, total, expanded = find_route(*given, *out, *space.searches)
             if first != NO_ROOM or not with_path:
                 break
             space.out = np.empty((4 * len(space.out), space.out.shape[1]), np.int32)
@@ -140,14 +134,16 @@ def assembled(
 ) -> Task[Preparation]:
     """From the cells in order of rank, and their edges to and from higher ones."""
     free, lattice = snapshot.graph.free, snapshot.lattice
-    core = min(math.isqrt(int(TABLE_SHARE * np.count_nonzero(free))), MOST_IN_CORE)
-    hierarchy = yield from with_table(ranked, core)
+    entries = PER_CELL * int(np.count_nonzero(free)) + (PER_SUBGOAL * len(cells) if rays else 0)
+    hierarchy = yield from with_table(ranked, min(math.isqrt(entries), MOST_IN_CORE))
     places = _numbers(cells, len(free)), cells.astype(np.int32)
     network = Network(hierarchy, *places, lattice.shape[-2], lattice.steps.width)
     if rays is None:
         return Preparation(snapshot, network, None)
     longest_leg = 2.0 * STRAIGHT * max(lattice.shape)
     landmarks = yield from landmarks_of(ranked, straight_potentials(rays, cells), longest_leg)
+    rays = yield from to_jump_points(rays)
+    yield from spare_unpacking(rays, cells, ranked)
     return Preparation(snapshot, network, (rays, landmarks))
 
 

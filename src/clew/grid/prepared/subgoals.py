@@ -4,18 +4,24 @@ A *subgoal* is a cell that is a jump point by some heading. A *leg* takes its sw
 then its straight ones, as in `jump_table`. Some shortest path is always made of legs between
 subgoals, with one from the start and one from the goal.
 
+The edges are found on rays that stop at every subgoal. A query's rays are those of jump point
+search, which pass the many subgoals where a path of their heading would not turn.
+
 Uras, Koenig and Hernández, "Subgoal Graphs for Optimal Pathfinding in Eight-Neighbor Grids", 2013.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from clew.graph.hierarchy.edge_lists import NO_CHANGES, NO_MIDDLE, Change
+from clew.graph.hierarchy.edge_lists import NO_CHANGES, NO_MIDDLE, OUT, Change, EdgeLists, edges_at
 from clew.graph.hierarchy.tasks import BUDGET, Task, spans
 from clew.grid.model.directions import COL_STEP, HEADING_OF_STEP, ROW_STEP, offset_of, opposite
 from clew.grid.planners.jump_point_search import DIAGONAL, STRAIGHT
-from clew.grid.tables.jump_table import ALL_EXITS, LONGEST, rays, successor_table
+from clew.grid.tables import jump_table
+from clew.grid.tables.graph import Graph
+from clew.grid.tables.jump_table import ALL_EXITS, LONGEST, successor_table
 from clew.native.arrays import Bools, Floats, Int16s, Int32s, Ints, Records, UInt8s
 from clew.native.bits import as_int64, lowest_bit, unsigned
 from clew.native.kernel import helper, kernel
@@ -27,7 +33,7 @@ UNBOUNDED = LONGEST + 1
 
 class Rays(NamedTuple):
     exits: UInt8s
-    # `[cell, heading // 2]`: the steps to the next subgoal, or else minus those before a wall.
+    # `[cell, heading // 2]`: the steps to where the ray stops, or else minus those before a wall.
     steps: Int16s
     width: int
     diagonal: bool
@@ -47,16 +53,41 @@ def sightings_for(table: Rays) -> Records[Sighting]:
 
 def find_subgoals(exits: UInt8s, width: int, diagonal: bool) -> Task[tuple[Ints, Rays]]:
     table = Rays(exits, np.zeros((len(exits), 4), np.int16), width, diagonal)
-    is_subgoal, parts = np.zeros(len(exits), np.bool_), [*spans(len(exits), BUDGET // 4)]
-    for begin, end in parts:
+    is_subgoal = np.zeros(len(exits), np.bool_)
+    for begin, end in spans(len(exits), BUDGET // 4):
         _mark(table, successor_table(diagonal), is_subgoal, begin, end)
         yield None
-    for heading in rays(diagonal):
-        offset = int(ROW_STEP[heading] * width + COL_STEP[heading])
-        for begin, end in parts if offset < 0 else reversed(parts):
-            _measure(table, is_subgoal, heading, offset, begin, end)
-            yield None
+    for heading, offset, begin, end in _passes(table):
+        _measure(table, is_subgoal, heading, offset, begin, end)
+        yield None
     return np.flatnonzero(is_subgoal), table
+
+
+def to_jump_points(table: Rays) -> Task[Rays]:
+    """Rewrite a table for queries."""
+    exits, steps, width, diagonal = table
+    graph = Graph(exits, steps, successor_table(diagonal), width, diagonal)
+    for heading, offset, begin, end in _passes(table):
+        jump_table.fill(graph, heading, offset, begin, end)
+        yield None
+    return table
+
+
+def spare_unpacking(table: Rays, cells: Ints, ranked: EdgeLists) -> Task[None]:
+    """A shortcut that is an open leg from either end needs no middle."""
+    for begin, end in spans(len(cells), BUDGET // 2**11):
+        _drop_middles(table, cells, ranked, begin, end)
+        yield None
+
+
+def _passes(table: Rays) -> Iterator[tuple[int, int, int, int]]:
+    """Each heading of a ray, its offset, and each range of cells from the far end."""
+    inner = spans(len(table.exits) - 2 * table.width, BUDGET // 4)
+    parts = [(begin + table.width, end + table.width) for begin, end in inner]
+    for heading in jump_table.rays(table.diagonal):
+        offset = int(ROW_STEP[heading] * table.width + COL_STEP[heading])
+        for begin, end in parts if offset < 0 else reversed(parts):
+            yield heading, offset, begin, end
 
 
 def straight_potentials(table: Rays, cells: Ints) -> list[Floats]:
@@ -87,9 +118,15 @@ def legs_between(table: Rays, cells: Ints, node_of: Int32s) -> Task[Records[Chan
     return joined(parts)
 
 
-@kernel
-def look_from(table: Rays, node_of: Int32s, origin: int, found: Records[Sighting]) -> int:
-    """List the subgoals that a leg reaches from a cell, past no other, and return their number."""
+@helper
+def look_from(
+    table: Rays, node_of: Int32s, origin: int, is_pruned: bool, found: Records[Sighting]
+) -> int:
+    """List where the legs from a cell stop, and return their number.
+
+    If rays stop at every subgoal, they may be pruned: from as far along as an earlier one of its
+    sweep met a subgoal, a ray is reached as soon by way of that.
+    """
     count = 0
     for heading in range(0 if table.diagonal else 2, 8, 2 if table.diagonal else 4):
         count, _ = _along_ray(table, origin, 0, heading, UNBOUNDED, found, count)
@@ -105,6 +142,8 @@ def look_from(table: Rays, node_of: Int32s, origin: int, found: Records[Sighting
                 found[count].cell, found[count].length = cell, length
                 count += 1
                 break
+            if not is_pruned:
+                to_left = to_right = UNBOUNDED
             count, to_left = _along_ray(table, cell, length, left, to_left, found, count)
             count, to_right = _along_ray(table, cell, length, right, to_right, found, count)
     return count
@@ -120,15 +159,10 @@ def _along_ray(
     found: Records[Sighting],
     count: int,
 ) -> tuple[int, int]:
-    """Note the subgoal on a ray. Returns the count of those found, and the next ray's bound.
-
-    From `bound` steps on, the ray is reached as soon by way of a subgoal that an earlier one met.
-    """
+    """Note where a ray stops, if within a bound. Returns the count, and the next ray's bound."""
     steps = as_int64(table.steps[unsigned(cell), unsigned(heading >> 1)])
-    if abs(steps) >= bound:
-        return count, bound
-    if steps <= 0:
-        return count, UNBOUNDED
+    if steps <= 0 or steps >= bound:
+        return count, bound if abs(steps) >= bound else UNBOUNDED
     sighting = found[unsigned(count)]
     sighting.cell = cell + steps * offset_of(heading, table.width)
     sighting.length = length + steps * STRAIGHT
@@ -155,16 +189,17 @@ def leg_length(table: Rays, source: int, target: int) -> int:
 @helper
 def is_leg_open(table: Rays, source: int, target: int) -> bool:
     sweep, down, right, ray, ray_down, ray_right = _leg_between(table, source, target)
-    cell, heading = unsigned(source), _heading(down, right)
-    for _ in range(sweep):
-        if not as_int64(table.exits[cell]) >> heading & 1:
-            return False
-        cell = unsigned(cell + down * table.width + right)
-    while ray > 0:
+    stride, ray_stride = down * table.width + right, ray_down * table.width + ray_right
+    cell = unsigned(source + sweep * stride)
+    while ray > 0:  # It comes first, as it takes few reads, and mostly settles the matter.
         steps = as_int64(table.steps[cell, _heading(ray_down, ray_right) >> 1])
-        if steps <= 0:
-            return -steps >= ray
-        cell, ray = unsigned(cell + steps * (ray_down * table.width + ray_right)), ray - steps
+        if steps <= 0 and -steps < ray:
+            return False
+        cell, ray = unsigned(cell + abs(steps) * ray_stride), ray - abs(steps)
+    heading = _heading(down, right)
+    for step in range(sweep):
+        if not as_int64(table.exits[unsigned(source + step * stride)]) >> heading & 1:
+            return False
     return True
 
 
@@ -220,7 +255,7 @@ def _look_round(
     for node in range(begin, end):
         if len(seen) - first[node] < len(found):
             return node
-        count = look_from(table, node_of, cells[node], found)
+        count = look_from(table, node_of, cells[node], True, found)
         for index in range(count):
             seen[first[node] + index] = node_of[found[index].cell]
         first[node + 1] = first[node] + count
@@ -247,3 +282,14 @@ def _mutual(
                     count += 1
                     break
     return len(cells), count
+
+
+@kernel
+def _drop_middles(table: Rays, cells: Ints, ranked: EdgeLists, begin: int, end: int) -> None:
+    for node in range(begin, end):
+        for number in edges_at(ranked, node, OUT):
+            edge = ranked.edges[number]
+            one, other = cells[node], cells[edge.end]
+            is_straight = edge.middle != NO_MIDDLE and edge.cost == leg_length(table, one, other)
+            if is_straight and is_leg_open(table, one, other) and is_leg_open(table, other, one):
+                edge.middle = NO_MIDDLE

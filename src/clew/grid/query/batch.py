@@ -157,7 +157,7 @@ class BatchRunner:
         done, room, outcome = _answer_prepared(
             *(prepared.network, space.trail, space.ends, starts, goals, self._limits.max_nodes),
             *(answers, block, self.blocks[block], room),
-            *(TWO_ZEROS, space.queue, space.subgoals),
+            *(TWO_ZEROS, *space.searches),
         )
         prepared.give_back(space)
         answers, ends = answers[:done], (starts[:done], goals[:done])

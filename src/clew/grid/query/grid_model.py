@@ -317,13 +317,12 @@ class GridModel:
         return result
 
     def _prepared_fast_path(self, size: int, start: object, goal: object) -> Result | None:
-        began, tables = CLOCK.now(), self.any_tables(size)
-        prepared = self.prepared.get(tables.size)
+        began, is_plain = CLOCK.now(), self.is_plain
+        tables = self.tables(size) if is_plain else self.any_tables(size)
+        prepared = self.prepared.get(size := tables.size)
         if prepared and prepared.edits != self.cost_map.edits:
-            prepared = self.prepared_for(tables.size, Limits())
-        if prepared is None or prepared.differences is not NO_DIFFERENCES:
-            return None
-        if not is_one_position(goal):
+            prepared = self.prepared_for(size, Limits())
+        if not (prepared and prepared.differences is NO_DIFFERENCES and is_one_position(goal)):
             return None
         try:
             source, target = cell_of(tables, "start", start), cell_of(tables, "goal", goal)
@@ -332,9 +331,11 @@ class GridModel:
         if (answer := prepared.preparation.between(source, target)) is None:
             return None
         cost, path, expanded = answer
+        stats = tuple.__new__(Stats, (expanded, expanded, 0, CLOCK.now() - began))  # Sooner so.
+        if is_plain and path is not None:
+            return result_of(FOUND, stats, (path, cost, None, False), size)
         asked = (source, [target], tables.width) if path is None else None
-        stats = Stats(expanded, expanded, 0, CLOCK.now() - began)
-        return self.result(path, cost, stats, tables.size, asked)
+        return self.result(path, cost, stats, size, asked)
 
     def line_fast_path(
         self, answer: line_fast_path.Answer, size: int, start: object, goal: object
