@@ -197,6 +197,8 @@ def _unwitnessed(graph: EdgeLists, scratch: Scratch, tie: float, wanted: int) ->
     kept = 0
     for index in range(wanted):
         target, cost = scratch.wanted[index].node, scratch.wanted[index].cost
+        if scratch.costs[target] <= cost * tie:
+            continue
         best = math.inf
         for number in edges_at(graph, target, IN):
             edge = graph.edges[unsigned(number)]

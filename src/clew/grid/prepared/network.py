@@ -51,19 +51,20 @@ class Subgoals(NamedTuple):
 
     rays: Rays
     found: Records[Sighting]
-    frontier: guided.Frontier
 
 
 class Workspace:
-    def __init__(self, network: Network, axes: int, guide: tuple[Rays, Landmarks] | None) -> None:
+    def __init__(
+        self, network: Network, axes: int, landmarks: Landmarks | None, rays: Rays | None
+    ) -> None:
         self.trail = new_trail(network.hierarchy)
-        # One of these is None, so Numba compiles only the search that the other is for.
-        self.searches: tuple[upward.Queue | None, Subgoals | None]
-        if guide is None:
-            self.searches = upward.new_queue(network.hierarchy), None
-        else:
-            rays, frontier = guide[0], guided.new_frontier(guide[1])
-            self.searches = None, Subgoals(rays, sightings_for(rays), frontier)
+        # Numba compiles no branch for one of these that is None.
+        self.searches = (
+            upward.new_queue(network.hierarchy) if landmarks is None else None,
+            None if landmarks is None else guided.new_frontier(landmarks),
+            None if rays is None else Subgoals(rays, sightings_for(rays)),
+        )
+        self.find_route = direct_call(route)  # For those types.
         self.ends = np.zeros(2, np.int64)
         self.out = np.empty((FIRST_ROOM, axes), np.int32)
 
@@ -78,6 +79,7 @@ def route(
     out: Int32s,
     room: int,
     queue: upward.Queue | None,
+    frontier: guided.Frontier | None,
     subgoals: Subgoals | None,
 ) -> tuple[int, float, int]:
     """Put in `out[first:room]` the best path from one of `ends[:split]` to one of the rest.
@@ -85,40 +87,27 @@ def route(
     Among cells, each end adds its offset to the cost. Returns `first`, the cost and the number of
     nodes expanded. With no room at all, it finds only the cost.
     """
-    if queue is not None:
-        return _by_cells(network, queue, trail, ends, split, offsets, out, room)
-    if subgoals is not None:
-        return _by_subgoals(network, subgoals, trail, ends, split, out, room)
-    return GAVE_UP, math.inf, 0
-
-
-find_route = direct_call(route)  # From Python.
-
-
-@helper
-def _by_cells(
-    network: Network,
-    queue: upward.Queue,
-    trail: Trail,
-    ends: Ints,
-    split: int,
-    offsets: Floats,
-    out: Int32s,
-    room: int,
-) -> tuple[int, float, int]:
-    seeds = starts = 0
+    if subgoals is not None and frontier is not None:
+        return _by_subgoals(network, subgoals, frontier, trail, ends, split, out, room)
+    hierarchy, seeds, starts = network.hierarchy, 0, 0
     for end in range(len(ends)):
         node = as_int64(network.node_of[unsigned(ends[end])])
         if node != NO_NODE:
             seeds = note(trail, seeds, node, SEED - end, offsets[end])
         starts = seeds if end < split else starts
-    cost, up, down, expanded = upward.search(network.hierarchy, queue, trail, starts, seeds)
+    cost, up, down, expanded = math.inf, 0, 0, guided.OVERFLOWED
+    if queue is not None:
+        cost, up, down, expanded = upward.search(hierarchy, queue, trail, starts, seeds)
+    if frontier is not None:
+        cost, up, down, expanded = guided.search(hierarchy, frontier, trail, starts, seeds)
+    if expanded == guided.OVERFLOWED:
+        return GAVE_UP, cost, 0
     if cost == math.inf or not room:
         return NO_ROUTE if cost == math.inf else NO_ROOM, cost, expanded
-    count = unpack(network.hierarchy, trail, up, down)
+    count = unpack(hierarchy, trail, up, down)
     if count == TOO_LONG:
         return GAVE_UP, cost, expanded
-    if network.hierarchy.may_loop:
+    if queue is not None and hierarchy.may_loop:
         count = without_loops(trail.path[:count], queue.parents)
     return _write_cells(network, trail.path[:count], out, room), cost, expanded
 
@@ -127,13 +116,14 @@ def _by_cells(
 def _by_subgoals(
     network: Network,
     subgoals: Subgoals,
+    frontier: guided.Frontier,
     trail: Trail,
     ends: Ints,
     split: int,
     out: Int32s,
     room: int,
 ) -> tuple[int, float, int]:
-    rays, found, frontier = subgoals
+    rays, found = subgoals
     best, start, goal = math.inf, 0, 0
     for one in ends[:split]:
         for other in ends[split:]:

@@ -20,7 +20,6 @@ from clew.grid.prepared.network import (
     TWO_ZEROS,
     Network,
     Workspace,
-    find_route,
 )
 from clew.grid.prepared.snapshot import Snapshot
 from clew.grid.prepared.subgoals import (
@@ -37,6 +36,8 @@ from clew.native.records import joined, records
 
 MOST_NODES, MOST_EDGES = 2**24, 2**27
 MOST_IN_CORE = 2048
+LEAST_GUIDED = 1e-100  # A cell's cost. A grain of a lower one could round to nothing.
+MANY_TIES = 5  # Edges a node, from which landmarks repay their memory on a uniform map.
 PER_CELL, PER_SUBGOAL = 1, 20  # Entries in the core's table.
 
 
@@ -55,9 +56,9 @@ class Preparation:
     """It answers for the map of its snapshot. Nothing in it changes, so grids may share it."""
 
     def __init__(
-        self, snapshot: Snapshot, network: Network, guide: tuple[Rays, Landmarks] | None
+        self, snapshot: Snapshot, network: Network, landmarks: Landmarks | None, rays: Rays | None
     ) -> None:
-        self.snapshot, self.network, self._guide = snapshot, network, guide
+        self.snapshot, self.network, self._aids = snapshot, network, (landmarks, rays)
         graph = snapshot.graph
         self._unit = graph.costs.item(0) if snapshot.has_subgoals else None
         # If it is undirected, a path has paid for half of its first cell and half of its last.
@@ -70,7 +71,7 @@ class Preparation:
         space = self.take_space()
         ends, out = space.ends, space.out
         ends[0], ends[1] = start, goal
-        first, total, expanded = find_route(
+        first, total, expanded = space.find_route(
             self.network, space.trail, ends, 1, TWO_ZEROS, out, len(out), *space.searches
         )
         path = out[first:].copy() if first >= 0 else None
@@ -93,7 +94,7 @@ class Preparation:
         given = self.network, space.trail, ends, len(starts), offsets
         while True:
             out = space.out, len(space.out) * with_path
-            first, total, expanded = find_route(*given, *out, *space.searches)
+            first, total, expanded = space.find_route(*given, *out, *space.searches)
             if first != NO_ROOM or not with_path:
                 break
             space.out = np.empty((4 * len(space.out), space.out.shape[1]), np.int32)
@@ -115,7 +116,7 @@ class Preparation:
         try:
             return self._spaces.pop()
         except IndexError:
-            return Workspace(self.network, len(self.snapshot.lattice.shape), self._guide)
+            return Workspace(self.network, len(self.snapshot.lattice.shape), *self._aids)
 
     def give_back(self, space: Workspace) -> None:
         self._spaces.append(space)
@@ -138,13 +139,17 @@ def assembled(
     hierarchy = yield from with_table(ranked, min(math.isqrt(entries), MOST_IN_CORE))
     places = _numbers(cells, len(free)), cells.astype(np.int32)
     network = Network(hierarchy, *places, lattice.shape[-2], lattice.steps.width)
-    if rays is None:
-        return Preparation(snapshot, network, None)
-    longest_leg = 2.0 * STRAIGHT * max(lattice.shape)
-    landmarks = yield from landmarks_of(ranked, straight_potentials(rays, cells), longest_leg)
-    rays = yield from to_jump_points(rays)
-    yield from spare_unpacking(rays, cells, ranked)
-    return Preparation(snapshot, network, (rays, landmarks))
+    landmarks = None
+    if rays is not None:
+        longest_leg = 2.0 * STRAIGHT * max(lattice.shape)
+        landmarks = yield from landmarks_of(ranked, straight_potentials(rays, cells), longest_leg)
+        rays = yield from to_jump_points(rays)
+        yield from spare_unpacking(rays, cells, ranked)
+    elif len(ranked.edges) > MANY_TIES * len(cells):
+        cost = snapshot.graph.costs.item(0)
+        if not (ranked.directed or snapshot.graph.cost_mask) and cost >= LEAST_GUIDED:
+            landmarks = yield from landmarks_of(ranked, [], cost)
+    return Preparation(snapshot, network, landmarks, rays)
 
 
 def base_of(snapshot: Snapshot) -> Task[Base]:

@@ -13,6 +13,7 @@ from clew.core.errors import InputError, Stopped
 from clew.core.limits import CLOCK, Limits
 from clew.core.result import Result
 from clew.core.status import Stats, Status
+from clew.graph.hierarchy.guided import Frontier
 from clew.graph.hierarchy.paths import Trail
 from clew.graph.hierarchy.upward import Queue
 from clew.grid.planners import jump_point_search
@@ -275,6 +276,7 @@ def _answer_prepared(
     room: int,
     offsets: Floats,
     queue: Queue | None,
+    frontier: Frontier | None,
     subgoals: Subgoals | None,
 ) -> tuple[int, int, int]:
     """Returns how many queries are done, the room left, and 0 or why it did not do the next."""
@@ -283,7 +285,7 @@ def _answer_prepared(
         if budget <= 0:
             return query, room, 0
         ends[0], ends[1] = starts[query], goals[query]
-        first, cost, expanded = route(graph, trail, ends, 1, offsets, out, room, queue, subgoals)
+        first, cost, expanded = route(graph, trail, ends, 1, offsets, out, room, queue, frontier, subgoals)
         if expanded > max_nodes:
             return query, room, GAVE_UP
         answer = answers[query]
