@@ -31,7 +31,9 @@ if TYPE_CHECKING:
     from clew.core.trace.trace import Trace
     from clew.grid.grid import WALL, Grid
     from clew.grid.units.area import Area
+    from clew.grid.units.crowd import Crowd
     from clew.grid.units.flow_field import Field
+    from clew.grid.units.plan import Plan
     from clew.grid.units.walker import Walker
     from clew.maze.maze import Maze
     from clew.search.explore import explore
@@ -45,10 +47,12 @@ __version__ = "0.1.0"
 __all__ = [
     "WALL",
     "Area",
+    "Crowd",
     "Field",
     "Grid",
     "InputError",
     "Maze",
+    "Plan",
     "Result",
     "Scene",
     "Status",
@@ -81,10 +85,12 @@ _PACKAGES = ("maze", "puzzles", "sudoku")
 _HOMES = {  # Any other name is in `api`.
     "WALL": "grid.grid",
     "Area": "grid.units.area",
+    "Crowd": "grid.units.crowd",
     "Field": "grid.units.flow_field",
     "Grid": "grid.grid",
     "InputError": "core.errors",
     "Maze": "maze.maze",
+    "Plan": "grid.units.plan",
     "Result": "core.result",
     "Scene": "core.scene",
     "Status": "core.status",

@@ -51,7 +51,9 @@ from clew.grid.sight.clearance import clearance_of
 from clew.grid.sight.field_of_view import field_of_view
 from clew.grid.tables.line_of_sight import line_of_sight
 from clew.grid.units.area import Area, reach
+from clew.grid.units.crowd import Crowd
 from clew.grid.units.flow_field import Field
+from clew.grid.units.plan import Plan, Planner
 from clew.grid.units.walker import Walker
 from clew.native.arrays import Bools, Floats, Int32s, frozen
 from clew.parallel.pool.worker_pool import thread_count
@@ -811,6 +813,60 @@ class Grid:
             return Field(
                 partial(model_of, self), cells, tables.size, walls, limits, trace_for(trace)
             )
+
+    def plan_together(
+        self,
+        starts: Positions,
+        goals: Positions,
+        improve: float = 0,
+        seed: int = 0,
+        *,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+    ) -> Plan:
+        """A path for each unit, such that no two share a cell, swap cells or cross diagonally.
+
+        In a tick each unit waits, or takes one step or link, whatever that costs. The search is
+        complete, so the status `none` is proved. A limit gives `stopped` until there is a plan, and
+        after that only cuts `improve` short.
+
+        Args:
+            starts: A position for each unit.
+            goals: A position for each unit.
+            improve: Seconds to spend on shortening the first plan.
+            seed: The same seed gives the same first plan.
+            timeout: The most seconds for the whole call.
+            max_nodes: The most ticks to try, and groups of units to plan again.
+
+        Raises:
+            InputError: Two units have one start or one goal, an end is off the map or on a wall, or
+                an option is invalid.
+
+        Example:
+            >>> grid = Grid([[0, 0, 0], [1, 0, 1]])
+            >>> grid.plan_together([(0, 0), (0, 2)], [(0, 2), (0, 0)])
+            <Plan found: 2 units, cost 7, makespan 4>
+        """
+        return Planner(self._model, starts, goals, improve, seed, Limits(timeout, max_nodes)).plan()
+
+    def crowd(self, starts: Positions, goals: Positions, seed: int = 0) -> Crowd:
+        """Units that move a tick at each `step()` and never collide, as goals and map change.
+
+        Args:
+            starts: A position for each unit.
+            goals: A position for each unit, or one for all. Those that share one gather round it.
+            seed: The same seed gives the same moves.
+
+        Raises:
+            InputError: Two units have one start, or an end is off the map or on a wall.
+
+        Example:
+            >>> crowd = Grid([[0, 0, 0, 0]]).crowd([(0, 0), (0, 1)], (0, 3))
+            >>> [crowd.step()[:, 1].tolist() for _ in range(3)]
+            [[1, 2], [2, 3], [2, 3]]
+        """
+        with self._model.reading():
+            return Crowd(partial(model_of, self), starts, goals, seed)
 
     def scene(self, result: Result | Area | None = None) -> Scene:
         """A picture of the map.

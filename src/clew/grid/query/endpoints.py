@@ -49,8 +49,10 @@ def goal_cells(tables: Tables, given: object, must_fit: bool = True) -> list[int
     return cells
 
 
-def cells_of(tables: Tables, role: str, given: object, must_fit: bool = True) -> Ints:
-    """The cells of many positions, in their order."""
+def cells_of(
+    tables: Tables, role: str, given: object, must_fit: bool = True, label: str = "at index"
+) -> Ints:
+    """The cells of many positions, in their order. `label` comes before a faulty one's number."""
     shape = tables.cost_map.shape
     positions = reusable(given, role, len(shape))
     if is_one_position(positions):
@@ -73,6 +75,6 @@ def cells_of(tables: Tables, role: str, given: object, must_fit: bool = True) ->
         try:
             found.append(cell_of(tables, role, position, must_fit))
         except InputError as error:
-            error.args = (f"at index {number}, {error}",)
+            error.args = (f"{label} {number}, {error}",)
             raise
     return np.array(found, np.int64)
