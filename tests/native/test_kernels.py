@@ -120,12 +120,11 @@ PLAIN = {
         "(options_combine and tenths) or (field and zeros) or (batches and uniform)"
     ),
     "grid/planners/test_any_angle.py": "visibility and 1-3 or fractions or trace",
-    "grid/test_counting.py": "(networkx and 0) or outgrow",
+    "grid/counting/test_counting.py": "(networkx and 0) or outgrow",
     "grid/planners/test_delta_stepping.py": "oracle and spikes",
     "grid/planners/test_detour.py": "(exists and rule1) or trace",
-    "maze/test_generation.py": (
-        "keeps_its_maze or (carves and small) or (difficulty_counts and prim) or numbers"
-    ),
+    "maze/generators/test_generators.py": "keeps_its_maze or (carves and small) or numbers",
+    "maze/test_measure.py": "difficulty_counts and prim",
 }
 
 
