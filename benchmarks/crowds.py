@@ -54,7 +54,9 @@ def check_tick(walls: np.ndarray, before: np.ndarray, after: np.ndarray) -> None
     assert len(np.unique(new)) == len(new) and len(np.unique(edges)) == len(edges)
 
 
-def checked_cost(walls: np.ndarray, starts: np.ndarray, goals: np.ndarray, paths: np.ndarray) -> int:
+def checked_cost(
+    walls: np.ndarray, starts: np.ndarray, goals: np.ndarray, paths: np.ndarray
+) -> int:
     assert (paths[:, 0] == starts).all() and (paths[:, -1] == goals).all()
     arrivals = np.zeros(len(paths), int)
     for tick in range(1, paths.shape[1]):
@@ -104,7 +106,10 @@ def shortened(data: Path, lacam: Path | None) -> None:
     def rows() -> Iterator[tuple[object, ...]]:
         shares = []
         for instance in instances(data, "lacam.tsv"):
-            cost, bound = instance.cost_of(instance.plan(IMPROVE)), int(instance.facts["lower_bound"])
+            cost, bound = (
+                instance.cost_of(instance.plan(IMPROVE)),
+                int(instance.facts["lower_bound"]),
+            )
             peer = peer_plan(lacam, instance, 0)[1] if lacam else int(instance.facts["lacam_cost"])
             shares.append((cost - bound) / (peer - bound))
             yield *instance.label, f"{bound:,}", f"{peer:,}", f"{cost:,}", f"{shares[-1]:.1%}"

@@ -13,7 +13,17 @@ import clew
 from clew.cli.app import app
 
 DOCS = Path(__file__).parent.parent / "docs"
-MADE_BY_CLEW = {"Area", "Field", "InputError", "Result", "Status", "Stopped", "Walker"}
+MADE_BY_CLEW = {
+    "Area",
+    "Crowd",
+    "Field",
+    "InputError",
+    "Plan",
+    "Result",
+    "Status",
+    "Stopped",
+    "Walker",
+}
 
 
 def spelled(name, value):
@@ -49,6 +59,8 @@ def samples(write, tmp_path):
         "robot_map": (robot_map, grid),
         "field": (grid.field((0, 0)), None),
         "area": (grid.reach((0, 0)), None),
+        "plan": (grid.plan_together([], []), result),
+        "crowd": (grid.crowd([], []), None),
         "walker": (grid.walker((0, 0)), None),
         "maze": (clew.maze.generate(2), grid),
         "answer": (clew.sudoku.solve(board), result),

@@ -1,6 +1,7 @@
 """Scenes, results and traces as Jupyter shows them."""
 
 from clew.core.display import MimeBundle
+from clew.core.motion import motion_of
 from clew.core.result import Result
 from clew.core.scene import Scene
 from clew.core.trace.trace import Trace
@@ -12,6 +13,9 @@ def render(value: object) -> MimeBundle:
     match value:
         case Scene():
             return notebook.bundle(value)
+        case Result() if motion := motion_of(value):
+            player = standalone_page.iframe_of_motion(motion)
+            return {"text/html": notebook.facts(value)["text/html"] + player}
         case Result():
             return notebook.facts(value)
         case Trace():

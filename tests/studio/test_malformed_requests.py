@@ -41,6 +41,7 @@ def good_requests(address):
         "open": {"files": [file], "options": {"wall": "#", "separator": "none", "box": None}},
         **dict.fromkeys(["map-choices", "map-step"], grid),
         **dict.fromkeys(["map-save", "map-survey"], floors | {"budget": 3, "radius": 2.5}),
+        "map-tick": grid | {"cells": np.int32([0, 3]), "bound": np.int32([5, 5])},
         "map-route": grid | {"method": "detour", "polish": "none"},
         "map-watch": maze | {"aim": "any", "method": "backtrack"},
         "maze-generate": {"rows": 2, "cols": 3, "method": "prim", "loops": 0, "watch": True},

@@ -5,7 +5,6 @@ import math
 from itertools import pairwise, product
 
 import numpy as np
-
 from support.shapes import ShapedWorld
 
 

@@ -120,7 +120,7 @@ class Lattice:
         line = position[0] if len(position) == 2 else position[0] * self.shape[1] + position[1]
         return (line + 1) * (self.shape[-1] + 2) + position[-1] + 1
 
-    def positions(self, nodes: Ints) -> Int32s:
+    def positions(self, nodes: Ints | Int32s) -> Int32s:
         positions = np.empty((len(nodes), len(self.shape)), np.int32)
         nodes = np.ascontiguousarray(nodes, np.int64)
         _locate(nodes, self.shape[-2], self.shape[-1] + 2, positions)

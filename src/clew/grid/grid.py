@@ -54,8 +54,9 @@ from clew.grid.units.area import Area, reach
 from clew.grid.units.crowd import Crowd
 from clew.grid.units.flow_field import Field
 from clew.grid.units.plan import Plan, Planner
+from clew.grid.units.to_scene import crowd_scene, plan_scene
 from clew.grid.units.walker import Walker
-from clew.native.arrays import Bools, Floats, Int32s, frozen
+from clew.native.arrays import Bools, Floats, Int32s, Ints, frozen
 from clew.parallel.pool.worker_pool import thread_count
 
 WALL = math.inf  # The cost of a cell that cannot be entered.
@@ -847,7 +848,9 @@ class Grid:
             >>> grid.plan_together([(0, 0), (0, 2)], [(0, 2), (0, 0)])
             <Plan found: 2 units, cost 7, makespan 4>
         """
-        return Planner(self._model, starts, goals, improve, seed, Limits(timeout, max_nodes)).plan()
+        plan = Planner(self._model, starts, goals, improve, seed, Limits(timeout, max_nodes)).plan()
+        self._check_units(plan.goals)
+        return plan
 
     def crowd(self, starts: Positions, goals: Positions, seed: int = 0) -> Crowd:
         """Units that move a tick at each `step()` and never collide, as goals and map change.
@@ -866,14 +869,16 @@ class Grid:
             [[1, 2], [2, 3], [2, 3]]
         """
         with self._model.reading():
-            return Crowd(partial(model_of, self), starts, goals, seed)
+            crowd = Crowd(partial(model_of, self), starts, goals, seed)
+        self._check_units(crowd.goals)
+        return crowd
 
-    def scene(self, result: Result | Area | None = None) -> Scene:
+    def scene(self, result: Result | Area | Crowd | None = None) -> Scene:
         """A picture of the map.
 
         Args:
-            result: A result whose path to draw, or an area to shade. Without one, the grid's own
-                start and goals are drawn.
+            result: A result whose path to draw, an area to shade, or a plan or a crowd whose units
+                to draw. Without one, the grid's own start and goals are drawn.
 
         Raises:
             InputError: The result does not fit this map.
@@ -885,6 +890,11 @@ class Grid:
             (2, 3)
         """
         with self._model.reading():
+            if isinstance(result, Plan):
+                return plan_scene(self._model, result.starts, result.goals, result.paths)
+            if isinstance(result, Crowd):
+                units = result.positions, result.goals, result.arrived, result.cut_off
+                return crowd_scene(self._model, *units)
             if not isinstance(result, Area):
                 return self.__clew_sketch__(result)
             if result.cells.shape[1] != len(self.shape) or (result.cells >= self.shape).any():
@@ -974,6 +984,8 @@ class Grid:
 
     def __clew_text__(self, result: Result | None = None) -> str:
         """As a text maze, with the path of a result drawn in."""
+        if isinstance(result, Plan):
+            raise InputError("text cannot show a plan; save it as .html, .gif, .png or .svg")
         with (model := self._model).reading():
             endpoints = model.endpoints_shown(result)
             return to_text(model.cost_map, None if result is None else result.path, endpoints)
@@ -1047,6 +1059,9 @@ class Grid:
     ) -> Sequence[Result]:
         """A map that was read with doubts refuses the answers that depend on them."""
         return results
+
+    def _check_units(self, goals: Int32s | Ints) -> None:
+        """The same for the goals of a crowd."""
 
     def _explained(self, role: str, fault: OnWall) -> InputError:
         """A map that was read from a picture knows more of why a cell is blocked."""

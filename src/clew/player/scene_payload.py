@@ -12,12 +12,13 @@ from clew.draw.paint.wall_grid import is_solid_wall, solid_walls_in, wall_grid_o
 from clew.player.wire_format import JsonObject
 
 MOST_CELLS = 4096 * 4096  # Some browsers allow no larger canvas.
+LONGEST_SIDE = 16384
 LONGEST_LABEL = 400
 LISTED_POINTS = 32  # More go as an array.
 
 
 def check_size(rows: int, cols: int) -> None:
-    if rows * cols > MOST_CELLS or max(rows, cols) > 16384:
+    if rows * cols > MOST_CELLS or max(rows, cols) > LONGEST_SIDE:
         raise InputError(
             f"a page shows at most {MOST_CELLS:,} cells (4096 x 4096), and 16,384 on a side, not "
             f"{rows} x {cols}; scale the map down, or draw it with clew solve --out route.png"

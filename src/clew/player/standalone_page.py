@@ -13,12 +13,15 @@ from typing import BinaryIO
 import numpy as np
 
 from clew.core.errors import InputError
+from clew.core.motion import Motion, motion_of
 from clew.core.trace.events import GOAL, EventLog
 from clew.core.trace.trace import Trace, holding, log_of, paths_at
+from clew.draw.compose.figures import board_scene
 from clew.draw.compose.request import SaveRequest, trace_to_play
 from clew.draw.compose.trace_frames import EMPTY
 from clew.player import wire_format
-from clew.player.scene_payload import packed_states
+from clew.player.motion_payload import packed_motion, positions_in
+from clew.player.scene_payload import LONGEST_SIDE, packed_states
 from clew.player.solution_trace import trace_of_solution
 from clew.player.trace_payload import packed_trace
 from clew.player.wire_format import JsonObject
@@ -27,6 +30,7 @@ PLAYER = Path(__file__).with_name("static")
 MOST_SHAPES = 2_000_000  # In the scenes of a page's states. The rest show only their labels.
 # A notebook stores what it shows, and is waited for.
 NOTEBOOK_EVENTS, NOTEBOOK_SHAPES = 100_000, 200_000
+NOTEBOOK_POSITIONS = 1_000_000
 
 PAGE = """<!doctype html>
 <html lang="en">
@@ -50,6 +54,11 @@ PAGE = """<!doctype html>
 
 def write(request: SaveRequest, file: BinaryIO) -> None:
     subject, result = request.entries[-1]
+    if motion := motion_of(result):
+        board_scene(subject, result)  # This refuses the plan of another map.
+        title = request.title or "A crowd, tick by tick"
+        file.write(page([packed_motion(motion)], title).encode(errors="replace"))
+        return
     trace = trace_to_play(request)
     if trace is None or not len(trace):
         if isinstance(subject, Trace):
@@ -65,7 +74,18 @@ def iframe_of(trace: Trace) -> str:
     if len(log) > NOTEBOOK_EVENTS:
         trace = Trace()
         holding(_first_events(log), trace)
-    source = escape(page([with_states(packed_trace(trace), trace, NOTEBOOK_SHAPES)]))
+    return _iframe(with_states(packed_trace(trace), trace, NOTEBOOK_SHAPES))
+
+
+def iframe_of_motion(motion: Motion) -> str:
+    """The same, or nothing for a plan that is too large for a notebook."""
+    size = positions_in(motion) + motion.board.rows * motion.board.cols // 4
+    is_narrow = max(motion.board.rows, motion.board.cols) <= LONGEST_SIDE
+    return _iframe(packed_motion(motion)) if size <= NOTEBOOK_POSITIONS and is_narrow else ""
+
+
+def _iframe(payload: JsonObject) -> str:
+    source = escape(page([payload]))
     return (
         '<iframe title="A search by clew" sandbox="allow-scripts" '
         f'style="width: 100%; height: 640px; border: 0" srcdoc="{source}"></iframe>'

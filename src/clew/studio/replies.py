@@ -8,7 +8,7 @@ from clew.core.errors import InputError, Stopped
 from clew.core.user_code import is_library, users_frames
 from clew.player import wire_format
 from clew.player.wire_format import JsonObject
-from clew.studio.handlers import maps, open_file, puzzles, searches, sudokus
+from clew.studio.handlers import crowds, maps, open_file, puzzles, searches, sudokus
 from clew.studio.request import Reply, Request
 from clew.studio.session import Evicted, Session
 
@@ -34,6 +34,7 @@ HANDLERS: dict[str, Callable[[Session, Request], object]] = {
     "map-save": maps.save,
     "map-step": maps.step,
     "map-survey": maps.survey,
+    "map-tick": crowds.tick,
     "map-watch": maps.watch,
     "maze-generate": maps.generate,
     "maze-thicken": maps.thicken,

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from clew.core.result import Result
 from clew.core.trace.trace import Trace
 from clew.grid.grid import Grid
+from clew.grid.units.crowd import Crowd
 from clew.grid.units.walker import Walker
 from clew.player.wire_format import JsonObject
 from clew.puzzles.catalog import Puzzle
@@ -46,6 +47,7 @@ class MapCopy:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.walker: Walker | None = None
+        self.crowd: Crowd | None = None
         self.lock = threading.Lock()
 
 

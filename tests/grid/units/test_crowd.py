@@ -1,6 +1,8 @@
 """A live crowd is checked at each tick by the rules in `support.crowds`."""
 
+import copy
 import math
+import pickle
 
 import networkx as nx
 import numpy as np
@@ -10,6 +12,7 @@ from support.shapes import ShapedWorld, every_shape, worlds
 
 import clew
 from clew.graph.crowd import distance_tables, steering
+from clew.grid.units import crowd_input
 
 
 def tick(crowd, rules):
@@ -91,7 +94,7 @@ def test_small_crowds_arrive_whenever_the_joint_states_allow():
     assert solved > 30
 
 
-def test_a_search_takes_over_where_pibt_stalls(monkeypatch):
+def test_a_search_takes_over_where_pibt_stalls():
     rules = Rules(world_of("...", "...", "..."))
     starts = [divmod(index, 3) for index in range(8)]
     goals = shuffled(np.random.default_rng(0), rules, starts, 200)
@@ -147,7 +150,11 @@ def test_walls_cut_units_off_until_they_are_removed():
     crowd = grid.crowd([(0, 0)], [(0, 4)])
     for cell in ((0, 2), (0, 4), (0, 0)):  # In its way, on its goal, and on the unit itself.
         grid[cell] = clew.WALL
-        assert (crowd.step().tolist(), crowd.cut_off[0], crowd.arrived[0]) == ([[0, 0]], True, False)
+        assert (crowd.step().tolist(), crowd.cut_off[0], crowd.arrived[0]) == (
+            [[0, 0]],
+            True,
+            False,
+        )
         grid[cell] = 1
     assert [crowd.step()[0, 1] for _ in range(5)] == [1, 2, 3, 4, 4]
 
@@ -164,6 +171,24 @@ def test_an_edit_makes_distances_too_long_for_16_bits():
     assert not crowd.cut_off[0]
     grid[0, 1] = clew.WALL
     assert crowd.step().tolist() == [[0, 3]]
+
+
+def test_a_copy_moves_on_its_own():
+    crowd = (grid := world_of("....").grid()).crowd([(0, 0)], [(0, 3)])
+    crowd.step()
+    twin, stored = copy.copy(crowd), pickle.loads(pickle.dumps(crowd))
+    crowd.goals[0] = (0, 0)
+    assert [each.step()[0, 1] for each in (crowd, twin, stored)] == [0, 2, 2]
+    grid[0, 3] = clew.WALL
+    assert (twin.cut_off[0], stored.cut_off[0]) == (True, False)
+
+
+def test_too_large_a_map_is_refused(monkeypatch):
+    monkeypatch.setattr(crowd_input, "MOST_STEPS", 12)
+    grid = world_of("....").grid()
+    for verb in (grid.crowd, grid.plan_together):
+        with pytest.raises(clew.InputError, match="at most 3 cells with 4-way moves"):
+            verb([(0, 0)], [(0, 1)])
 
 
 def test_a_crowd_may_be_empty():

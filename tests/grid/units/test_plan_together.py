@@ -1,9 +1,7 @@
 """Plans are checked by the rules in `support.crowds`, and small ones against all joint states."""
 
-import _thread
 import csv
 import pickle
-import threading
 
 import networkx as nx
 import numpy as np
@@ -177,12 +175,13 @@ def test_a_timeout_only_cuts_improving_short():
     rules.check(rules.world.grid().plan_together(starts, goals, LONG, timeout=0.5), starts, goals)
 
 
-def test_ctrl_c_ends_a_search():
+def test_ctrl_c_ends_a_search_and_its_improving(ctrl_c_soon):
     grid, starts, goals = hopeless()
-    grid.plan_together(starts, goals, max_nodes=1)
-    threading.Timer(0.05, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt):
+    with ctrl_c_soon():
         grid.plan_together(starts, goals, timeout=60)
+    rules, starts, goals = cluttered(0, 10, 30)
+    with ctrl_c_soon():
+        rules.world.grid().plan_together(starts, goals, improve=60)
 
 
 def test_reservations_that_run_out_of_room_grow(monkeypatch):

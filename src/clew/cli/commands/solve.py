@@ -87,6 +87,13 @@ def solve(
     reach: Annotated[
         float | None, option("Show every cell within this cost of the start.", "COST")
     ] = None,
+    together: Annotated[
+        int | None, option("Plan a .scen file's first N lines as units that never collide.", "N")
+    ] = None,
+    improve: Annotated[
+        float | None, option("With --together, spend this long shortening the plan.", "SECONDS")
+    ] = None,
+    seed: Annotated[int | None, option("With --together, another gives another plan.", "N")] = None,
     kind: reader_options.Kind = None,
     wall: reader_options.Wall = None,
     layer: reader_options.Layer = None,
@@ -145,6 +152,7 @@ def solve(
       clew solve town.tmx --layer World --wall collides --goal-mark Well
       clew solve arena.map --start 3,4 --goal 40,7 --size 2 --json
       clew solve arena.map.scen --threads 2
+      clew solve warehouse.scen --together 200 --improve 5 --out plan.html
       clew solve world.csv --hex odd-r --wrap cols --start 3,4 --reach 6
       clew solve maze.txt --method any-angle
       clew solve maze.txt --method backtrack --steps

@@ -37,7 +37,7 @@ def _solve_file(
     name: str, options: Options, report: Report, protect_inputs: Callable[..., None]
 ) -> None:
     # These bring Numba, which a puzzle in Python does not need.
-    from clew.cli.solving import routes, scenarios, sudokus
+    from clew.cli.solving import crowds, routes, scenarios, sudokus
     from clew.formats.moving_ai.scenarios import Scenarios
     from clew.formats.registry import reader_for, refuse_misplaced
     from clew.formats.source import Source
@@ -47,12 +47,17 @@ def _solve_file(
     source = Source.of_argument(name)
     reader = reader_for(source, options.left())
     refuse_misplaced(options.names(), reader)
-    subject = reader.open(source, options.take_for_reader(*reader.options), is_streamed=True)
+    given, is_crowd = options.take_for_reader(*reader.options), options.peek("together") is not None
+    if is_crowd and "map" in reader.options:  # The benchmarks of crowds are 4-way.
+        given.setdefault("diagonal", False)
+    subject = reader.open(source, given, is_streamed=True)
     protect_inputs(*source.named)
     report.set_subject(subject)
     match subject:
         case Grid():
             routes.solve_grid(subject, options, report)
+        case Scenarios() if is_crowd:
+            crowds.solve_together(subject, options, report)
         case Scenarios():
             scenarios.solve_scenarios(subject, options, report)
         case SudokuStream():

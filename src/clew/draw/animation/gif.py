@@ -10,10 +10,11 @@ from PIL import Image, ImageChops
 
 from clew.core.errors import InputError
 from clew.core.methods import method_of
+from clew.core.motion import HOME, UNDER_WAY, Motion, motion_of
 from clew.core.result import Result
 from clew.core.scene import Scene, Shape, content_of, extent_of
 from clew.core.trace.trace import Trace, log_of
-from clew.draw.animation import maze_walls
+from clew.draw.animation import maze_walls, units
 from clew.draw.backends import png
 from clew.draw.compose import boxes, layout, trace_frames
 from clew.draw.compose.boxes import LayoutBox
@@ -54,7 +55,8 @@ def write(request: SaveRequest, file: BinaryIO) -> None:
 
     colors = _palette_for(painted(frames[-1]))
     images = (painted(each).quantize(palette=colors, dither=Image.Dither.NONE) for each in frames)
-    delay = min(max(round(RUNNING_TIME / len(frames), -1), QUICKEST), SLOWEST)
+    slowest = QUICKEST if motion_of(result) else SLOWEST  # Units glide.
+    delay = min(max(round(RUNNING_TIME / len(frames), -1), QUICKEST), slowest)
     times = [delay] * (len(frames) - 1) + [LAST_FRAME]
     next(images).save(file, "GIF", save_all=True, append_images=images, duration=times, loop=0)
 
@@ -63,6 +65,9 @@ def _frames(
     subject: object, result: Result | None, trace: Trace | None
 ) -> tuple[list[Frame], LayoutBox]:
     """The frames, and the legend of their colours."""
+    if motion := motion_of(result):
+        check(board_scene(subject, result))
+        return _crowd(motion)
     if trace is None:
         if is_problem(subject) and result is not None and result.moves:
             return _solution(subject, result), boxes.space(0)
@@ -94,6 +99,15 @@ def _frames(
     else:
         trace_frames.require_states(trace)
     return [*map(Frame, _at_one_scale(scenes), [*captions, ending])], boxes.space(0)
+
+
+def _crowd(motion: Motion) -> tuple[list[Frame], LayoutBox]:
+    times = units.times_of(motion)
+    pictures = units.pictures_of(motion, times, _cell_for(motion.board), OVERHANG)
+    captions = [f"tick {int(time):,} of {motion.ticks:,}" for time in times[:-1]]
+    moving, home = palette.ROLE_COLORS[UNDER_WAY], palette.ROLE_COLORS[HOME]
+    legend = _key({"under way": moving.disc, "home": home.disc, "goal": home.cell})
+    return [*map(Frame, pictures, [*captions, motion.verdict])], legend
 
 
 def _verdict(result: Result | None) -> str:
@@ -178,7 +192,10 @@ def _on_board(
 
 def _legend(trace: Trace) -> LayoutBox:
     colors = {} if trace_frames.is_carving(trace) else {"path": palette.ROLE_COLORS["path"].line}
-    colors |= dict(trace_frames.tints_of(trace).values())
+    return _key(colors | dict(trace_frames.tints_of(trace).values()))
+
+
+def _key(colors: dict[str, str]) -> LayoutBox:
     size = layout.CAPTION
 
     def item(name: str, color: str) -> LayoutBox:

@@ -5,6 +5,7 @@ from html import escape
 from io import BytesIO
 
 from clew.core.messages import counted
+from clew.core.motion import motion_of
 from clew.core.result import Result
 from clew.core.scene import Scene
 from clew.draw.backends import png, svg
@@ -36,6 +37,8 @@ def facts(result: Result) -> dict[str, str]:
         first = [label_of(move) for move in moves[:MOST_MOVES]] + ["…"] * (len(moves) > MOST_MOVES)
         rows["cost"] = str(result.cost).removesuffix(".0")
         rows[counted(len(moves), "move")] = ", ".join(first)
+    if motion := motion_of(result):
+        rows["plan"] = motion.verdict + f", makespan {motion.ticks:,}" * bool(result)
     rows |= {"expanded": f"{result.stats.expanded:,}", "seconds": f"{result.stats.seconds:.3g}"}
     cells = (
         f'<tr><th>{name}</th><td style="text-align: left">{escape(value)}</td></tr>'

@@ -37,7 +37,9 @@ from clew.grid.query.batch import Pairs
 from clew.grid.query.endpoints import Tables, cell_of
 from clew.grid.runtime.context import Choice
 from clew.grid.units.area import Area
-from clew.native.arrays import Bools, UInt8s
+from clew.grid.units.crowd import Crowd
+from clew.grid.units.plan import Plan
+from clew.native.arrays import Bools, Int32s, Ints, UInt8s
 
 NO_ENDS_ADVICE = (
     "give --start-xy=X,Y and --goal-xy=X,Y in pixels from the top left, or name the colours of "
@@ -105,6 +107,10 @@ class Picture(ImageGrid):
             self._check(result, tables, (start, goal))
         return results
 
+    def _check_units(self, goals: Int32s | Ints) -> None:
+        if len(goals):
+            self._goal_cells(self._model.tables(1), goals, False)
+
     def _field_goals(self, tables: Tables, goals: object) -> list[int]:
         """A field says of every cell whether it is cut off, so the map's start stands for them."""
         if self.start is not None:
@@ -131,9 +137,9 @@ class Picture(ImageGrid):
         if flaw:
             raise InputError(f"a route cannot be told from the picture: {flaw} ({self.legend})")
 
-    def scene(self, result: Result | Area | None = None) -> Scene:
+    def scene(self, result: Result | Area | Crowd | None = None) -> Scene:
         """The original, with the route down the middle of its corridors."""
-        if isinstance(result, Area) or not self._model.is_plain:
+        if isinstance(result, Area | Crowd | Plan) or not self._model.is_plain:
             return super().scene(result)
         with self._model.reading():
             scene = self.__clew_sketch__(result)

@@ -19,7 +19,7 @@ from clew.core.errors import InputError
 from clew.core.limits import Limits
 from clew.graph.crowd.roadmap import NOBODY, Roadmap, edges_from, edges_into, end_of
 from clew.native import radix_heap
-from clew.native.arrays import ArrayT, Bools, Int32s, Ints, Records, UInt16s
+from clew.native.arrays import ArrayT, Int32s, Ints, Records, UInt16s
 from clew.native.bits import as_int64, unsigned
 from clew.native.kernel import SLICE, helper, kernel
 from clew.native.radix_heap import RadixHeap
@@ -130,12 +130,12 @@ class DistanceTables:
             self._owners[self._owned.pop()] = NOBODY
         self._owned.append(points)
         self._owners[points] = np.where(counts, targets, NOBODY)
-        rally_points, ball_nodes = targets[counts > 1], [np.zeros(0, np.int32)]
+        rally_points, ball_nodes, first = targets[counts > 1], [np.zeros(0, np.int32)], 0
         for target, goal, count in zip(
             *(each[counts > 1].tolist() for each in (targets, points, counts)), strict=True
         ):
-            first = self._targets[self._ranked[-1][0]] if self._ranked else self._targets[IDLE]
-            ball_nodes.append(self._claim_slots(target, goal, count, first.first + first.count))
+            ball_nodes.append(self._claim_slots(target, goal, count, first))
+            first += len(ball_nodes[-1])
         nodes = np.concatenate(ball_nodes)
         target_of = np.where(can_reach, targets[point_of], IDLE).astype(np.int32)
         return Tables(
@@ -145,7 +145,7 @@ class DistanceTables:
 
     def _share_hubs(self, goals: int) -> None:
         """With the size of ball at which rows and short tables take the least memory together."""
-        spread = CATCHMENT * OVERLAP * np.count_nonzero(np.diff(self.roadmap.first))
+        spread = CATCHMENT * OVERLAP * int(np.count_nonzero(np.diff(self.roadmap.first)))
         ball = min(max(math.isqrt(spread * self._nodes // goals), CATCHMENT), LARGEST_BALL)
         hubs = min(goals, spread // ball + 1)
         self._require_room(hubs * self._rows[0].nbytes + 2 * goals * ball)
@@ -201,7 +201,9 @@ class DistanceTables:
         self._rows_used += more
         nodes = np.array(goals, np.int32)
         for some in self._in_slices(len(goals), limits):
-            if not _fill(self.roadmap, self._rows, rows[some], nodes[some], self._queue, self._most):
+            if not _fill(
+                self.roadmap, self._rows, rows[some], nodes[some], self._queue, self._most
+            ):
                 raise _TooFar
         return rows
 
@@ -214,16 +216,15 @@ class DistanceTables:
     def _join_hub(self, target: int, goal: int, limits: Limits) -> None:
         entries = self._rows[self._hubs, goal].astype(np.int64)
         ranks = np.where(entries < 0, ~entries, FAR)
-        if len(ranks) and ranks[hub := int(ranks.argmin())] * CATCHMENT < self._ball:
-            # With one-way links, the hub may have no way to the goal inside its ball.
-            if self._fill_near(target, goal, hub):
-                return
+        is_near = ranks.min(initial=FAR) * CATCHMENT < self._ball
+        if is_near and self._fill_near(target, goal, int(ranks.argmin())):
+            return
         self._hubs.append(row := int(self._new_rows([goal], limits)[0]))
-        _, entries = self._rank(row, goal, self._ball, self._owners[:0])
-        self._hub_ticks.append(entries - 1)
+        self._hub_ticks.append(self._rank(row, goal, self._ball, self._owners[:0])[1] - 1)
         self._fill_near(target, goal, len(self._hubs) - 1)
 
     def _fill_near(self, target: int, goal: int, hub: int) -> bool:
+        """False if, for one-way links, the hub has no way to the goal inside its ball."""
         row, near, ticks = self._rows[self._hubs[hub]], self._near[target], self._hub_ticks[hub]
         furthest = _fill_near(self.roadmap, row, goal, near, self._queue)
         self._targets[target] = self._hubs[hub], furthest + 1 - int(ticks[-1]), 0, 0
@@ -252,6 +253,12 @@ class DistanceTables:
             target, nodes, entries = self._ranked.pop()
             self._rows[row := self._targets[target].row, nodes] = entries
             self._targets[target] = row, 0, 0, 0
+
+
+def distances_from(tables: Tables, nodes: Int32s) -> Ints:
+    """Of each unit. Inside a rally point's ball they are as of the last tick."""
+    _measure(tables, nodes, distances := np.zeros(len(nodes), np.int64))
+    return distances
 
 
 def _extended(table: ArrayT, used: int, rows: int) -> ArrayT:
@@ -304,10 +311,8 @@ def find_vacancies(roadmap: Roadmap, tables: Tables, occupants: Int32s) -> None:
 
 
 @kernel
-def measure(tables: Tables, nodes: Int32s, distances: Ints, arrived: Bools) -> None:
-    """For each unit, at its node."""
+def _measure(tables: Tables, nodes: Int32s, distances: Ints) -> None:
     for unit in range(len(nodes)):
-        arrived[unit] = has_arrived(tables, tables.target_of[unit], nodes[unit])
         distances[unit] = distance(tables, tables.target_of[unit], nodes[unit])
 
 

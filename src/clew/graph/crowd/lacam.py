@@ -93,7 +93,7 @@ class Lacam:
         """Of the plan that was found, a row for each tick."""
         parents, states = self._store.states["parent"], [int(self.progress.top)]
         while states[-1] != ROOT:
-            states.append(parents.item(states[-1]))
+            states.append(int(parents[states[-1]]))
         return self._store.nodes[states[::-1]]
 
 

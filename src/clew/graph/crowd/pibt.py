@@ -20,6 +20,7 @@ from clew.graph.crowd.distance_tables import (
     IDLE,
     Tables,
     distance,
+    distances_from,
     find_vacancies,
     has_arrived,
     is_inner_slot,
@@ -82,6 +83,11 @@ def scratch_for(roadmap: Roadmap, units: int, rng: UInt32s) -> Scratch:
         records(Choice, units + min(units * roadmap.degree, len(roadmap.targets))),
         rng,
     )
+
+
+def furthest_first(tables: Tables, nodes: Int32s) -> Int32s:
+    """The order of priority with which units set out."""
+    return np.argsort(-distances_from(tables, nodes), kind="stable").astype(np.int32)
 
 
 @kernel
@@ -244,7 +250,8 @@ def _list_choices(
         if best != here and not is_home:
             frame.partner = _swap_partner(roadmap, tables, scratch, unit, here, best)
         for index in range(first, end if frame.partner != NOBODY else first):
-            scratch.choices[index].key = -scratch.choices[index].key
+            choice = scratch.choices[index]  # The furthest now comes first.
+            choice.key -= 2 * (choice.key & -DISTANCE)
 
 
 @helper
@@ -301,7 +308,7 @@ def _must_swap(
 ) -> bool:
     """Whether pushing from `back` along a corridor would end with each in the other's way."""
     own, others = as_int64(tables.target_of[pusher]), as_int64(tables.target_of[pushed])
-    if own == others or own == IDLE:
+    if own in (others, IDLE):
         return False
     while distance(tables, own, front) < distance(tables, own, back):
         ways, onward = _ways_on(roadmap, tables, scratch, back, front)

@@ -47,7 +47,7 @@ def draw_links(scene: Scene, lattice: Lattice, links: Mapping[tuple[int, int], f
         content.add(kind, content.layout.cells(lattice.positions(ends[chosen].ravel())), role)
 
 
-def draw_route(scene: Scene, lattice: Lattice, path: Int32s) -> None:
+def draw_route(scene: Scene, lattice: Lattice, path: Int32s, role: str = "path") -> None:
     """Lines, which run out to the edge where it wraps; arrows for links and between levels."""
     content = content_of(scene)
     cells, moves = content.layout.cells(path), np.diff(path, axis=0)
@@ -59,8 +59,8 @@ def draw_route(scene: Scene, lattice: Lattice, path: Int32s) -> None:
     breaks = (np.flatnonzero(leaps | wraps.any(axis=1)) + 1).tolist()
     for first, stop in pairwise([0, *breaks, len(cells)]):
         before, after = cells[first] - halves[first], cells[stop - 1] + halves[stop]
-        scene.line(np.vstack([before, cells[first:stop], after]))
-    content.add("arrow", np.stack([cells[:-1], cells[1:]], axis=1)[leaps].reshape(-1, 2), "path")
+        scene.line(np.vstack([before, cells[first:stop], after]), role)
+    content.add("arrow", np.stack([cells[:-1], cells[1:]], axis=1)[leaps].reshape(-1, 2), role)
 
 
 def draw_area(scene: Scene, cells: Int32s) -> None:

@@ -1,6 +1,7 @@
 """Units that move a tick at a time, while their goals and their map change."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +11,20 @@ from clew.core.errors import InputError, whole_number
 from clew.core.limits import Limits
 from clew.core.messages import counted
 from clew.graph.crowd.distance_tables import IDLE, DistanceTables, Tables
-from clew.graph.crowd.pibt import Scratch, scratch_for
+from clew.graph.crowd.pibt import Scratch, furthest_first, scratch_for
 from clew.graph.crowd.roadmap import has_traps
 from clew.graph.crowd.steering import Steering
 from clew.grid.model.positions import Positions
 from clew.grid.query.endpoints import cell_of
 from clew.grid.query.grid_model import GridModel
-from clew.grid.units.plan import cells_of_units, first_order, require_apart, require_as_many, roadmap_for
+from clew.grid.units.crowd_input import (
+    cells_of_units,
+    require_apart,
+    require_as_many,
+    require_room,
+    roadmap_for,
+)
+from clew.grid.units.to_scene import crowd_scene
 from clew.native.arrays import Bools, Int32s, Ints, frozen
 from clew.native.rng import seeded
 
@@ -53,6 +61,7 @@ class Crowd:
         self, model: Callable[[], GridModel], starts: object, goals: object, seed: int
     ) -> None:
         self._model, self._rng = model, seeded(whole_number("seed", seed, 0), 0)
+        require_room(model())
         cells = cells_of_units(model(), "start", starts)
         require_apart(model(), "start", cells)
         self._nodes, self._order = cells.astype(np.int32), np.arange(len(cells), dtype=np.int32)
@@ -70,7 +79,7 @@ class Crowd:
 
     @property
     def goals(self) -> Ints:
-        """A row for each unit. Assign to any of them, or to the whole; the next step checks them."""
+        """A row for each unit. Assign to any of them, or to all; the next step checks them."""
         return self._goals
 
     @goals.setter
@@ -158,15 +167,31 @@ class Crowd:
             [[0, 1]]
         """
         if (unit := whole_number("unit", unit, 0)) >= len(self):
-            raise InputError(f"there is no unit {unit} in a crowd of {len(self)}; they count from 0")
+            raise InputError(
+                f"there is no unit {unit} in a crowd of {len(self)}; they count from 0"
+            )
         self._course, order = None, self._order[self._order != unit]
         self._nodes, self._order = np.delete(self._nodes, unit), order - (order > unit)
         self._goal_cells = np.delete(self._goal_cells, unit)
         self._is_fresh = np.delete(self._is_fresh, unit)
         self._goals = np.delete(self._goals, unit, axis=0)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy works out its tables again."""
+        return vars(self) | dict.fromkeys(["_survey", "_course", "_scratch"])
+
+    def __copy__(self) -> "Crowd":
+        """Other units, on the same map."""
+        return deepcopy(self, {id(self._model): self._model})
+
     def __len__(self) -> int:
         return len(self._nodes)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """Jupyter's hook."""
+        with (model := self._model()).reading():
+            scene = crowd_scene(model, self.positions, self.goals, self.arrived, self.cut_off)
+        return scene._repr_mimebundle_()
 
     def __repr__(self) -> str:
         return f"<Crowd of {counted(len(self), 'unit')}>"
@@ -174,7 +199,7 @@ class Crowd:
     def _cells_for(self, goals: object) -> Ints:
         cells = cells_of_units(self._model(), "goal", goals)
         cells = np.repeat(cells, len(self)) if len(cells) == 1 else cells
-        require_as_many(self._nodes, cells)
+        require_as_many(len(self), len(cells))
         return cells
 
     def _ready(self, limits: Limits) -> _Course:
@@ -193,7 +218,7 @@ class Crowd:
         if not self._scratch or len(self._scratch.after) != len(self):
             self._scratch = scratch_for(roadmap, len(self), self._rng)
         if self._is_fresh.any():  # They come last, the furthest first.
-            order, is_fresh = first_order(tables, self._nodes)[1], self._is_fresh
+            order, is_fresh = furthest_first(tables, self._nodes), self._is_fresh
             self._order = np.append(self._order[~is_fresh[self._order]], order[is_fresh[order]])
             is_fresh[:] = False
         steering = Steering(roadmap, tables, self._scratch, survey.has_traps)

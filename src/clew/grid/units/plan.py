@@ -4,24 +4,42 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 
 from clew.core.errors import InputError, Stopped, whole_number
 from clew.core.limits import CLOCK, MAX_BYTES, Limits
 from clew.core.messages import counted
+from clew.core.motion import Motion
+from clew.core.progress import ProgressReading
 from clew.core.result import Result
+from clew.core.scene import Scene
 from clew.core.status import Stats, Status
-from clew.graph.crowd.distance_tables import IDLE, DistanceTables, Tables, measure
+from clew.graph.crowd.distance_tables import IDLE, DistanceTables, Tables, distances_from
 from clew.graph.crowd.lacam import Lacam
 from clew.graph.crowd.lns import Lns, arrivals_of
-from clew.graph.crowd.pibt import scratch_for
-from clew.graph.crowd.roadmap import Roadmap, roadmap_of
-from clew.grid.query.endpoints import cells_of
+from clew.graph.crowd.pibt import furthest_first, scratch_for
+from clew.graph.crowd.roadmap import Roadmap
 from clew.grid.query.grid_model import GridModel
+from clew.grid.units.crowd_input import (
+    cells_of_units,
+    require_apart,
+    require_as_many,
+    require_room,
+    roadmap_for,
+)
 from clew.native.arrays import Int32s, Ints, frozen
 from clew.native.kernel import EXHAUSTED, PAUSED, SLICE
 from clew.native.rng import seeded
+
+FIELDS = ("starts", "goals", "paths", "arrivals", "makespan", "lower_bound", "reason")
+
+
+class Task(NamedTuple):
+    board: Scene  # The map as it was.
+    starts: Int32s
+    goals: Int32s
 
 
 class Plan(Result):
@@ -38,30 +56,38 @@ class Plan(Result):
         ([[[0, 0], [0, 1]], [[0, 1], [0, 2]]], 2, 1)
     """
 
-    __slots__ = ("arrivals", "goals", "lower_bound", "makespan", "paths", "reason", "starts")
+    __slots__ = ("_task", *FIELDS)
 
     def __init__(
         self,
         status: Status,
         stats: Stats,
-        ends: tuple[Int32s, Int32s],
+        task: Task,
         paths: Int32s | None = None,
         arrivals: Ints | None = None,
         lower_bound: int | None = None,
         reason: str | None = None,
     ) -> None:
         super().__init__(status, stats, None if arrivals is None else int(arrivals.sum()))
-        self.starts, self.goals = ends
+        self._task, self.starts, self.goals = task, frozen(task.starts), frozen(task.goals)
         self.paths, self.arrivals, self.lower_bound = paths, arrivals, lower_bound
         self.makespan = None if paths is None else paths.shape[1] - 1
         self.reason = reason
 
     def __reduce__(self) -> tuple[object, ...]:
         outcome = self.paths, self.arrivals, self.lower_bound, self.reason
-        return Plan, (self.status, self.stats, (self.starts, self.goals), *outcome)
+        return Plan, (self.status, self.stats, self._task, *outcome)
 
     def __clew_json__(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in Plan.__slots__}
+        return {name: getattr(self, name) for name in FIELDS}
+
+    def __clew_motion__(self) -> Motion:
+        if self.paths is None:
+            return Motion(
+                self._task.board, self.starts[:, None], self.goals, f"No plan: {self.reason}"
+            )
+        verdict = f"{counted(len(self.paths), 'unit')}, cost {self.cost:,}"
+        return Motion(self._task.board, self.paths, self.goals, verdict)
 
     def __repr__(self) -> str:
         if self.paths is None:
@@ -70,46 +96,8 @@ class Plan(Result):
         return f"<Plan {self.status}: {units}, cost {self.cost}, makespan {self.makespan}>"
 
 
-def roadmap_for(model: GridModel, limits: Limits) -> Roadmap:
-    """A snapshot of a map, whose lock is held."""
-    forward = model.edges(1, limits)
-    links = model.cost_map.links
-    is_two_way = all(
-        (links.get((other, one), math.nan) < math.inf) if cost < math.inf
-        else links.get((other, one)) == math.inf
-        for (one, other), cost in links.items()
-    )
-    backward = forward if is_two_way else model.edges(1, limits, backward=True)
-    return roadmap_of(model.lattice, forward, backward, limits)
-
-
-def cells_of_units(model: GridModel, role: str, positions: object) -> Ints:
-    return cells_of(model.any_tables(1), role, positions, label="for unit")
-
-
-def require_apart(model: GridModel, role: str, cells: Ints, remedy: str = "") -> None:
-    order = np.argsort(cells, kind="stable")
-    for at in np.flatnonzero(np.diff(cells[order]) == 0)[:1].tolist():
-        one, other = order[at : at + 2].tolist()
-        raise InputError(
-            f"units {one} and {other} have the same {role}, "
-            f"{model.lattice.position(int(cells[one]))}; give each its own{remedy}"
-        )
-
-
-def require_as_many(starts: Ints, goals: Ints) -> None:
-    if len(starts) != len(goals):
-        raise InputError(
-            f"there are {counted(len(starts), 'start')} and {counted(len(goals), 'goal')}; "
-            "give each unit one of each"
-        )
-
-
-def first_order(tables: Tables, nodes: Int32s) -> tuple[Ints, Int32s]:
-    """Each unit's distance, and the units in order of priority."""
-    distances = np.zeros(len(nodes), np.int64)
-    measure(tables, nodes, distances, np.zeros(len(nodes), np.bool_))
-    return distances, np.argsort(-distances, kind="stable").astype(np.int32)
+class _Impossible(Exception):
+    """It is proved that there is no plan."""
 
 
 class Planner:
@@ -120,63 +108,62 @@ class Planner:
         model: GridModel,
         starts: object,
         goals: object,
-        improve: float,
+        improve: object,
         seed: int,
         limits: Limits,
     ) -> None:
-        if isinstance(improve, bool) or not isinstance(improve, Real) or not 0 <= improve < 1e18:
+        seconds = math.nan
+        with suppress(OverflowError):
+            seconds = float(improve) if isinstance(improve, Real) else seconds
+        if isinstance(improve, bool) or not 0 <= seconds < math.inf:
             raise InputError(f"improve must be a number of seconds, 0 or more, not {improve!r}")
+        require_room(model)
         self._model, self._limits = model, limits
-        self._improve, self._seed = float(improve), whole_number("seed", seed, 0)
+        self._improve, self._seed = seconds, whole_number("seed", seed, 0)
         self._given = starts, goals
         self._expanded = self._generated = 0
-        self.progress: Callable[[], tuple[str, float | None]] = lambda: ("distances", None)
+        self._reading: Callable[[], ProgressReading] = lambda: ("measuring distances", None)
+
+    def progress(self) -> ProgressReading:
+        return self._reading()
 
     def plan(self) -> Plan:
         model = self._model
         try:
             with model.reading():
                 starts, goals = map(cells_of_units, [model] * 2, ("start", "goal"), self._given)
-                require_as_many(starts, goals)
+                require_as_many(len(starts), len(goals))
                 require_apart(model, "start", starts)
                 require_apart(model, "goal", goals, ", or let grid.crowd gather them round it")
-                self._ends = model.lattice.positions(starts), model.lattice.positions(goals)
+                task = Task(model.board(), *map(model.lattice.positions, (starts, goals)))
                 roadmap = roadmap_for(model, self._limits)
-            return self._plan(roadmap, starts.astype(np.int32), goals)
-        except Stopped as stop:
-            return Plan(Status.STOPPED, self._stats(), self._ends, reason=str(stop))
+            paths, lower_bound = self._paths(roadmap, starts.astype(np.int32), goals)
+        except (Stopped, _Impossible) as end:
+            status = Status.STOPPED if isinstance(end, Stopped) else Status.NONE
+            return Plan(status, self._stats(), task, reason=str(end))
+        outcome = frozen(self._positions(paths)), frozen(arrivals_of(paths)), lower_bound
+        return Plan(Status.FOUND, self._stats(), task, *outcome)
 
-    def _plan(self, roadmap: Roadmap, starts: Int32s, goals: Ints) -> Plan:
+    def _paths(self, roadmap: Roadmap, starts: Int32s, goals: Ints) -> tuple[Int32s, int | None]:
+        """A row of nodes for each unit, and the lower bound."""
         distances = DistanceTables(roadmap)
         tables = distances.aim(starts, goals, self._limits)
         for unit in np.flatnonzero(tables.target_of == IDLE)[:1].tolist():
-            start, goal = (tuple(ends[unit].tolist()) for ends in self._ends)
-            reason = f"unit {unit} has no way from {start} to {goal}"
-            return Plan(Status.NONE, self._stats(), self._ends, reason=reason)
-        bounds, order = first_order(tables, starts)
-        if (paths := self._first_paths(roadmap, tables, starts, order)) is None:
-            reason = "the units cannot get past one another"
-            return Plan(Status.NONE, self._stats(), self._ends, reason=reason)
-        lower_bound = int(bounds.sum()) if distances.is_exact else None
+            start, goal = (self._model.lattice.position(int(end[unit])) for end in (starts, goals))
+            raise _Impossible(f"unit {unit} has no way from {start} to {goal}")
+        paths = self._first_paths(roadmap, tables, starts)
+        tables = distances.optimistic(tables)
+        bounds = distances_from(tables, starts)
         if self._improve and len(starts):
-            tables = distances.optimistic(tables)
-            paths = self._shortened(roadmap, tables, paths, first_order(tables, starts)[0])
-        del distances, tables  # The positions can use that memory.
-        arrivals, positions = arrivals_of(paths), np.empty((*paths.shape, len(self._ends[0].T)), np.int32)
-        for first in range(0, len(paths), step := max(16 * SLICE // paths.shape[1], 1)):
-            some = positions[first : first + step]
-            some[:] = self._model.lattice.positions(paths[first : first + step].ravel()).reshape(some.shape)
-        outcome = frozen(positions), frozen(arrivals), lower_bound
-        return Plan(Status.FOUND, self._stats(), self._ends, *outcome)
+            paths = self._shortened(roadmap, tables, paths, bounds)
+        return paths, int(bounds.sum()) if distances.is_exact else None
 
-    def _first_paths(
-        self, roadmap: Roadmap, tables: Tables, starts: Int32s, order: Int32s
-    ) -> Int32s | None:
+    def _first_paths(self, roadmap: Roadmap, tables: Tables, starts: Int32s) -> Int32s:
         units, limits = len(starts), self._limits
         scratch = scratch_for(roadmap, units, seeded(self._seed, 0))
-        search = Lacam(roadmap, tables, scratch, starts, order)
+        search = Lacam(roadmap, tables, scratch, starts, furthest_first(tables, starts))
         done = search.progress
-        self.progress = lambda: (
+        self._reading = lambda: (
             f"{units - done.least:,} of {counted(units, 'unit')} home",
             1 - done.least / max(units, 1),
         )
@@ -186,7 +173,9 @@ class Planner:
             allowed = min(max(2 * SLICE // units, 1), limits.max_nodes - self._expanded)
             outcome = search.run(allowed, MAX_BYTES // 2)
             self._expanded, self._generated = int(done.expanded), int(done.stored)
-        return None if outcome == EXHAUSTED else np.ascontiguousarray(search.configurations().T)
+        if outcome == EXHAUSTED:
+            raise _Impossible("the units cannot get past one another")
+        return np.ascontiguousarray(search.configurations().T)
 
     def _shortened(self, roadmap: Roadmap, tables: Tables, paths: Int32s, bounds: Ints) -> Int32s:
         """A limit ends this early, and the plan so far is the answer."""
@@ -194,7 +183,7 @@ class Planner:
         with suppress(Stopped):
             search = Lns(roadmap, tables, paths, bounds, seeded(self._seed, 1), limits)
             done = search.progress
-            self.progress = lambda: (
+            self._reading = lambda: (
                 f"shortening: cost {done.cost:,}",
                 min((CLOCK.now() - began) / self._improve, 1),
             )
@@ -204,6 +193,13 @@ class Planner:
                 is_optimal = search.run(limits.max_nodes - self._expanded)
                 self._expanded = before + int(done.rounds)
         return search.paths() if search else paths
+
+    def _positions(self, paths: Int32s) -> Int32s:
+        lattice, nodes = self._model.lattice, paths.ravel()
+        positions = np.empty((len(nodes), len(lattice.shape)), np.int32)
+        for at in range(0, len(nodes), step := 16 * SLICE):
+            positions[at : at + step] = lattice.positions(nodes[at : at + step])
+        return positions.reshape(*paths.shape, len(lattice.shape))
 
     def _stats(self) -> Stats:
         return Stats(self._expanded, self._generated, 0, self._limits.seconds())

@@ -1,6 +1,7 @@
-// The player: one search, or two side by side, under one set of controls.
+// The player: one search, or two side by side, or a crowd's plan, under one set of controls.
 
 import { Camera } from "./canvas/camera.js";
+import { CrowdPane } from "./views/crowd_pane.js";
 import { el } from "./ui/dom.js";
 import { Pane } from "./views/pane.js";
 import { PlaybackControls } from "./ui/playback_controls.js";
@@ -18,7 +19,7 @@ export class Player {
       seek: (index) => this.controls.seek(index),
       fetchStates,
     };
-    this.#panes = traces.map((trace) => new Pane(trace, shared));
+    this.#panes = traces.map((trace) => new (trace.paths ? CrowdPane : Pane)(trace, shared));
     this.#onError = onError;
     this.controls = new PlaybackControls(
       this.#panes.map((pane) => pane.tree),

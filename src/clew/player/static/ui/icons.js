@@ -5,6 +5,8 @@ import { el, svg } from "./dom.js";
 const PATHS = {
   back: "M15 5l-7 7 7 7",
   close: "M6 6l12 12M18 6L6 18",
+  crowd:
+    "M12 4a3 3 0 100 6 3 3 0 000-6zM6 14a3 3 0 100 6 3 3 0 000-6zM18 14a3 3 0 100 6 3 3 0 000-6z",
   erase: "M9 20l-5-5L14 5l7 7-8 8H9zm0 0h11M8.5 10.5l7 7",
   first: "M6 5v14M18 5l-7 7 7 7",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
@@ -23,6 +25,7 @@ const PATHS = {
   plus: "M5 12h14M12 5v14",
   portal: "M6 14a3 3 0 100 6 3 3 0 000-6zM6 14c0-6 5-8 13-8M16 3l3 3-3 3",
   "previous-goal": "M4 19V5h7L9 8l2 3H4M20 8l-5 5 5 5",
+  rally: "M4 4l5 5M9 5v4H5M20 4l-5 5M15 5v4h4M4 20l5-5M9 19v-4H5M20 20l-5-5M15 19v-4h4",
   redo: "M15 5l5 5-5 5M20 10H9a5 5 0 000 10h3",
   restart: "M5 13a7 7 0 107-8H7M10 2L7 5l3 3",
   save: "M12 4v11M7 11l5 5 5-5M5 20h14",

@@ -8,6 +8,7 @@ import { outline } from "../../player/canvas/hexes.js";
 import { drawLayers, legendEntry, legendOf } from "../../player/canvas/layers.js";
 import { drawShapes } from "../../player/canvas/shapes.js";
 import { stroke } from "../../player/canvas/polyline.js";
+import { unitsLegend } from "../../player/canvas/units.js";
 import { ARROWS, Viewport } from "../../player/canvas/viewport.js";
 import { endStroke, fenceAt, toolStroke } from "./tools.js";
 import { FloorRoute } from "./floor_route.js";
@@ -19,7 +20,8 @@ const LABEL = "The map. The arrow keys move a cursor, and Space uses the tool th
 export class MapCanvas {
   #routeKey = el("span.key-entries");
   #surveyKey = el("span.key-entries");
-  key = [this.#routeKey, this.#surveyKey];
+  #crowdKey = el("span.key-entries", { hidden: true }, unitsLegend());
+  key = [this.#routeKey, this.#crowdKey, this.#surveyKey];
   readout = el("span.readout");
   #route;
   #background;
@@ -28,12 +30,14 @@ export class MapCanvas {
   #hidden = new Set(); // The names of layers.
   #drawing;
   #unit;
+  #crowd;
   #brush;
   #cursor = null;
   #camera = new Camera();
 
   /** `brush({ isUsed })` gives the `tool` in hand, and the `terrainCost` and `portal` or null. */
-  constructor(drawing, unit, survey, brush) {
+  constructor(drawing, { unit, crowd, survey }, brush) {
+    this.#crowd = crowd;
     [this.#drawing, this.#unit, this.#survey, this.#brush] = [drawing, unit, survey, brush];
     const paint = (context, frame) => this.#paint(context, frame);
     this.viewport = new Viewport(this.#camera, paint, (point, event) => this.#grab(point, event));
@@ -71,6 +75,12 @@ export class MapCanvas {
       this.#background.refresh([cell - this.#drawing.firstCell]);
   }
 
+  showCrowd() {
+    this.#routeKey.hidden = this.#crowd.size > 0;
+    this.#crowdKey.hidden = !this.#crowd.size;
+    this.viewport.redraw();
+  }
+
   showSurvey() {
     fill(
       this.#surveyKey,
@@ -103,15 +113,17 @@ export class MapCanvas {
     const { map, fences, ends, links, loneEnd } = this.#drawing;
     this.#background.draw(context, frame, { isRuled: !fences && !map.backdrop });
     this.#survey.draw(context, frame);
+    this.#crowd.drawGoals(context, frame);
     drawBorder(context, frame);
     fences?.draw(context, frame);
     drawShapes(context, frame, links);
-    if (!this.#unit.place) {
+    if (!this.#unit.place && !this.#crowd.size) {
       drawLayers(context, frame, this.#layers, this.#hidden);
       if (!this.#hidden.has("path")) this.#route.draw(context, frame);
     }
     this.#unit.drawPlan(context, frame);
     drawShapes(context, frame, ends);
+    this.#crowd.draw(context, frame);
     this.#unit.draw(context, frame);
     this.#frameCell(context, frame, this.#drawing.placeOf(loneEnd), "second");
     if (document.activeElement === this.viewport.canvas) {
@@ -131,7 +143,8 @@ export class MapCanvas {
   #strokeAt(point, { shiftKey }) {
     const brush = {
       ...this.#brush({ isUsed: true }),
-      addsGoal: shiftKey,
+      isShifted: shiftKey,
+      crowd: this.#crowd,
       spared: () => this.#unit.place,
     };
     return toolStroke(this.#drawing, point, this.viewport.frame, brush);
@@ -148,9 +161,9 @@ export class MapCanvas {
     return move && { move, end };
   }
 
-  /** A portal may begin on an end. */
+  /** A portal, a unit or a rally point may be put on an end. */
   #endStrokeAt(point) {
-    if (this.#brush().tool === "portal") return null;
+    if (["portal", "crowd", "rally"].includes(this.#brush().tool)) return null;
     return endStroke(this.#drawing, point, this.viewport.frame);
   }
 

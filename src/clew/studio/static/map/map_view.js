@@ -16,6 +16,7 @@ import {
   statusLine,
   layout,
 } from "../shell/controls.js";
+import { Crowd } from "./crowd.js";
 import { Drawing, sampleMap } from "./model.js";
 import { FloorPicker } from "./floor_picker.js";
 import { historyKey, undoButtons } from "../work/history.js";
@@ -40,6 +41,7 @@ export class MapView {
   #drawing;
   #canvas;
   #unit;
+  #crowd;
   #tool = "wall";
   #wantedMethod;
   #file;
@@ -99,9 +101,12 @@ export class MapView {
       stepped: () => queueMicrotask(this.#survey.update),
       told: (text, tone) => say(this.#status, text, tone),
     });
-    this.#canvas = new MapCanvas(this.#drawing, this.#unit, this.#survey, (options) =>
-      this.#brush(options),
-    );
+    this.#crowd = new Crowd(this.#drawing, this.#sync, {
+      redraw: () => this.#canvas.showCrowd(),
+      isShown: () => this.element.isConnected,
+    });
+    const overlays = { unit: this.#unit, crowd: this.#crowd, survey: this.#survey };
+    this.#canvas = new MapCanvas(this.#drawing, overlays, (options) => this.#brush(options));
     const { viewport, key, readout } = this.#canvas;
     this.element = layout({
       title: this.#title,
@@ -123,6 +128,7 @@ export class MapView {
           this.#thicken,
         ),
         group("Unit", this.#survey.controls, this.#send),
+        group("Crowd", this.#crowd.controls),
         this.#file.element,
         mapMaker(this.#drawing, mazes),
       ],
@@ -144,6 +150,7 @@ export class MapView {
   }
 
   enter() {
+    this.#crowd.wake();
     return this.#reroute();
   }
 
@@ -185,6 +192,7 @@ export class MapView {
       this.#canvas.viewport.redraw();
       queueMicrotask(this.#reroute); // Once the whole dab is painted.
       queueMicrotask(this.#survey.update);
+      queueMicrotask(this.#crowd.wake);
     };
     return {
       changed: () => {
@@ -209,6 +217,7 @@ export class MapView {
       replaced: () => {
         this.#sync.forget();
         this.#unit.callBack();
+        this.#crowd.follow();
         this.#canvas.reload();
         this.#describe();
         changed();

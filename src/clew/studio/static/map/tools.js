@@ -19,6 +19,8 @@ export const TOOLS = {
   goal: "Goal",
   pan: "Pan",
   portal: "Portal",
+  crowd: "Crowd",
+  rally: "Rally",
 };
 
 const nearestCell = (point) => point.map((position) => Math.round(position) + 0);
@@ -35,17 +37,20 @@ export function endStroke(drawing, point, frame) {
   return goals.some(isNear) ? moving(drawing, "goal", goals.findIndex(isNear)) : null;
 }
 
-/** `spared()` is a position, beside the ends, on which no wall may be put. */
-export function toolStroke(drawing, point, frame, { tool, terrainCost, portal, addsGoal, spared }) {
+/** `spared()` is a position on which no wall may be put, as on the ends and the `crowd`. */
+export function toolStroke(drawing, point, frame, brush) {
+  const { tool, terrainCost, portal, isShifted, crowd } = brush;
   const { map } = drawing;
   const cell = drawing.cellAt(nearestCell(point));
   if (tool === "pan" || (cell === null && !map.fences)) return null;
   if (tool === "terrain" && terrainCost === null) return null;
   if (tool === "portal") return portal && linking(drawing, portal);
+  if (tool === "crowd") return mustering(drawing, crowd, crowd.has(cell));
+  if (tool === "rally") return rallying(drawing, crowd, crowd.select({ isNewOnly: isShifted }));
   if (tool === "start" || tool === "goal") {
-    if (tool === "goal" && !addsGoal && map.goals.length > 1)
+    if (tool === "goal" && !isShifted && map.goals.length > 1)
       drawing.set({ goals: map.goals.slice(0, 1) });
-    return moving(drawing, tool, addsGoal ? map.goals.length : 0);
+    return moving(drawing, tool, isShifted ? map.goals.length : 0);
   }
   if (tool === "wall" && map.fences)
     return fencing(drawing, 1 - drawing.fences.get(fenceAt(drawing, point)));
@@ -55,7 +60,7 @@ export function toolStroke(drawing, point, frame, { tool, terrainCost, portal, a
     terrain: terrainCost,
   };
   const size = Math.max(Math.round((NARROWEST_BRUSH * frame.ratio) / frame.cell), 1);
-  const paint = painting(drawing, costs[tool], size, { tool, spared });
+  const paint = painting(drawing, costs[tool], size, brush);
   const unfence = tool === "erase" && map.fences ? fencing(drawing, 0) : () => {};
   return (at) => {
     paint(at);
@@ -76,12 +81,13 @@ function moving(drawing, role, which) {
   };
 }
 
-function painting(drawing, cost, size, { tool, spared }) {
+function painting(drawing, cost, size, { tool, spared, crowd }) {
   const dab = (place) => {
     const [cell, position] = [drawing.cellAt(place), drawing.positionOf(place)];
     const { start, goals, links } = drawing.map;
     if (cell === null || (tool === "terrain" && drawing.costOf(cell) === WALL)) return;
     if (cost === WALL && [start, spared(), ...goals].some((end) => isSame(end, position))) return;
+    if (cost === WALL && crowd.has(cell)) return;
     const erased = tool === "erase" ? linksAt(links, position) : [];
     if (erased.length) drawing.set({ links: links.filter((link) => !erased.includes(link)) });
     drawing.paint(cell, cost);
@@ -92,7 +98,26 @@ function painting(drawing, cost, size, { tool, spared }) {
       for (let col = left; col < left + size; col++) dab([row, col]);
     }
   };
-  const { hex } = drawing.map;
+  return trailing(drawing, touch);
+}
+
+/** A drag that begins on a unit takes units away. */
+function mustering(drawing, crowd, removes) {
+  return trailing(drawing, (point) => {
+    const cell = drawing.cellAt(nearestCell(point));
+    if (cell !== null) crowd[removes ? "remove" : "add"](cell);
+  });
+}
+
+function rallying(drawing, crowd, units) {
+  return (point) => {
+    const cell = drawing.cellAt(nearestCell(point));
+    if (cell !== null && !drawing.isSolid(cell)) crowd.send(units, () => cell);
+  };
+}
+
+/** A stroke that touches every cell on its way. */
+function trailing({ map: { hex } }, touch) {
   if (!hex) return joined(1, touch);
   const trail = joined(HEX_SPACING, (center) => touch(pointAt(hex, ...center)));
   return (point) => trail(centerOf(hex, ...point));

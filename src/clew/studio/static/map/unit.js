@@ -10,6 +10,9 @@ import { isSame } from "./portals.js";
 const CROSSING = 7000; // Milliseconds to walk the length of a map,
 const [QUICKEST, SLOWEST] = [16, 220]; // within these for one step.
 
+export const stepDuration = ({ rows, cols }) =>
+  clamp(CROSSING / Math.max(rows, cols), QUICKEST, SLOWEST);
+
 export class Unit {
   /** Its position, or null while there is no unit. */
   place = null;
@@ -73,8 +76,7 @@ export class Unit {
   }
 
   async #glideTo(next) {
-    const { rows, cols } = this.#drawing.map;
-    const duration = clamp(CROSSING / Math.max(rows, cols), QUICKEST, SLOWEST);
+    const duration = stepDuration(this.#drawing.map);
     const [from, began] = [this.place, performance.now()];
     const changesLevel = from.at(-3) !== next.at(-3);
     const leaps = changesLevel || from.some((at, axis) => Math.abs(next[axis] - at) > 1);

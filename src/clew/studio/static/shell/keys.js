@@ -13,7 +13,7 @@ const KEYS = {
     ["Esc", "Leave the player"],
   ],
   "On a map": [
-    ["1 … 7", "Pick a tool"],
+    ["1 … 9", "Pick a tool"],
     ["PgUp PgDn", "Change floor"],
     ["Arrows Space", "Move the cursor, and use the tool"],
     ["Shift+Arrows", "Pan"],
