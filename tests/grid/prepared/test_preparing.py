@@ -17,7 +17,6 @@ from clew.cli.solving import scenarios
 from clew.core import progress
 from clew.core.limits import CLOCK
 from clew.grid.grid import model_of
-from clew.grid.prepared import preparation
 from clew.grid.query import preparing
 
 
@@ -101,7 +100,7 @@ def test_maps_that_are_too_large_or_have_no_room(monkeypatch):
     clew.Grid(np.ones((3, 3))).prepare()
     clew.Grid(np.ones((3, 3)), hex="odd-r").prepare()
     terrain(8).prepare(size=20)
-    monkeypatch.setattr(preparation, "MOST_NODES", 50)
+    monkeypatch.setattr(preparing, "MOST_CELLS", 50)
     with pytest.raises(clew.InputError, match="at most 50 can be prepared"):
         terrain(10).prepare()
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clew.core.errors import InputError
 from clew.core.limits import Limits
 from clew.graph.adjacency import edges_of
 from clew.graph.hierarchy.contraction import contract
@@ -34,7 +33,6 @@ from clew.grid.prepared.subgoals import (
 from clew.native.arrays import Floats, Int32s, Ints, Records
 from clew.native.records import joined, records
 
-MOST_NODES, MOST_EDGES = 2**24, 2**27
 MOST_IN_CORE = 2048
 LEAST_GUIDED = 1e-100  # A cell's cost. A grain of a lower one could round to nothing.
 MANY_TIES = 5  # Edges a node, from which landmarks repay their memory on a uniform map.
@@ -157,12 +155,9 @@ def base_of(snapshot: Snapshot) -> Task[Base]:
     if snapshot.has_subgoals:
         exits, diagonal = graph.exits.view(np.uint8), snapshot.lattice.diagonal
         cells, rays = yield from find_subgoals(exits, graph.steps.width, diagonal)
-        _require_room(len(cells), MOST_NODES, "corners of walls")
         edges = yield from legs_between(rays, cells, _numbers(cells, len(exits)))
     else:
-        _require_room(int(np.count_nonzero(graph.free)), MOST_NODES, "free cells")
         cells = np.flatnonzero(graph.free)
-        _require_room(len(cells) * len(snapshot.lattice.headings), MOST_EDGES, "steps")
         edges = yield from _moves_between(snapshot, cells, directed)
     return Base(cells, (yield from lists_of(len(cells), edges, directed)), rays)
 
@@ -187,11 +182,3 @@ def _numbers(cells: Ints, count: int) -> Int32s:
     numbers = np.full(count, NO_NODE, np.int32)
     numbers[cells] = np.arange(len(cells))
     return numbers
-
-
-def _require_room(count: int, most: int, things: str) -> None:
-    if count > most:
-        raise InputError(
-            f"this map has {count:,} {things}, and at most {most:,} can be prepared; "
-            "split it, or search it unprepared"
-        )

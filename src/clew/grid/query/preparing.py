@@ -22,6 +22,7 @@ from clew.parallel.pool.worker_pool import thread_count
 
 Progress = bool | Callable[[float], object] | None
 
+MOST_CELLS, MOST_STEPS = 2**24, 2**27  # Edges are counted in 32 bits.
 USEFUL_THREADS = 8  # Beyond these, the work that one thread does alone is most of the time.
 # Whether a batch repays preparing is judged by counts, so that its paths never depend on the clock.
 # The unit is the time that a plain search takes to expand a node.
@@ -57,6 +58,7 @@ def _prepare(
     while is_resumed:  # The map may have been edited since that work began.
         with model.reading():
             size = model.any_tables(size).size
+            _require_room(model)
             if (prepared := model.checked(size, limits)) and not prepared.differences:
                 break
             is_resumed = (paused := model.paused.pop(size, None)) is not None
@@ -75,6 +77,16 @@ def _prepare(
             model.paused[size] = edits, task
             raise
     report(1.0)
+
+
+def _require_room(model: GridModel) -> None:
+    ways = 1 if model.suits_jumps else len(model.lattice.headings)
+    most = min(MOST_CELLS, MOST_STEPS // ways)
+    if (cells := np.count_nonzero(model.cost_map.free)) > most:
+        raise InputError(
+            f"this map has {cells:,} free cells, and at most {most:,} can be prepared; "
+            "split it, or search it unprepared"
+        )
 
 
 def prepare_if_repaid(
