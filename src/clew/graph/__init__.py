@@ -2,6 +2,7 @@
 
     best_first.py     Breadth-first search, Dijkstra's algorithm and A*, forwards or backwards.
     bidirectional.py  Two such searches, which meet in the middle.
+    hierarchy         Contraction hierarchies, for graphs that are asked many questions.
     workspace.py      Their scratch memory.
     lattice.py        Squares, hexes, voxels and floors: who neighbours whom, and how far apart.
     heuristic.py      A*'s estimate, which stays consistent with wrap-around and links.

@@ -4,6 +4,7 @@ Each part imports only from those below it:
     grid.py               The public class.
     units                 The flow field and the walker.
     query                 From a call's arguments to its result.
+    prepared              The tables of `prepare`, and what edits do to them.
     planners | counting   The algorithms.
     runtime               Scratch memory, the driver loop and tracing.
     tables                What is precomputed for one size of unit.

@@ -23,7 +23,6 @@ from clew.grid.model.to_scene import draw_area, draw_ends, draw_route
 from clew.grid.model.to_text import to_text
 from clew.grid.model.validate import link_cost
 from clew.grid.planners.detour.wall_following import straight_line
-from clew.grid.prepared.differences import Prepared
 from clew.grid.query import routes
 from clew.grid.query.all_paths import GraphPathEnumerator, PathEnumerator
 from clew.grid.query.batch import Pairs, paired, shared_out
@@ -985,7 +984,7 @@ class Grid:
         twin = memo[id(self)] = object.__new__(type(self))
         twin.__setstate__(self._state(memo))
         twin._model.prepared = {
-            size: Prepared(each.preparation) for size, each in [*self._model.prepared.items()]
+            size: each._replace(edits=-1) for size, each in [*self._model.prepared.items()]
         }
         return twin
 

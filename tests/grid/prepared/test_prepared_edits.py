@@ -9,8 +9,8 @@ from support.prepared import assert_answers_as_dijkstra, is_prepared, no_plain_s
 from support.shapes import check_route, distances, every_shape, worlds
 
 import clew
-from clew.grid.prepared import differences
-from clew.grid.query import grid_model, preparing
+from clew.grid.prepared import differences, preparation
+from clew.grid.query import grid_model
 
 
 @pytest.fixture(autouse=True)
@@ -77,7 +77,7 @@ def test_a_door_costs_no_new_preparation(is_open_at_first):
     states = [1, clew.WALL] if is_open_at_first else [clew.WALL, 1]
     grid[door] = states[0]
     grid.prepare()
-    with mock.patch.object(preparing, "build", side_effect=AssertionError):
+    with mock.patch.object(preparation, "build", side_effect=AssertionError):
         for _ in range(3):
             grid[door] = states[1]
             assert grid.shortest_path((19, 20), (21, 20)).cost == (34 if is_open_at_first else 2)

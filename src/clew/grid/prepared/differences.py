@@ -21,6 +21,10 @@ class Differences(NamedTuple):
     def __bool__(self) -> bool:
         return bool(len(self.costlier) or len(self.cheaper))
 
+    def cheaper_ends(self) -> tuple[Ints, Ints]:
+        """The distinct sources of the cheaper moves, and their distinct targets."""
+        return np.unique(self.cheaper >> SHIFT), np.unique(self.cheaper & (1 << SHIFT) - 1)
+
     def spoil(self, cells: Ints) -> bool:
         """Whether a path takes a move that has become costlier."""
         if not len(self.costlier):
@@ -39,15 +43,20 @@ class Prepared(NamedTuple):
 
     preparation: Preparation
     edits: int = -1  # The grid's count of them when the differences were found.
-    differences: Differences = NO_DIFFERENCES
+    differences: Differences | None = None  # If there are any.
+
+    def after(self, edits: int, graph: Graph, cells: Ints | None) -> "Prepared | None":
+        """Following edits to some cells, or to any. None if it is no longer worth keeping."""
+        old, known = self.preparation.snapshot.graph, self.differences or NO_DIFFERENCES
+        if cells is None:
+            cells, known = _changed_cells(old, graph), NO_DIFFERENCES
+        differences = _updated(known, old, graph, cells)
+        return (
+            None if differences is None else Prepared(self.preparation, edits, differences or None)
+        )
 
 
-def ends_of(moves: Ints) -> tuple[Ints, Ints]:
-    """The distinct sources of some moves, and their distinct targets."""
-    return np.unique(moves >> SHIFT), np.unique(moves & (1 << SHIFT) - 1)
-
-
-def changed_cells(old: Graph, new: Graph) -> Ints:
+def _changed_cells(old: Graph, new: Graph) -> Ints:
     """By looking at all of them. The sources of all links are taken to be among them."""
     differs: Bools = (old.free != new.free) | (old.exits != new.exits)
     differs |= (old.costs != new.costs) & new.free
@@ -57,7 +66,7 @@ def changed_cells(old: Graph, new: Graph) -> Ints:
     return np.flatnonzero(differs)
 
 
-def updated(known: Differences, old: Graph, new: Graph, cells: Ints) -> Differences | None:
+def _updated(known: Differences, old: Graph, new: Graph, cells: Ints) -> Differences | None:
     """After edits to some cells. None if there are too many differences to be worth knowing."""
     if len(cells) > MOST_CHANGED:
         return None
@@ -75,7 +84,7 @@ def updated(known: Differences, old: Graph, new: Graph, cells: Ints) -> Differen
     )
     if len(costlier) + len(cheaper) > MOST_CHANGED:
         return None
-    return Differences(costlier, cheaper) or NO_DIFFERENCES
+    return Differences(costlier, cheaper)
 
 
 def _moves_from(graph: Graph, sources: Ints) -> tuple[Ints, Floats]:

@@ -29,9 +29,10 @@ from clew.grid.prepared.subgoals import (
     look_from,
     sightings_for,
 )
+from clew.grid.runtime.query_record import UNREACHABLE, QueryRecord
 from clew.native.arrays import Floats, Int32s, Ints, Records
 from clew.native.bits import as_int64, unsigned
-from clew.native.kernel import direct_call, helper, kernel
+from clew.native.kernel import SLICE, direct_call, helper, kernel
 
 NO_ROUTE, GAVE_UP, NO_ROOM = -1, -2, -3  # In place of where a path begins.
 FIRST_ROOM = 2**14  # Positions.
@@ -235,3 +236,44 @@ def _write_line(
         out[room, 0], out[room, 1] = row, col
         row, col = row + down, col + right
     return room
+
+
+@kernel
+def route_many(
+    network: Network,
+    trail: Trail,
+    ends: Ints,
+    starts: Ints,
+    goals: Ints,
+    max_nodes: int,
+    answers: Records[QueryRecord],
+    block: int,
+    out: Int32s,
+    room: int,
+    offsets: Floats,
+    queue: upward.Queue | None,
+    frontier: guided.Frontier | None,
+    subgoals: Subgoals | None,
+) -> tuple[int, int, int]:
+    """Returns how many queries are done, the room left, and 0 or why it did not do the next."""
+    budget = 4 * SLICE
+    for query in range(len(starts)):
+        if budget <= 0:
+            return query, room, 0
+        ends[0], ends[1] = starts[query], goals[query]
+        first, cost, expanded = route(
+            network, trail, ends, 1, offsets, out, room, queue, frontier, subgoals
+        )
+        if expanded > max_nodes:
+            return query, room, GAVE_UP
+        answer = answers[query]
+        if first == NO_ROUTE:
+            answer.block = UNREACHABLE
+        elif first < 0:
+            return query, room, first
+        else:
+            answer.block, answer.first, answer.stop, answer.cost = block, first, room, cost
+            room = first
+        answer.expanded = answer.generated = expanded
+        budget -= expanded + 16
+    return len(starts), room, 0

@@ -19,6 +19,7 @@ from clew.grid.prepared.network import (
     TWO_ZEROS,
     Network,
     Workspace,
+    route_many,
 )
 from clew.grid.prepared.snapshot import Snapshot
 from clew.grid.prepared.subgoals import (
@@ -30,7 +31,8 @@ from clew.grid.prepared.subgoals import (
     straight_potentials,
     to_jump_points,
 )
-from clew.native.arrays import Floats, Int32s, Ints, Records
+from clew.grid.runtime.query_record import QueryRecord
+from clew.native.arrays import Int32s, Ints, Records
 from clew.native.records import joined, records
 
 MOST_IN_CORE = 2048
@@ -66,7 +68,7 @@ class Preparation:
 
     def between(self, start: int, goal: int) -> Answer | None:
         """For two cells that were free. None if the hierarchy gives up."""
-        space = self.take_space()
+        space = self._take_space()
         ends, out = space.ends, space.out
         ends[0], ends[1] = start, goal
         first, total, expanded = space.find_route(
@@ -86,13 +88,13 @@ class Preparation:
         """The same for the best pair of some starts and some goals."""
         if not (len(starts) and len(goals)):
             return math.inf, None, 0
-        space, ends = self.take_space(), np.concatenate([starts, goals])
+        space, ends = self._take_space(), np.concatenate([starts, goals])
         offsets = np.zeros(len(ends)) if self._costs is None else self._costs[ends] / np.float64(2)
         offsets[: len(starts)] *= -1
         given = self.network, space.trail, ends, len(starts), offsets
         while True:
-            out = space.out, len(space.out) * with_path
-            first, total, expanded = space.find_route(*given, *out, *space.searches)
+            room = len(space.out) * with_path
+            first, total, expanded = space.find_route(*given, space.out, room, *space.searches)
             if first != NO_ROOM or not with_path:
                 break
             space.out = np.empty((4 * len(space.out), space.out.shape[1]), np.int32)
@@ -102,22 +104,36 @@ class Preparation:
             total = total / STRAIGHT * self._unit
         return None if first == GAVE_UP else (total, path, expanded)
 
-    def costs_of(self, totals: Floats, starts: Ints, goals: Ints) -> Floats:
-        """Those of routes that the kernel has found, with no offsets."""
+    def many(
+        self,
+        starts: Ints,
+        goals: Ints,
+        max_nodes: int,
+        answers: Records[QueryRecord],
+        block: int,
+        out: Int32s,
+        room: int,
+    ) -> tuple[int, int, bool]:
+        """Returns how many queries are done, the room left, and whether it gave up on the next."""
+        space = self._take_space()
+        given = self.network, space.trail, space.ends, starts, goals, max_nodes, answers
+        done, room, outcome = route_many(*given, block, out, room, TWO_ZEROS, *space.searches)
+        self._spaces.append(space)
+        costs = answers["cost"][:done]
         if self._unit is not None:
-            return totals / STRAIGHT * self._unit
-        if self._costs is None:
-            return totals
-        return totals + (self._costs[goals].astype(np.float64) - self._costs[starts]) / 2
+            costs[:] = costs / STRAIGHT * self._unit
+        elif self._costs is not None:
+            last, first = self._costs[goals[:done]], self._costs[starts[:done]]
+            costs[:] = costs + (last.astype(np.float64) - first) / 2
+        if outcome == NO_ROOM and room < len(out):
+            return done, 0, False  # An empty block may hold it.
+        return done, room, outcome != 0
 
-    def take_space(self) -> Workspace:
+    def _take_space(self) -> Workspace:
         try:
             return self._spaces.pop()
         except IndexError:
             return Workspace(self.network, len(self.snapshot.lattice.shape), *self._aids)
-
-    def give_back(self, space: Workspace) -> None:
-        self._spaces.append(space)
 
 
 def build(snapshot: Snapshot, threads: Threads) -> Task[Preparation]:

@@ -17,6 +17,7 @@ from clew.graph.hierarchy.restore import Outline, outline_of, restore
 from clew.graph.hierarchy.tasks import finished
 from clew.graph.lattice import Lattice
 from clew.grid.model.validate import MAX_COST
+from clew.grid.prepared.differences import Prepared
 from clew.grid.prepared.preparation import Preparation, assembled, base_of
 from clew.grid.prepared.snapshot import Snapshot
 from clew.native.arrays import Bools, Floats, Ints, Numbers
@@ -46,7 +47,12 @@ def stored(size: int, preparation: Preparation) -> Stored:
     return data | {"digest": digest_of(data, lattice)}
 
 
-def restored(data: object, lattice: Lattice) -> tuple[int, Preparation] | None:
+def restored_all(listed: object, lattice: Lattice) -> dict[int, Prepared]:
+    found = (_restored(data, lattice) for data in listed) if isinstance(listed, list) else ()
+    return {size: Prepared(preparation) for size, preparation in filter(None, found)}
+
+
+def _restored(data: object, lattice: Lattice) -> tuple[int, Preparation] | None:
     """The unit's size and the preparation, if the data are sound."""
     if not (isinstance(data, dict) and data.get("version") == VERSION):
         return None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
@@ -13,45 +13,31 @@ from clew.core.errors import InputError, Stopped
 from clew.core.limits import CLOCK, Limits
 from clew.core.result import Result
 from clew.core.status import Stats, Status
-from clew.graph.hierarchy.guided import Frontier
-from clew.graph.hierarchy.paths import Trail
-from clew.graph.hierarchy.upward import Queue
 from clew.grid.planners import jump_point_search
-from clew.grid.prepared.network import NO_ROOM, NO_ROUTE, TWO_ZEROS, Network, Subgoals, route
-from clew.grid.prepared.preparation import Preparation
 from clew.grid.query import dispatch
 from clew.grid.query.fast_path import GAVE_UP, MAX_NODES, attempt
 from clew.grid.query.result import result_of
 from clew.grid.runtime.context import Choice, Context, Route
+from clew.grid.runtime.query_record import UNANSWERED, UNREACHABLE, QueryRecord
 from clew.grid.runtime.workspace import Node, Workspace
 from clew.grid.tables.graph import Graph
 from clew.grid.tables.move_tables import MoveTables
-from clew.native.arrays import Floats, Int32s, Ints, Records
+from clew.native.arrays import Int32s, Ints, Records
 from clew.native.bits import as_int64
 from clew.native.kernel import kernel
 from clew.native.radix_heap import RadixHeap
 from clew.native.records import records
 from clew.parallel.pool.worker_pool import WorkerPool
 
+if TYPE_CHECKING:
+    from clew.grid.prepared.preparation import Preparation
+
 SHARE = 256  # The most queries that a thread takes at a time.
 BLOCK_CELLS = 2**20  # Paths are packed into blocks of up to this many positions.
 SHORTEST_ROOM = 2**14  # With less left in its block, a thread starts another.
 
-UNANSWERED, UNREACHABLE = 0, -1  # In place of a block's number.
 Pairs = tuple[Ints, Ints]  # Starts and goals.
 Answerer = Callable[[Pairs], Sequence[Result]]
-
-
-class QueryRecord:
-    """A result in brief. Its path is `blocks[block][first:stop]`."""
-
-    block: int
-    first: int
-    stop: int
-    cost: float
-    expanded: int
-    generated: int
-    seconds: float  # An equal share of the kernel call that answered it.
 
 
 class Results(Sequence[Result]):
@@ -100,7 +86,7 @@ class BatchRunner:
         choice: Choice,
         limits: Limits,
         pairs: Pairs,
-        prepared: Preparation | None,
+        prepared: "Preparation | None",
     ) -> None:
         self.tables, self._choice, self._limits, self._prepared = tables, choice, limits, prepared
         self.starts, self.goals = pairs
@@ -151,22 +137,13 @@ class BatchRunner:
         return done, room, gave_up
 
     def _climb(
-        self, prepared: Preparation, part: slice, block: int, room: int
+        self, prepared: "Preparation", part: slice, block: int, room: int
     ) -> tuple[int, int, bool]:
-        starts, goals, answers = self.starts[part], self.goals[part], self.answers[part]
-        space, began = prepared.take_space(), CLOCK.now()
-        done, room, outcome = _answer_prepared(
-            *(prepared.network, space.trail, space.ends, starts, goals, self._limits.max_nodes),
-            *(answers, block, self.blocks[block], room),
-            *(TWO_ZEROS, *space.searches),
-        )
-        prepared.give_back(space)
-        answers, ends = answers[:done], (starts[:done], goals[:done])
-        answers["seconds"] = (CLOCK.now() - began) / max(done, 1)
-        answers["cost"] = prepared.costs_of(answers["cost"], *ends)
-        if outcome == NO_ROOM and room < len(self.blocks[block]):
-            return done, 0, False  # An empty block may hold it.
-        return done, room, outcome != 0
+        pairs, answers = (self.starts[part], self.goals[part]), self.answers[part]
+        began, most = CLOCK.now(), self._limits.max_nodes
+        done, room, gave_up = prepared.many(*pairs, most, answers, block, self.blocks[block], room)
+        answers["seconds"][:done] = (CLOCK.now() - began) / max(done, 1)
+        return done, room, gave_up
 
     def _answer_singly(self, space: Workspace, query: int) -> None:
         before = self._limits.seconds()
@@ -260,42 +237,3 @@ def _answer_many(
         room = first
         budget -= as_int64(answer.expanded)
     return len(starts), room, False
-
-
-@kernel
-def _answer_prepared(
-    graph: Network,
-    trail: Trail,
-    ends: Ints,
-    starts: Ints,
-    goals: Ints,
-    max_nodes: int,
-    answers: Records[QueryRecord],
-    block: int,
-    out: Int32s,
-    room: int,
-    offsets: Floats,
-    queue: Queue | None,
-    frontier: Frontier | None,
-    subgoals: Subgoals | None,
-) -> tuple[int, int, int]:
-    """Returns how many queries are done, the room left, and 0 or why it did not do the next."""
-    budget = MAX_NODES
-    for query in range(len(starts)):
-        if budget <= 0:
-            return query, room, 0
-        ends[0], ends[1] = starts[query], goals[query]
-        first, cost, expanded = route(graph, trail, ends, 1, offsets, out, room, queue, frontier, subgoals)
-        if expanded > max_nodes:
-            return query, room, GAVE_UP
-        answer = answers[query]
-        if first == NO_ROUTE:
-            answer.block = UNREACHABLE
-        elif first < 0:
-            return query, room, first
-        else:
-            answer.block, answer.first, answer.stop, answer.cost = block, first, room, cost
-            room = first
-        answer.expanded = answer.generated = expanded
-        budget -= expanded + 16
-    return len(starts), room, 0

@@ -24,7 +24,8 @@ def cell_of(tables: Tables, role: str, position: object, must_fit: bool = True) 
     if type(position) is tuple and len(position) == 2 == len(shape := tables.cost_map.shape):
         row, col = position  # The usual case, for which a short query cannot spare two calls.
         is_usual = type(row) is int is type(col) and 0 <= row < shape[0] and 0 <= col < shape[1]
-        if is_usual and tables.fits.item(cell := (row + 1) * tables.width + col + 1):
+        cell: int = (row + 1) * tables.width + col + 1 if is_usual else 0  # A wall of the ring.
+        if tables.fits.item(cell):
             return cell
     place = position_on(shape := tables.cost_map.shape, role, position)
     row, col = place if len(place) == 2 else (place[0] * shape[1] + place[1], place[2])

@@ -1,12 +1,14 @@
 """The state behind a `Grid`, with the caches that spare a query from touching the whole map."""
 
+from __future__ import annotations
+
 import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -18,17 +20,12 @@ from clew.core.status import Stats
 from clew.core.trace.trace import Trace
 from clew.graph import workspace
 from clew.graph.adjacency import EVERY_NODE, Arcs, Edges, Graph, arcs_of, edges_of
-from clew.graph.hierarchy.tasks import Task
 from clew.graph.lattice import Lattice
 from clew.grid.model.cost_map import CostMap, Edit
 from clew.grid.model.directions import MoveRule
 from clew.grid.model.positions import Endpoints, Position, is_one_position
 from clew.grid.model.to_scene import draw_links
 from clew.grid.model.water import CostMapWithWater
-from clew.grid.prepared.differences import NO_DIFFERENCES, Prepared, changed_cells, updated
-from clew.grid.prepared.preparation import Preparation
-from clew.grid.prepared.snapshot import Snapshot
-from clew.grid.prepared.stored import Stored, restored, stored
 from clew.grid.query import fast_path, line_fast_path
 from clew.grid.query.batch import BatchRunner, Pairs
 from clew.grid.query.dispatch import FOUND, NONE
@@ -44,6 +41,11 @@ from clew.grid.tables.lattice_tables import LatticeTables
 from clew.grid.tables.move_tables import MoveTables
 from clew.grid.tables.overlay import Overlay
 from clew.native.arrays import Bools, Int32s, Ints
+
+if TYPE_CHECKING:  # Most programs prepare nothing, and start sooner without these.
+    from clew.graph.hierarchy.tasks import Task
+    from clew.grid.prepared.differences import Prepared
+    from clew.grid.prepared.preparation import Preparation
 
 T = TypeVar("T")
 Change = tuple[slice, ...] | list[int]  # A part of the map, or the cells that a link joins.
@@ -88,11 +90,16 @@ class GridModel:
 
     def __setstate__(self, preparations: object) -> None:
         """Take up those of `stored_preparations` that are sound."""
-        for data in preparations if isinstance(preparations, list) else ():
-            if found := restored(data, self.lattice):
-                self.prepared[found[0]] = Prepared(found[1])
+        if preparations:
+            from clew.grid.prepared.stored import restored_all
 
-    def stored_preparations(self) -> list[Stored]:
+            self.prepared = restored_all(preparations, self.lattice)
+
+    def stored_preparations(self) -> list[dict[str, object]]:
+        if not self.prepared:
+            return []
+        from clew.grid.prepared.stored import stored
+
         return [stored(size, each.preparation) for size, each in sorted(self.prepared.items())]
 
     def add_water(self, water: Bools) -> None:
@@ -193,30 +200,21 @@ class GridModel:
         """Whether a plain query is a jump point search."""
         return self.is_plain and self.cost_map.costs is None and self.cost_map.passages is None
 
-    def snapshot(self, size: int, limits: Limits) -> Snapshot:
-        return Snapshot.of(self.lattice, self.graph(size, limits), self.cost_map)
-
     def checked(self, size: int, limits: Limits) -> Prepared | None:
         """The preparation for a unit, with its differences up to date. Too many end it."""
         prepared = self.prepared.get(size)
         if prepared is None or prepared.edits == self.cost_map.edits:
             return prepared
-        old, new = prepared.preparation.snapshot.graph, self.graph(size, limits)
-        cells = self.changed_since(prepared.edits, len(new.free) // 256 + 64)
-        if cells is None:
-            differences = updated(NO_DIFFERENCES, old, new, changed_cells(old, new))
-        else:
-            cells = footprints(self.any_tables(size), cells)
-            differences = updated(prepared.differences, old, new, cells)
-        is_latest = self.prepared.get(size) is prepared  # A thread may have prepared it anew.
-        if differences is None:
-            if is_latest:
+        graph = self.graph(size, limits)
+        cells = self.changed_since(prepared.edits, len(graph.free) // 256 + 64)
+        cells = cells if cells is None else footprints(self.any_tables(size), cells)
+        updated = prepared.after(self.cost_map.edits, graph, cells)
+        if self.prepared.get(size) is prepared:  # A thread may have prepared it anew.
+            if updated:
+                self.prepared[size] = updated
+            else:
                 self.prepared.pop(size, None)
-            return None
-        prepared = Prepared(prepared.preparation, self.cost_map.edits, differences)
-        if is_latest:
-            self.prepared[size] = prepared
-        return prepared
+        return updated
 
     def prepared_for(self, size: int, limits: Limits, queries: int = 1) -> Prepared | None:
         """The same, if it is worth using for so many queries.
@@ -322,7 +320,7 @@ class GridModel:
         prepared = self.prepared.get(size := tables.size)
         if prepared and prepared.edits != self.cost_map.edits:
             prepared = self.prepared_for(size, Limits())
-        if not (prepared and prepared.differences is NO_DIFFERENCES and is_one_position(goal)):
+        if not (prepared and prepared.differences is None and is_one_position(goal)):
             return None
         try:
             source, target = cell_of(tables, "start", start), cell_of(tables, "goal", goal)

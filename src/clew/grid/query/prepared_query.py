@@ -5,6 +5,8 @@ that has become costlier, and if no way through a move that has become cheaper c
 `blocked` cells only make moves costlier. Where either test fails, a plain search answers.
 """
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from clew.core.errors import Stopped
@@ -12,12 +14,14 @@ from clew.core.limits import Limits
 from clew.core.result import Result
 from clew.core.status import Stats
 from clew.graph.adjacency import neighbors_of
-from clew.grid.prepared.differences import Differences, ends_of
-from clew.grid.prepared.preparation import Answer, Preparation
 from clew.grid.query.grid_model import GridModel
 from clew.grid.query.options import footprints, targets_of
 from clew.grid.runtime.context import Choice
 from clew.native.arrays import Ints
+
+if TYPE_CHECKING:
+    from clew.grid.prepared.differences import Prepared
+    from clew.grid.prepared.preparation import Answer
 
 MOST_ENDS = 1024  # With more goals than this, a plain search soon meets one.
 
@@ -41,7 +45,7 @@ def answer(
         targets = targets_of(model.lattice, tables, goals, within, blocked, limits)
     except Stopped:
         return None
-    found = _best(prepared.preparation, prepared.differences, start, targets)
+    found = _best(prepared, start, targets)
     if found is None or found[2] > limits.max_nodes:
         return None
     cost, path, expanded = found
@@ -54,25 +58,25 @@ def answer(
         cells = model.lattice.nodes(path)
         if may_pass_a_goal:  # The rest of the way then costs nothing.
             path = path[: np.isin(cells, targets).argmax() + 1]
-        if prepared.differences.spoil(cells) or _runs_into(model, cells, blocked):
+        is_spoiled = prepared.differences and prepared.differences.spoil(cells)
+        if is_spoiled or _runs_into(model, cells, blocked):
             return None
     asked = (start, goals, tables.width) if path is None or within else None
     return model.result(path, cost, Stats(expanded, expanded, 0, limits.seconds()), size, asked)
 
 
-def _best(
-    preparation: Preparation, differences: Differences, start: int, goals: Ints
-) -> Answer | None:
+def _best(prepared: "Prepared", start: int, goals: Ints) -> "Answer | None":
     """The snapshot's best route, if none on the map as it is now can be cheaper."""
+    preparation, _, differences = prepared
     was_free = preparation.snapshot.graph.free
     if len(goals) > MOST_ENDS or not (was_free[start] and was_free[goals].all()):
         return None
     starts = np.array([start])
     found = preparation.among(starts, goals)
-    if found is None or not len(differences.cheaper):
+    if found is None or not (differences and len(differences.cheaper)):
         return found
     # Up to its first cheaper move, and on from its last, a route costs at least what it did.
-    sources, targets = (cells[was_free[cells]] for cells in ends_of(differences.cheaper))
+    sources, targets = (cells[was_free[cells]] for cells in differences.cheaper_ends())
     if max(len(sources), len(targets)) > MOST_ENDS:
         return None
     before = preparation.among(starts, sources, with_path=False)

@@ -10,9 +10,6 @@ import numpy as np
 from clew.core.errors import InputError, Stopped
 from clew.core.limits import Limits
 from clew.core.progress import show_progress
-from clew.graph.hierarchy.tasks import Threads
-from clew.grid.prepared.differences import Prepared
-from clew.grid.prepared.preparation import build
 from clew.grid.query import routes
 from clew.grid.query.batch import Pairs
 from clew.grid.query.grid_model import GridModel
@@ -54,6 +51,11 @@ def _prepare(
     model: GridModel, size: int, threads: int, limits: Limits, report: Callable[[float], None]
 ) -> None:
     """The work is done on a snapshot, so it holds no lock, and can be left and taken up again."""
+    from clew.graph.hierarchy.tasks import Threads
+    from clew.grid.prepared.differences import Prepared
+    from clew.grid.prepared.preparation import build
+    from clew.grid.prepared.snapshot import Snapshot
+
     is_resumed = True
     while is_resumed:  # The map may have been edited since that work began.
         with model.reading():
@@ -62,10 +64,10 @@ def _prepare(
             if (prepared := model.checked(size, limits)) and not prepared.differences:
                 break
             is_resumed = (paused := model.paused.pop(size, None)) is not None
-            edits, task = paused or (
-                model.cost_map.edits,
-                build(model.snapshot(size, limits), Threads(threads)),
-            )
+            if paused is None:
+                snapshot = Snapshot.of(model.lattice, model.graph(size, limits), model.cost_map)
+                paused = model.cost_map.edits, build(snapshot, Threads(threads))
+            edits, task = paused
         try:
             while True:
                 if (share := next(task)) is not None:
