@@ -7,6 +7,7 @@ whatever is full. A *helper* is called only from kernels, and is inlined into th
 """
 
 from collections.abc import Callable
+from types import FunctionType
 from typing import TypeVar, cast
 
 import numba
@@ -14,7 +15,7 @@ from numba.core import event
 from numba.core.dispatcher import Dispatcher
 
 from clew.core.limits import CLOCK
-from clew.native.cache import cache_for
+from clew.native.cache import KernelCache
 
 FOUND = 0  # The job is done.
 EXHAUSTED = 1  # Nothing is left to try.
@@ -32,7 +33,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 def kernel(function: Function) -> Function:
     """Compile a function on its first call, and keep the machine code on disk."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    compiled._cache = cache_for(function)  # noqa: SLF001
+    compiled._cache = KernelCache(cast(FunctionType, function))  # noqa: SLF001
     return cast(Function, compiled)
 
 

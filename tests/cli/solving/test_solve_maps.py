@@ -156,7 +156,7 @@ THIN_WALL = ".....\nS.#.G\n..#..\n"
         ("--anchor corner", [[1, 0], [1, 4]]),
         ("--method detour", [[1, 0], [0, 2], [1, 4]]),
         ("--polish repeat", [[1, 0], [0, 2], [1, 4]]),
-        ("--polish none", [[1, 0], [1, 1], [0, 1], [0, 3], [2, 3], [2, 4], [1, 4]]),
+        ("--polish none", [[1, 0], [1, 1], [0, 1], [0, 3], [1, 3], [1, 4]]),
     ],
 )
 def test_natural_routes(flags, waypoints):

@@ -54,7 +54,8 @@ STEPS_A_LOOK = 16  # Of a lap, between looks at whether it is in vain.
 class Sweep:
     phase: int
     length: float  # Of the route.
-    saved: float  # As a share of that.
+    before: float  # Its length as the sweep began.
+    saved: float  # As a share of that, once the sweep has ended.
     least: float  # The least saving that is worth a try.
     back: int  # The legs of the stretch, before the waypoint in hand and after it.
     on: int
@@ -93,6 +94,7 @@ def sweep_route(
     if sweep.phase == OPENING:
         last = count_of(lines, LINE) - 1
         sweep.length, sweep.saved = length_along(lines, LINE, 0, last), 0.0
+        sweep.before = sweep.length
         chord = distance(point_at(lines, LINE, 0), point_at(lines, LINE, last))
         if last < 2 or chord > sweep.length * (1 - 2.5 * least):
             return FOUND
@@ -110,7 +112,7 @@ def sweep_route(
             progress[EXPANDED] += 1
             if count_of(lines, AHEAD) < 2:
                 _join(lines, count_of(lines, BEHIND) - 1, count_of(lines, AHEAD), 0)
-                sweep.phase = CLOSING if sweep.saved else OPENING
+                sweep.phase = CLOSING if sweep.length < sweep.before else OPENING
             elif span == OTHER_SIDES:
                 _choose_obstacle(floor, bitmap, lines, sweep)
             else:
@@ -131,7 +133,9 @@ def sweep_route(
         else:
             outcome = straighten(bitmap, lines, state.funnels, state.scans, progress, stop_at)
             if outcome == FOUND and sweep.phase == CLOSING:
-                sweep.phase = OPENING
+                # Straightening the whole can undo a saving, which would then be found for ever.
+                after = length_along(lines, LINE, 0, count_of(lines, LINE) - 1)
+                sweep.phase, sweep.saved = OPENING, max(1 - after / sweep.before, 0.0)
             elif outcome == FOUND:
                 outcome = _keep_if_shorter(lines, sweep, span)
         if sweep.phase == OPENING:
@@ -285,7 +289,6 @@ def _keep_if_shorter(lines: Polylines, sweep: Sweep, span: int) -> int:
     lines.counts[BEHIND] -= sweep.back
     lines.counts[AHEAD] -= sweep.on
     extend(lines, AHEAD, LINE, last, 0, -1)
-    sweep.saved += saved / sweep.length
     sweep.phase, sweep.length = CHOOSING, sweep.length - saved
     _move_on(lines, as_int64(span != OTHER_SIDES))
     return FOUND
