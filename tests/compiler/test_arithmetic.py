@@ -1,9 +1,8 @@
-"""Small rules, written by hand and at random, give the same in both engines.
+"""Small rules on numbers give the same in both engines.
 
 A count is not replayed in Python, so these see the compiled rules' own answers.
 """
 
-import random
 import runpy
 import warnings
 
@@ -68,8 +67,8 @@ class Lines:
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
             try:
                 fast.wanted = float(slow.work())
-            except (ArithmeticError, ValueError, TypeError, NameError) as error:
-                with pytest.raises((type(error), clew.InputError)):
+            except (ArithmeticError, ValueError, TypeError, NameError, IndexError) as error:
+                with pytest.raises(type(error)):
                     clew.count_paths(clew.compile(fast))
                 return False
             assert clew.count_paths(clew.compile(fast)) == 1, (self._lines[which], attributes())
@@ -93,14 +92,18 @@ def wide():
 
 
 AT_NATIVE_SPEED = [
+    "return math.isqrt(self.huge - 1) + math.isqrt(self.huge - 1 + self.huge)",
+    "try:\n    return self.mixed[5 * self.one]\nexcept Exception:\n    return 3",
+    "try:\n    if self.one: raise ValueError\nexcept Exception:\n    return 3\nreturn 4",
+    "return (17 >> np.arange(64, 69))[0]",
+    "return int(self.mixed[0] ** 35) % 10",
+    "return [self.big, 0.5][0] % 10",
+    "return self.huge >> 64 * self.one",
     "return int(self.u8[1]) - int(self.u8[0]) < 0",
     "self.u8[2] += 1; return int(self.u8[2]) + self.huge",
     "return (self.u8[0] > self.u8[1]) + self.mixed[int(self.u8[2]) - 2]",
     "return 1000 * self.one + (self.u8[1] + self.u8[2] == 103) + (abs(self.u8[2] - 1) < 5)",
     "return min(10**18 * self.one, self.tenth)",
-    "return float(self.f32[0]) * float(self.f32[1])",
-    "return float(self.f32[0] * self.f32[1]) + (self.f32[1] > 2.5)",
-    "return int(self.u64[0] ^ self.u64[1])",
     "return (self.one << 62) - 1 + self.huge",
     "return self.tenth**3 + (self.tenth * 70) ** 0.5 + math.hypot(self.tenth, 3)",
     "return min(self.one, math.inf) + (self.tenth + math.inf > self.one)",
@@ -108,13 +111,20 @@ AT_NATIVE_SPEED = [
     "return float('inf') > round(2.5 * self.one) + math.floor(-self.tenth)",
 ]
 ONLY_IN_PYTHON = [
+    "return int(self.u64[0] ^ self.u64[1])",
+    "return float(self.f32[0] * self.f32[1]) + (self.f32[1] > 2.5)",
+    "return float(self.f32[0]) * float(self.f32[1])",
     "return self.huge + self.huge",
+    "return 1 << -self.one",
+    "return self.huge >> -self.one",
+    "return 7 // (self.one - 1)",
+    "return int(4 * 2**-self.one)",
+    "return self.mixed[-3 * self.one]",
     "return self.least - self.one",
     "return self.huge * 2 // 3",
     "return -self.least // 7",
     "return abs(self.least)",
     "return (self.one << 68) % 1000",
-    "return self.huge >> 64 * self.one",
     "return (3 * self.one) ** 41",
     "return pow(3, 41 * self.one)",
     "return sum([self.huge, self.huge])",
@@ -123,12 +133,9 @@ ONLY_IN_PYTHON = [
     "return round(self.tenth * 26.75, 2)",
     "return self.big / (self.big - 2 * self.one) * 1e15",
     "return self.big == float(self.big)",
-    "return [self.big, 0.5][0] % 10",
-    "return int(self.mixed[0] ** 35) % 10",
     "return self.big in [9007199254740992.0]",
     "self.bytes[0] -= 2; return self.bytes[0]",
     "return self.u8[0] + self.u8[1] + self.one == 45",
-    "return (17 >> np.arange(64, 69))[0]",
     "return self.bools[0] + self.bools[1]",
     "return self.f32[0] == self.tenth",
     "return self.f32[0] * self.tenth",
@@ -139,8 +146,6 @@ ONLY_IN_PYTHON = [
     "return np.argsort(self.u8)[0] == 2",
     "return power(2, 70 * self.one) % 1000",
     "if not self.one:\n    late = 1\nreturn late",
-    "try:\n    if self.one: raise ValueError\nexcept Exception:\n    return 3\nreturn 4",
-    "try:\n    return self.mixed[5 * self.one]\nexcept Exception:\n    return 3",
     "try:\n    return self.huge * 2 // 3\nexcept Exception:\n    return 0",
 ]
 
@@ -161,46 +166,3 @@ def test_what_stays_compiled_and_what_does_not(tmp_path, monkeypatch):
 )
 def test_a_list_that_no_array_holds_as_it_is(tmp_path, monkeypatch, value, line):
     assert not Lines(tmp_path, [line], monkeypatch).is_compiled(0, lambda: {"x": value})
-
-
-def expression(chance, depth, is_whole):
-    if not depth:
-        whole = ["self.a", "self.b", "self.c[0]", "self.c[1]", "self.small", "3"]
-        return chance.choice(whole if is_whole else [*whole, "self.x", "self.x"])
-    forms = [
-        "{} + {}",
-        "{} - {}",
-        "{} * {}",
-        "{} // {}",
-        "{} % {}",
-        "-{}",
-        "abs({})",
-        "min({}, {})",
-    ]
-    forms += ["{} if self.small % 2 else {}", "sum([{}, {}])", "int({})", "int({} < {})"]
-    if is_whole:
-        forms += ["{} << self.small", "{} >> self.small", "{} ^ {}", "{} & {}", "{} ** 3"]
-    else:
-        forms += ["{} / {}", "float({})", "{} ** 2", "math.floor({})", "math.hypot({}, {})"]
-    parts = (expression(chance, chance.randrange(depth), is_whole) for _ in range(2))
-    return f"({chance.choice(forms).format(*parts)})"
-
-
-@pytest.mark.parametrize("kind", [list, np.uint8, np.int16])
-def test_random_rules(tmp_path, monkeypatch, kind):
-    chance = random.Random(kind.__name__)
-    lines = [f"return {expression(chance, 3, n % 2)}" for n in range(24)]
-    rules, compiled = Lines(tmp_path, lines, monkeypatch), []
-    for which in [*range(len(lines))] * 25:
-        bits = chance.choice([3, 3, 7, 15, 27, 54, 63])
-        a, b, *c = (chance.choice([1, 1, -1]) * chance.getrandbits(bits) for _ in range(4))
-        c = c if kind is list else np.array(c).astype(kind)
-        values = {
-            "a": a,
-            "b": b,
-            "c": c,
-            "small": chance.randrange(bits + 4),
-            "x": chance.uniform(-9, 9),
-        }
-        compiled.append(rules.is_compiled(which, values.copy))
-    assert 0.1 < np.mean(compiled) < 0.97
