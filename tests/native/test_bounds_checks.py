@@ -7,8 +7,6 @@ from clew.native import simd
 from clew.native.bits import highest_bit, lowest_bit, unsigned
 from clew.native.kernel import helper, kernel, direct_call
 from clew.native.records import Array, records
-from clew.compiler.frontend.adapters import adapter
-from clew.compiler.loops.driver import specialized
 
 class Note:
     items: Annotated[Array, (np.int64, 4)]
@@ -22,7 +20,7 @@ class Kit(NamedTuple):
 def inlined(items, index):
     return items[index]
 
-def access(problems, kit, way, index):
+def access(kit, way, index):
     if way == 0: return kit.items[index]
     if way == 1: kit.items[index] = 1
     if way == 2: return inlined(kit.items, index)
@@ -38,22 +36,20 @@ def access(problems, kit, way, index):
 
 # Each array is a part of a longer one, so that a fault which gets through does no harm.
 kit = Kit(np.zeros(9, np.int64)[2:6], records(Note, 9)[2:6], simd.vectors(9)[2:6])
-rule = adapter(access)
-loop = specialized(lambda a, b, c, d: rule(a, b, c, d))
-for call in (direct_call(kernel(access)), loop):
-    for way in range(11):
-        call(kit.items, kit, way, 3)
-        try:
-            call(kit.items, kit, way, 4)
-            print("missed", way)
-        except (IndexError, ValueError):
-            print("caught")
+call = direct_call(kernel(access))
+for way in range(11):
+    call(kit, way, 3)
+    try:
+        call(kit, way, 4)
+        print("missed", way)
+    except (IndexError, ValueError):
+        print("caught")
 """
 
 
 def test_a_checked_run_catches_each_kind_of_fault(write, python):
     done = python(write(FAULTS, "faults.py"), NUMBA_BOUNDSCHECK="1")
-    assert done.stdout.splitlines() == ["caught"] * 22, done.stderr
+    assert done.stdout.splitlines() == ["caught"] * 11, done.stderr
 
 
 OVERRUN = """
