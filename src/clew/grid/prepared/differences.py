@@ -50,10 +50,9 @@ class Prepared(NamedTuple):
         old, known = self.preparation.snapshot.graph, self.differences or NO_DIFFERENCES
         if cells is None:
             cells, known = _changed_cells(old, graph), NO_DIFFERENCES
-        differences = _updated(known, old, graph, cells)
-        return (
-            None if differences is None else Prepared(self.preparation, edits, differences or None)
-        )
+        if (differences := _updated(known, old, graph, cells)) is None:
+            return None
+        return Prepared(self.preparation, edits, differences or None)
 
 
 def _changed_cells(old: Graph, new: Graph) -> Ints:
