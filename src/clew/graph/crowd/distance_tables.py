@@ -56,6 +56,14 @@ class Tables(NamedTuple):
     queue: Int32s
 
 
+class Quota(NamedTuple):
+    """A ball grows until it has so many slots of a target, or for NOBODY so many nodes."""
+
+    target: int
+    slots: int
+    lack: int  # How many of them it has yet to claim.
+
+
 class _TooFar(Exception):
     """An entry does not fit in 16 bits."""
 
@@ -130,13 +138,8 @@ class DistanceTables:
             self._owners[self._owned.pop()] = NOBODY
         self._owned.append(points)
         self._owners[points] = np.where(counts, targets, NOBODY)
-        rally_points, ball_nodes, first = targets[counts > 1], [np.zeros(0, np.int32)], 0
-        for target, goal, count in zip(
-            *(each[counts > 1].tolist() for each in (targets, points, counts)), strict=True
-        ):
-            ball_nodes.append(self._claim_slots(target, goal, count, first))
-            first += len(ball_nodes[-1])
-        nodes = np.concatenate(ball_nodes)
+        rally_points = targets[counts > 1]
+        nodes = self._gather(rally_points, points[counts > 1], counts[counts > 1])
         target_of = np.where(can_reach, targets[point_of], IDLE).astype(np.int32)
         return Tables(
             *(self._rows, self._targets, target_of, self._owners, self._near),
@@ -220,7 +223,7 @@ class DistanceTables:
         if is_near and self._fill_near(target, goal, int(ranks.argmin())):
             return
         self._hubs.append(row := int(self._new_rows([goal], limits)[0]))
-        self._hub_ticks.append(self._rank(row, goal, self._ball, self._owners[:0])[1] - 1)
+        self._hub_ticks.append(self._rank(row, goal, Quota(NOBODY, self._ball, 0))[1] - 1)
         self._fill_near(target, goal, len(self._hubs) - 1)
 
     def _fill_near(self, target: int, goal: int, hub: int) -> bool:
@@ -231,22 +234,39 @@ class DistanceTables:
         self._to_hub[target] = ticks[~row[goal]]
         return bool(near[0] < len(near))
 
-    def _rank(self, row: int, goal: int, wanted: int, owners: Int32s) -> tuple[Int32s, Rows]:
-        """Make a ball with so many nodes that have no owner. Gives them, and their old entries."""
+    def _rank(self, row: int, goal: int, quota: Quota) -> tuple[Int32s, Rows]:
+        """Make a ball. Gives its nodes, and the entries that they had."""
         entries = np.empty(min(self._nodes, self._most), self._rows.dtype)
-        count = _rank(self.roadmap, self._rows[row], goal, wanted, owners, self._queue, entries)
+        count = _rank(
+            self.roadmap, self._rows[row], goal, quota, self._owners, self._queue, entries
+        )
         if count < 0:
             raise _TooFar
         return self._queue[:count].copy(), entries[:count].copy()
 
-    def _claim_slots(self, target: int, goal: int, count: int, first: int) -> Int32s:
-        row = self._targets[target].row
-        nodes, entries = self._rank(row, goal, count, self._owners)
-        self._ranked.append((target, nodes, entries))
-        self._owned.append(slots := nodes[self._owners[nodes] == NOBODY])
-        self._owners[slots] = target
-        self._targets[target] = row, len(nodes), first, len(nodes)
-        return nodes
+    def _gather(self, targets: Int32s, goals: Ints, counts: Ints) -> Int32s:
+        """Give each rally point a slot for each of its units. Gives the nodes of all their balls.
+
+        They spread side by side, so that each has its slots in one piece and units need not cross
+        another's crowd. One that is hemmed in takes the rest beyond its neighbours.
+        """
+        lacks = np.zeros(len(self._targets), np.int64)
+        lacks[targets], balls, first = counts - 1, [np.zeros(0, np.int32)], 0
+        if len(targets) > 1:
+            comers = np.zeros(self._nodes, np.int32)
+            claimed = _share_out(self.roadmap, self._owners, goals, lacks, self._queue, comers)
+            self._owned.append(self._queue[:claimed].copy())
+        for target, goal, count in zip(
+            targets.tolist(), goals.tolist(), counts.tolist(), strict=True
+        ):
+            row, quota = self._targets[target].row, Quota(target, count, int(lacks[target]))
+            nodes, entries = self._rank(row, goal, quota)
+            self._ranked.append((target, nodes, entries))
+            self._owned.append(nodes)
+            self._targets[target] = row, len(nodes), first, len(nodes)
+            balls.append(nodes)
+            first += len(nodes)
+        return np.concatenate(balls)
 
     def _unrank(self) -> None:
         while self._ranked:
@@ -364,21 +384,45 @@ def _fill(
 
 
 @kernel
+def _share_out(
+    roadmap: Roadmap, owners: Int32s, goals: Ints, lacks: Ints, queue: Int32s, comers: Int32s
+) -> int:
+    """One search from all the rally points. Each node is a slot of the first that comes to it."""
+    for index, goal in enumerate(goals):
+        queue[index], comers[goal] = goal, owners[goal]
+    head, tail = 0, len(goals)
+    while head < tail:
+        target = comers[queue[head]]
+        for edge in edges_into(roadmap, queue[head]):
+            source = roadmap.sources[edge]
+            if comers[source] == IDLE and lacks[target]:
+                comers[source], queue[tail] = target, source
+                tail += 1
+                if owners[source] == NOBODY:
+                    owners[source] = target
+                    lacks[target] -= 1
+        head += 1
+    return tail
+
+
+@kernel
 def _rank(
-    roadmap: Roadmap, row: Rows, goal: int, wanted: int, owners: Int32s, queue: Int32s, old: Rows
+    roadmap: Roadmap, row: Rows, goal: int, quota: Quota, owners: Int32s, queue: Int32s, old: Rows
 ) -> int:
     """The size of the ball, whose nodes are left in the queue; or -1 if `old` is too short."""
     queue[0], old[0], row[goal] = goal, row[goal], -1
-    head, tail, found = 0, 1, 1
-    while head < tail and found < wanted:
+    head, tail, found, lack = 0, 1, 1, quota.lack
+    while head < tail and found < quota.slots:
         for edge in edges_into(roadmap, queue[head]):
             source = roadmap.sources[edge]
-            if row[source] > 0 and found < wanted:
+            if row[source] > 0 and found < quota.slots:
                 if tail == len(old):
                     return -1
                 queue[tail], old[tail], row[source] = source, row[source], ~tail
                 tail += 1
-                found += as_int64(not len(owners) or owners[source] == NOBODY)
+                if lack and owners[source] == NOBODY:
+                    owners[source], lack = quota.target, lack - 1
+                found += as_int64(quota.target == NOBODY or owners[source] == quota.target)
         head += 1
     return tail
 

@@ -43,7 +43,8 @@ class Progress:
     stored: int
     hashed: int
     top: int
-    least: int  # The fewest units that were still under way in any configuration.
+    least: int  # The fewest units that were still under way in any state,
+    best: int  # which was this one.
 
 
 class Store(NamedTuple):
@@ -70,7 +71,7 @@ class Lacam:
         )
         store.nodes[ROOT], store.orders[NONE] = starts, order
         self.progress = store.progress[0]
-        self.progress.least = units
+        self.progress.least = units + 1
         self._state_bytes = 8 * units + 4 + dtype_of(State).itemsize
 
     def run(self, expansions: int, most_bytes: int) -> int:
@@ -90,8 +91,8 @@ class Lacam:
         return outcome
 
     def configurations(self) -> Int32s:
-        """Of the plan that was found, a row for each tick."""
-        parents, states = self._store.states["parent"], [int(self.progress.top)]
+        """A row for each tick, up to the goals, or else to where the most units have arrived."""
+        parents, states = self._store.states["parent"], [int(self.progress.best)]
         while states[-1] != ROOT:
             states.append(int(parents[states[-1]]))
         return self._store.nodes[states[::-1]]
@@ -164,7 +165,8 @@ def _add(tables: Tables, store: Store, parent: int, code: int) -> None:
     state = store.states[number]
     state.parent, state.hash, state.combinations = parent, code, 1
     under_way = reorder(tables, store.nodes[number], store.orders[parent], store.orders[number])
-    progress.least = min(progress.least, under_way)
+    if under_way < progress.least:
+        progress.least, progress.best = under_way, number
     _push(store, number)
 
 

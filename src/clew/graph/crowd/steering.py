@@ -59,7 +59,8 @@ class Steering:
         elif self._waited < self._allowance:
             self._search = search
             return
-        else:  # Those that can still move do so, for ever longer between ever longer searches.
+        else:  # Keep what it gained. PIBT has ever longer turns, between ever longer searches.
+            self._plan = [*search.configurations()[:0:-1]]
             self._patience, self._allowance = 4 * self._patience, 2 * self._allowance
         self._stalled = self._waited = 0
 

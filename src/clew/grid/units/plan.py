@@ -163,11 +163,11 @@ class Planner:
         scratch = scratch_for(roadmap, units, seeded(self._seed, 0))
         search = Lacam(roadmap, tables, scratch, starts, furthest_first(tables, starts))
         done = search.progress
+        outcome = search.run(0, MAX_BYTES)
         self._reading = lambda: (
             f"{units - done.least:,} of {counted(units, 'unit')} home",
             1 - done.least / max(units, 1),
         )
-        outcome = search.run(0, MAX_BYTES)
         while outcome == PAUSED:
             limits.check(self._expanded)
             allowed = min(max(2 * SLICE // units, 1), limits.max_nodes - self._expanded)
