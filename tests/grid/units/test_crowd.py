@@ -139,6 +139,13 @@ def test_units_gather_on_the_cells_nearest_their_rally_point(options, shares_hub
         assert other in gathered[:20] and gathered[20] == lone and rally in gathered[21:]
 
 
+def test_rally_points_side_by_side_keep_their_crowds_apart():
+    rules = Rules(ShapedWorld(np.ones((12, 12))))
+    starts = scattered(np.random.default_rng(0), rules.graph, 60)
+    gathered = run(rules.world.grid().crowd(starts, [(6, 5), (6, 6)] * 30), rules, 500)
+    assert max(col for _, col in gathered[::2]) == 5 < min(col for _, col in gathered[1::2])
+
+
 def test_a_unit_that_has_arrived_makes_way_and_returns():
     rules = Rules(world_of(".....", "##.##"))
     crowd = rules.world.grid().crowd([(0, 0), (0, 2)], [(0, 4), (0, 2)])

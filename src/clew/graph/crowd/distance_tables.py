@@ -31,8 +31,8 @@ IDLE = 0  # The target of a unit that cannot reach its goal. It has arrived wher
 OWN_ROWS_BYTES = 800 * 10**6  # Past this, goals share hubs.
 MOST_BYTES = 4 * 10**9
 LARGEST_BALL = 2**15 - 1
-CATCHMENT = 3  # A goal may share a hub if it is in the nearest third of the ball.
-OVERLAP = 2  # There are about so many times as many hubs as catchments would tile the map.
+CATCHMENT = 2  # A goal may share a hub if it is in the nearer half of the ball.
+OVERLAP = 3  # There are about so many times as many hubs as catchments would tile the map.
 
 Rows = NDArray[np.int16 | np.int32]
 
@@ -74,8 +74,6 @@ class DistanceTables:
     def __init__(self, roadmap: Roadmap) -> None:
         self.roadmap, self._nodes = roadmap, len(roadmap.first) - 1
         self._queue = np.empty(self._nodes + 1, np.int32)
-        self._owners = np.full(self._nodes, NOBODY, np.int32)
-        self._owned: list[Ints | Int32s] = []
         self._heap: RadixHeap | None = None
         self._clear(np.int16, 0)
 
@@ -90,12 +88,6 @@ class DistanceTables:
         except _TooFar:
             self._clear(np.int32, 0)
             return self._aim(starts, goals, limits)
-
-    def optimistic(self, tables: Tables) -> Tables:
-        """The same, but for a hub's distance less the goal's from it, which is never too much."""
-        targets = self._targets.copy()
-        targets["beyond"] = -self._to_hub
-        return tables._replace(targets=targets)
 
     def follow(self, roadmap: Roadmap, touched: Ints | None, limits: Limits) -> None:
         """Take an edited map. The edges out of all other nodes than `touched` are as they were."""
@@ -116,14 +108,18 @@ class DistanceTables:
     def _clear(self, kind: type[np.int16 | np.int32], ball: int) -> None:
         self._ball, self._most = ball, int(np.iinfo(kind).max)
         self._rows: Rows = np.ones((1, self._nodes), kind)
-        self._targets, self._to_hub = records(Target, 1), np.zeros(1, np.int32)
+        self._targets = records(Target, 1)
+        self._owners = np.full(self._nodes, NOBODY, np.int32)
+        self._owned: list[Ints | Int32s] = []  # Every node that may have an owner.
         self._near = np.zeros((1, ball), np.uint16)
         self._by_key: dict[int, int] = {}  # By goal, or by ~goal for one that shares a hub.
         self._rows_used, self._spare_rows = 1, list[int]()
         self._spare_targets: list[int] = []
         self._hubs: list[int] = []  # Rows.
-        self._hub_ticks: list[Rows] = []  # By rank.
-        self._ranked: list[tuple[int, Int32s, Rows]] = []  # Rally points, and what ranks replaced.
+        self._hub_radii: list[int] = []
+        self._ranked: list[
+            tuple[int, Int32s, Rows]
+        ] = []  # Rally points' rows, nodes and old entries.
 
     def _aim(self, starts: Int32s, goals: Ints, limits: Limits) -> Tables:
         self._unrank()
@@ -186,7 +182,6 @@ class DistanceTables:
             self._targets = np.concatenate([self._targets, records(Target, more)]).view(
                 self._targets.dtype
             )
-            self._to_hub = np.pad(self._to_hub, (0, more))
             self._near = _extended(self._near, old, old + more)
             self._spare_targets += reversed(range(old, old + more))
 
@@ -198,7 +193,8 @@ class DistanceTables:
 
     def _new_rows(self, goals: list[int], limits: Limits) -> Int32s:
         reused = [self._spare_rows.pop() for _ in range(min(len(goals), len(self._spare_rows)))]
-        self._rows[reused] = 0
+        for row in reused:
+            self._rows[row] = 0
         self._reserve_rows(more := len(goals) - len(reused))
         rows = np.array([*reused, *range(self._rows_used, self._rows_used + more)], np.int32)
         self._rows_used += more
@@ -223,15 +219,14 @@ class DistanceTables:
         if is_near and self._fill_near(target, goal, int(ranks.argmin())):
             return
         self._hubs.append(row := int(self._new_rows([goal], limits)[0]))
-        self._hub_ticks.append(self._rank(row, goal, Quota(NOBODY, self._ball, 0))[1] - 1)
+        self._hub_radii.append(int(self._rank(row, goal, Quota(NOBODY, self._ball, 0))[1][-1]) - 1)
         self._fill_near(target, goal, len(self._hubs) - 1)
 
     def _fill_near(self, target: int, goal: int, hub: int) -> bool:
         """False if, for one-way links, the hub has no way to the goal inside its ball."""
-        row, near, ticks = self._rows[self._hubs[hub]], self._near[target], self._hub_ticks[hub]
+        row, near = self._rows[self._hubs[hub]], self._near[target]
         furthest = _fill_near(self.roadmap, row, goal, near, self._queue)
-        self._targets[target] = self._hubs[hub], furthest + 1 - int(ticks[-1]), 0, 0
-        self._to_hub[target] = ticks[~row[goal]]
+        self._targets[target] = self._hubs[hub], furthest + 1 - self._hub_radii[hub], 0, 0
         return bool(near[0] < len(near))
 
     def _rank(self, row: int, goal: int, quota: Quota) -> tuple[Int32s, Rows]:
@@ -251,28 +246,27 @@ class DistanceTables:
         another's crowd. One that is hemmed in takes the rest beyond its neighbours.
         """
         lacks = np.zeros(len(self._targets), np.int64)
-        lacks[targets], balls, first = counts - 1, [np.zeros(0, np.int32)], 0
+        lacks[targets] = counts - 1
         if len(targets) > 1:
             comers = np.zeros(self._nodes, np.int32)
             claimed = _share_out(self.roadmap, self._owners, goals, lacks, self._queue, comers)
             self._owned.append(self._queue[:claimed].copy())
-        for target, goal, count in zip(
-            targets.tolist(), goals.tolist(), counts.tolist(), strict=True
-        ):
-            row, quota = self._targets[target].row, Quota(target, count, int(lacks[target]))
-            nodes, entries = self._rank(row, goal, quota)
-            self._ranked.append((target, nodes, entries))
-            self._owned.append(nodes)
-            self._targets[target] = row, len(nodes), first, len(nodes)
-            balls.append(nodes)
-            first += len(nodes)
-        return np.concatenate(balls)
+        rows = self._targets["row"][targets]
+        quotas = map(Quota, targets.tolist(), counts.tolist(), lacks[targets].tolist())
+        for row, goal, quota in zip(rows.tolist(), goals.tolist(), quotas, strict=True):
+            self._ranked.append((row, *self._rank(row, goal, quota)))
+        balls = [nodes for _, nodes, _ in self._ranked]
+        sizes = np.array([*map(len, balls)], np.int64)
+        self._targets["beyond"][targets] = self._targets["count"][targets] = sizes
+        self._targets["first"][targets] = np.cumsum(sizes) - sizes
+        self._owned.append(nodes := np.concatenate([np.zeros(0, np.int32), *balls]))
+        return nodes
 
     def _unrank(self) -> None:
+        self._targets["beyond"][self._targets["count"] > 0] = self._targets["count"] = 0
         while self._ranked:
-            target, nodes, entries = self._ranked.pop()
-            self._rows[row := self._targets[target].row, nodes] = entries
-            self._targets[target] = row, 0, 0, 0
+            row, nodes, entries = self._ranked.pop()
+            self._rows[row, nodes] = entries
 
 
 def distances_from(tables: Tables, nodes: Int32s) -> Ints:

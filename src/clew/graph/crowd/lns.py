@@ -42,7 +42,6 @@ class Arm:
 class Progress:
     rounds: int
     cost: int
-    bound: int
 
 
 class Round(NamedTuple):
@@ -87,7 +86,7 @@ class Lns:
         for index, arm in enumerate(ARMS):
             self._round.arms[index] = *arm, 1, 1
         self.progress = self._round.progress[0]
-        self.progress.cost, self.progress.bound = self._paths.arrivals.sum(), bounds.sum()
+        self.progress.cost = self._paths.arrivals.sum()
         for unit, arrival in enumerate(self._paths.arrivals.tolist()):
             limits.check_time()
             path = self._paths.nodes[unit, : arrival + 1]
@@ -96,7 +95,7 @@ class Lns:
                 self._grow()
 
     def run(self, rounds: int) -> bool:
-        """Go on for a slice of work, or for so many rounds. True once no plan could be better."""
+        """Go on for a slice of work, or for so many rounds. True once nobody is delayed."""
         given = self._roadmap, self._tables, self._table, self._paths, self._space, self._round
         if (outcome := _improve(*given, rounds)) == FULL:
             self._grow()
@@ -125,14 +124,14 @@ def _improve(
 ) -> int:
     progress, until = new.progress[0], space.work[0] + 8 * SLICE
     for _ in range(rounds):
-        if progress.cost <= progress.bound:
-            return FOUND
         began = space.work[0]
         if began >= until:
             break
         arm = _draw_arm(new.arms, space.rng)
         group = new.group[: arm.size]
         count = neighborhoods.choose(roadmap, tables, table, paths, space.rng, arm.kind, group)
+        if count == 0:
+            return FOUND
         _shuffle(group[as_int64(toss(space.rng)) : count], space.rng)
         cost = progress.cost
         if not _plan_again(roadmap, tables, table, paths, space, new, group[:count]):

@@ -20,7 +20,7 @@ WALKS = 6
 class Paths(NamedTuple):
     nodes: Int32s  # By unit and tick, up to its arrival.
     arrivals: Ints
-    bounds: Ints  # When each would arrive, were it alone.
+    bounds: Ints  # When each would arrive, were it alone. By way of a hub, it is somewhat high.
 
 
 @kernel
@@ -33,8 +33,10 @@ def choose(
     kind: int,
     group: Int32s,
 ) -> int:
-    """Put units in `group`, with the leader first, and give how many."""
+    """Put units in `group`, with the leader first, and give how many: 0 if nobody is delayed."""
     group[0], count = _delayed_unit(paths, rng), 1
+    if group[0] == NOBODY:
+        return 0
     for _ in range(WALKS * (len(group) if kind != IN_THE_WAY else 1)):
         if count == len(group):
             break
@@ -59,7 +61,7 @@ def _delayed_unit(paths: Paths, rng: UInt32s) -> int:
         left -= max(paths.arrivals[unit] - paths.bounds[unit], 0)
         if left < 0:
             return unit
-    return 0
+    return NOBODY
 
 
 @helper

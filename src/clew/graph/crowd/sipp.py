@@ -86,7 +86,7 @@ def find_path(
         for index in range(turn, turn + degree):
             edge = roadmap.first[unsigned(visit.node)] + index - (degree if index >= degree else 0)
             node = end_of(roadmap, edge)
-            ticks = max(distance(tables, target, node), 0)
+            ticks = distance(tables, target, node)
             latest = min(as_int64(ending.begin), deadline - ticks)
             if soonest > latest:
                 continue

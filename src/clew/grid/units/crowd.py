@@ -108,7 +108,7 @@ class Crowd:
 
         Raises:
             InputError: A new goal is off the map or on a wall. Nobody has moved.
-            Stopped: The time ran out. Nobody has moved.
+            Stopped: The time ran out. Nobody has moved, and the next step begins that work again.
 
         Example:
             >>> import clew

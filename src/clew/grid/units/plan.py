@@ -152,7 +152,6 @@ class Planner:
             start, goal = (self._model.lattice.position(int(end[unit])) for end in (starts, goals))
             raise _Impossible(f"unit {unit} has no way from {start} to {goal}")
         paths = self._first_paths(roadmap, tables, starts)
-        tables = distances.optimistic(tables)
         bounds = distances_from(tables, starts)
         if self._improve and len(starts):
             paths = self._shortened(roadmap, tables, paths, bounds)
