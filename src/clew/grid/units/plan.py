@@ -152,7 +152,6 @@ class Planner:
             start, goal = (self._model.lattice.position(int(end[unit])) for end in (starts, goals))
             raise _Impossible(f"unit {unit} has no way from {start} to {goal}")
         paths = self._first_paths(roadmap, tables, starts)
-        tables = distances.optimistic(tables)
         bounds = distances_from(tables, starts)
         if self._improve and len(starts):
             paths = self._shortened(roadmap, tables, paths, bounds)
@@ -163,11 +162,11 @@ class Planner:
         scratch = scratch_for(roadmap, units, seeded(self._seed, 0))
         search = Lacam(roadmap, tables, scratch, starts, furthest_first(tables, starts))
         done = search.progress
+        outcome = search.run(0, MAX_BYTES)
         self._reading = lambda: (
             f"{units - done.least:,} of {counted(units, 'unit')} home",
             1 - done.least / max(units, 1),
         )
-        outcome = search.run(0, MAX_BYTES)
         while outcome == PAUSED:
             limits.check(self._expanded)
             allowed = min(max(2 * SLICE // units, 1), limits.max_nodes - self._expanded)
