@@ -65,6 +65,25 @@ def test_shift_sends_only_the_newcomers_and_a_restart_loses_nobody(page, studio)
     tells(page, "12 units: 12 home")
 
 
+def test_a_crowd_takes_the_stairs(studio, visit, tmp_path):
+    tower = clew.Grid(np.zeros((2, 4, 6)), hex="odd-r", floors=True)
+    tower.link((0, 0, 5), (1, 3, 5), both_ways=True)
+    tower.start, tower.goals = (0, 3, 0), (0, 3, 1)
+    clew.save(tower, file := tmp_path / "tower.json")
+    page = visit(studio(file))
+    says(page, "Shortest route")
+    board = Board(page, 4, 6, hex="odd-r")
+    press(page, "Crowd")
+    board.drag((1, 0), (1, 2))
+    press(page, "Rally")
+    page.keyboard.press("PageUp")
+    board.drag((1, 1))
+    board.shows(1, 1, "first")
+    tells(page, "3 units: 3 home")
+    press(page, "Blank map")
+    expect(page.locator(".crowd-status")).to_contain_text("Place units")
+
+
 def test_the_server_drops_a_unit_on_a_wall_and_halts_one_that_is_bound_for_a_wall(studio):
     drawn = map_sync.packed(clew.Grid([[0, 0, 1, 0, 1]]))
     cells, bound = np.array([[0, 2, 3], [1, 0, 4]], np.int32)
