@@ -43,6 +43,7 @@ from clew.grid.query.options import (
     checked_options,
     footprints,
 )
+from clew.grid.query.preparing import Progress, prepare, prepare_if_repaid
 from clew.grid.query.result import info_of, line_of
 from clew.grid.query.smooth import smooth
 from clew.grid.runtime.context import NO_OPTIONS, Choice, Context
@@ -51,9 +52,12 @@ from clew.grid.sight.clearance import clearance_of
 from clew.grid.sight.field_of_view import field_of_view
 from clew.grid.tables.line_of_sight import line_of_sight
 from clew.grid.units.area import Area, reach
+from clew.grid.units.crowd import Crowd
 from clew.grid.units.flow_field import Field
+from clew.grid.units.plan import Plan, Planner
+from clew.grid.units.to_scene import crowd_scene, plan_scene
 from clew.grid.units.walker import Walker
-from clew.native.arrays import Bools, Floats, Int32s, frozen
+from clew.native.arrays import Bools, Floats, Int32s, Ints, frozen
 from clew.parallel.pool.worker_pool import thread_count
 
 WALL = math.inf  # The cost of a cell that cannot be entered.
@@ -252,6 +256,39 @@ class Grid:
             {((0, 1), (0, 0)): inf}
         """
         self._model.lock.write(partial(self._model.link, self._pairs(a, b, both_ways), None))
+
+    def prepare(
+        self,
+        *,
+        size: int = 1,
+        threads: int | None = None,
+        timeout: float | None = None,
+        progress: Progress = None,
+    ) -> None:
+        """Spend time once, so that `shortest_path` and batches give the same costs far sooner.
+
+        The tables are kept by copies, pickles and `clew.save`. After an edit, a route that it could
+        affect is searched for as before, until the edit is undone or this is called again. On a
+        map that is already prepared and unchanged, this does nothing.
+
+        Args:
+            size: Of the unit. Each size is prepared on its own.
+            threads: How many threads to work on. By default, one for each processor, up to 8.
+            timeout: The most seconds to work for. The next call goes on from where this stopped.
+            progress: Whether to show it on standard error, or a function to call with the share
+                that is done. By default it is shown on a terminal.
+
+        Raises:
+            InputError: An option is invalid, or the map is too large to prepare.
+            Stopped: The time limit was reached.
+
+        Example:
+            >>> grid = Grid(costs=[[1, 9, 1], [1, 2, 1]])
+            >>> grid.prepare()
+            >>> grid.shortest_path((0, 0), (0, 2)).cost
+            5.0
+        """
+        prepare(self._model, size, threads, Limits(timeout), progress)
 
     def shortest_path(
         self,
@@ -693,6 +730,8 @@ class Grid:
     ) -> Sequence[Result]:
         """`shortest_path` from each start to the goal at the same index.
 
+        A batch that is large enough to repay it first calls `prepare`.
+
         Args:
             starts: Positions, or one for all the queries.
             goals: Positions, or one for all the queries.
@@ -730,6 +769,7 @@ class Grid:
             pairs = paired(
                 cells_of(tables, "start", starts), cells_of(tables, "goal", goals, must_fit)
             )
+            prepare_if_repaid(model, tables.size, choice, limits, pairs, threads)
             if executor is None:
                 results = routes.batch(model, tables.size, choice, limits, pairs, threads)
                 return self._checked_batch(results, tables, pairs)
@@ -812,12 +852,70 @@ class Grid:
                 partial(model_of, self), cells, tables.size, walls, limits, trace_for(trace)
             )
 
-    def scene(self, result: Result | Area | None = None) -> Scene:
+    def plan_together(
+        self,
+        starts: Positions,
+        goals: Positions,
+        improve: float = 0,
+        seed: int = 0,
+        *,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+    ) -> Plan:
+        """A path for each unit, such that no two share a cell, swap cells or cross diagonally.
+
+        In a tick each unit waits, or takes one step or link, whatever that costs. The search is
+        complete, so the status `none` is proved. A limit gives `stopped` until there is a plan, and
+        after that only cuts `improve` short.
+
+        Args:
+            starts: A position for each unit.
+            goals: A position for each unit.
+            improve: Seconds to spend on shortening the first plan.
+            seed: The same seed gives the same first plan.
+            timeout: The most seconds for the whole call.
+            max_nodes: The most ticks to try, and groups of units to plan again.
+
+        Raises:
+            InputError: Two units have one start or one goal, an end is off the map or on a wall, or
+                an option is invalid.
+
+        Example:
+            >>> grid = Grid([[0, 0, 0], [1, 0, 1]])
+            >>> grid.plan_together([(0, 0), (0, 2)], [(0, 2), (0, 0)])
+            <Plan found: 2 units, cost 7, makespan 4>
+        """
+        plan = Planner(self._model, starts, goals, improve, seed, Limits(timeout, max_nodes)).plan()
+        self._check_units(plan.goals)
+        return plan
+
+    def crowd(self, starts: Positions, goals: Positions, seed: int = 0) -> Crowd:
+        """Units that move a tick at each `step()` and never collide, as goals and map change.
+
+        Args:
+            starts: A position for each unit.
+            goals: A position for each unit, or one for all. Those that share one gather round it.
+            seed: The same seed gives the same moves.
+
+        Raises:
+            InputError: Two units have one start, or an end is off the map or on a wall.
+
+        Example:
+            >>> crowd = Grid([[0, 0, 0, 0]]).crowd([(0, 0), (0, 1)], (0, 3))
+            >>> [crowd.step()[:, 1].tolist() for _ in range(3)]
+            [[1, 2], [2, 3], [2, 3]]
+        """
+        with self._model.reading():
+            crowd = Crowd(partial(model_of, self), starts, goals, seed)
+        self._check_units(crowd.goals)
+        return crowd
+
+    def scene(self, result: Result | Area | Crowd | None = None) -> Scene:
         """A picture of the map.
 
         Args:
-            result: A result whose path to draw, or an area to shade. Without one, the grid's own
-                start and goals are drawn.
+            result: A result whose path to draw, an area to shade, or a plan or a crowd whose units
+                to draw. Without one, the grid's own start and goals are drawn.
 
         Raises:
             InputError: The result does not fit this map.
@@ -829,6 +927,11 @@ class Grid:
             (2, 3)
         """
         with self._model.reading():
+            if isinstance(result, Plan):
+                return plan_scene(self._model, result.starts, result.goals, result.paths)
+            if isinstance(result, Crowd):
+                units = result.positions, result.goals, result.arrived, result.cut_off
+                return crowd_scene(self._model, *units)
             if not isinstance(result, Area):
                 return self.__clew_sketch__(result)
             if result.cells.shape[1] != len(self.shape) or (result.cells >= self.shape).any():
@@ -880,19 +983,27 @@ class Grid:
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         twin = memo[id(self)] = object.__new__(type(self))
         twin.__setstate__(self._state(memo))
+        twin._model.prepared = {
+            size: each._replace(edits=-1) for size, each in [*self._model.prepared.items()]
+        }
         return twin
 
     def __getstate__(self) -> dict[str, object]:
-        return self._state({id(self): self})
+        state, stored = self._state({id(self): self}), self._model.stored_preparations()
+        return state | {"_prepared": stored} if stored else state
 
     def __setstate__(self, state: dict[str, object]) -> None:
         cost_map, rule, start, goals = cast(ModelParts, state["_model"])
         vars(self).update(state, _model=GridModel(cost_map, rule))
         self._model.start, self._model.goals = start, goals
+        self._model.__setstate__(vars(self).pop("_prepared", None))
 
     def __repr__(self) -> str:
         ways, features = len(self._model.lattice.headings), self._model.cost_map.features
-        return f"<Grid {'x'.join(map(str, self.shape))}, {ways}-way{features and ', '}{features}>"
+        notes = "".join(
+            f", {note}" for note in (features, self._model.prepared and "prepared") if note
+        )
+        return f"<Grid {'x'.join(map(str, self.shape))}, {ways}-way{notes}>"
 
     def _state(self, memo: dict[int, object]) -> dict[str, object]:
         """A copy of the attributes, as another thread may edit the map while they are pickled."""
@@ -918,6 +1029,8 @@ class Grid:
 
     def __clew_text__(self, result: Result | None = None) -> str:
         """As a text maze, with the path of a result drawn in."""
+        if isinstance(result, Plan):
+            raise InputError("text cannot show a plan; save it as .html, .gif, .png or .svg")
         with (model := self._model).reading():
             endpoints = model.endpoints_shown(result)
             return to_text(model.cost_map, None if result is None else result.path, endpoints)
@@ -991,6 +1104,9 @@ class Grid:
     ) -> Sequence[Result]:
         """A map that was read with doubts refuses the answers that depend on them."""
         return results
+
+    def _check_units(self, goals: Int32s | Ints) -> None:
+        """The same for the goals of a crowd."""
 
     def _explained(self, role: str, fault: OnWall) -> InputError:
         """A map that was read from a picture knows more of why a cell is blocked."""
