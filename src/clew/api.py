@@ -5,6 +5,7 @@ from typing import Any, TypeVar, cast
 
 from clew.core.files import FilePath
 from clew.core.limits import Meter
+from clew.core.progress import Progress
 from clew.core.protocols import Problem, State, StateT
 from clew.core.result import Result
 from clew.core.trace.trace import Trace, trace_for
@@ -100,6 +101,29 @@ def compile(problem: ProblemT) -> ProblemT:
     from clew.compiler.compiled_problem import Compiled
 
     return cast(ProblemT, problem if isinstance(problem, Compiled) else Compiled(problem))
+
+
+def precompile(parts: str | Iterable[str] | None = None, *, progress: Progress = None) -> None:
+    """Compile clew's kernels now, or load them from the cache, so that no later call waits.
+
+    Args:
+        parts: One or several of `"routes"`, `"shapes"`, `"natural"`, `"prepare"`, `"crowds"`,
+            `"mazes"`, `"sudoku"` and `"puzzles"`. By default, all.
+        progress: Whether to show it on standard error, or a function to call with the share that
+            is done. By default it is shown on a terminal.
+
+    Raises:
+        InputError: A part is not known.
+
+    Example:
+        >>> shares = []
+        >>> precompile("sudoku", progress=shares.append)
+        >>> shares[-1]
+        1.0
+    """
+    from clew.warm_up.parts import precompile
+
+    precompile(parts, progress)
 
 
 def find_path(

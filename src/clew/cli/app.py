@@ -10,6 +10,7 @@ import typer
 from clew import __version__
 from clew.cli.commands.generate_maze import maze
 from clew.cli.commands.generate_sudoku import sudoku
+from clew.cli.commands.precompile import precompile
 from clew.cli.commands.solve import solve
 from clew.cli.commands.studio import studio
 
@@ -42,6 +43,7 @@ def commands(
 
 app.command()(solve)
 app.command()(studio)
+app.command()(precompile)
 generate = typer.Typer(
     help="Make puzzles, each with its solution.", no_args_is_help=True, rich_markup_mode=None
 )

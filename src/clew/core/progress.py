@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from threading import Event, Thread
 from typing import TypeVar
 
+from clew.core.errors import InputError
 from clew.core.messages import counted
 
 Item = TypeVar("Item")
@@ -14,6 +15,7 @@ FIRST_WAIT, LONGEST_WAIT = 1.0, 60.0  # Seconds between lines in a log.
 FRAME = 0.1
 
 ProgressReading = tuple[str, float | None]  # Words, and the share done if it is known.
+Progress = bool | Callable[[float], object] | None  # The argument `progress` of a public call.
 
 
 @contextmanager
@@ -32,6 +34,24 @@ def show_progress(read: Callable[[], ProgressReading], wanted: bool = True) -> I
         done.set()
         if wanted:
             thread.join()
+
+
+@contextmanager
+def reporting_progress(words: str, progress: Progress) -> Iterator[Callable[[float], None]]:
+    """Gives a function that takes the share done, and passes it on as the user asked."""
+    if not (progress is None or isinstance(progress, bool) or callable(progress)):
+        raise InputError(f"progress must be True, False or a function, not {progress!r:.60}")
+    done = 0.0
+
+    def report(share: float) -> None:
+        nonlocal done
+        done = share
+        if callable(progress):
+            progress(share)
+
+    is_shown = bool(sys.stderr and sys.stderr.isatty()) if progress is None else progress is True
+    with show_progress(lambda: (words, done), is_shown):
+        yield report
 
 
 @contextmanager
@@ -55,12 +75,10 @@ def _bar(read: Callable[[], ProgressReading], done: Event) -> None:
     if done.wait(3 * FRAME):
         return
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import Progress as Bar
 
     console = Console(stderr=True)
-    with Progress(
-        console=console, auto_refresh=False, transient=True, redirect_stdout=False
-    ) as bar:
+    with Bar(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=None)
         while not done.wait(FRAME):
             words, share = read()

@@ -88,6 +88,15 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return f"{self._source.stem}.{self._function.__name__}.{variant[:16].decode()}.nbc"
 
 
+def require_writable() -> None:
+    try:
+        CompileResultCacheImpl(require_writable)
+    except RuntimeError:
+        raise InputError(
+            "no folder for machine code is writable; name one in NUMBA_CACHE_DIR"
+        ) from None
+
+
 def fingerprint(function: FunctionType) -> bytes:
     """A digest of all the source and constants that a function's machine code depends on."""
     constants = constants_of({function.__name__: function})

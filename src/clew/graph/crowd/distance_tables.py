@@ -63,7 +63,8 @@ class _TooFar(Exception):
 class DistanceTables:
     """Keeps the tables of the goals in use, as goals and the map change."""
 
-    def __init__(self, roadmap: Roadmap) -> None:
+    def __init__(self, roadmap: Roadmap, own_rows_bytes: int | None = None) -> None:
+        self._own_rows_bytes = OWN_ROWS_BYTES if own_rows_bytes is None else own_rows_bytes
         self.roadmap, self._nodes = roadmap, len(roadmap.first) - 1
         self._queue = np.empty(self._nodes + 1, np.int32)
         self._owners = np.full(self._nodes, NOBODY, np.int32)
@@ -120,7 +121,7 @@ class DistanceTables:
     def _aim(self, starts: Int32s, goals: Ints, limits: Limits) -> Tables:
         self._unrank()
         points, point_of, counts = np.unique(goals, return_inverse=True, return_counts=True)
-        if not self._ball and len(points) * self._rows[0].nbytes > OWN_ROWS_BYTES:
+        if not self._ball and len(points) * self._rows[0].nbytes > self._own_rows_bytes:
             self._share_hubs(len(points))
         keys = np.where(counts == 1, ~points, points) if self._ball else points
         targets = self._targets_for(keys.tolist(), limits)
