@@ -107,8 +107,8 @@ def precompile(parts: str | Iterable[str] | None = None, *, progress: Progress =
     """Compile clew's kernels now, or load them from the cache, so that no later call waits.
 
     Args:
-        parts: One or several of `"routes"`, `"shapes"`, `"natural"`, `"prepare"`, `"crowds"`,
-            `"mazes"`, `"sudoku"` and `"puzzles"`. By default, all.
+        parts: One or several of `"routes"`, `"shapes"`, `"voxels"`, `"natural"`, `"prepare"`,
+            `"crowds"`, `"mazes"`, `"sudoku"` and `"puzzles"`. By default, all.
         progress: Whether to show it on standard error, or a function to call with the share that
             is done. By default it is shown on a terminal.
 

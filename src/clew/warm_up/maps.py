@@ -9,6 +9,7 @@ import numpy as np
 
 from clew.grid.grid import WALL, Grid
 from clew.grid.model.cost_map import MANY_VOXELS
+from clew.grid.model.positions import Position
 from clew.warm_up.parts import Job
 
 START, GOAL = (0, 0), (0, 11)
@@ -42,7 +43,7 @@ def _list_paths(grid: Grid, trace: bool) -> None:
 
 def _ask_and_edit(grid: Grid) -> None:
     for cost in (WALL, 1):
-        grid.shortest_path()
+        grid.shortest_path(START, GOAL)
         grid.shortest_path(blocked=[(9, 5)])
         grid.shortest_path(START, (11, 11), nearest=True)
         grid.shortest_path_many([START, (1, 1)], GOAL)
@@ -51,15 +52,9 @@ def _ask_and_edit(grid: Grid) -> None:
 
 
 def shapes() -> Iterator[Job]:
-    side = math.ceil(MANY_VOXELS ** (1 / 3))  # So many keep their costs in a narrow type.
-    voxels = np.arange(side**3).reshape(side, side, side) % 7 + 1
-    for costs in (np.ones((2, 2, 2)), voxels[:2, :2, :2], voxels, voxels / 2):
-        grid = Grid(costs=costs)
-        grid.start, grid.goals = (0, 0, 0), (1, 1, 1)
-        for trace in (False, True):
-            yield partial(grid.shortest_path, trace=trace)
     for has_costs, hex in product((False, True), (None, "odd-r")):
         yield partial(_play_a_turn, room(has_costs, hex=hex))
+    yield partial(room(hex="odd-r").shortest_path, trace=True)
 
 
 def _play_a_turn(grid: Grid) -> None:
@@ -73,11 +68,26 @@ def _play_a_turn(grid: Grid) -> None:
     _list_paths(grid, False)
 
 
+def voxels() -> Iterator[Job]:
+    side = math.ceil(MANY_VOXELS ** (1 / 3))  # So many keep their costs in a narrow type.
+    many, ends = np.arange(side**3).reshape(side, side, side) % 7 + 1, ((0, 0, 0), (1, 1, 1))
+    for costs, diagonal in product((many[:2, :2, :2], many, many / 2), (False, True)):
+        grid = Grid(costs=costs, diagonal=diagonal)
+        for trace in (False, True):
+            yield partial(grid.shortest_path, *ends, trace=trace)
+        yield partial(_survey, grid, *ends)
+
+
+def _survey(grid: Grid, start: Position, goal: Position) -> None:
+    grid.field(goal).path(start)
+    grid.crowd([start], [goal])  # This lists the edges.
+
+
 def natural() -> Iterator[Job]:
     grid = room(diagonal=True)
     for trace, timeout in ((False, None), (False, 3600), (True, None)):
-        yield partial(grid.any_angle_path, timeout=timeout, trace=trace)
-        yield partial(grid.find_path, polish="repeat", timeout=timeout, trace=trace)
+        yield partial(grid.any_angle_path, START, GOAL, timeout=timeout, trace=trace)
+        yield partial(grid.find_path, START, GOAL, polish="repeat", timeout=timeout, trace=trace)
     yield partial(_follow_lines, grid)
 
 

@@ -11,6 +11,7 @@ Job = Callable[[], object]
 PARTS = {  # Each is a generator of jobs in this module.
     "routes": "maps",
     "shapes": "maps",
+    "voxels": "maps",
     "natural": "maps",
     "prepare": "maps",
     "crowds": "crowds",

@@ -20,7 +20,8 @@ def _make_a_maze(method: str, trace: bool) -> None:
     maze.shortest_path_many([(0, 0), (1, 1)], (4, 4))
     maze.find_path(method="backtrack", trace=trace)
     maze.count_paths()
-    f"{maze}{maze.difficulty}"
+    str(maze)
+    clew.maze.generate(5, method=method, level="easy", seed=0)
 
 
 def sudoku() -> Iterator[Job]:
