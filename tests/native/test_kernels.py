@@ -109,6 +109,14 @@ def test_variants_that_were_compiled_at_once_stay_apart(tmp_path, monkeypatch):
     assert not loaded.stats.cache_misses
 
 
+def test_a_cache_that_is_no_longer_writable_is_still_read(write, python, monkeypatch):
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
+    write(PARTS.format(1, 2), "parts.py")
+    program = write(PROGRAM, "program.py")
+    assert python(program).stdout.split() == ["compiling", "21"]
+    assert python(program, NUMBA_CACHE_LOCATOR_CLASSES="ZipCacheLocator").stdout.split() == ["21"]
+
+
 def test_kernels_run_with_nowhere_to_cache(write, python):
     write(PARTS.format(1, 2), "parts.py")
     done = python(write(PROGRAM, "program.py"), NUMBA_CACHE_LOCATOR_CLASSES="ZipCacheLocator")

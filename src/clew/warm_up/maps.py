@@ -48,13 +48,13 @@ def _ask_and_edit(grid: Grid) -> None:
         grid.shortest_path(START, (11, 11), nearest=True)
         grid.shortest_path_many([START, (1, 1)], GOAL)
         grid.field().path(START)
+        grid.field().step(START)
         grid[3, 3] = cost
 
 
 def shapes() -> Iterator[Job]:
     for has_costs, hex in product((False, True), (None, "odd-r")):
         yield partial(_play_a_turn, room(has_costs, hex=hex))
-    yield partial(room(hex="odd-r").shortest_path, trace=True)
 
 
 def _play_a_turn(grid: Grid) -> None:
@@ -73,14 +73,14 @@ def voxels() -> Iterator[Job]:
     many, ends = np.arange(side**3).reshape(side, side, side) % 7 + 1, ((0, 0, 0), (1, 1, 1))
     for costs, diagonal in product((many[:2, :2, :2], many, many / 2), (False, True)):
         grid = Grid(costs=costs, diagonal=diagonal)
-        for trace in (False, True):
-            yield partial(grid.shortest_path, *ends, trace=trace)
+        for turn_cost in (0, 1):
+            yield partial(grid.shortest_path, *ends, turn_cost=turn_cost)
         yield partial(_survey, grid, *ends)
 
 
 def _survey(grid: Grid, start: Position, goal: Position) -> None:
-    grid.field(goal).path(start)
-    grid.crowd([start], [goal])  # This lists the edges.
+    grid.field(goal).step(start)
+    grid.crowd([start], [goal]).step()  # This lists the edges.
 
 
 def natural() -> Iterator[Job]:

@@ -6,6 +6,8 @@ from itertools import product
 
 import clew
 from clew.core.methods import names_for
+from clew.maze.maze import measured
+from clew.maze.measure import MazeMeasurer
 from clew.warm_up.parts import Job
 
 
@@ -21,7 +23,7 @@ def _make_a_maze(method: str, trace: bool) -> None:
     maze.find_path(method="backtrack", trace=trace)
     maze.count_paths()
     str(maze)
-    clew.maze.generate(5, method=method, level="easy", seed=0)
+    measured(clew.maze.generate(5, level="easy", seed=0), MazeMeasurer((5, 5)))
 
 
 def sudoku() -> Iterator[Job]:
