@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from measure import best_time, load_maps, main, table
+from measure import in_turns, load_maps, main, table
 
 import clew
 
@@ -16,8 +16,7 @@ RADIUS, ORIGINS, PASSES = 10, 300, 7
 
 def alternately(*works: Callable[[], object]) -> list[float]:
     """The least time of each."""
-    passes = [[best_time(work, 1)[0] for work in works] for _ in range(PASSES)]
-    return [*map(float, np.min(passes, axis=0))]
+    return [seconds for seconds, _ in in_turns(*works, passes=PASSES)]
 
 
 def sight(data: Path) -> None:

@@ -10,7 +10,17 @@ from typing import Any
 import dijkstra3d
 import numpy as np
 import tcod.path
-from measure import MAPS, best_time, geometric_mean, load_maps, main, require_close, run, table
+from measure import (
+    MAPS,
+    best_time,
+    geometric_mean,
+    in_turns,
+    load_maps,
+    main,
+    require_close,
+    run,
+    table,
+)
 from w9_pathfinding import envs, pf
 
 import clew
@@ -25,11 +35,9 @@ print(clew.Grid(costs=costs, diagonal={}).shortest_path((0, 0, 0), (255, 255, 25
 """
 
 
-def in_turn(works: Sequence[Callable[[], Any]], passes: int = 3) -> tuple[list[float], list[Any]]:
-    """The best time and the answers of each, timed in alternation."""
-    rounds = [[best_time(work, 1) for work in works] for _ in range(passes)]
-    seconds = [min(each[0] for each in column) for column in zip(*rounds, strict=True)]
-    return seconds, [answers for _, answers in rounds[-1]]
+def in_turn(works: Sequence[Callable[[], Any]], passes: int = 3) -> tuple[Sequence[float], ...]:
+    """The best times, and the answers."""
+    return tuple(zip(*in_turns(*works, passes=passes), strict=True))
 
 
 def random_ends(rng: np.random.Generator, free: np.ndarray, count: int) -> Ends:
