@@ -1,11 +1,14 @@
 """Arrays of records, whose layouts are written as annotated classes."""
 
 import mmap
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
+
+from clew.native.arrays import Record, Records
 
 Array = NDArray[Any]
 
@@ -44,3 +47,9 @@ def doubled(array: Array) -> Array:
     for first in range(0, len(old), COPY_BYTES):
         new[first : first + COPY_BYTES] = old[first : first + COPY_BYTES]
     return larger
+
+
+def joined(parts: Sequence[Array | Records[Record]]) -> Array:
+    """A copy of some flat arrays of one layout, end to end."""
+    arrays = [np.asarray(part) for part in parts]
+    return np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)
