@@ -1,5 +1,6 @@
 """The `clew` command, put together from its subcommands."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -13,6 +14,8 @@ from clew.cli.commands.generate_sudoku import sudoku
 from clew.cli.commands.precompile import precompile
 from clew.cli.commands.solve import solve
 from clew.cli.commands.studio import studio
+
+YOUNG_OBJECTS = 100_000
 
 app = typer.Typer(
     add_completion=False,
@@ -55,4 +58,9 @@ app.add_typer(generate, name="generate")
 def main() -> None:
     with Path(os.devnull).open("w") as nowhere:  # Python has None for a stream that was closed.
         sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
-        app(prog_name="clew")
+        # Imports make some 200,000 objects and little garbage, so looking for it is time lost.
+        gc.set_threshold(YOUNG_OBJECTS)
+        try:
+            app(prog_name="clew")
+        finally:
+            gc.freeze()  # Or Python would look once more as it exits.

@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 from clew.core.errors import InputError
 
 # A maze has too few words to tell one code page from another, so only Windows' usual one is tried.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 END_MARK = b"\x1a"  # DOS's.
 
 # Byte-order marks within joined files, zero-width spaces, emoji selectors and page breaks; other
@@ -28,7 +28,7 @@ def encoding_of(opening: bytes) -> str:
     found = chardet.detect(opening.removesuffix(END_MARK), include_encodings=ENCODINGS)
     if not (encoding := found["encoding"]):
         raise InputError("it is binary, and no picture or array that clew knows")
-    return encoding
+    return "utf-8" if encoding == "ascii" else encoding  # The rest of the file may be wider.
 
 
 def as_typed(text: str) -> str:

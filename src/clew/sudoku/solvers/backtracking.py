@@ -6,7 +6,6 @@ Golomb and Baumert, "Backtrack Programming", 1965.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from clew.compiler.compiled_problem import Compiled
 from clew.core.limits import Meter
 from clew.core.scene import Scene
 from clew.core.trace.trace import Trace, log_of
@@ -110,6 +109,8 @@ class TracedBacktracker(Backtracker):
 def engine(board: Puzzle, meter: Meter, trace: Trace | None) -> Iterator[Engine]:
     """For a board whose clues do not clash. Unless it is watched, it is compiled."""
     if trace is None:
+        from clew.compiler.compiled_problem import Compiled  # It is slow to import.
+
         yield Compiled(Backtracker(board)).__clew_engine__(meter, None)
         return
     try:
