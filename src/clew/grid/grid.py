@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from clew.core.errors import InputError
 from clew.core.limits import Limits, Meter
+from clew.core.progress import Progress
 from clew.core.result import Result
 from clew.core.scene import Scene
 from clew.core.trace.trace import Trace, trace_for
@@ -43,7 +44,7 @@ from clew.grid.query.options import (
     checked_options,
     footprints,
 )
-from clew.grid.query.preparing import Progress, prepare, prepare_if_repaid
+from clew.grid.query.preparing import prepare, prepare_if_repaid
 from clew.grid.query.result import info_of, line_of
 from clew.grid.query.smooth import smooth
 from clew.grid.runtime.context import NO_OPTIONS, Choice, Context

@@ -1,7 +1,7 @@
 """Operations that are one machine instruction in a kernel, and plain Python outside one."""
 
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 
 import numpy as np
 from llvmlite import ir
@@ -12,7 +12,6 @@ from numba.core.typing import Signature
 from numba.extending import lower_builtin, type_callable
 
 from clew.native.kernel import Function
-from clew.native.records import Array
 
 Integer = int | np.integer | np.bool_
 
@@ -96,7 +95,7 @@ def float_bits(value: float) -> int:
     return int.from_bytes(struct.pack("<d", value), "little", signed=True)
 
 
-def prefetch(array: Array, index: int) -> None:
+def prefetch(array: Sized, index: int) -> None:
     """Ask the processor to fetch an item of a flat array early. Any index is harmless."""
 
 

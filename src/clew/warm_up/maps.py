@@ -1,6 +1,7 @@
 """The jobs on maps."""
 
 import math
+import pickle
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
@@ -100,4 +101,13 @@ def _follow_lines(grid: Grid) -> None:
 
 
 def prepare() -> Iterator[Job]:
-    yield from ()
+    for has_costs, hex in product((False, True), (None, "odd-r")):
+        grid = room(has_costs, hex=hex)
+        yield partial(grid.prepare, progress=False)
+        yield partial(_restore_and_ask, grid)
+
+
+def _restore_and_ask(grid: Grid) -> None:
+    grid = pickle.loads(pickle.dumps(grid))
+    grid.shortest_path(START, [GOAL, (5, 11)])
+    _ask_and_edit(grid)

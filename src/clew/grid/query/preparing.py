@@ -1,7 +1,6 @@
 """Preparing a map: when it is asked for, and when a batch will repay it."""
 
 import os
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -9,15 +8,13 @@ import numpy as np
 
 from clew.core.errors import InputError, Stopped
 from clew.core.limits import Limits
-from clew.core.progress import show_progress
+from clew.core.progress import Progress, reporting_progress
 from clew.grid.query import routes
 from clew.grid.query.batch import Pairs
 from clew.grid.query.grid_model import GridModel
 from clew.grid.query.prepared_query import could_serve
 from clew.grid.runtime.context import Choice
 from clew.parallel.pool.worker_pool import thread_count
-
-Progress = bool | Callable[[float], object] | None
 
 MOST_CELLS, MOST_STEPS = 2**24, 2**27  # Edges are counted in 32 bits.
 USEFUL_THREADS = 8  # Beyond these, the work that one thread does alone is most of the time.
@@ -32,18 +29,8 @@ def prepare(
     model: GridModel, size: int, threads: int | None, limits: Limits, progress: Progress
 ) -> None:
     usual = min(os.cpu_count() or 1, USEFUL_THREADS)
-    threads, done = thread_count(usual if threads is None else threads, None), 0.0
-    if not (progress is None or isinstance(progress, bool) or callable(progress)):
-        raise InputError(f"progress must be True, False or a function, not {progress!r:.60}")
-
-    def report(share: float) -> None:
-        nonlocal done
-        done = share
-        if callable(progress):
-            progress(share)
-
-    is_shown = bool(sys.stderr and sys.stderr.isatty()) if progress is None else progress is True
-    with show_progress(lambda: ("Preparing the map", done), is_shown):
+    threads = thread_count(usual if threads is None else threads, None)
+    with reporting_progress("Preparing the map", progress) as report:
         _prepare(model, size, threads, limits, report)
 
 
