@@ -119,10 +119,10 @@ def peak_megabytes() -> float:
 
 def report(file: str, aim: str, way: str) -> None:
     """Print the seconds until a search is under way, and then how far it raises peak memory."""
-    rules, began = rules_in(file), time.perf_counter()
+    rules, began = rules_in(file), time.process_time()
     if way == "compiled":
         by_clew(rules, aim, compiles=True, max_nodes=5000)
-    seconds = time.perf_counter() - began
+    seconds = time.process_time() - began
     Path("/proc/self/clear_refs").write_text("5")  # Linux then forgets the peak so far.
     before = peak_megabytes()
     answer = by_clew(rules, aim, compiles=True) if way == "compiled" else by_loop(rules, aim)
