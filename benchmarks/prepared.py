@@ -118,23 +118,24 @@ def upkeep(data: Path) -> None:
         loading, loaded = best_time(lambda: pickle.loads(stored), 2)
         assert "prepared" in repr(loaded)
         taken = {end for ends in map.ends for end in ends}
-        door = next(
-            cell
-            for cell in (
-                tuple(each) for each in grid.shortest_path(*map.ends[-1]).path[50:].tolist()
+        route = grid.shortest_path(*map.ends[-1]).path.tolist()
+        door = next(tuple(cell) for cell in route[len(route) // 2 :] if tuple(cell) not in taken)
+
+        def gain_with(cost: float) -> float:
+            grid[door] = plain[door] = cost
+            (ours, results), (theirs, expected) = in_turns(
+                each_query(map, grid.shortest_path), each_query(map, plain.shortest_path), passes=2
             )
-            if cell not in taken
-        )
-        grid[door] = plain[door] = clew.WALL
-        (ours, results), (theirs, expected) = in_turns(
-            each_query(map, grid.shortest_path), each_query(map, plain.shortest_path), passes=2
-        )
-        assert [result.cost for result in results] == [result.cost for result in expected]
+            assert [result.cost for result in results] == [result.cost for result in expected]
+            return theirs / ours
+
         return {
-            "Two threads prepare, times faster": wall_time(1) / wall_time(2),
-            "Stored, bytes a free cell": len(stored) / np.count_nonzero(~map.walls),
-            "Seconds to load": loading,
-            "With a cell of one route walled up, times faster than unprepared": theirs / ours,
+            "Preparing on two threads, times faster": wall_time(1) / wall_time(2),
+            "Pickled, bytes a free cell": len(stored) / np.count_nonzero(~map.walls),
+            "Seconds to unpickle": loading,
+            "Times faster than unprepared": gain_with(costs[door]),
+            "The same with a cell of the last route walled up": gain_with(clew.WALL),
+            "The same with that cell made cheaper": gain_with(0.5),
         }
 
     print_figures("4-way, costs 1 to 9", [*map(figures, load_maps(data))])

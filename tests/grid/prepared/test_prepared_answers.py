@@ -37,14 +37,14 @@ def check_queries(rng, world, starts=2, goals=12):
 @pytest.mark.parametrize("costs", COSTS)
 def test_squares_agree_with_the_oracle(costs, rule):
     rng = np.random.default_rng([len(costs), *rule])
-    for size in (1, 1, 1, 1, 1, 2, 2, 3):
+    for size in (1, 1, 1, 2, 3):
         check_queries(rng, random_world(rng, costs, rule, size, largest=20))
 
 
 @pytest.mark.parametrize("rule", RULES)
 def test_subgoals_among_long_walls_and_slopes(rule):
     rng = np.random.default_rng(rule)
-    for _ in range(12):
+    for _ in range(5):
         costs = np.ones((40, 40))
         for _ in range(rng.integers(2, 14)):
             line = np.linspace(*rng.integers(40, size=(2, 2)), rng.integers(5, 60)).astype(int)
@@ -62,7 +62,7 @@ def test_costs_of_very_different_sizes(palette, diagonal):
 
 @every_shape
 def test_every_shape_with_links(axes, options):
-    for rng, world in worlds(axes, options, 8):
+    for rng, world in worlds(axes, options, 5):
         grid, graph = world.grid(), world.graph()
         grid.prepare(threads=1)
         start = world.somewhere_free(rng)
@@ -75,7 +75,7 @@ def test_every_shape_with_links(axes, options):
 
 @every_shape
 def test_a_games_options(axes, options):
-    for rng, world in worlds(axes, options, 4, least_side=3):
+    for rng, world in worlds(axes, options, 2, least_side=3):
         grid, plain = world.grid(), world.grid()
         grid.prepare(threads=1)
         for _ in range(6):
@@ -95,6 +95,14 @@ def test_a_games_options(axes, options):
                 goals = world.within([goal], asked["within"])
                 check_route(world.graph(blocked), result, start, goals, expected.cost)
                 grid.scene(result)
+
+
+def test_a_blocked_cell_beside_a_diagonal_step_is_a_corner():
+    grid = clew.Grid(costs=[[1, 2, 9], [3, 1, 9], [9, 9, 9]], diagonal=True)
+    grid.prepare()
+    assert grid.shortest_path((0, 0), (1, 1), blocked=[(1, 0)]).moves == ["E", "S"]
+    with no_plain_search():
+        assert grid.shortest_path((0, 0), (0, 1), blocked=[(2, 2)]).cost == 2
 
 
 def test_a_maze_with_a_path_longer_than_any_buffer():

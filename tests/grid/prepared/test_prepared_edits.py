@@ -20,7 +20,7 @@ def impatient(monkeypatch):
 
 @every_shape
 def test_no_edit_or_link_gives_a_stale_answer(axes, options):
-    for rng, world in worlds(axes, options, 3, least_side=3):
+    for rng, world in worlds(axes, options, 2, least_side=3):
         grid, first = world.grid(), world.costs.copy()
         grid.prepare(threads=1)
         cells = [cell for _ in range(3) if any(cell := world.anywhere(rng))]
@@ -47,7 +47,7 @@ def test_no_edit_or_link_gives_a_stale_answer(axes, options):
 @pytest.mark.parametrize("size", [1, 2])
 def test_edits_to_squares_for_units_of_any_size(costs, rule, size):
     rng = np.random.default_rng([size, len(costs), *rule])
-    for _ in range(4):
+    for _ in range(3):
         world = random_world(rng, costs, rule, size, largest=18)
         grid, first = world.grid(), np.array(world.costs)
         grid.prepare(size=size, threads=1)

@@ -46,9 +46,8 @@ def restore(graph: EdgeLists, outline: Outline) -> Task[EdgeLists]:
     while done < count:
         done = _price_shortcuts(ranked, known, done)
         yield None
-    lists = np.repeat(np.arange(len(degrees)), degrees)
-    if not (edges["cost"] < math.inf).all() or len(np.unique(lists << 32 | ends)) < len(ends):
-        raise ValueError("the outline has an edge that is no path, or has one twice")
+    if not (edges["cost"] < math.inf).all():
+        raise ValueError("the outline has an edge that is no path")
     return ranked
 
 

@@ -22,8 +22,8 @@ class Differences(NamedTuple):
         return bool(len(self.costlier) or len(self.cheaper))
 
     def cheaper_ends(self) -> tuple[Ints, Ints]:
-        """The distinct sources of the cheaper moves, and their distinct targets."""
-        return np.unique(self.cheaper >> SHIFT), np.unique(self.cheaper & (1 << SHIFT) - 1)
+        """The sources of the cheaper moves, and their targets."""
+        return self.cheaper >> SHIFT, self.cheaper & (1 << SHIFT) - 1
 
     def spoil(self, cells: Ints) -> bool:
         """Whether a path takes a move that has become costlier."""

@@ -163,7 +163,9 @@ def assembled(
         cost = snapshot.graph.costs.item(0)
         if not (ranked.directed or snapshot.graph.cost_mask) and cost >= LEAST_GUIDED:
             landmarks = yield from landmarks_of(ranked, [], cost)
-    return Preparation(snapshot, network, landmarks, rays)
+    preparation = Preparation(snapshot, network, landmarks, rays)
+    preparation.between(0, 0)  # So that the first query waits for neither compiler nor memory.
+    return preparation
 
 
 def base_of(snapshot: Snapshot) -> Task[Base]:
