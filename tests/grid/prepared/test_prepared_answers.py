@@ -120,6 +120,17 @@ def test_a_maze_with_a_path_longer_than_any_buffer():
         )
 
 
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_a_corner_at_the_end_of_a_long_sweep(diagonal):
+    walls = np.zeros((600, 600), bool)
+    walls[590, :590] = True
+    grid = clew.Grid(walls, diagonal=diagonal)
+    expected = grid.shortest_path((0, 0), (599, 0)).cost
+    grid.prepare()
+    with no_plain_search():
+        assert grid.shortest_path((0, 0), (599, 0)).cost == expected
+
+
 def test_a_side_too_long_for_subgoals():
     grid = clew.Grid(np.zeros((2, 40_000)), diagonal=True)
     grid.prepare()

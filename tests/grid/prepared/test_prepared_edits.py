@@ -91,6 +91,16 @@ def test_a_door_costs_no_new_preparation(is_open_at_first):
             grid.prepare()
 
 
+@pytest.mark.parametrize("last", [1, 2])
+def test_an_opened_wall_that_joins_nothing_changes_no_move(last):
+    grid = clew.Grid(costs=[[math.inf, math.inf, 1, last]])
+    grid.prepare()
+    grid[0, 0] = 1
+    grid.prepare()
+    assert grid.shortest_path((0, 0), (0, 0)).cost == 0
+    assert [each.cost for each in grid.shortest_path_many((0, 0), [(0, 0), (0, 2)])] == [0, None]
+
+
 def test_a_uniform_map_goes_back_to_its_tables():
     grid = clew.Grid(terrain(30).walls, diagonal=True)
     grid.prepare()

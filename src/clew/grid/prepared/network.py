@@ -24,9 +24,9 @@ from clew.grid.prepared.subgoals import (
     Rays,
     Sighting,
     is_leg_open,
+    jump_points_from,
     leg_length,
     leg_of,
-    look_from,
     sightings_for,
 )
 from clew.grid.runtime.query_record import UNREACHABLE, QueryRecord
@@ -90,17 +90,17 @@ def route(
     """
     if subgoals is not None and frontier is not None:
         return _by_subgoals(network, subgoals, frontier, trail, ends, split, out, room)
-    hierarchy, seeds, starts = network.hierarchy, 0, 0
+    hierarchy, seeds = network.hierarchy, 0
     for end in range(len(ends)):
         node = as_int64(network.node_of[unsigned(ends[end])])
-        if node != NO_NODE:
-            seeds = note(trail, seeds, node, SEED - end, offsets[end])
-        starts = seeds if end < split else starts
+        if node == NO_NODE:  # A wall that has been opened, but joins nothing.
+            return GAVE_UP, math.inf, 0
+        seeds = note(trail, seeds, node, SEED - end, offsets[end])
     cost, up, down, expanded = math.inf, 0, 0, guided.OVERFLOWED
     if queue is not None:
-        cost, up, down, expanded = upward.search(hierarchy, queue, trail, starts, seeds)
+        cost, up, down, expanded = upward.search(hierarchy, queue, trail, split, seeds)
     if frontier is not None:
-        cost, up, down, expanded = guided.search(hierarchy, frontier, trail, starts, seeds)
+        cost, up, down, expanded = guided.search(hierarchy, frontier, trail, split, seeds)
     if expanded == guided.OVERFLOWED:
         return GAVE_UP, cost, 0
     if cost == math.inf or not room:
@@ -174,7 +174,7 @@ def _seed(
             break
         found[0].cell, found[0].length, count = ends[end], 0, 1
         if node_of[unsigned(ends[end])] == NO_NODE:
-            count = look_from(rays, node_of, ends[end], False, found)
+            count = jump_points_from(rays, node_of, ends[end], found)
         for index in range(count):
             node = as_int64(node_of[unsigned(found[index].cell)])
             if node != NO_NODE:

@@ -69,10 +69,10 @@ class Preparation:
     def between(self, start: int, goal: int) -> Answer | None:
         """For two cells that were free. None if the hierarchy gives up."""
         space = self._take_space()
-        ends, out = space.ends, space.out
+        ends, out, (queue, frontier, subgoals) = space.ends, space.out, space.searches
         ends[0], ends[1] = start, goal
         first, total, expanded = space.find_route(
-            self.network, space.trail, ends, 1, TWO_ZEROS, out, len(out), *space.searches
+            self.network, space.trail, ends, 1, TWO_ZEROS, out, len(out), queue, frontier, subgoals
         )
         path = out[first:].copy() if first >= 0 else None
         self._spaces.append(space)
@@ -157,7 +157,7 @@ def assembled(
     if rays is not None:
         longest_leg = 2.0 * STRAIGHT * max(lattice.shape)
         landmarks = yield from landmarks_of(ranked, straight_potentials(rays, cells), longest_leg)
-        rays = yield from to_jump_points(rays)
+        rays = yield from to_jump_points(rays, network.node_of)
         yield from spare_unpacking(rays, cells, ranked)
     elif len(ranked.edges) > MANY_TIES * len(cells):
         cost = snapshot.graph.costs.item(0)

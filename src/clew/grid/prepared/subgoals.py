@@ -29,12 +29,16 @@ from clew.native.records import doubled, joined, records
 
 NO_NODE = -1
 UNBOUNDED = LONGEST + 1
+LONGEST_SKIP = 255
+NO_SKIPS = np.zeros((0, 4), np.uint8)
 
 
 class Rays(NamedTuple):
     exits: UInt8s
     # `[cell, heading // 2]`: the steps to where the ray stops, or else minus those before a wall.
     steps: Int16s
+    # The same along a sweep, for queries: to the next subgoal or cell whose rays stop, or else 0.
+    skips: UInt8s
     width: int
     diagonal: bool
 
@@ -52,23 +56,28 @@ def sightings_for(table: Rays) -> Records[Sighting]:
 
 
 def find_subgoals(exits: UInt8s, width: int, diagonal: bool) -> Task[tuple[Ints, Rays]]:
-    table = Rays(exits, np.zeros((len(exits), 4), np.int16), width, diagonal)
+    table = Rays(exits, np.zeros((len(exits), 4), np.int16), NO_SKIPS, width, diagonal)
     is_subgoal = np.zeros(len(exits), np.bool_)
     for begin, end in spans(len(exits), BUDGET // 4):
         _mark(table, successor_table(diagonal), is_subgoal, begin, end)
         yield None
-    for heading, offset, begin, end in _passes(table):
+    for heading, offset, begin, end in _passes(table, jump_table.rays(diagonal)):
         _measure(table, is_subgoal, heading, offset, begin, end)
         yield None
     return np.flatnonzero(is_subgoal), table
 
 
-def to_jump_points(table: Rays) -> Task[Rays]:
+def to_jump_points(table: Rays, node_of: Int32s) -> Task[Rays]:
     """Rewrite a table for queries."""
-    exits, steps, width, diagonal = table
+    exits, steps, _, width, diagonal = table
     graph = Graph(exits, steps, successor_table(diagonal), width, diagonal)
-    for heading, offset, begin, end in _passes(table):
+    for heading, offset, begin, end in _passes(table, jump_table.rays(diagonal)):
         jump_table.fill(graph, heading, offset, begin, end)
+        yield None
+    table = table._replace(skips=np.zeros((len(exits), 4), np.uint8))
+    sweeps = range(1, 8, 2) if diagonal else range(0, 8, 4)
+    for heading, offset, begin, end in _passes(table, sweeps):
+        _measure_skips(table, node_of, heading, offset, begin, end)
         yield None
     return table
 
@@ -80,11 +89,11 @@ def spare_unpacking(table: Rays, cells: Ints, ranked: EdgeLists) -> Task[None]:
         yield None
 
 
-def _passes(table: Rays) -> Iterator[tuple[int, int, int, int]]:
-    """Each heading of a ray, its offset, and each range of cells from the far end."""
+def _passes(table: Rays, headings: range) -> Iterator[tuple[int, int, int, int]]:
+    """Each heading, its offset, and each range of cells from the far end."""
     inner = spans(len(table.exits) - 2 * table.width, BUDGET // 4)
     parts = [(begin + table.width, end + table.width) for begin, end in inner]
-    for heading in jump_table.rays(table.diagonal):
+    for heading in headings:
         offset = int(ROW_STEP[heading] * table.width + COL_STEP[heading])
         for begin, end in parts if offset < 0 else reversed(parts):
             yield heading, offset, begin, end
@@ -119,13 +128,31 @@ def legs_between(table: Rays, cells: Ints, node_of: Int32s) -> Task[Records[Chan
 
 
 @helper
-def look_from(
-    table: Rays, node_of: Int32s, origin: int, is_pruned: bool, found: Records[Sighting]
-) -> int:
-    """List where the legs from a cell stop, and return their number.
+def jump_points_from(table: Rays, node_of: Int32s, origin: int, found: Records[Sighting]) -> int:
+    """List where a query's legs from a cell stop, and return their number."""
+    count = 0
+    for heading in range(0 if table.diagonal else 2, 8, 2 if table.diagonal else 4):
+        count, _ = _along_ray(table, origin, 0, heading, UNBOUNDED, found, count)
+    notch, stride = (1, DIAGONAL) if table.diagonal else (2, STRAIGHT)
+    for heading in range(1 if table.diagonal else 0, 8, 2 * notch):
+        cell, length, offset = unsigned(origin), 0, offset_of(heading, table.width)
+        while table.skips[cell, heading >> 1]:
+            skip = as_int64(table.skips[cell, heading >> 1])
+            cell, length = unsigned(cell + skip * offset), length + skip * stride
+            if node_of[cell] != NO_NODE:
+                found[count].cell, found[count].length = cell, length
+                count += 1
+                break
+            for ray in ((heading - notch) & 7, (heading + notch) & 7):
+                count, _ = _along_ray(table, cell, length, ray, UNBOUNDED, found, count)
+    return count
 
-    If rays stop at every subgoal, they may be pruned: from as far along as an earlier one of its
-    sweep met a subgoal, a ray is reached as soon by way of that.
+
+@helper
+def _subgoals_from(table: Rays, node_of: Int32s, origin: int, found: Records[Sighting]) -> int:
+    """The same on rays that stop at every subgoal, which may be pruned.
+
+    From as far along as an earlier ray of its sweep met one, a ray is reached as soon by that.
     """
     count = 0
     for heading in range(0 if table.diagonal else 2, 8, 2 if table.diagonal else 4):
@@ -142,8 +169,6 @@ def look_from(
                 found[count].cell, found[count].length = cell, length
                 count += 1
                 break
-            if not is_pruned:
-                to_left = to_right = UNBOUNDED
             count, to_left = _along_ray(table, cell, length, left, to_left, found, count)
             count, to_right = _along_ray(table, cell, length, right, to_right, found, count)
     return count
@@ -241,6 +266,26 @@ def _measure(
 
 
 @kernel
+def _measure_skips(
+    table: Rays, node_of: Int32s, heading: int, offset: int, begin: int, end: int
+) -> None:
+    notch = 1 if table.diagonal else 2
+    left, right = ((heading - notch) & 7) >> 1, ((heading + notch) & 7) >> 1
+    for index in range(end - begin):
+        cell = unsigned(begin + index if offset < 0 else end - 1 - index)
+        if as_int64(table.exits[cell]) >> heading & 1:
+            ahead = unsigned(cell + offset)
+            beyond = as_int64(table.skips[ahead, heading >> 1])
+            if (
+                node_of[ahead] != NO_NODE
+                or max(table.steps[ahead, left], table.steps[ahead, right]) > 0
+            ):
+                table.skips[cell, heading >> 1] = 1
+            elif beyond:
+                table.skips[cell, heading >> 1] = min(beyond + 1, LONGEST_SKIP)
+
+
+@kernel
 def _look_round(
     table: Rays,
     cells: Ints,
@@ -255,7 +300,7 @@ def _look_round(
     for node in range(begin, end):
         if len(seen) - first[node] < len(found):
             return node
-        count = look_from(table, node_of, cells[node], True, found)
+        count = _subgoals_from(table, node_of, cells[node], found)
         for index in range(count):
             seen[first[node] + index] = node_of[found[index].cell]
         first[node + 1] = first[node] + count

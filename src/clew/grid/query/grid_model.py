@@ -32,7 +32,7 @@ from clew.grid.query.dispatch import FOUND, NONE
 from clew.grid.query.endpoints import Tables, cell_of
 from clew.grid.query.method_choice import require_flat_square
 from clew.grid.query.options import footprints
-from clew.grid.query.result import Asked, endpoints_of, info_of, result_of, result_on
+from clew.grid.query.result import Asked, endpoints_of, found, info_of, result_of, result_on
 from clew.grid.query.validate_route import check_result, check_steps
 from clew.grid.runtime.context import Choice, Context
 from clew.grid.runtime.lock import ReadWriteLock
@@ -329,11 +329,12 @@ class GridModel:
         if (answer := prepared.preparation.between(source, target)) is None:
             return None
         cost, path, expanded = answer
-        stats = tuple.__new__(Stats, (expanded, expanded, 0, CLOCK.now() - began))  # Sooner so.
         if is_plain and path is not None:
-            return result_of(FOUND, stats, (path, cost, None, False), size)
+            return found(path, cost, expanded, CLOCK.now() - began, size)
         asked = (source, [target], tables.width) if path is None else None
-        return self.result(path, cost, stats, size, asked)
+        return self.result(
+            path, cost, Stats(expanded, expanded, 0, CLOCK.now() - began), size, asked
+        )
 
     def line_fast_path(
         self, answer: line_fast_path.Answer, size: int, start: object, goal: object

@@ -15,6 +15,7 @@ from clew.grid.planners.polyline import turning_points
 from clew.grid.runtime.context import Route
 from clew.native.arrays import Floats, Int32s
 
+FOUND = Status.FOUND
 Asked = tuple[int, list[int], int]  # The start, the goals, and the width of the padded map.
 PlainRoute = tuple[Int32s, float, Int32s | Floats | None, bool]  # Quicker to make than a `Route`.
 
@@ -57,6 +58,14 @@ def result_of(
         points = _waypoints if waypoints is None else waypoints
         result = RouteResult(status, stats, cost, path, _moves, points, trace)
     result.__setstate__((size, at_corners, asked))
+    return result
+
+
+def found(path: Int32s, cost: float, expanded: int, seconds: float, size: int) -> Result:
+    """The usual case of that, for a search that takes less time than it would."""
+    stats = tuple.__new__(Stats, (expanded, expanded, 0, seconds))
+    result = RouteResult(FOUND, stats, cost, path, _moves, _waypoints)
+    result._info = size, False, None  # noqa: SLF001
     return result
 
 
