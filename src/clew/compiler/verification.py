@@ -33,6 +33,7 @@ from clew.search.problem.interfaces import (
     reversible_cursor,
 )
 from clew.search.problem.keyed_space import Keyed
+from clew.search.problem.resumed import Resumed
 from clew.search.problem.undo_check import UndoCheck
 
 COMPARED_STATES, COMPARED_SECONDS, LONGEST_WALK = 200, 0.02, 50
@@ -46,6 +47,8 @@ class Differs(NeedsPython):
 def copy_of(problem: object, program: Program) -> object:
     if not program.changed:
         return problem
+    if type(problem) is Resumed:
+        return Resumed(copy_of(problem.own_rules, program), problem.start)
     twin, kept = copy.copy(problem), {id(symbol): symbol for symbol in program.symbols}
     for name in program.held:
         object.__setattr__(twin, name, copy.deepcopy(getattr(problem, name), kept))
@@ -116,12 +119,21 @@ class Replay:
         cursor = self.cursor
         if cursor.is_goal():
             raise Differs("in Python, a path goes on from a goal")
-        [move] = self.moves_for([step])
+        move = self._move_for(step)
         cost = self._costs[-1] + (cursor.cost(move) if cursor.cost else 1)
         cursor.do(move)
         self._steps.append(step)
         self._moves.append(move)
         self._costs.append(cost)
+
+    def _move_for(self, step: Step) -> Move:
+        """A listing replays every solution, so the usual case is kept short."""
+        if not (step.start or self._program.gives_costs):
+            wanted = move_of(self._program, step)
+            for move in self.cursor.moves():
+                if move == wanted:
+                    return move
+        return self.moves_for([step])[0]
 
     def moves_for(self, steps: Iterable[Step]) -> list[Move]:
         return [*matching(self._program, self.cursor, steps)]
