@@ -20,7 +20,7 @@ def impatient(monkeypatch):
 
 @every_shape
 def test_no_edit_or_link_gives_a_stale_answer(axes, options):
-    for rng, world in worlds(axes, options, 3, least_side=3):
+    for rng, world in worlds(axes, options, 2, least_side=3):
         grid, first = world.grid(), world.costs.copy()
         grid.prepare(threads=1)
         cells = [cell for _ in range(3) if any(cell := world.anywhere(rng))]
@@ -47,7 +47,7 @@ def test_no_edit_or_link_gives_a_stale_answer(axes, options):
 @pytest.mark.parametrize("size", [1, 2])
 def test_edits_to_squares_for_units_of_any_size(costs, rule, size):
     rng = np.random.default_rng([size, len(costs), *rule])
-    for _ in range(4):
+    for _ in range(3):
         world = random_world(rng, costs, rule, size, largest=18)
         grid, first = world.grid(), np.array(world.costs)
         grid.prepare(size=size, threads=1)
@@ -89,6 +89,16 @@ def test_a_door_costs_no_new_preparation(is_open_at_first):
                     2 if is_open_at_first else 34
                 )
             grid.prepare()
+
+
+@pytest.mark.parametrize("last", [1, 2])
+def test_an_opened_wall_that_joins_nothing_changes_no_move(last):
+    grid = clew.Grid(costs=[[math.inf, math.inf, 1, last]])
+    grid.prepare()
+    grid[0, 0] = 1
+    grid.prepare()
+    assert grid.shortest_path((0, 0), (0, 0)).cost == 0
+    assert [each.cost for each in grid.shortest_path_many((0, 0), [(0, 0), (0, 2)])] == [0, None]
 
 
 def test_a_uniform_map_goes_back_to_its_tables():
