@@ -103,19 +103,22 @@ class Tab:
     def wait_for_function(self, script, arg=None):
         return wait_for(lambda: self.evaluate(script, arg), arg)
 
-    def box(self, selector, text=""):
+    def box(self, selector, text="", scroll=False):
         """Of the first element that is shown and has a text, or a label that begins with it."""
-        script = """([selector, text]) => [...document.querySelectorAll(selector)]
-            .find((node) => node.checkVisibility() && !node.disabled && !node.closest("[inert]")
-                && (node.textContent.includes(text) || node.ariaLabel?.startsWith(text)))
-            ?.getBoundingClientRect()"""
-        return self.wait_for_function(script, [selector, text])
+        script = """([selector, text, scroll]) => {
+            const found = [...document.querySelectorAll(selector)].find((node) =>
+                node.checkVisibility() && !node.disabled && !node.closest("[inert]")
+                && (node.textContent.includes(text) || node.ariaLabel?.startsWith(text)));
+            if (scroll) found?.scrollIntoView({ block: "nearest", behavior: "instant" });
+            return found?.getBoundingClientRect();
+        }"""
+        return self.wait_for_function(script, [selector, text, scroll])
 
     def says(self, text):
         self.box(".stage .status", text)
 
     def press(self, name, clicks=1):
-        box = self.box("button, a", name)
+        box = self.box("button, a", name, scroll=True)
         self.drag((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), clicks=clicks)
 
     def drag(self, *points, clicks=1):

@@ -101,8 +101,9 @@ def _follow_lines(grid: Grid) -> None:
 
 
 def prepare() -> Iterator[Job]:
-    for has_costs, hex in product((False, True), (None, "odd-r")):
-        grid = room(has_costs, hex=hex)
+    plains = Grid(np.zeros((40, 40)), diagonal=True, wrap="both")  # Its many ties need landmarks.
+    plains.start, plains.goals = START, GOAL
+    for grid in (room(), room(has_costs=True), room(hex="odd-r"), plains):
         yield partial(grid.prepare, progress=False)
         yield partial(_restore_and_ask, grid)
 

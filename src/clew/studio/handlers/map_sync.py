@@ -84,8 +84,9 @@ def unpacked(drawn: Request) -> Grid:
 def _drawn(drawn: Request) -> Grid:
     sides = ["rows", "cols"] if drawn["levels"] is None else ["levels", "rows", "cols"]
     *_, rows, cols = shape = tuple(whole_number(side, drawn[side], 1) for side in sides)
-    walls = drawn.table("walls", *shape) != 0
+    check_size(math.prod(shape[:-1]), cols)  # Laying out a vast number of levels could overflow.
     check_size(*Layout(shape=shape).board)
+    walls = drawn.table("walls", *shape) != 0
     costs = np.broadcast_to(drawn.number("floor"), shape)
     if drawn["costs"] is not None:
         costs = drawn.table("costs", *shape)
