@@ -101,6 +101,8 @@ TAKEN_BY = {
     "--allow-unknown": {"ros"},
     "--hint": {"sudoku"},
     "--grade": SUDOKUS,
+    "--rate": SUDOKUS,
+    "--candidates marks.txt": set(),
     "--threads 2": SUDOKUS | {"scenarios"},
     "--max-states 1000": PUZZLES,
     "--aim all --max-states 1000": PUZZLES,

@@ -244,6 +244,31 @@ def test_a_hint_is_asked_for_and_taken_by_key(studio, visit):
         says(page, f"{left} cells to fill")
 
 
+def test_a_step_is_shown_on_the_board_and_taken_into_the_marks(studio, visit, write):
+    puzzle = "951478326742635981..6921745.9456317....197.646178425931.9.86457.6.7.4..947...96.."
+    board, step = clew.Sudoku(puzzle), clew.sudoku.hint(puzzle, candidates={})
+    assert step.technique == "skyscraper"
+    page = visit(studio(write(puzzle)))
+    expect(page.locator("h2")).to_contain_text("extreme, one solution, rated")
+    press(page, "Hint")
+    expect(page.locator(".hint")).to_contain_text(step.text)
+    expect(page.locator(".marks .is-alert")).to_have_count(len(step.eliminations))
+    expect(page.locator(".links .is-strong")).to_have_count(2)
+    press(page, "Rub them out")
+    expect(page.locator(".links")).to_have_count(0)
+    row, col, digit = step.eliminations[0]
+    cell, true = page.get_by_role("gridcell").nth(9 * row + col), str(board.solution[row, col])
+    expect(cell).to_contain_text(true)
+    expect(cell).not_to_contain_text(str(digit))
+
+    cell.click()
+    page.keyboard.type(f" {digit}{true}h")
+    expect(page.locator(".hint")).to_contain_text(f"Mistake: r{row + 1}c{col + 1} is {true}")
+    press(page, "Pencil it in")
+    expect(page.locator(".hint")).to_be_empty()
+    expect(cell).to_contain_text(true)
+
+
 def test_a_double_click_moves_a_frog_once(studio, visit):
     page = visit(studio("frogs:3"))
     page.get_by_role("button", name="Pad 2:").dblclick()

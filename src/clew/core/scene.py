@@ -24,12 +24,13 @@ Point = tuple[float, float]
 MAX_CELLS = 2**28  # Of a scene that is drawn or stored: as many as the largest grid has.
 FLOOR_SHADE = 0
 WALL_SHADE = 255  # The shades between stand for ever costlier ground.
+MARKS_SPREAD = 0.88  # The share of a cell's side over which its pencil marks lie.
 PNG_KEYWORD = "clew-1"  # That of the text which holds a `PngNote`, with its version.
 
-# The points of the last three come in pairs. An arrow leads from one cell to another, and a bar
-# lies across the step from one to its neighbour.
-KINDS = ("cell", "disc", "label", "line", "wall", "arrow", "bar")
-PAIRED_KINDS = KINDS[-3:]
+# The points of these come in pairs. An arrow leads from one cell to another, and a bar lies across
+# the step from one to its neighbour. A strong or a weak link leads from one pencil mark to another.
+PAIRED_KINDS = ("wall", "arrow", "bar", "strong", "weak")
+KINDS = ("cell", "disc", "label", "line", "pencil", *PAIRED_KINDS)
 # A role says what a shape means, and leaves its colour to the renderer.
 ROLES = ("plain", "muted", "wall", "start", "goal", "path", "first", "second", "alert")
 
@@ -204,6 +205,11 @@ def content_of(scene: Scene) -> SceneContent:
 def extent_of(scene: Scene) -> tuple[float, float]:
     """Its height and width when drawn, in cells."""
     return content_of(scene).layout.extent(scene.rows, scene.cols)
+
+
+def marks_across(side: int) -> int:
+    """The pencil marks that fit across a cell, on a board with a digit for each of its rows."""
+    return math.isqrt(side - 1) + 1
 
 
 def with_shapes(scene: Scene, shapes: Iterable[Shape]) -> Scene:

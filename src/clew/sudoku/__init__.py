@@ -12,7 +12,7 @@ triad      the three cells that a row shares with a box
 lane       one of the boards that the SIMD solver works on side by side
 """
 
-from clew.sudoku.api import all_solutions, count_solutions, grade, hint, solve
+from clew.sudoku.api import all_solutions, count_solutions, grade, hint, rate, solve
 from clew.sudoku.batch import solve_many
 from clew.sudoku.board import Sudoku
 from clew.sudoku.generation import generate
@@ -24,6 +24,7 @@ __all__ = [
     "generate",
     "grade",
     "hint",
+    "rate",
     "solve",
     "solve_many",
 ]

@@ -18,8 +18,10 @@ from clew.native.arrays import (
 from clew.sudoku.answer import Answer
 from clew.sudoku.board import Sudoku, SudokuLike, puzzle_of
 from clew.sudoku.logic.candidates import level_needed
-from clew.sudoku.logic.hints import Hint, LogicTracer, next_hint
-from clew.sudoku.logic.solver import PLACES, LogicSolver
+from clew.sudoku.logic.hints import Hint, next_digit, next_step
+from clew.sudoku.logic.read_marks import Candidates, read_marks
+from clew.sudoku.logic.solver import PLACES, LogicSolver, rating_of
+from clew.sudoku.logic.tracer import LogicTracer
 from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.solvers import backtracking
 from clew.sudoku.solvers.dispatch import SolutionStream, solve_one, stats_of
@@ -130,26 +132,40 @@ def all_solutions(
 
 
 def hint(
-    puzzle: SudokuLike, *, timeout: float | None = None, max_nodes: int | None = None
+    puzzle: SudokuLike,
+    *,
+    candidates: Candidates | None = None,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
 ) -> Hint | None:
     """The next digit that a person could find, and how; None for a full board.
 
+    With `candidates` it is one step instead, which may only rule some out, or name a mistake.
+
     Args:
         puzzle: Anything that `Sudoku` takes.
+        candidates: The player's pencil marks: `{(row, col): digits}`, a table of each cell's
+            digits, an array of bools by row, column and digit, or a grid of them as text. A cell
+            with no marks has every digit that fits.
         timeout: Seconds allowed.
         max_nodes: Search nodes allowed.
 
     Raises:
-        InputError: The puzzle is invalid, or has no solution.
+        InputError: The puzzle or the marks are invalid, or the puzzle has no solution.
         Stopped: A limit was reached.
 
     Example:
         >>> print(hint(".234/3412/2143/4321"))
         Hidden single: r1c1 is 1, which has no other place in box 1.
+        >>> print(hint("1.../..2./.3../...4", candidates={(0, 1): [4]}))
+        Mistake: r1c2 is 2 in the solution, but its marks have lost that digit.
     """
     board, meter = puzzle_of(Sudoku(puzzle)), Meter(timeout, max_nodes)
-    _count_of_solvable(board, Limits(meter.left()), "hint")
-    return next_hint(board, meter)
+    marks = None if candidates is None else read_marks(candidates, board)
+    count = _count_of_solvable(board, Limits(meter.left()), "hint")
+    return (
+        next_digit(board, count, meter) if marks is None else next_step(board, count, marks, meter)
+    )
 
 
 def grade(puzzle: SudokuLike, *, timeout: float | None = None, max_nodes: int | None = None) -> str:
@@ -172,6 +188,30 @@ def grade(puzzle: SudokuLike, *, timeout: float | None = None, max_nodes: int | 
     if _count_of_solvable(board, Limits(timeout, max_nodes), "level") > 1:
         raise InputError("this puzzle has several solutions, and so no level; add a clue")
     return level_needed(board.layout, board.clues)
+
+
+def rate(
+    puzzle: SudokuLike, *, timeout: float | None = None, max_nodes: int | None = None
+) -> float:
+    """The rating of the hardest step, from 1.5 to 10, on a scale like Sudoku Explainer's.
+
+    Args:
+        puzzle: Anything that `Sudoku` takes.
+        timeout: Seconds allowed.
+        max_nodes: Search nodes allowed.
+
+    Raises:
+        InputError: The puzzle is invalid, or has no solution or several.
+        Stopped: A limit was reached.
+
+    Example:
+        >>> rate("1.../..2./.3../...4")
+        1.5
+    """
+    board, meter = puzzle_of(Sudoku(puzzle)), Meter(timeout, max_nodes)
+    if _count_of_solvable(board, Limits(meter.left()), "rating") > 1:
+        raise InputError("this puzzle has several solutions, and so no rating; add a clue")
+    return rating_of(board, meter)
 
 
 def _method(method: str | None, trace: Trace | None, choices: tuple[str, ...], traced: str) -> str:
@@ -200,7 +240,7 @@ def _count_of_solvable(board: Puzzle, limits: Limits, wanted: str) -> int:
 
 
 def _solve_by_logic(board: Puzzle, count: int, meter: Meter, trace: Trace | None) -> Answer:
-    solver, moves, complete = LogicSolver(board, meter), [], False
+    solver, moves, complete = LogicSolver(board, count, meter), [], False
     tracer = trace and LogicTracer(board, trace)
     with suppress(Stopped):
         for step in solver.steps():

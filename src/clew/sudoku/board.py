@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from clew.core.errors import InputError
-from clew.core.limits import Limits
+from clew.core.limits import Limits, Meter
 from clew.core.result import Result
 from clew.core.scene import Scene
 from clew.core.status import Stats
@@ -21,6 +21,7 @@ from clew.sudoku import parse, render
 from clew.sudoku.answer import Answer, filled_in
 from clew.sudoku.layout import Box, Regions
 from clew.sudoku.logic.candidates import level_needed
+from clew.sudoku.logic.solver import rating_of
 from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.solvers.dispatch import solve_one
 from clew.sudoku.text import PuzzleBlock
@@ -83,6 +84,11 @@ class Sudoku:
         return (
             level_needed(self._puzzle.layout, self._puzzle.clues) if self._solved[0] == 1 else None
         )
+
+    @cached_property
+    def rating(self) -> float | None:
+        """From 1.5 to 10, for a puzzle that has a level."""
+        return rating_of(self._puzzle, Meter()) if self._solved[0] == 1 else None
 
     def scene(self, result: Result | None = None) -> Scene:
         """A picture of the clues, with the solution that a result holds.

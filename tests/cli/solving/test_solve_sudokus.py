@@ -79,6 +79,26 @@ def test_all_solutions_are_listed(write):
     assert len({json.dumps(each["solution"]) for each in listed}) == len(listed) == 288 // 24
 
 
+def test_a_hint_from_marks_and_its_picture(write, tmp_path):
+    small, out = write("1.../..2./.3../...4"), tmp_path / "hint.png"
+    marks = write("1 4 . .\n. . 2 .\n. 3 . .\n. . . 4\n", "marks.txt")
+    done = clew("solve", small, "--hint", "--candidates", marks, "--json")
+    hint = json.loads(done.stdout)["hint"]
+    assert (hint["technique"], hint["cell"], hint["eliminations"]) == ("mistake", [0, 1], [])
+    assert clew("solve", small, "--hint", "--out", out).exit_code == 0 and out.exists()
+    assert clew("solve", small, "--hint", "--out", tmp_path / "hint.gif").exit_code == 2
+
+
+def test_ratings_of_one_puzzle_and_of_many(write):
+    rating = sudoku.rate(EASY)
+    assert f"its rating is {rating}" in clew("solve", write(EASY), "--rate").stdout
+    many = write(f"{EASY}\n{'.' * 81}\n")
+    first, second = clew("solve", many, "--rate", "--grade").stdout.splitlines()
+    assert first.endswith(f" easy, {rating}") and second.endswith(" several")
+    lines = clew("solve", many, "--rate", "--json").stdout.splitlines()
+    assert [json.loads(line)["rating"] for line in lines] == [rating, None]
+
+
 def test_a_hint_and_the_steps_are_in_words(write):
     assert str(sudoku.hint(EASY)) in clew("solve", write(EASY), "--hint").stdout
     assert "the board is full" in clew("solve", write(EASY), "--steps").stdout

@@ -16,9 +16,13 @@ TECHNIQUES = {
     "medium": {"locked candidates"},
     "hard": {f"{a} {b}" for a in ("naked", "hidden") for b in ("pair", "triple", "quad")},
     "expert": {"X-wing", "XY-wing", "swordfish"},
-    "extreme": {"trial"},
+    "extreme": {"skyscraper", "alternating inference chain"},  # And all that are not named here.
 }
 LEVEL_OF = {name: level for level, names in TECHNIQUES.items() for name in names}
+
+
+def level_of(name):
+    return LEVEL_OF.get(name, "extreme")
 
 
 def test_no_step_removes_a_true_candidate_and_the_hardest_sets_the_level():
@@ -26,7 +30,7 @@ def test_no_step_removes_a_true_candidate_and_the_hardest_sets_the_level():
     boards = sudoku.generate(500, seed=3) + sudoku.generate(10, size=16, level="hard", seed=1)
     for board in boards:
         truth, names = board.solution.ravel().astype(int), set()
-        for step in LogicSolver(puzzle_of(board), Meter()).steps():
+        for step in LogicSolver(puzzle_of(board), 1, Meter()).steps():
             if step.depth == 0:
                 names.add(step.name)
                 if step.act == PLACES:
@@ -34,7 +38,7 @@ def test_no_step_removes_a_true_candidate_and_the_hardest_sets_the_level():
                 else:
                     assert step.removed.any()
                     assert not (step.removed >> truth - 1 & 1).any()
-        assert board.level == max(map(LEVEL_OF.get, names), key=[*TECHNIQUES].index)
+        assert board.level == max(map(level_of, names), key=[*TECHNIQUES].index)
         used.update(names)
     assert used.keys() >= LEVEL_OF.keys()
 
@@ -52,17 +56,22 @@ def test_hints_lead_to_the_solution(level):
     while hint := sudoku.hint(cells):
         assert cells[hint.cell] == 0
         assert f"r{hint.cell[0] + 1}c{hint.cell[1] + 1} is {hint.digit}" in hint.text
-        assert hint.level == LEVEL_OF[hint.technique]
+        assert hint.level == level_of(hint.technique)
         cells[hint.cell] = hint.digit
         hints.append(hint)
     assert (cells == board.solution).all()
     hardest = max(hints, key=lambda hint: [*TECHNIQUES].index(hint.level))
     assert hardest.level == level
-    trial = re.search("(?s)extreme.*suppose.*Contradiction.*cannot be", hardest.text)
-    assert bool(trial) == (level == "extreme")
 
 
-def test_a_trace_backs_out_of_its_trials(tmp_path):
+def test_a_trial_is_told_where_no_technique_applies(by_trials):
+    cells = sudoku.generate(level="extreme", seed=5)[0].puzzle.copy()
+    while (hint := sudoku.hint(cells)).technique != "trial":
+        cells[hint.cell] = hint.digit
+    assert re.search("(?s)extreme.*suppose.*Contradiction.*cannot be", hint.text)
+
+
+def test_a_trace_backs_out_of_its_trials(tmp_path, by_trials):
     (board,) = sudoku.generate(level="extreme", seed=6)
     answer = sudoku.solve(board, trace=True)
     answer.trace.save(tmp_path / "trace.json")

@@ -112,7 +112,11 @@ def solve(
     map: reader_options.Map = None,
     box: reader_options.Box = None,
     hint: Annotated[bool | None, option("Explain a Sudoku's next digit.", None, "--hint")] = None,
+    candidates: Annotated[
+        str | None, option("Give one step of --hint, from the pencil marks in this file.", "FILE")
+    ] = None,
     grade: Annotated[bool | None, option("Give each Sudoku's level.", None, "--grade")] = None,
+    rate: Annotated[bool | None, option("Give each Sudoku's rating.", None, "--rate")] = None,
     compile: Compile = None,
     threads: Threads = None,
     workers: Workers = None,

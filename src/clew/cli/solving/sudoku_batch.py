@@ -47,6 +47,11 @@ def take_sudoku_aim(options: Options) -> str:
     return "any" if aim == "shortest" else aim
 
 
+def take_measures(options: Options) -> list[str]:
+    """The names of the measures of difficulty that are asked for."""
+    return [name for name, flag in (("level", "grade"), ("rating", "rate")) if options.take(flag)]
+
+
 class BatchOptions:
     """How each puzzle of a file is to be answered. Each worker gets a copy."""
 
@@ -61,7 +66,7 @@ class BatchOptions:
         self._threads = 1
         if self._method == "fast":
             self._threads = thread_count(options.take("threads", 1), None)
-        self._is_graded = bool(options.take("grade"))
+        self._measures = take_measures(options)
         self.limits = Limits(options.take("timeout"), options.take("max_nodes"))
         options.reject_unused(f"a file of many Sudokus with --aim {aim} and method {self._method}")
 
@@ -83,15 +88,15 @@ class BatchOptions:
         tallies, solutions = self._solved(run)
         tallies["complete"][tallies["found"] > self._most] = False
         tallies["found"] = np.minimum(tallies["found"], self._most)
-        block = AnswerFormatter(run, tallies, solutions, self._is_graded)
+        block = AnswerFormatter(run, tallies, solutions, self._measures, self.limits)
         seconds = self.limits.seconds() - began
         lines = block.as_json(seconds) if self._as_json else block.in_words(self._is_counting)
         return Answered(run.lines[-1], "\n".join(lines), Counter(block.statuses))
 
     def _block_size(self, run: PuzzleBlock) -> int:
-        if not run.layout.is_classic or self._method != "fast":
+        if not run.layout.is_classic or self._method != "fast" or "rating" in self._measures:
             return SLOW_BLOCK * self._threads
-        is_plain = not (self._is_counting or self._is_graded)
+        is_plain = not (self._is_counting or self._measures)
         return (QUICK_BLOCK if is_plain else QUICK_BLOCK // 32) * min(self._threads, 4)
 
     def _solved(self, run: PuzzleBlock) -> tuple[NDArray[np.record], UInt8s]:

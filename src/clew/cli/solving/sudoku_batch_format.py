@@ -7,10 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clew.cli.output.json_lines import FIELDS, compact
+from clew.core.errors import Stopped
+from clew.core.limits import Limits, Meter
 from clew.core.messages import counted
 from clew.core.status import Stats
 from clew.native.arrays import Ints, UInt8s
 from clew.sudoku.logic.candidates import level_needed
+from clew.sudoku.logic.solver import rating_of
+from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.symbols import FROM_ONE, NUMBERS, Symbols
 from clew.sudoku.text import PuzzleBlock
 
@@ -19,22 +23,32 @@ STATUSES = np.array(["stopped", "none", "found"], object)
 
 class AnswerFormatter:
     def __init__(
-        self, run: PuzzleBlock, tallies: NDArray[np.record], solutions: UInt8s, is_graded: bool
+        self,
+        run: PuzzleBlock,
+        tallies: NDArray[np.record],
+        solutions: UInt8s,
+        measures: list[str],
+        limits: Limits,
     ) -> None:
         self._run, self._tallies, self._solutions = run, tallies, solutions
-        self._is_graded = is_graded
+        self._measures: dict[str, list[str | float | None]] = {
+            name: [None] * len(tallies) for name in measures
+        }
+        if measures:
+            self._measure(limits)
         is_complete = tallies["complete"] > 0
         self._is_unique = is_complete & (tallies["found"] == 1)
         self.statuses: list[str] = STATUSES[is_complete * (1 + (tallies["found"] > 0))].tolist()
 
     def in_words(self, is_counting: bool) -> list[str]:
         lines = solution_lines(self._solutions, self._run.symbols, self._run.layout.side)
-        needs_words = ~self._is_unique | is_counting | self._is_graded
+        needs_words = ~self._is_unique | is_counting | bool(self._measures)
         for index in np.flatnonzero(needs_words).tolist():
             status, found = self.statuses[index], self._tallies["found"].item(index)
             if status == "found":
                 count = counted(found, "solution") if is_counting else "several" * (found > 1)
-                lines[index] += " " + ", ".join(filter(None, [count, self._level(index)]))
+                facts = [count, *(each[index] for each in self._measures.values())]
+                lines[index] += " " + ", ".join(str(fact) for fact in facts if fact)
             elif found:
                 lines[index] = f"{status}: at least {counted(found, 'solution')}"
             else:
@@ -56,15 +70,25 @@ class AnswerFormatter:
                 boards[index], clashes[index] = "null", json.dumps(self._clash(index))
         lines = [*map(str, self._run.lines)]
         columns = [statuses, costs, nodes, nodes, backtracks, boards, found, clashes, lines]
-        if self._is_graded:
-            columns.append([json.dumps(self._level(index)) for index in range(count)])
-        first, *between = map(repeat, _template(self._is_graded, seconds / count).split("%s"))
+        columns += ([*map(json.dumps, each)] for each in self._measures.values())
+        first, *between = map(repeat, _template([*self._measures], seconds / count).split("%s"))
         parts = chain.from_iterable(zip(columns, between, strict=True))
         return [*map("".join, zip(first, *parts, strict=False))]
 
-    def _level(self, index: int) -> str | None:
-        is_known = self._is_graded and self._is_unique[index]
-        return level_needed(self._run.layout, self._run.clues[index]) if is_known else None
+    def _measure(self, limits: Limits) -> None:
+        """A puzzle whose rating outlasts the limits counts as stopped."""
+        run, tallies, measures = self._run, self._tallies, self._measures
+        for index in np.flatnonzero((tallies["complete"] > 0) & (tallies["found"] == 1)).tolist():
+            if "level" in measures:
+                measures["level"][index] = level_needed(run.layout, run.clues[index])
+            if "rating" in measures:
+                meter = Meter(limits.left(), limits.max_nodes)
+                try:
+                    measures["rating"][index] = rating_of(
+                        Puzzle(run.layout, run.clues[index]), meter
+                    )
+                except Stopped:
+                    tallies["complete"][index] = False
 
     def _clash(self, index: int) -> str | None:
         is_none = self.statuses[index] == "none"
@@ -94,9 +118,9 @@ def _json_boards(boards: UInt8s, side: int) -> list[str]:
     return _cut(letters.tobytes().decode(), len(blank))
 
 
-def _template(is_graded: bool, seconds: float) -> str:
+def _template(measures: list[str], seconds: float) -> str:
     stats = dict.fromkeys(Stats._fields, "%s") | {"seconds": float(f"{seconds:.3g}")}
-    more = ["solution", "count", "clash", "line", *["level"] * is_graded]
+    more = ["solution", "count", "clash", "line", *measures]
     fields = dict.fromkeys(FIELDS) | {"status": "<status>", "cost": "%s", "stats": stats}
     text = compact(fields | dict.fromkeys(more, "%s"))
     return text.replace('"%s"', "%s").replace("<status>", "%s")

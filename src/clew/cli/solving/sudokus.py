@@ -15,6 +15,7 @@ from clew.core.messages import counted, flag
 from clew.core.progress import show_progress
 from clew.core.result import Result
 from clew.core.status import Status
+from clew.formats.source import Source
 from clew.formats.sudokus import SudokuStream
 from clew.sudoku.answer import Answer
 from clew.sudoku.api import SolutionCounter
@@ -65,7 +66,7 @@ def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
     search = options.take_all("method", "timeout", "max_nodes")
     search["trace"] = tracing.trace
     limit = take_limit(options) if aim != "any" else None
-    is_graded = aim == "any" and options.take("grade")
+    measures = sudoku_batch.take_measures(options) if aim == "any" else []
     sharing = options.take_all("threads", "workers", "scheduler")
     for name in sharing.keys() - {"scheduler"}:
         whole_number(flag(name), sharing[name], 1)
@@ -75,7 +76,13 @@ def _solve_one(board: Sudoku, options: Options, report: Report) -> None:
     if aim == "any":
         answer = sudoku.solve(board, **search)
         tracing.finish()
-        _show(board, answer, {"level": board.level} if is_graded else {}, report)
+        more: dict[str, object] = dict.fromkeys(measures)
+        if "level" in more:
+            more["level"] = board.level
+        if "rating" in more and answer and answer.count == 1:
+            limits = {name: search.get(name) for name in ("timeout", "max_nodes")}
+            more["rating"] = sudoku.rate(board, **limits)
+        _show(board, answer, more, report)
         return
     if clash := puzzle_of(board).layout.clash(puzzle_of(board).clues):
         report.note(f"The clues clash: {clash}.")
@@ -112,18 +119,30 @@ def _show(board: Sudoku, answer: Answer, more: dict[str, object], report: Report
     else:
         facts = "The only solution" if answer.count == 1 else "One of several solutions"
         facts += f"; the puzzle is {more['level']}" if more.get("level") else ""
+        facts += f"; its rating is {more['rating']}" if more.get("rating") else ""
     report.answer(answer, f"{facts} ({stats_text(answer)})", **more)
 
 
 def _give_hint(board: Sudoku, options: Options, report: Report) -> None:
     limits = options.take_all("timeout", "max_nodes")
+    path = options.take("candidates")
     options.reject_unused("a hint")
-    if report.image:
-        raise InputError("a hint is in words; write it to a .txt or .json file")
+    if report.image and report.image.target.format.plays_trace:
+        raise InputError(
+            "a hint has no search to play; write it to a .png, .svg, .pdf or .txt file"
+        )
+    marks = None if path is None else _text_in(Source.of_file(path))
     answer = sudoku.solve(board, timeout=limits.get("timeout"))
     if not answer:
         _show(board, answer, {"hint": None}, report)
         return
-    hint = sudoku.hint(board, **limits)
+    hint = sudoku.hint(board, candidates=marks, **limits)
     _draw(board, None, report)
-    report.answer(answer, str(hint or "The board is full."), hint=hint and hint._asdict())
+    if hint and report.image:
+        report.image.add_puzzle(hint)
+    facts = hint and {name: value for name, value in vars(hint).items() if name[0] != "_"}
+    report.answer(answer, str(hint or "The board is full."), hint=facts)
+
+
+def _text_in(source: Source) -> str:
+    return "\n".join(line.text for line in source.lines())

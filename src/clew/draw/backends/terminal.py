@@ -28,7 +28,7 @@ def render(
     scene: Scene, room: Room = None, glyphs: Glyphs = UNICODE, color: bool = False
 ) -> list[str]:
     """The lines of a picture that fits in `room`, or is full size without one."""
-    shapes = [shape for shape in content_of(scene).shapes if not _is_hairline(shape)]
+    shapes = [shape for shape in content_of(scene).shapes if not _is_too_fine(shape)]
     pitch = min(max([1, *(len(shape.text) for shape in shapes)]) + 1, WIDEST_CELL)
     walls, notes = solid_walls_in(scene), []
     if walls and (canvas := _boxed(scene, room, glyphs, pitch)):
@@ -55,6 +55,10 @@ def render(
 
 def _is_hairline(shape: Shape) -> bool:
     return shape.kind == "wall" and shape.role == "muted"
+
+
+def _is_too_fine(shape: Shape) -> bool:
+    return _is_hairline(shape) or shape.kind in ("pencil", "strong", "weak")
 
 
 def _fits(lines: int, columns: int, room: Room) -> bool:

@@ -7,8 +7,8 @@ from itertools import groupby
 
 import numpy as np
 
-from clew.core.scene import WALL_SHADE, Scene, Shape, content_of
-from clew.draw.paint import font, hexes, links
+from clew.core.scene import MARKS_SPREAD, WALL_SHADE, Scene, Shape, content_of, marks_across
+from clew.draw.paint import font, hexes, links, pencil_marks
 from clew.draw.paint.background import background_of, wall_bitmap_of
 from clew.draw.paint.palette import FAINT, HAIRLINE, PAPER, ROLE_COLORS
 from clew.draw.paint.primitives import Boxes, Disc, Floats, Polygons, Primitive, Strokes, Text
@@ -89,6 +89,7 @@ class ScenePainter:
         for role, ends in _by_role(shapes, "arrow").items():
             weight = width * (1.6 if role == "path" else 1)
             yield from links.arrows(self.placed(ends), self._cell, ROLE_COLORS[role].line, weight)
+        yield from self._pencilled(shapes)
         lines = [shape for shape in shapes if shape.kind == "line"]
         for shape in lines:
             yield from self._line(shape)
@@ -102,6 +103,16 @@ class ScenePainter:
 
     def placed(self, points: Floats) -> Floats:
         return self._layout.centers(points)[:, ::-1] * self._cell + (self._x, self._y)
+
+    def _pencilled(self, shapes: list[Shape]) -> Iterator[Primitive]:
+        pitch = MARKS_SPREAD * self._cell / marks_across(self._scene.rows)
+        for kind in ("weak", "strong"):
+            for role, ends in _by_role(shapes, kind).items():
+                yield from pencil_marks.links(self.placed(ends), pitch, role, kind == "weak")
+        for shape in shapes:
+            if shape.kind == "pencil":
+                ((x, y),) = self.placed(shape.points).tolist()
+                yield from pencil_marks.mark(x, y, shape.text, pitch, shape.role)
 
     def _levels(self) -> Iterator[Primitive]:
         """The name and the frame of each."""

@@ -1,12 +1,14 @@
 """The requests about a Sudoku. Each brings the board: its `clues`, and the player's `entries`."""
 
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
 
 from clew import sudoku
-from clew.core.errors import InputError, whole_number
+from clew.core.errors import InputError, Stopped, whole_number
 from clew.core.status import Status
+from clew.native.arrays import Ints
 from clew.player.wire_format import JsonObject
 from clew.studio.handlers import searches, sudoku_files
 from clew.studio.request import Request
@@ -15,6 +17,9 @@ from clew.sudoku import Sudoku, symbols
 from clew.sudoku.board import puzzle_of
 from clew.sudoku.layout import layout_of
 from clew.sudoku.logic.candidates import LEVELS
+from clew.sudoku.logic.hints import picture_of
+from clew.sudoku.logic.marks import geometry_of, members
+from clew.sudoku.logic.picture import StepPicture
 from clew.sudoku.parse import checked
 from clew.sudoku.puzzle import Puzzle
 
@@ -66,7 +71,12 @@ def describe(session: Session, request: Request) -> JsonObject:
     board = _board(request)
     answer = sudoku.solve(board, timeout=2)
     count = None if answer.status is Status.STOPPED else answer.count
-    return {"count": count, "level": board.level if count == 1 else None}
+    if count != 1:
+        return {"count": count, "level": None, "rating": None}
+    rating = None
+    with suppress(Stopped):
+        rating = sudoku.rate(board, timeout=2)
+    return {"count": count, "level": board.level, "rating": rating}
 
 
 def hint(session: Session, request: Request) -> JsonObject:
@@ -79,17 +89,28 @@ def hint(session: Session, request: Request) -> JsonObject:
             row, col = divmod(cell, board.side)
             entry = f"The {puzzle_of(board).symbols[digits[cell]]} in r{row + 1}c{col + 1}"
             return {"cell": cell, "text": f"{entry} is not in the solution. Rub it out first."}
-    if (found := sudoku.hint(played, timeout=searches.SEARCH_SECONDS)) is None:
+    marks = _marks(request, board.side)[:, :, None] >> np.arange(board.side) & 1 == 1
+    found = sudoku.hint(played, candidates=marks, timeout=searches.SEARCH_SECONDS)
+    if found is None:
         raise InputError("the board is full, so there is nothing to hint at")
-    row, col = found.cell
-    return {"cell": row * board.side + col, "digit": found.digit, "text": found.text}
+    cell = found.cell and found.cell[0] * board.side + found.cell[1]
+    step = {"cell": cell, "digit": found.digit, "isMistake": found.technique == "mistake"}
+    return {"text": found.text, **step, "picture": _packed_picture(picture_of(found))}
+
+
+def _packed_picture(picture: StepPicture) -> JsonObject:
+    """Each cell's marks as bits, by their role; the cells to shade; and the links."""
+    geometry = geometry_of(picture.board.layout)
+    by_role = {
+        role: geometry.to_array(held).astype(np.int32) for role, held in picture.roles().items()
+    }
+    links = [[*tail, *head, is_strong] for tail, head, is_strong in picture.links()]
+    return {"marks": by_role, "cells": [*members(picture.diagram.cells)], "links": links}
 
 
 def save(session: Session, request: Request) -> str:
     board = _board(request)
-    entries, marks = (request.table(name, board.side, board.side) for name in ("entries", "marks"))
-    if marks.dtype != np.int32:
-        raise InputError("these are not the pencil marks of a Sudoku")
+    entries, marks = request.table("entries", board.side, board.side), _marks(request, board.side)
     return sudoku_files.text_of(board, checked(entries.ravel(), board.side), marks.ravel())
 
 
@@ -100,6 +121,12 @@ def watch(session: Session, request: Request) -> JsonObject:
     solve, listing = partial(sudoku.solve, board), partial(sudoku.all_solutions, board)
     verbs = searches.Verbs(solve, solve, listing, partial(sudoku.count_solutions, board))
     return searches.cached(session, searches.search(board, verbs, CHOICES, request))
+
+
+def _marks(request: Request, side: int) -> Ints:
+    if (marks := request.table("marks", side, side)).dtype != np.int32:
+        raise InputError("these are not the pencil marks of a Sudoku")
+    return marks.astype(np.int64)
 
 
 def _board(request: Request, with_entries: bool = False) -> Sudoku:

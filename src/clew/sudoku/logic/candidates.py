@@ -27,7 +27,7 @@ from clew.sudoku.logic.techniques import (
     take_step,
 )
 
-# The hardest technique of each level.
+# The hardest technique of each level. The advanced ones all lie beyond the kernel's, at STUCK.
 LEVELS = {
     "easy": NAKED_SINGLE,
     "medium": LOCKED,
@@ -85,6 +85,11 @@ class PencilBoard:
         self.digits[cell], self.candidates[cell] = digit, 0
         self.candidates[self.layout.peers[cell]] &= ~(1 << digit - 1)
         return self
+
+    def lacking(self, solution: UInt8s) -> list[int]:
+        """The open cells that do not have their digit of a solution as a candidate."""
+        is_kept = self.candidates >> solution.astype(np.int64) - 1 & 1
+        return np.flatnonzero((self.digits == 0) & (is_kept == 0)).tolist()
 
     def step(self, hardest: int = SWORDFISH) -> Finding:
         """Take the easiest step, if there is one."""

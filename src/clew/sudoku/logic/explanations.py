@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from clew.search.problem.interfaces import bits
+from clew.native.arrays import Ints
 from clew.sudoku.layout import Layout
 from clew.sudoku.logic import techniques
 from clew.sudoku.logic.candidates import Finding
+from clew.sudoku.logic.marks import first, members
 
 SUBSETS = {2: "pair", 3: "triple", 4: "quad"}
 
@@ -26,7 +27,7 @@ class Explainer:
         """The technique's name, and what it shows."""
         technique, seen, _ = finding
         cell, house = self.cell(seen.cell), self._layout.house_names[seen.house]
-        digits = self._digits(seen.digits, "and")
+        digits = self.digits(seen.digits, "and")
         match technique:
             case techniques.NO_CANDIDATE:
                 return "contradiction", f"no digit is left for {cell}"
@@ -53,29 +54,46 @@ class Explainer:
             case _:
                 name = "X-wing" if technique == techniques.X_WING else "swordfish"
                 lines, crossings = ("columns", "rows") if seen.upright else ("rows", "columns")
-                why = f"in {lines} {_numbers(seen.places)}, {digits} fits only "
-                why += f"{crossings} {_numbers(seen.crossings)}"
-        return name, f"{why}, so {self._losses(finding)}"
+                why = f"in {lines} {numbers(seen.places)}, {digits} fits only "
+                why += f"{crossings} {numbers(seen.crossings)}"
+        return name, f"{why}, so {self.losses(finding.removed)}"
 
-    def _digits(self, digits: int, last: str) -> str:
-        return _listed((self.digit(bit + 1) for bit in bits(int(digits))), last)
+    def digits(self, digits: int, last: str) -> str:
+        return _listed((self.digit(bit + 1) for bit in members(int(digits))), last)
+
+    def cells(self, cells: int, last: str) -> str:
+        return _listed(map(self.cell, members(cells)), last)
+
+    def claim(self, node: int) -> str:
+        """That one of some candidates, all of one digit, is true."""
+        cells, digit = self._split(node)
+        return f"{self.cells(cells, 'or')} is {digit}"
+
+    def denial(self, node: int) -> str:
+        cells, digit = self._split(node)
+        return f"{self.cells(cells, 'and')} {'are' if cells & cells - 1 else 'is'} not {digit}"
+
+    def _split(self, node: int) -> tuple[int, str]:
+        size = self._layout.side**2
+        digit = first(node) // size
+        return node >> digit * size, self.digit(digit + 1)
 
     def _places(self, seen: techniques.Pattern, last: str) -> str:
-        cells = self._layout.houses[seen.house, [*bits(int(seen.places))]]
+        cells = self._layout.houses[seen.house, [*members(int(seen.places))]]
         return _listed(map(self.cell, cells.tolist()), last)
 
-    def _losses(self, finding: Finding) -> str:
+    def losses(self, removed: Ints) -> str:
         losers: dict[int, list[str]] = {}
-        for cell in np.flatnonzero(finding.removed).tolist():
-            losers.setdefault(int(finding.removed[cell]), []).append(self.cell(cell))
+        for cell in np.flatnonzero(removed).tolist():
+            losers.setdefault(int(removed[cell]), []).append(self.cell(cell))
         return ", and ".join(
-            f"{_listed(cells, 'and')} cannot be {self._digits(digits, 'or')}"
+            f"{_listed(cells, 'and')} cannot be {self.digits(digits, 'or')}"
             for digits, cells in losers.items()
         )
 
 
-def _numbers(lines: int) -> str:
-    return _listed((str(line + 1) for line in bits(int(lines))), "and")
+def numbers(lines: int) -> str:
+    return _listed((str(line + 1) for line in members(int(lines))), "and")
 
 
 def _listed(items: Iterable[str], last: str) -> str:

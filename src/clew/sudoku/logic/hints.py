@@ -1,107 +1,196 @@
-"""The solver's steps as a hint, or as the events of a trace."""
+"""The solver's steps as a hint."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
 
+from clew.core.errors import InputError
 from clew.core.limits import Meter
+from clew.core.messages import counted
+from clew.core.result import Result
 from clew.core.scene import Scene
-from clew.core.trace.events import BACK, DEDUCE, ENTER, GOAL, NOTHING, PRUNE
-from clew.core.trace.trace import Trace, restart
-from clew.search.tracer import EventTemplate, Tracer
-from clew.sudoku import render
-from clew.sudoku.logic.candidates import level_of
-from clew.sudoku.logic.solver import CONCLUDES, FAILS, PLACES, SUPPOSES, LogicSolver, Step
+from clew.native.arrays import Ints
+from clew.sudoku.logic.candidates import PencilBoard, level_of
+from clew.sudoku.logic.diagram import Diagram
+from clew.sudoku.logic.explanations import Explainer
+from clew.sudoku.logic.marks import Geometry, geometry_of, members, union
+from clew.sudoku.logic.picture import StepPicture
+from clew.sudoku.logic.solver import (
+    PLACES,
+    SHORT_TRIAL,
+    SUPPOSES,
+    LogicSolver,
+    Step,
+    solution_within,
+)
 from clew.sudoku.puzzle import Puzzle
-from clew.sudoku.symbols import digits_in, line_of
+
+MOST_SINGLES_TOLD = 60  # Of a trial that is one step.
+
+Move = list[Step]  # One step, or a trial from its supposition to its conclusion.
 
 
-class Hint(NamedTuple):
-    """The next digit that can be written, with all the reasoning that leads to it."""
+@dataclass(frozen=True)
+class Hint:
+    """One step from a player's marks, or all the reasoning up to the next digit."""
 
-    cell: tuple[int, int]
-    digit: int
-    technique: str  # The hardest that it takes.
-    level: str  # That of this technique.
-    text: str  # A sentence a line, indented within a trial.
+    cell: tuple[int, int] | None  # With `digit`, None for a step that only rules candidates out.
+    digit: int | None
+    technique: str  # The hardest that it takes, or "mistake".
+    level: str | None  # That of this technique, as is the rating. A mistake has neither.
+    text: str  # A step a line, indented within a trial.
+    eliminations: list[tuple[int, int, int]] = field(hash=False)  # Rows, columns and digits.
+    rating: float | None
+    _picture: StepPicture = field(repr=False, compare=False)
+
+    def scene(self, result: Result | None = None) -> Scene:
+        """A picture of the step on its board; of the hardest, if there are several.
+
+        Args:
+            result: None, as a hint is drawn by itself.
+
+        Raises:
+            InputError: There is a result.
+
+        Example:
+            >>> import clew
+            >>> clew.save(clew.sudoku.hint("1.../..2./.3../...4").scene(), "hint.svg")
+        """
+        if result is not None:
+            raise InputError("a hint is drawn as it is; leave out result")
+        return self._picture.scene()
 
     def __str__(self) -> str:
         return self.text
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.scene()._repr_mimebundle_() | {"text/plain": self.text}
 
-def next_hint(board: Puzzle, meter: Meter) -> Hint | None:
-    steps = []
-    for step in LogicSolver(board, meter).steps():
-        steps.append(step)
-        if step.act == PLACES and step.depth == 0 and step.choice:
-            cell, digit = step.choice
-            hardest = max(steps, key=lambda each: each.technique)
-            text = "\n".join(f"{_indent(each)}{_capitalized(_sentence(each))}." for each in steps)
-            level = level_of(hardest.technique)
-            return Hint(divmod(cell, board.layout.side), digit, hardest.name, level, text)
+    def __clew_caption__(self) -> str:
+        return self.technique
+
+
+def picture_of(hint: Hint) -> StepPicture:
+    return hint._picture  # noqa: SLF001
+
+
+def next_digit(board: Puzzle, count: int, meter: Meter) -> Hint | None:
+    """`count` is that of the puzzle's solutions, up to 2."""
+    solver, geometry = LogicSolver(board, count, meter), geometry_of(board.layout)
+    marks, moves = geometry.from_array(solver.position.candidates), []
+    for move in _moves(solver):
+        moves.append(move)
+        if move[-1].act == PLACES:
+            moves = _needed(moves, geometry)
+            lines = (f"{_indent(step)}{_line(step.sentence)}" for step in chain(*moves))
+            return _hint(board, marks, moves, "\n".join(lines), shows_marks=len(moves) > 1)
     return None
 
 
-def _sentence(step: Step) -> str:
-    return step.text if step.act in (SUPPOSES, CONCLUDES) else f"{step.name}: {step.text}"
+def next_step(board: Puzzle, count: int, marked: Ints, meter: Meter) -> Hint | None:
+    """`marked` has the player's digits by cell, or 0. Those that a peer holds are dropped."""
+    position = PencilBoard(board.layout, board.clues)
+    position.candidates[marked > 0] &= marked[marked > 0]
+    marks = geometry_of(board.layout).from_array(position.candidates)
+    if not solution_within(position, meter)[0]:
+        return _mistake(board, count, position, meter)
+    for move in _moves(LogicSolver(board, count, meter, position)):
+        text = _line(move[0].sentence if len(move) == 1 else _trial_in_brief(board, move))
+        return _hint(board, marks, [move], text, move[-1].act != PLACES or bool(marked.any()))
+    return None
+
+
+def _moves(solver: LogicSolver) -> Iterator[Move]:
+    move = []
+    for step in solver.steps():
+        move.append(step)
+        if step.depth == 0:
+            yield move
+            move = []
+
+
+def _needed(moves: list[Move], geometry: Geometry) -> list[Move]:
+    """The last, and each that rules out a candidate which would spoil a later one of these."""
+    kept, premises = [moves[-1]], moves[-1][-1].diagram.premises
+    for move in reversed(moves[:-1]):
+        if _removed(move, geometry) & premises:
+            kept.append(move)
+            premises |= move[-1].diagram.premises
+    return kept[::-1]
+
+
+def _removed(move: Move, geometry: Geometry) -> int:
+    return 0 if move[-1].removed is None else geometry.from_array(move[-1].removed)
+
+
+def _hint(board: Puzzle, marks: int, moves: list[Move], text: str, shows_marks: bool) -> Hint:
+    geometry, side = geometry_of(board.layout), board.layout.side
+    removed = [_removed(move, geometry) for move in moves]
+    index = max(range(len(moves)), key=lambda each: moves[each][-1].rating)
+    hardest, last = moves[index][-1], moves[-1][-1]
+    diagram = hardest.diagram if len(moves[index]) == 1 else _trial_diagram(moves[index], geometry)
+    picture = StepPicture(
+        board, marks & ~union(removed[:index]), diagram, removed[index], shows_marks
+    )
+    eliminations = sorted(
+        (*divmod(each % geometry.size, side), each // geometry.size + 1)
+        for each in members(union(removed))
+    )
+    cell, digit = None, None
+    if last.act == PLACES and last.choice:
+        cell, digit = divmod(last.choice[0], side), last.choice[1]
+    level = level_of(hardest.technique)
+    return Hint(cell, digit, hardest.name, level, text, eliminations, hardest.rating, picture)
+
+
+def _mistake(board: Puzzle, count: int, position: PencilBoard, meter: Meter) -> Hint:
+    words, geometry = Explainer(board.layout, board.symbols), geometry_of(board.layout)
+    _, solution = solution_within(PencilBoard(board.layout, board.clues), meter)
+    cell, *others = position.lacking(solution)
+    digit = int(solution[cell])
+    true = geometry.span(1 << cell, 1 << digit - 1)
+    if count == 1:
+        text = f"{words.claim(true)} in the solution, but its marks have lost that digit"
+    else:
+        text = f"the marks allow no solution. In one, {words.claim(true)}, which is not marked"
+    if others:
+        text += f". The same goes for {counted(len(others), 'other cell')}"
+    marks = geometry.from_array(position.candidates) | true
+    picture = StepPicture(board, marks, Diagram(1 << cell, true), 0, True)
+    place = divmod(cell, board.layout.side)
+    return Hint(place, digit, "mistake", None, _line(f"mistake: {text}"), [], None, picture)
+
+
+def _trial_in_brief(board: Puzzle, trial: Move) -> str:
+    """A trace tells every step of it."""
+    words = Explainer(board.layout, board.symbols)
+    supposition, *between, failure, conclusion = trial
+    first, *singles = (
+        f"{words.cell(step.choice[0])} is {words.digit(step.choice[1])}"
+        for step in (supposition, *between[:MOST_SINGLES_TOLD])
+        if step.choice
+    )
+    if conclusion.rating == SHORT_TRIAL and len(between) <= MOST_SINGLES_TOLD:
+        story = f"Then by singles {', '.join(singles)}, and {failure.text}"
+    else:
+        inner = sum(step.act == SUPPOSES for step in between)
+        trials = f", with {counted(inner, 'further trial')}" * bool(inner)
+        story = f"After {counted(len(between), 'step')}{trials}, {failure.text}"
+    return f"trial: no technique applies, so suppose that {first}. {story}, {conclusion.text}"
+
+
+def _trial_diagram(trial: Move, geometry: Geometry) -> Diagram:
+    """The digits that follow from the supposition, and where they fail."""
+    choices = (step.choice for step in trial if step.act == PLACES and step.depth == 1)
+    placed = union(
+        geometry.span(1 << cell, 1 << digit - 1) for cell, digit in filter(None, choices)
+    )
+    return Diagram(trial[-2].diagram.cells, placed)
 
 
 def _indent(step: Step) -> str:
     return "  " * (step.depth - (step.act == SUPPOSES))
 
 
-def _capitalized(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
-class LogicTracer:
-    """A written digit enters a new state, and a trial backs out of all those that it wrote."""
-
-    def __init__(self, board: Puzzle, trace: Trace) -> None:
-        self._board, self._digits = board, board.clues.copy()
-        self._tracer = Tracer(restart(trace, "logic"), self)
-        self._path: list[tuple[int, int]] = []  # The node, and the cell that was filled for it.
-        self._trials: list[int] = []  # The path's length as each began.
-        self._latest: dict[str, int | None] = {}
-        self._enter(None, "starts with the clues", "")
-
-    def log(self, step: Step) -> None:
-        if step.act == SUPPOSES:
-            self._trials.append(len(self._path))
-        if step.act == CONCLUDES:
-            self._back_to(self._trials.pop())
-        if step.act in (PLACES, SUPPOSES):
-            self._enter(step.choice, _sentence(step), step.name)
-        else:
-            event = EventTemplate(PRUNE if step.act == FAILS else DEDUCE, _sentence(step))
-            self._tracer.log_event(
-                event, NOTHING, self._path[-1][0], step.name, len(self._path) - 1
-            )
-
-    def finish(self) -> None:
-        event = EventTemplate(GOAL, "the board is full")
-        self._tracer.log_event(event, self._path[-1][0], cost=len(self._path) - 1)
-
-    def scene(self, state: str) -> Scene:
-        return render.scene(self._board, digits_in(state), self._latest[state])
-
-    def _enter(self, choice: tuple[int, int] | None, phrase: str, name: str) -> None:
-        cell = NOTHING
-        if choice:
-            cell, self._digits[choice[0]] = choice
-        state = line_of(self._digits.tolist())
-        self._latest[state] = choice and cell
-        node = self._tracer.node(object(), lambda: state)
-        if self._path:
-            self._tracer.log_event(
-                EventTemplate(ENTER, phrase), node, self._path[-1][0], name, len(self._path)
-            )
-        else:
-            self._tracer.log_event(EventTemplate(ENTER, phrase), node)
-        self._path.append((node, cell))
-
-    def _back_to(self, length: int) -> None:
-        while len(self._path) > length:
-            node, cell = self._path.pop()
-            self._digits[cell] = 0
-            row, col = divmod(cell, self._board.layout.side)
-            event = EventTemplate(BACK, f"rubs out r{row + 1}c{col + 1}")
-            self._tracer.log_event(event, node, self._path[-1][0], cost=len(self._path))
+def _line(sentence: str) -> str:
+    return f"{sentence[0].upper()}{sentence[1:]}."

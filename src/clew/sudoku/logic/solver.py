@@ -9,10 +9,16 @@ from clew.core.errors import Stopped
 from clew.core.limits import Meter
 from clew.native.arrays import (
     Ints,
+    UInt8s,
 )
 from clew.search.problem.interfaces import bits
+from clew.sudoku.logic.advanced.catalog import easiest_deduction
+from clew.sudoku.logic.advanced.study import Study
 from clew.sudoku.logic.candidates import Finding, PencilBoard
+from clew.sudoku.logic.diagram import Diagram
 from clew.sudoku.logic.explanations import Explainer
+from clew.sudoku.logic.findings import RATINGS, diagram_of
+from clew.sudoku.logic.marks import geometry_of
 from clew.sudoku.logic.techniques import (
     HIDDEN_SINGLE,
     NAKED_SINGLE,
@@ -28,6 +34,9 @@ from clew.sudoku.solvers.dispatch import solve_one
 MAX_STEPS = 100_000  # A longer explanation explains nothing.
 DEEPEST_TRIAL = 100  # Trials within trials.
 
+# The ratings of a trial that fails by singles, by the basic techniques, and by further trials.
+SHORT_TRIAL, LONG_TRIAL, TOP_RATING = 9.0, 9.5, 10.0
+
 # What a step does.
 PLACES, RULES_OUT, SUPPOSES, FAILS, CONCLUDES = range(5)
 _CONTRADICTIONS = (NO_CANDIDATE, NO_PLACE)
@@ -37,18 +46,31 @@ Choice = tuple[int, int]  # A cell and a digit.
 
 class Step(NamedTuple):
     act: int
-    technique: int  # STUCK for a trial or a choice.
+    technique: int  # STUCK for an advanced technique, a trial or a choice.
     name: str
     text: str
     depth: int  # The trials that it stands in.
     choice: Choice | None = None  # What it places, supposes or concludes to be false.
     removed: Ints | None = None
+    rating: float = 0.0
+    diagram: Diagram = Diagram()
+
+    @property
+    def sentence(self) -> str:
+        return self.text if self.act in (SUPPOSES, CONCLUDES) else f"{self.name}: {self.text}"
 
 
 class LogicSolver:
-    def __init__(self, board: Puzzle, meter: Meter) -> None:
+    """`count` is that of the puzzle's solutions, up to 2. A `position` has the player's marks."""
+
+    def __init__(
+        self, board: Puzzle, count: int, meter: Meter, position: PencilBoard | None = None
+    ) -> None:
         self._meter, self._explainer = meter, Explainer(board.layout, board.symbols)
-        self.position = PencilBoard(board.layout, board.clues)
+        self._is_unique = count == 1
+        # Most cells may need a choice, and a vain search before each would take too long.
+        self._is_choosing = False
+        self.position = position or PencilBoard(board.layout, board.clues)
 
     def steps(self) -> Iterator[Step]:
         """Up to the solution, or to the contradiction that shows there to be none."""
@@ -56,24 +78,37 @@ class LogicSolver:
 
     def _steps(self, position: PencilBoard, depth: int) -> Iterator[Step]:
         while (finding := position.step()).technique != SOLVED:
-            if finding.technique == STUCK:
+            if finding.technique != STUCK:
+                yield self._step_for(finding, depth)
+                if finding.technique in _CONTRADICTIONS:
+                    return
+            elif depth == 0 and not self._is_choosing and (step := self._advanced_step(position)):
+                yield step
+            else:
                 yield from self._when_stuck(position, depth)
-                continue
-            yield self._step_for(finding, depth)
-            if finding.technique in _CONTRADICTIONS:
-                return
+
+    def _advanced_step(self, position: PencilBoard) -> Step | None:
+        study = Study(position, self._explainer, self._meter, self._is_unique)
+        if not (found := easiest_deduction(study)):
+            return None
+        rating, (name, reason, candidates, diagram) = found
+        removed = study.geometry.to_array(candidates)
+        position.candidates[:] &= ~removed
+        text = f"{reason}, so {self._explainer.losses(removed)}"
+        return Step(RULES_OUT, STUCK, name, text, 0, None, removed, rating, diagram)
 
     def _when_stuck(self, position: PencilBoard, depth: int) -> Iterator[Step]:
         """Within a trial, every candidate is false."""
         count, truth = 0, np.zeros_like(position.digits)
         if depth == 0:
-            stats, truth = solve_one(position.layout, position.digits, 2, self._meter)
-            self._meter.check(stats.nodes)
-            count = stats.found
+            count, truth = solution_within(position, self._meter)
         cells = np.flatnonzero(position.candidates).tolist()
         cells.sort(key=lambda cell: int(position.candidates[cell]).bit_count())
         if count > 1:
             yield self._chosen(position, (cells[0], int(truth[cells[0]])))
+            return
+        if depth == 0 and self._is_choosing:  # One solution is left, so techniques may serve again.
+            self._is_choosing = False
             return
         suspects = [
             (cell, bit + 1)
@@ -81,31 +116,36 @@ class LogicSolver:
             for bit in bits(int(position.candidates[cell]))
             if bit + 1 != truth[cell]
         ]
-        yield from self._trial(position, self._quickest_to_fail(position, suspects), depth + 1)
+        yield from self._trial(position, *self._quickest_to_fail(position, suspects), depth + 1)
 
     def _chosen(self, position: PencilBoard, choice: Choice) -> Step:
         position.place(*choice)
-        text = f"no technique applies, and several solutions remain; in one, {self._is(choice)}"
-        return Step(PLACES, STUCK, "choice", text, 0, choice)
+        lead = "" if self._is_choosing else "no technique applies, and "
+        text = f"{lead}several solutions remain; in one, {self._is(choice)}"
+        self._is_choosing = True
+        return Step(PLACES, STUCK, "choice", text, 0, choice, None, TOP_RATING, self._shown(choice))
 
-    def _quickest_to_fail(self, position: PencilBoard, suspects: list[Choice]) -> Choice:
-        """By singles, or else by all techniques. If none fails, the one that leads furthest."""
-        for hardest in (NAKED_SINGLE, SWORDFISH):
+    def _quickest_to_fail(
+        self, position: PencilBoard, suspects: list[Choice]
+    ) -> tuple[Choice, float]:
+        """By singles, or else by basic techniques. If none fails, the one that leads furthest."""
+        for hardest, rating in ((NAKED_SINGLE, SHORT_TRIAL), (SWORDFISH, LONG_TRIAL)):
             runs = {}
             for suspect in suspects:
                 self._meter.check_time()
                 runs[suspect] = position.branch().place(*suspect).run(hardest)
             if failing := [each for each in suspects if runs[each].ending in _CONTRADICTIONS]:
-                return min(failing, key=lambda each: runs[each].steps)
-        return max(suspects, key=lambda each: runs[each].steps)
+                return min(failing, key=lambda each: runs[each].steps), rating
+        return max(suspects, key=lambda each: runs[each].steps), TOP_RATING
 
-    def _trial(self, position: PencilBoard, choice: Choice, depth: int) -> Iterator[Step]:
+    def _trial(
+        self, position: PencilBoard, choice: Choice, rating: float, depth: int
+    ) -> Iterator[Step]:
         if depth > DEEPEST_TRIAL:
             raise Stopped(f"the trials lie more than {DEEPEST_TRIAL} deep")
         lead = "this puzzle is extreme: no technique applies" if depth == 1 else "stuck again"
-        yield Step(
-            SUPPOSES, STUCK, "trial", f"{lead}, so suppose that {self._is(choice)}", depth, choice
-        )
+        text = f"{lead}, so suppose that {self._is(choice)}"
+        yield Step(SUPPOSES, STUCK, "trial", text, depth, choice, None, rating, self._shown(choice))
         branch = position.branch().place(*choice)
         if branch.branch().run(NAKED_SINGLE).ending in _CONTRADICTIONS:
             yield from (self._step_for(finding, depth) for finding in _needed_singles(branch))
@@ -116,15 +156,21 @@ class LogicSolver:
         removed[cell] = 1 << digit - 1
         position.candidates[cell] &= ~removed[cell]
         text = f"so {self._explainer.cell(cell)} cannot be {self._explainer.digit(digit)}"
-        yield Step(CONCLUDES, STUCK, "trial", text, depth - 1, choice, removed)
+        yield Step(CONCLUDES, STUCK, "trial", text, depth - 1, choice, removed, rating)
 
     def _step_for(self, finding: Finding, depth: int) -> Step:
-        technique, words = finding.technique, self._explainer.of(finding)
+        technique, (name, text) = finding.technique, self._explainer.of(finding)
+        diagram = diagram_of(finding, self.position.layout)
+        step = Step(FAILS, technique, name, text, depth, diagram=diagram)
         if technique in _CONTRADICTIONS:
-            return Step(FAILS, technique, *words, depth)
+            return step
         if technique <= NAKED_SINGLE:
-            return Step(PLACES, technique, *words, depth, _choice_of(finding))
-        return Step(RULES_OUT, technique, *words, depth, None, finding.removed)
+            return step._replace(act=PLACES, choice=_choice_of(finding), rating=RATINGS[name])
+        return step._replace(act=RULES_OUT, removed=finding.removed, rating=RATINGS[name])
+
+    def _shown(self, choice: Choice) -> Diagram:
+        cell, digit = 1 << choice[0], 1 << choice[1] - 1
+        return Diagram(cell, geometry_of(self.position.layout).span(cell, digit))
 
     def _counted(self, step: Step) -> Step:
         self._meter.admit(0)
@@ -134,6 +180,40 @@ class LogicSolver:
 
     def _is(self, choice: Choice) -> str:
         return f"{self._explainer.cell(choice[0])} is {self._explainer.digit(choice[1])}"
+
+
+def rating_of(board: Puzzle, meter: Meter) -> float:
+    """That of the hardest step in solving a puzzle with one solution; 0 for a full board."""
+    rating = 0.0
+    for step in LogicSolver(board, 1, meter).steps():
+        if (rating := max(rating, step.rating)) == TOP_RATING:
+            break
+    return rating
+
+
+def solution_within(position: PencilBoard, meter: Meter) -> tuple[int, UInt8s]:
+    """A solution that uses only the position's candidates, after the count of those that its
+    digits alone allow, up to 2. The count is 0 if there is no such solution."""
+    pending, count = [position], 0
+    while pending:
+        trying = pending.pop()
+        stats, digits = solve_one(trying.layout, trying.digits, 2, meter)
+        meter.check(stats.nodes)
+        if not stats.found:
+            continue
+        count = count or int(stats.found)
+        if not (lost := trying.lacking(digits)):
+            return count, digits
+        if stats.found == 1:
+            continue
+        meter.admit(0)
+        # The fast solver knows nothing of marks, so hold it to them where it strayed.
+        cell = min(lost, key=lambda each: int(trying.candidates[each]).bit_count())
+        for bit in bits(int(trying.candidates[cell])):
+            branch = trying.branch().place(cell, bit + 1)
+            if branch.run().ending not in _CONTRADICTIONS:
+                pending.append(branch)
+    return 0, np.zeros_like(position.digits)
 
 
 def _choice_of(finding: Finding) -> Choice:

@@ -2,6 +2,15 @@
 
 import { el, fill } from "../../player/ui/dom.js";
 import { clamp } from "../../player/ui/format.js";
+import { linksOver } from "./sudoku_links.js";
+
+const ROLES = ["muted", "first", "second", "alert"];
+
+/** The marks in a hint's picture, in all the roles or some. */
+export const marksIn = ({ marks }, roles = ROLES) =>
+  marks.muted.map((_, cell) => roles.reduce((bits, role) => bits | marks[role][cell], 0));
+
+export const KEPT = ROLES.slice(0, -1);
 
 export class SudokuGrid {
   selected = 0;
@@ -9,6 +18,7 @@ export class SudokuGrid {
   #cells = [];
   #shape = "";
   #shown = null;
+  #links = null;
   #onMove;
 
   /** `onMove()` is told when another cell is selected. */
@@ -16,11 +26,17 @@ export class SudokuGrid {
     this.#onMove = onMove;
   }
 
-  /** `clashes` has a flag for each cell, and `hinted` is a cell or null. */
-  show(play, clashes, hinted) {
-    const { side, box, symbols, clues, entries, marks } = play;
-    this.#shown = [play, clashes, hinted];
+  /** `clashes` has a flag for each cell, and `hint` is the server's, or null. */
+  show(play, clashes, hint) {
+    const { side, box, symbols, clues, entries } = play;
+    const picture = hint?.picture;
+    const marks = picture ? marksIn(picture) : play.marks;
+    const roleOf = (cell, bit) =>
+      ROLES.find((role) => picture && (picture.marks[role][cell] >> bit) & 1) ?? "muted";
+    this.#shown = [play, clashes, hint];
     if (this.#shape !== `${side} ${box}`) this.#build(side, box);
+    this.#links?.remove();
+    this.#links = picture && this.element.appendChild(linksOver(side, picture.links));
     const digitOf = (cell) => clues[cell] || entries[cell];
     const [ownRow, ownCol] = [Math.floor(this.selected / side), this.selected % side];
     this.#cells.forEach((node, cell) => {
@@ -31,9 +47,10 @@ export class SudokuGrid {
       const looks = {
         "is-clue": clues[cell],
         "is-clash": clashes?.[cell],
-        "is-hinted": cell === hinted,
-        "is-in-line": row === ownRow || col === ownCol,
-        "is-alike": digit && digit === digitOf(this.selected),
+        "is-hinted": cell === hint?.cell,
+        "is-in-pattern": picture?.cells.includes(cell),
+        "is-in-line": !picture && (row === ownRow || col === ownCol),
+        "is-alike": !picture && digit && digit === digitOf(this.selected),
       };
       for (const [name, isOn] of Object.entries(looks)) node.classList.toggle(name, Boolean(isOn));
       const notes =
@@ -42,7 +59,7 @@ export class SudokuGrid {
         el(
           "span.marks",
           null,
-          pencilled.map((text) => el("i", null, text)),
+          pencilled.map((text, bit) => el(`i.is-${roleOf(cell, bit)}`, null, text)),
         );
       fill(node, digit ? symbols[digit] : notes || null);
       const content = digit ? `${symbols[digit]}${clues[cell] ? ", a clue" : ""}` : "empty";

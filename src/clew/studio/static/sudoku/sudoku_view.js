@@ -7,7 +7,7 @@ import { button, download, group, row, say, statusLine, layout } from "../shell/
 import { History, historyKey, undoButtons } from "../work/history.js";
 import { clearError } from "../shell/notices.js";
 import { ask, coalesced } from "../shell/server.js";
-import { SudokuGrid } from "./sudoku_grid.js";
+import { KEPT, marksIn, SudokuGrid } from "./sudoku_grid.js";
 import { SudokuMaker, workOn } from "./sudoku_maker.js";
 import { Typing } from "./sudoku_typing.js";
 import { startWatching } from "../watch/watch.js";
@@ -26,7 +26,7 @@ export class SudokuView {
   #history = new History();
   #isPencil = false;
   #clashes = null;
-  #hinted = null; // The cell and the digit of the hint that is shown.
+  #hinted = null; // The hint that is shown.
   #wasRefused = false; // The last digit, as its cell holds a clue.
   #described = null;
   #check = coalesced(() => this.#askForClashes());
@@ -101,7 +101,7 @@ export class SudokuView {
     if (step) this.#history[step]();
     else if (event.ctrlKey || event.metaKey) return;
     else if (ARROWS[event.key]) this.#grid.moveBy(ARROWS[event.key]);
-    else if (key === "ENTER" && this.#hinted?.digit) this.#takeHint();
+    else if (key === "ENTER" && this.#hinted?.picture) this.#takeHint();
     else if (this.#typing.press(key, this.#play)) this.#grid.focus();
     else if (key === " ") this.#togglePencil();
     else if (key === "H" || key === "?") this.#askForHint();
@@ -199,7 +199,7 @@ export class SudokuView {
   }
 
   #redraw() {
-    this.#grid.show(this.#play, this.#clashes, this.#hinted?.cell);
+    this.#grid.show(this.#play, this.#clashes, this.#hinted);
   }
 
   async #askForClashes() {
@@ -220,27 +220,33 @@ export class SudokuView {
     if (this.#described === `${play.box} ${play.clues}`) return;
     this.#described = null;
     write(this.#facts, "");
-    const { count, level } = await ask("sudoku-describe", play);
+    const { count, level, rating } = await ask("sudoku-describe", play);
     this.#described = `${play.box} ${play.clues}`;
-    write(this.#facts, [level, SOLUTIONS[count]].filter(Boolean).join(", "));
+    const facts = [level, SOLUTIONS[count], rating && `rated ${rating.toFixed(1)}`];
+    write(this.#facts, facts.filter(Boolean).join(", "));
   }
 
   async #askForHint() {
     const play = this.#play;
     clearError();
-    const { cell, digit, text } = await ask("sudoku-hint", play);
+    const hint = await ask("sudoku-hint", play);
     if (play !== this.#play) return;
-    this.#hinted = { cell, digit };
+    const { cell, digit, text, picture, isMistake } = (this.#hinted = hint);
     this.#redraw();
-    this.#grid.select(cell);
+    this.#grid.select(cell ?? picture.marks.alert.findIndex(Boolean));
     this.#grid.focus();
-    const accept = digit && button("Write it in", () => this.#takeHint());
+    const action = isMistake ? "Pencil it in" : digit ? "Write it in" : "Rub them out";
+    const accept = picture && button(action, () => this.#takeHint());
     fill(this.#hint, el("p", null, text), accept);
   }
 
   #takeHint() {
-    const { cell, digit } = this.#hinted;
-    this.#edit(({ entries }) => (entries[cell] = digit));
+    const { cell, digit, picture, isMistake } = this.#hinted;
+    this.#edit(({ entries, marks }) => {
+      if (isMistake) marks[cell] |= 1 << (digit - 1);
+      else if (digit) entries[cell] = digit;
+      else marks.set(marksIn(picture, KEPT));
+    });
     this.#grid.focus();
   }
 }
