@@ -225,6 +225,12 @@ def command(data: Path) -> None:
     table(["Whole command", "Seconds"], rows)
 
 
+def precompile(data: Path) -> None:
+    with tempfile.TemporaryDirectory() as cache:
+        cold, warm = (run(CLEW, "precompile", NUMBA_CACHE_DIR=cache).seconds for _ in range(2))
+    table(["`clew precompile`", "Seconds"], [("With an empty cache", cold), ("Again", warm)])
+
+
 ONE_QUERY = """
 import sys, time, numpy as np, clew
 side, kind = int(sys.argv[1]), sys.argv[2]
@@ -254,5 +260,5 @@ def scale(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = eight_way, edited, four_way, weighted, latency, command, scale
+    parts = eight_way, edited, four_way, weighted, latency, command, precompile, scale
     main({part.__name__: part for part in parts})
