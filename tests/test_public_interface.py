@@ -67,6 +67,9 @@ def samples(write, tmp_path):
         "batch": (clew.sudoku.solve_many([board]), None),
         "hint": (clew.sudoku.hint(board), ()),
         "board": (board, None),
+        "model": (clew.Constraints({}), None),
+        "cover": (clew.ExactCover([]), None),
+        "solved": (clew.Constraints({}).solve(), result),
         "scene": (grid.scene(), None),
     }
 

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
         shortest_path,
         state_graph,
     )
+    from clew.constraints.cover.exact_cover import ExactCover
+    from clew.constraints.model import Constraints
     from clew.core.errors import InputError, Stopped
     from clew.core.result import Result
     from clew.core.scene import Scene
@@ -47,7 +49,9 @@ __version__ = "0.1.0"
 __all__ = [
     "WALL",
     "Area",
+    "Constraints",
     "Crowd",
+    "ExactCover",
     "Field",
     "Grid",
     "InputError",
@@ -85,7 +89,9 @@ _PACKAGES = ("maze", "puzzles", "sudoku")
 _HOMES = {  # Any other name is in `api`.
     "WALL": "grid.grid",
     "Area": "grid.units.area",
+    "Constraints": "constraints.model",
     "Crowd": "grid.units.crowd",
+    "ExactCover": "constraints.cover.exact_cover",
     "Field": "grid.units.flow_field",
     "Grid": "grid.grid",
     "InputError": "core.errors",

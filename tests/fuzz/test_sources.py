@@ -47,6 +47,7 @@ TEXTS = {
     "stored map": dumps(clew.Grid(costs=[[1, 2.5], [clew.WALL, 1]], diagonal=True)).decode(),
     "stored maze": dumps(clew.Maze([[1, 1], [1, 0]], [[1, 0, 1]])).decode(),
     "f-puzzles": dumps(clew.sudoku.Sudoku("1" + "." * 15, regions=[[(0, 1), (1, 2)]])).decode(),
+    "DLX": "| Words\nacross down | x\nacross x:C\ndown x:C\ndown x:D\n",
     "generated Sudoku": json.dumps({"puzzle": [[*map(int, row)] for row in ROWS]}),
 }
 OPTIONS = [{}] * 6 + [{"wall": "#"}, {"separator": "space"}, {"header": True}, {"box": (3, 3)}]
@@ -68,6 +69,8 @@ def load(write):
             if isinstance(loaded, clew.Grid):
                 assert loaded.walls.shape == loaded.shape and loaded.legend
                 assert all(loaded[end] >= 0 for end in (loaded.start, *loaded.goals) if end)
+            elif isinstance(loaded, clew.ExactCover):
+                assert loaded.count_solutions() >= 0
             else:
                 assert [*loaded]
             return True

@@ -10,7 +10,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
-from clew.cli.module_rules import defines_rules, puzzle_of_rules, sole_problem_in
+from clew.cli.module_rules import defines_rules, is_model, puzzle_of_rules, sole_problem_in
 from clew.core.errors import InputError
 from clew.core.files import read_bytes
 from clew.puzzles.catalog import Puzzle, built_in
@@ -54,7 +54,7 @@ def own_puzzle(source: str, compiles: bool = False) -> Puzzle:
         puzzle = puzzle_of_rules(module, path)
     else:
         puzzle = Puzzle(_made(module, path, name or sole_problem_in(module, path), arguments))
-    return puzzle.compiled() if compiles else puzzle
+    return puzzle.compiled() if compiles and not is_model(puzzle.problem) else puzzle
 
 
 def _imported(path: Path) -> ModuleType:

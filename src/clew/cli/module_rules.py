@@ -3,12 +3,17 @@
 import inspect
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING, TypeGuard
 
 from clew.core.errors import InputError, one_of
 from clew.core.trace.trace import Trace
 from clew.core.user_code import function_in, is_users, reachable
 from clew.puzzles.catalog import AIMS, Puzzle
 from clew.search.problem.neighbors import problem
+
+if TYPE_CHECKING:
+    from clew.constraints.cover.exact_cover import ExactCover
+    from clew.constraints.model import Constraints
 
 NEEDED = ("start", "moves", "is_goal")
 PARAMETERS = {
@@ -18,6 +23,11 @@ PARAMETERS = {
     "estimate": ("state",),
     "scene": ("state",),
 }
+
+
+def is_model(value: object) -> "TypeGuard[Constraints | ExactCover]":
+    """Told without importing those, which would bring Numba to every puzzle in Python."""
+    return all(hasattr(type(value), name) for name in ("__clew_engine__", "count_solutions"))
 
 
 def defines_rules(module: ModuleType) -> bool:
@@ -67,12 +77,15 @@ def _refuse_unused_apply(module: ModuleType, path: Path) -> None:
 
 def sole_problem_in(module: ModuleType, path: Path) -> str:
     """The name of its one problem, or else of the one class that makes any."""
-    found = {
+    found: dict[str, object] = {
         name: value
         for name, value in vars(module).items()
-        if not inspect.ismodule(value)
-        and (not inspect.isclass(value) or value.__module__ == module.__name__)
-        and all(callable(getattr(value, rule, None)) for rule in ("moves", "is_goal"))
+        if is_model(value)
+        or (
+            not inspect.ismodule(value)
+            and (not inspect.isclass(value) or value.__module__ == module.__name__)
+            and all(callable(getattr(value, rule, None)) for rule in ("moves", "is_goal"))
+        )
     }
     names = [name for name, value in found.items() if value not in map(type, found.values())]
     if len(names) == 1:

@@ -105,6 +105,7 @@ METHODS = {
             default="center",
         ),
     ),
+    "cdcl": Method("Propagation and clause learning"),
     "iddfs": Method("Iterative deepening", ("problem",), _BOUNDED),
     "idastar": Method("IDA*", ("problem",), _BOUNDED),
     "branch-and-bound": Method("Branch and bound", ("problem",), _DEPTH_FIRST),

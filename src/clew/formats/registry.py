@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clew.core.errors import InputError, one_of
 from clew.core.messages import flag
-from clew.formats import reshaping, sudokus, text_maps
+from clew.formats import dlx, reshaping, sudokus, text_maps
 from clew.formats.json_forms import documents
 from clew.formats.levels import reader as levels
 from clew.formats.maze_image import reader as picture
@@ -70,11 +70,12 @@ TEXTS = (
         "a scenario file", ("scen",), scenarios.recognizes, scenarios.read, scenarios.with_bad_lines
     ),
     Reader("a Moving AI map", ("movingai",), map.recognizes, map.read, shapes=FLAT_SHAPES),
+    Reader("an exact cover in DLX format", ("dlx",), dlx.recognizes, dlx.read),
     SUDOKU,
     MAP,
 )
 READERS = (*BY_SIGNATURE, *TEXTS)
-KINDS = ("maze", "costs", "sudoku", "movingai", "scen", "ros")
+KINDS = ("maze", "costs", "sudoku", "movingai", "scen", "ros", "dlx")
 # A table of digits may be either, and any of these options says that it is a map.
 OF_MAPS = {"start", "goal", "start_xy", "goal_xy", *MAP.options} - {"kind"}
 # Files that people may take for a source, each with what to do instead.

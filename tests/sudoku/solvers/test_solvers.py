@@ -9,7 +9,7 @@ from support.sudokus import is_solution, naive_solutions, random_puzzle, regions
 
 import clew
 from clew import sudoku
-from clew.sudoku.solvers.cdcl import search
+from clew.constraints import solver
 
 EMPTY = "." * 81
 BOXES = {(2, 2): 0.2, (2, 3): 0.35, (3, 2): 0.35, (2, 4): 0.45, (3, 3): 0.46, (3, 4): 0.58}
@@ -48,7 +48,7 @@ def test_backtracking_meets_solutions_in_order():
 
 
 def test_cdcl_agrees_with_simd_while_it_learns_and_deletes_clauses(monkeypatch):
-    monkeypatch.setattr(search, "MEMORY_PER_CELL", 16)
+    monkeypatch.setattr(solver, "MOST_MEMORY", 0)
     boxes, conflicts = regions_of(9, (3, 3))[18:], 0
     for seed in range(8):
         cells = random_puzzle(seed, (3, 3), 0.3, spoil=0)

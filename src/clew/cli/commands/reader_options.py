@@ -19,7 +19,7 @@ Floors = Annotated[
 ]
 Kind = Annotated[
     str | None,
-    option("Read the file as maze, costs, sudoku, movingai, scen or ros.", "KIND", "--as"),
+    option("Read the file as maze, costs, sudoku, movingai, scen, ros or dlx.", "KIND", "--as"),
 ]
 Wall = Annotated[
     str | None,

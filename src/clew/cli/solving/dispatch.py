@@ -6,6 +6,7 @@ from contextlib import redirect_stdout
 from functools import partial
 
 from clew.cli.load_problem import ALREADY_COMPILED, file_of, puzzle_named
+from clew.cli.module_rules import is_model
 from clew.cli.options import Options, Params
 from clew.cli.output.overwriting import protect
 from clew.cli.output.report import Report
@@ -25,7 +26,12 @@ def run(values: Params) -> int:
     ):
         if puzzle := puzzle_named(source, compiles):
             report.set_subject(puzzle.problem)
-            solve_puzzle(puzzle, options, report)
+            if is_model(puzzle.problem):
+                from clew.cli.solving.models import solve_model
+
+                solve_model(puzzle.problem, options, report)
+            else:
+                solve_puzzle(puzzle, options, report)
         else:
             if compiles:
                 report.note(ALREADY_COMPILED)
@@ -37,7 +43,8 @@ def _solve_file(
     name: str, options: Options, report: Report, protect_inputs: Callable[..., None]
 ) -> None:
     # These bring Numba, which a puzzle in Python does not need.
-    from clew.cli.solving import crowds, routes, scenarios, sudokus
+    from clew.cli.solving import crowds, models, routes, scenarios, sudokus
+    from clew.constraints.cover.exact_cover import ExactCover
     from clew.formats.moving_ai.scenarios import Scenarios
     from clew.formats.registry import reader_for, refuse_misplaced
     from clew.formats.source import Source
@@ -60,5 +67,7 @@ def _solve_file(
             crowds.solve_together(subject, options, report)
         case Scenarios():
             scenarios.solve_scenarios(subject, options, report)
+        case ExactCover():
+            models.solve_model(subject, options, report)
         case SudokuStream():
             sudokus.solve_sudokus(subject, options, report)

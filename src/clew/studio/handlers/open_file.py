@@ -10,6 +10,7 @@ from typing import cast
 
 import numpy as np
 
+from clew.constraints.cover.exact_cover import ExactCover
 from clew.core.errors import InputError
 from clew.core.messages import flag
 from clew.core.trace import json_file
@@ -59,6 +60,12 @@ def opened(session: Session, source: Source, options: dict[str, object]) -> Open
     match subject := registry.stream(source, **options):
         case SudokuStream():
             return Opened(name, "sudoku", _boards(subject, reader is registry.JSON).copy)
+        case ExactCover() as cover:  # It has no editor, so its search is played.
+            run = StoredSearch(Trace())
+            cover.solve(trace=run.trace, timeout=searches.SEARCH_SECONDS)
+            return Opened(
+                name, "trace", lambda: {"payload": searches.cached(session, run, is_opened=True)}
+            )
         case Scenarios():
             packed = _first_map(subject)
         case _:

@@ -16,8 +16,8 @@ from clew.player.scene_payload import clipped, packed_scene
 from clew.player.verdicts import verdict_of
 from clew.player.wire_format import JsonObject
 from clew.puzzles.catalog import BUILT_IN, Puzzle, built_in
-from clew.search.engine import Engine, is_optimal, methods_for
-from clew.search.problem.interfaces import explaining_misuse, is_reversible
+from clew.search.engine import Engine, engine_for, is_optimal, methods_for
+from clew.search.problem.interfaces import explaining_misuse
 from clew.search.tracer import label_of, scene_of
 from clew.studio.handlers import searches
 from clew.studio.handlers.game import Game, Step, checksum_of, step_of
@@ -82,7 +82,8 @@ def watch(session: Session, request: Request) -> JsonObject:
 
 
 def load_own(session: Session) -> None:
-    is_reversible((puzzle := _made(session, OWN)).problem)  # This refuses what is no problem.
+    puzzle = _made(session, OWN)
+    engine_for(puzzle.problem, Meter(), None)  # This refuses what is no problem.
     session.idle_puzzles.put(OWN, [(puzzle, secrets.token_hex(8))])
 
 

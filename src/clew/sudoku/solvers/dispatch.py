@@ -15,7 +15,7 @@ from clew.native.arrays import (
 from clew.native.records import records
 from clew.sudoku.layout import Layout
 from clew.sudoku.solvers import SolveStats, StatsArray
-from clew.sudoku.solvers.cdcl.search import CdclSolver
+from clew.sudoku.solvers.cdcl import CdclSolver
 from clew.sudoku.solvers.simd.search import SimdSolver
 
 LARGEST_SHARE = 4096  # Puzzles that a thread takes at once.

@@ -5,14 +5,14 @@ Satisfiability Solver", 2001. Audemard and Simon, "Predicting Learnt Clauses Qua
 Solvers", 2009.
 """
 
-from clew.native.bits import as_int64, unsigned
-from clew.native.kernel import helper
-from clew.sudoku.solvers.cdcl.propagation import (
+from clew.constraints.cdcl.formula import (
     END,
     FIRST_CLAUSE,
     GLUE,
     LITERALS,
+    NO_ATOM,
     NO_REASON,
+    PROPAGATOR,
     SIZE,
     Formula,
     add_clause,
@@ -20,8 +20,11 @@ from clew.sudoku.solvers.cdcl.propagation import (
     backjump,
     watch,
 )
+from clew.constraints.cdcl.propagators import explain
+from clew.native.bits import as_int64, unsigned
+from clew.native.kernel import helper
 
-DECAY = 0.95  # Of a variable's activity, at each conflict in which it has no part.
+DECAY = 0.95  # Of an atom's activity, at each conflict in which it has no part.
 HUGE = 1e100
 MAX_GLUE = 63  # Glue, or LBD, is the number of decision levels in a clause. Low is good.
 
@@ -36,6 +39,9 @@ def learn(formula: Formula, conflict: int) -> None:
         size, pending = _add_literal(formula, 2 * as_int64(state.clashing) + 1, size, pending)
     place, reason = as_int64(state.assigned), conflict
     while True:
+        if reason >= PROPAGATOR:
+            atom = as_int64(formula.trail[place]) >> 1 if place < state.assigned else NO_ATOM
+            reason = explain(formula, reason - PROPAGATOR, atom, place)
         for index in range(_size_of(formula, reason)):
             size, pending = _add_literal(
                 formula, _literal_of(formula, reason, index), size, pending
@@ -53,7 +59,7 @@ def learn(formula: Formula, conflict: int) -> None:
     size = _minimize(formula, first, size)
     glue = _glue(formula, first, size)
     backjump(formula, max(_second_level(formula, first, size), as_int64(state.floor)))
-    assign(formula, arena[first], add_clause(formula, size, glue))
+    assign(formula, as_int64(arena[first]), add_clause(formula, size, glue))
     _decay(formula)
 
 
@@ -72,12 +78,12 @@ def _literal_of(formula: Formula, reason: int, index: int) -> int:
 @helper
 def _add_literal(formula: Formula, literal: int, size: int, pending: int) -> tuple[int, int]:
     """A literal of this level waits to be resolved. One of an earlier level joins the clause."""
-    state, variable = formula.state[0], unsigned(literal >> 1)
-    if formula.marks[variable] or formula.levels[variable] == 0:
+    state, atom = formula.state[0], unsigned(literal >> 1)
+    if formula.marks[atom] or formula.levels[atom] == 0:
         return size, pending
-    formula.marks[variable] = True
-    formula.activities[variable] += state.bump
-    if formula.levels[variable] == state.level:
+    formula.marks[atom] = True
+    formula.activities[atom] += state.bump
+    if formula.levels[atom] == state.level:
         return size, pending + 1
     formula.arena[unsigned(state.end + LITERALS + size)] = literal
     return size + 1, pending
@@ -98,15 +104,15 @@ def _minimize(formula: Formula, first: int, size: int) -> int:
 
 
 @helper
-def _is_implied(formula: Formula, variable: int) -> bool:
-    reason = as_int64(formula.reasons[variable])
-    if reason == NO_REASON:
+def _is_implied(formula: Formula, atom: int) -> bool:
+    reason = as_int64(formula.reasons[atom])
+    if reason == NO_REASON or reason >= PROPAGATOR:
         return False
     for index in range(_size_of(formula, reason)):
         cause = unsigned(_literal_of(formula, reason, index) >> 1)
         if formula.marks[cause] or formula.levels[cause] == 0:
             continue
-        # Most causes are candidates that one placed digit ruled out, so look one step further.
+        # Most causes are rivals of one true atom, so look one step further.
         further = as_int64(formula.reasons[cause])
         if further >= 0 or not formula.marks[unsigned(~further)]:
             return False
@@ -142,8 +148,8 @@ def _decay(formula: Formula) -> None:
     state.bump /= DECAY
     if state.bump > HUGE:
         state.bump /= HUGE
-        for variable in range(len(formula.activities)):
-            formula.activities[variable] /= HUGE
+        for atom in range(len(formula.activities)):
+            formula.activities[atom] /= HUGE
 
 
 @helper

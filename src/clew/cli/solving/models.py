@@ -1,0 +1,75 @@
+"""Solving a model of constraints or an exact cover on the command line."""
+
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from clew.cli.options import Options
+from clew.cli.output.report import Report, stats_text
+from clew.cli.solving.aims import Tracing, count_all, list_all, take_aim, take_limit
+from clew.cli.workers import Workers
+from clew.constraints.cover.exact_cover import ExactCover, has_picture
+from clew.constraints.model import Constraints
+from clew.constraints.result import Solved
+from clew.core.result import Result
+from clew.core.scene import Scene
+from clew.core.status import Status
+
+if TYPE_CHECKING:
+    from collections.abc import Generator
+
+AIMS = ("any", "all", "count")
+TEXT_CELLS = 7  # Across a picture of a solution that is only words.
+
+
+def solve_model(model: Constraints | ExactCover, options: Options, report: Report) -> None:
+    is_cover = isinstance(model, ExactCover)
+    report.set_subject(model if isinstance(model, ExactCover) and has_picture(model) else None)
+    aim, tracing = take_aim(options, "any", AIMS), Tracing(options, report)
+    search = options.take_all("timeout", "max_nodes")
+    search["trace"] = tracing.trace
+    workers = Workers(options if is_cover else Options({}))
+    search |= options.take_all(*["checkpoint"] if is_cover else ["threads"] * (aim == "count"))
+    limit = take_limit(options) if aim == "all" else None
+    options.reject_unused(f"{'an exact cover' if is_cover else 'constraints'} with --aim {aim}")
+    if (image := report.image) and image.target.format.plays_trace and aim != "any":
+        image.add_scene(Scene(1, 1))  # The trace has pictures of its own.
+    with workers.executor(is_native=True) as executor:
+        search |= {"executor": executor} if workers else {}
+        if aim == "count":
+            count_all(partial(model.count_solutions, **search), report)
+        elif aim == "all":
+            with closing(cast("Generator[Result]", model.all_solutions(**search))) as results:
+                list_all(results, limit, report, lambda result: ", ".join(_entries(result)))
+        else:
+            result = model.solve(**search)
+    tracing.finish()
+    if aim == "any":
+        _show(model, result, report)
+    if "checkpoint" in search and report.outcomes["stopped"]:
+        report.note("Stopped by a limit; the same command goes on from here.")
+
+
+def _entries(result: Result) -> list[str]:
+    assert isinstance(result, Solved)
+    if isinstance(result.solution, dict):
+        return [f"{name} = {value}" for name, value in result.solution.items()]
+    return [*map(str, result.solution or ())]
+
+
+def _show(model: Constraints | ExactCover, result: Result, report: Report) -> None:
+    facts = {Status.FOUND: "A solution", Status.NONE: "No solution"}.get(
+        result.status, "Stopped by a limit, with nothing proved"
+    )
+    entries = _entries(result)
+    for entry in () if report.as_json else entries:
+        report.say(entry)
+    if isinstance(model, ExactCover) and has_picture(model):
+        if result and not report.as_json:
+            report.picture(model.scene(result))
+    elif report.image:
+        scene = Scene(len(entries) or 1, TEXT_CELLS)
+        for row, entry in enumerate(entries or [facts]):
+            scene.label(row, TEXT_CELLS // 2, entry)
+        report.picture(scene)
+    report.answer(result, f"{facts} ({stats_text(result)})")

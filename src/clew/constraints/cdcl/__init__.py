@@ -1,0 +1,1 @@
+"""Conflict-driven clause learning (CDCL) over finite domains, with lazy clause generation."""

@@ -1,1 +1,0 @@
-"""Conflict-driven clause learning (CDCL), for any size and any regions."""
