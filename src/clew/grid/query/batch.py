@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from clew.grid.query import dispatch
 from clew.grid.query.fast_path import GAVE_UP, MAX_NODES, attempt
 from clew.grid.query.result import result_of
 from clew.grid.runtime.context import Choice, Context, Route
+from clew.grid.runtime.query_record import UNANSWERED, UNREACHABLE, QueryRecord
 from clew.grid.runtime.workspace import Node, Workspace
 from clew.grid.tables.graph import Graph
 from clew.grid.tables.move_tables import MoveTables
@@ -28,25 +29,15 @@ from clew.native.radix_heap import RadixHeap
 from clew.native.records import records
 from clew.parallel.pool.worker_pool import WorkerPool
 
+if TYPE_CHECKING:
+    from clew.grid.prepared.preparation import Preparation
+
 SHARE = 256  # The most queries that a thread takes at a time.
 BLOCK_CELLS = 2**20  # Paths are packed into blocks of up to this many positions.
 SHORTEST_ROOM = 2**14  # With less left in its block, a thread starts another.
 
-UNANSWERED, UNREACHABLE = 0, -1  # In place of a block's number.
 Pairs = tuple[Ints, Ints]  # Starts and goals.
 Answerer = Callable[[Pairs], Sequence[Result]]
-
-
-class QueryRecord:
-    """A result in brief. Its path is `blocks[block][first:stop]`."""
-
-    block: int
-    first: int
-    stop: int
-    length: int
-    expanded: int
-    generated: int
-    seconds: float  # An equal share of the kernel call that answered it.
 
 
 class Results(Sequence[Result]):
@@ -54,7 +45,7 @@ class Results(Sequence[Result]):
 
     def __init__(self, batch: "BatchRunner") -> None:
         self._answers, self._blocks, self._whole = batch.answers, batch.blocks, batch.whole
-        self._unit, self._size = batch.tables.cost_map.cheapest, batch.tables.size
+        self._size = batch.tables.size
         self._endpoints, self._width = (batch.starts, batch.goals), batch.tables.width
 
     def __len__(self) -> int:
@@ -70,13 +61,12 @@ class Results(Sequence[Result]):
         index = range(len(self))[index]
         if index in self._whole:
             return self._whole[index]
-        block, first, stop, length, expanded, generated, seconds = self._answers.item(index)
+        block, first, stop, cost, expanded, generated, seconds = self._answers.item(index)
         stats = Stats(expanded, generated, 0, seconds)
         if block in (UNANSWERED, UNREACHABLE):
             status = Status.STOPPED if block == UNANSWERED else Status.NONE
             start, goal = (cells.item(index) for cells in self._endpoints)
             return result_of(status, stats, None, self._size, asked=(start, [goal], self._width))
-        cost = length / jump_point_search.STRAIGHT * self._unit
         return result_of(
             Status.FOUND, stats, Route(self._blocks[block][first:stop], cost), self._size
         )
@@ -86,12 +76,19 @@ class Results(Sequence[Result]):
 
 
 class BatchRunner:
-    """Jump point searches are so short that they must run back to back in a kernel, or threads
-    would queue for the GIL. Other queries, and any that the kernel gives up, are answered singly.
+    """Jump point searches and prepared ones are so short that they must run back to back in a
+    kernel, or threads would queue for the GIL. The rest are answered singly.
     """
 
-    def __init__(self, tables: MoveTables, choice: Choice, limits: Limits, pairs: Pairs) -> None:
-        self.tables, self._choice, self._limits = tables, choice, limits
+    def __init__(
+        self,
+        tables: MoveTables,
+        choice: Choice,
+        limits: Limits,
+        pairs: Pairs,
+        prepared: "Preparation | None",
+    ) -> None:
+        self.tables, self._choice, self._limits, self._prepared = tables, choice, limits, prepared
         self.starts, self.goals = pairs
         self.answers = records(QueryRecord, len(self.starts))
         self.blocks: dict[int, Int32s] = {}
@@ -104,7 +101,8 @@ class BatchRunner:
         return Results(self)
 
     def _work(self, space: Workspace, shares: Iterator[range]) -> None:
-        in_kernel = self._choice.method == "jps" and not self._choice.nearest
+        in_kernel = self._prepared or (self._choice.method == "jps" and not self._choice.nearest)
+        run = partial(self._climb, self._prepared) if self._prepared else partial(self._jump, space)
         block = room = 0
         with suppress(Stopped):
             for share in shares:
@@ -117,9 +115,7 @@ class BatchRunner:
                             block = query + 1
                             room = min(BLOCK_CELLS, SHORTEST_ROOM * len(self.starts))
                             self.blocks[block] = np.empty((room, 2), np.int32)
-                        done, room, gave_up = self._jump(
-                            space, slice(query, share.stop), block, room
-                        )
+                        done, room, gave_up = run(slice(query, share.stop), block, room)
                         query += done
                     if gave_up:
                         self._answer_singly(space, query)
@@ -135,6 +131,17 @@ class BatchRunner:
             *(graph, space.nodes, stamp, space.open_list, space.progress, starts, goals),
             *(min(self._limits.max_nodes, MAX_NODES), answers, block, self.blocks[block], room),
         )
+        answers["seconds"][:done] = (CLOCK.now() - began) / max(done, 1)
+        answers["cost"][:done] /= jump_point_search.STRAIGHT
+        answers["cost"][:done] *= self.tables.cost_map.cheapest
+        return done, room, gave_up
+
+    def _climb(
+        self, prepared: "Preparation", part: slice, block: int, room: int
+    ) -> tuple[int, int, bool]:
+        pairs, answers = (self.starts[part], self.goals[part]), self.answers[part]
+        began, most = CLOCK.now(), self._limits.max_nodes
+        done, room, gave_up = prepared.many(*pairs, most, answers, block, self.blocks[block], room)
         answers["seconds"][:done] = (CLOCK.now() - began) / max(done, 1)
         return done, room, gave_up
 
@@ -221,7 +228,7 @@ def _answer_many(
         if answer.block == UNREACHABLE:
             continue
         start, stamp = starts[query : query + 1], first_stamp + query
-        first, answer.length, answer.expanded, answer.generated = attempt(
+        first, answer.cost, answer.expanded, answer.generated = attempt(
             graph, nodes, stamp, open_list, progress, start, goals[query], max_nodes, out, room
         )
         if first == GAVE_UP:

@@ -2,11 +2,11 @@
 
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TypeVar, cast
+from dataclasses import dataclass
+from typing import Generic, TypeVar, cast
 
 from clew.compiler.translator.library import lists
 from clew.compiler.translator.library.primitives import (
-    Keys,
     Missing,
     assemble,
     dense_position,
@@ -15,7 +15,6 @@ from clew.compiler.translator.library.primitives import (
     mixed,
     note_order,
     part,
-    recast,
     resize,
     view,
 )
@@ -43,7 +42,7 @@ def _values(table: Mapping[K, V]) -> list[V]:
 
 
 def _slots(table: Mapping[K, V]) -> list[int]:
-    """Each is 0, or 1 more than a key's place. Their number is a power of 2."""
+    """Each is 0, or a tag and 1 more than a key's place. Their number is a power of 2."""
     return part(table, 2)
 
 
@@ -71,19 +70,26 @@ def _search(keys: list[K], slots: list[int], key: K) -> int:
             if keys[place] == key:
                 return place
         return ABSENT
-    slot = mixed(0, key) >> SLOT_SHIFT
-    while True:
-        place = slots[slot & len(slots) - 1] - 1
-        if place == ABSENT or keys[place] == key:
+    code = mixed(0, key)
+    slot, tag = code >> SLOT_SHIFT, tag_of(code)
+    while value := slots[slot & len(slots) - 1]:
+        if 0 <= (place := (value ^ tag) - 1) < len(keys) and keys[place] == key:
             return place
         slot += 1
+    return ABSENT
 
 
-def _link(keys: list[K], slots: list[int], place: int, old: int, new: int) -> None:
-    slot = mixed(0, keys[place]) >> SLOT_SHIFT
-    while slots[slot & len(slots) - 1] != old:
+def tag_of(code: int) -> int:
+    """The part of a hash that a slot holds, which spares most comparisons with other keys."""
+    return (code & 0x7FFFFFFF) << 32
+
+
+def _link(keys: list[K], slots: list[int], place: int, is_linked: bool) -> None:
+    code = mixed(0, keys[place])
+    slot, value = code >> SLOT_SHIFT, tag_of(code) | place + 1
+    while slots[slot & len(slots) - 1] != (0 if is_linked else value):
         slot += 1
-    slots[slot & len(slots) - 1] = new
+    slots[slot & len(slots) - 1] = value if is_linked else 0
 
 
 @shared
@@ -92,7 +98,7 @@ def _rehash(keys: list[K], slots: list[int]) -> None:
     for slot in range(len(slots)):
         slots[slot] = 0
     for place in range(len(keys) if len(slots) else 0):
-        _link(keys, slots, place, 0, place + 1)
+        _link(keys, slots, place, True)
 
 
 @replaces(*_all("__contains__"))
@@ -149,7 +155,7 @@ def _add(table: dict[K, V], key: K, value: V) -> None:
     lists.append(keys, key)
     lists.append(_values(table), value)
     if 2 * len(keys) <= len(slots):
-        _link(view(keys), slots, len(keys) - 1, 0, len(keys))
+        _link(view(keys), slots, len(keys) - 1, True)
     elif len(keys) > FEW_KEYS or len(slots):
         _rehash(view(keys), slots)
 
@@ -176,7 +182,7 @@ def _remove_at(table: dict[K, V], place: int) -> V:
     keys, slots, value = _keys(table), _slots(table), view(_values(table))[place]
     is_last = place == len(keys) - 1
     if is_last and len(slots):  # No later key has stepped over its slot.
-        _link(view(keys), slots, place, place + 1, 0)
+        _link(view(keys), slots, place, False)
     lists.remove_at(keys, place)
     lists.remove_at(_values(table), place)
     if not is_last:
@@ -213,20 +219,61 @@ def clear(table: dict[K, V]) -> None:
     lists.clear(_slots(table))
 
 
+class SetView:
+    """A dict's keys or items, which follow it as it changes, and act as a set."""
+
+
+@dataclass(frozen=True)
+class Keys(SetView, Generic[K, V]):
+    table: Mapping[K, V]
+
+    def __iter__(self) -> Iterator[K]:
+        yield from self.table
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __contains__(self, key: K) -> bool:
+        return key in self.table
+
+
+@dataclass(frozen=True)
+class Items(SetView, Generic[K, V]):
+    keys: list[K]
+    values: list[V]
+
+    def __iter__(self) -> Iterator[tuple[K, V]]:
+        for place in range(len(self.keys)):
+            yield self.keys[place], self.values[place]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+
+@dataclass(frozen=True)
+class Values(Generic[V]):
+    values: list[V]
+
+    def __iter__(self) -> Iterator[V]:
+        yield from self.values
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+
 @replaces(*_all("keys"))
-def keys(table: Mapping[K, V]) -> Keys:
-    return recast(view(_keys(table)), Keys)
+def keys(table: Mapping[K, V]) -> Keys[K, V]:
+    return Keys(table)
 
 
 @replaces(*_all("values"))
-def values(table: Mapping[K, V]) -> list[V]:
-    return view(_values(table))
+def values(table: Mapping[K, V]) -> Values[V]:
+    return Values(_values(table))
 
 
 @replaces(*_all("items"))
-def items(table: Mapping[K, V]) -> Iterator[tuple[K, V]]:
-    for place in range(len(table)):
-        yield view(_keys(table))[place], view(_values(table))[place]
+def items(table: Mapping[K, V]) -> Items[K, V]:
+    return Items(_keys(table), _values(table))
 
 
 @changes(*_all("update"))
