@@ -1,5 +1,6 @@
 """Exact cover, models and Sudoku variants, against xcover, python-constraint2 and CP-SAT."""
 
+import csv
 import itertools
 import math
 import operator
@@ -18,6 +19,12 @@ import xcover
 from ortools.sat.python import cp_model
 
 import clew
+from clew.formats import sudoku_links
+from clew.formats.source import Source
+from clew.sudoku import variant
+from clew.sudoku.board import puzzle_of
+from clew.sudoku.conditions import Sum
+from clew.sudoku.solvers.encoding import rules_of
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 PATIENCE = 20  # Seconds that python-constraint2 is given for a model.
@@ -237,5 +244,63 @@ def pentominoes(data: Path) -> None:
     measure.table(["Work, seconds", "clew", "xcover", "Times"], [row])
 
 
+def variant_by_cp_sat(board: clew.Sudoku) -> list[int]:
+    """The rules as clew has read them. A second search, with the solution forbidden, must fail."""
+    layout, clues, *_ = puzzle_of(board)
+    model, side = cp_model.CpModel(), board.side
+    x = [model.new_int_var(clue or 1, clue or side, "") for clue in clues.tolist()]
+    for region in layout.regions.values():
+        model.add_all_different(x[cell] for cell in region)
+    for flag in layout.variant.flags & variant.LEAPS.keys():
+        for first, second in variant.pairs_apart(side, variant.LEAPS[flag]):
+            model.add(x[first] != x[second])
+    for rule in layout.conditions:
+        cells = [x[cell] for cell in rule.cells]
+        if isinstance(rule, Sum):
+            model.add(sum(map(operator.mul, rule.factors, cells)) == rule.total)
+        elif rule.technique == "thermometer":
+            model.add(cells[0] < cells[1])
+        else:
+            rows = itertools.product(range(1, side + 1), repeat=len(cells))
+            named = ((row, dict(zip(rule.cells, row, strict=True))) for row in rows)
+            allowed = [row for row, digits in named if not rule.is_broken(digits, side)]
+            model.add_allowed_assignments(cells, allowed)
+    solver = one_thread()
+    assert solver.solve(model) == cp_model.OPTIMAL
+    solution = [*map(solver.value, x)]
+    model.add_forbidden_assignments(x, [solution])
+    assert one_thread().solve(model) == cp_model.INFEASIBLE
+    return solution
+
+
+def variant_by_clew(board: clew.Sudoku) -> list[int]:
+    rules_of.cache_clear()  # Encoding the rules is part of the work.
+    answer = clew.sudoku.solve(board)
+    assert answer.count == 1
+    return answer.solution.ravel().tolist()
+
+
+def variants(data: Path) -> None:
+    folder, boards, ratios = data / "sudoku" / "variants", {}, []
+    with (folder / "f-puzzles.tsv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            if not row["other_rules"]:
+                [board] = sudoku_links.read(Source("a link", [row["link"].encode()]))
+                boards[row["title_and_setter"].split(" by ")[0][:28]] = board
+    boards |= {f"Killer {n}": each for n, each in enumerate(clew.load(folder / "killer.txt"), 1)}
+    variant_by_clew(boards["Killer 3"])
+
+    def rows() -> Iterator[list[object]]:
+        for name, board in boards.items():
+            works = partial(variant_by_clew, board), partial(variant_by_cp_sat, board)
+            (ours, found), (theirs, expected) = measure.in_turns(*works, passes=1)
+            assert found == expected
+            ratios.append(theirs / ours)
+            yield [name, 1000 * ours, 1000 * theirs, ratios[-1]]
+
+    measure.table(["Solve and prove unique, ms", "clew", "CP-SAT", "Times"], rows())
+    print(f"\nMean: {measure.geometric_mean(ratios):.0f} times CP-SAT.")
+
+
 if __name__ == "__main__":
-    measure.main({"pentominoes": pentominoes, "models": models})
+    measure.main({"pentominoes": pentominoes, "models": models, "variants": variants})

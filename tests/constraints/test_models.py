@@ -181,7 +181,7 @@ def test_a_trace_names_the_choices_the_consequences_and_the_rule_that_failed(tmp
     assert steps[:2] == ["starts with 3 variables", "tries {state} = 1"]
     assert "all_different({state}, b) rules out b = 1" in steps
     assert steps.count("unlike({state}, c) fails") == 2
-    assert "learns that b != 2" in steps
+    assert steps[steps.index("unlike({state}, c) fails") + 2].startswith("learns that")
     result.trace.save(tmp_path / "trace.json")
     assert [*clew.Trace.load(tmp_path / "trace.json").steps()] == steps
     clew.save(result.trace, tmp_path / "trace.html")

@@ -139,5 +139,5 @@ def test_the_studio_opens_them_but_does_not_drop_regions():
 
     assert opened(load(MAP))["map"]["goals"] == [(0, 2)]
     assert opened(Sudoku("." * 16))["total"] == 1
-    with pytest.raises(clew.InputError, match="plain boxes"):
-        opened(Sudoku("." * 16, regions=[]))
+    [latin] = opened(Sudoku("." * 16, regions=[]))["boards"]
+    assert load(json.loads(latin["variant"]["document"]))[0] == Sudoku("." * 16, regions=[])

@@ -11,15 +11,25 @@ import pytest
 from support.command import clew as run
 from support.fuzzing import mutated, mutated_json, picture, png, result_or_refusal
 from support.levels import CAVE, TOWN, packed, tmj
+from support.variants import blank, board_of
 
 import clew
 from clew.formats.json_forms.documents import dumps
+from clew.formats.sudoku_links import link_to
 
 LINE = "000900045008400000004000018040030000080100007600000020000000706056007003700008001"
 ROWS = [LINE[first : first + 9] for first in range(0, 81, 9)]
 BLOCKS = "#######\n#S..#.#\n#.#.#.#\n#.#...#\n#.###G#\n#######\n"
 POSTS = "+---+---+---+\n| S     |   |\n+---+   +   +\n|         G |\n+---+---+---+\n"
 MAP = "type octile\nheight 3\nwidth 4\nmap\n....\n.@T.\n...@\n"
+VARIANT = blank(
+    4,
+    killercage=[{"cells": ["R1C1", "R1C2"], "value": "3"}],
+    littlekillersum=[{"cell": "R0C3", "direction": "DL", "value": "5"}],
+    arrow=[{"cells": ["R4C4"], "lines": [["R4C4", "R3C3", "R3C2"]]}],
+    xv=[{"cells": ["R2C3", "R2C4"], "value": "V"}],
+    negative=["ratio"],
+)
 TEXTS = {
     "blocks": f"A maze\n{BLOCKS}",
     "spaced": "".join(" ".join(row) + "\n" for row in BLOCKS.replace(".", " ").splitlines()),
@@ -47,6 +57,9 @@ TEXTS = {
     "stored map": dumps(clew.Grid(costs=[[1, 2.5], [clew.WALL, 1]], diagonal=True)).decode(),
     "stored maze": dumps(clew.Maze([[1, 1], [1, 0]], [[1, 0, 1]])).decode(),
     "f-puzzles": dumps(clew.sudoku.Sudoku("1" + "." * 15, regions=[[(0, 1), (1, 2)]])).decode(),
+    "variant": json.dumps(VARIANT),
+    "link": link_to(board_of(VARIANT)),
+    "killer string": "2x2::k:768:768:1793:1793:1794:1027:1027:1540:1794:1285:1285:1540:0:0:0:0:",
     "DLX": "| Words\nacross down | x\nacross x:C\ndown x:C\ndown x:D\n",
     "generated Sudoku": json.dumps({"puzzle": [[*map(int, row)] for row in ROWS]}),
 }

@@ -87,7 +87,7 @@ def sole_problem_in(module: ModuleType, path: Path) -> str:
             and all(callable(getattr(value, rule, None)) for rule in ("moves", "is_goal"))
         )
     }
-    names = [name for name, value in found.items() if value not in map(type, found.values())]
+    names = [name for name, value in found.items() if value not in [*map(type, found.values())]]
     if len(names) == 1:
         return names[0]
     if names:

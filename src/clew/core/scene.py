@@ -30,6 +30,8 @@ PNG_KEYWORD = "clew-1"  # That of the text which holds a `PngNote`, with its ver
 # lies across the step from one to its neighbour.
 KINDS = ("cell", "disc", "label", "line", "wall", "arrow", "bar")
 PAIRED_KINDS = KINDS[-3:]
+# Markings have a size. A stroke joins pairs of points, with round ends, and a note is small text.
+MARKINGS = ("stroke", "note")
 # A role says what a shape means, and leaves its colour to the renderer.
 ROLES = ("plain", "muted", "wall", "start", "goal", "path", "first", "second", "alert")
 
@@ -48,6 +50,7 @@ class Shape(NamedTuple):
     points: NDArray[np.float64]  # (n, 2).
     role: str
     text: str = ""
+    size: float = 0.0  # In cells: a stroke's width, or the height of a note's type.
 
 
 @dataclass
@@ -63,7 +66,7 @@ class SceneContent:
         if len(ends):
             self.shapes.append(Shape("wall", ends.reshape(-1, 2), role))
 
-    def add(self, kind: str, points: object, role: str, text: object = "") -> None:
+    def add(self, kind: str, points: object, role: str, text: object = "", size: float = 0) -> None:
         try:
             array = np.array(points, dtype=np.float64)
         except (TypeError, ValueError, OverflowError):
@@ -72,9 +75,9 @@ class SceneContent:
             array = array.reshape(0, 2)
         if array.ndim != 2 or array.shape[1] != 2 or not np.isfinite(array).all():
             raise InputError(f"a scene's {kind} needs (row, col) positions, not {points!r:.80}")
-        kind, role = one_of("kind", kind, KINDS), one_of("role", role, ROLES)
+        kind, role = one_of("kind", kind, KINDS + MARKINGS), one_of("role", role, ROLES)
         if len(array):
-            self.shapes.append(Shape(kind, array, role, str(text)))
+            self.shapes.append(Shape(kind, array, role, str(text), size))
 
 
 class Scene:

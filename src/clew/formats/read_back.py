@@ -29,8 +29,8 @@ def lost_from(text: bytes, entries: Sequence[tuple[object, Result | None]]) -> s
     ]
     if len(boards) < len(entries):
         return "several maps, or several kinds of puzzle"
-    if any(puzzle_of(board).layout.further or not board.box for board in boards):
-        return "a Sudoku's own regions"
+    if not all(puzzle_of(board).layout.is_plain for board in boards):
+        return "a Sudoku's own regions or rules"
     if len({board.side for board in boards}) > 1:
         return "Sudokus of several sizes"
     is_same = isinstance(loaded := _read(text), Sudokus) and [*loaded] == boards

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clew.core.errors import InputError, one_of
 from clew.core.messages import flag
-from clew.formats import dlx, reshaping, sudokus, text_maps
+from clew.formats import dlx, reshaping, sudoku_links, sudokus, text_maps
 from clew.formats.json_forms import documents
 from clew.formats.levels import reader as levels
 from clew.formats.maze_image import reader as picture
@@ -63,6 +63,13 @@ BY_SIGNATURE = (
     Reader("a NumPy array", ("maze", "costs"), npy.recognizes, npy.read, shapes=reshaping.OPTIONS),
     LEVEL,
     JSON,
+    Reader(
+        "a file of Sudoku links",
+        ("sudoku",),
+        sudoku_links.recognizes,
+        sudoku_links.read,
+        sudoku_links.LinkStream,
+    ),
 )
 TEXTS = (
     Reader("a ROS map's YAML file", ("ros",), ros.recognizes, ros.read),

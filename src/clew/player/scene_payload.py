@@ -32,7 +32,13 @@ def clipped(label: str) -> str:
 def packed_shape(shape: Shape) -> JsonObject:
     flat = shape.points.ravel()
     points = flat.tolist() if len(shape.points) <= LISTED_POINTS else flat.astype(np.float32)
-    return {"kind": shape.kind, "role": shape.role, "text": shape.text, "points": points}
+    packed: JsonObject = {
+        "kind": shape.kind,
+        "role": shape.role,
+        "text": shape.text,
+        "points": points,
+    }
+    return packed | {"size": shape.size} if shape.size else packed
 
 
 def packed_scene(scene: Scene | None) -> JsonObject | None:
@@ -58,7 +64,7 @@ def packed_states(log: EventLog, pictured: Iterable[int], most_shapes: int) -> J
 
     States have most of their shapes in common, so a scene lists its own by number.
     """
-    numbers: dict[tuple[str, str, str, bytes], int] = {}
+    numbers: dict[tuple[str, str, str, float, bytes], int] = {}
     shapes: list[JsonObject] = []
     scenes = {}
     for node in pictured:
@@ -66,7 +72,7 @@ def packed_states(log: EventLog, pictured: Iterable[int], most_shapes: int) -> J
             break
         own = []
         for shape in content_of(scene).shapes:
-            key = shape.kind, shape.role, shape.text, shape.points.tobytes()
+            key = shape.kind, shape.role, shape.text, shape.size, shape.points.tobytes()
             own.append(numbers.setdefault(key, len(shapes)))
             if own[-1] == len(shapes):
                 shapes.append(packed_shape(shape))

@@ -7,6 +7,8 @@ region     a set of cells in which no digit may repeat
 house      a region that holds every digit: a row, a column, a box
 peers      the cells that share a region with a cell, which it *sees*
 candidate  a digit that a cell may still take
+marking    a cage, line or dot of a variant
+condition  what a marking demands of one cell, a pair or a sum
 band       a row of boxes
 triad      the three cells that a row shares with a box
 lane       one of the boards that the SIMD solver works on side by side

@@ -50,7 +50,8 @@ class Answer(Result):
     def __clew_json__(self) -> dict[str, object]:
         """For JSON. The boards between the clues and the solution would only bury it."""
         facts = {"solution": self.solution, "count": self.count, "clash": self.clash}
-        return {"path": None, "moves": None, **facts}
+        ruleset = self._puzzle.layout.variant.ruleset
+        return {"path": None, "moves": None, **facts, **({"ruleset": ruleset} if ruleset else {})}
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         if self.solution is None:

@@ -124,6 +124,11 @@ def _one(number: int, puzzle: SudokuLike) -> tuple[Layout, UInt8s]:
 def _joined(parts: list[tuple[Layout, UInt8s]]) -> tuple[Layout, UInt8s]:
     layout = parts[0][0]
     for other, _ in parts:
-        if (other.side, other.box, other.further) != (layout.side, layout.box, layout.further):
+        is_alike = (other.side, other.box, other.further) == (
+            layout.side,
+            layout.box,
+            layout.further,
+        )
+        if not is_alike or other.variant.identity != layout.variant.identity:
             raise InputError(f"the puzzles differ in layout ({layout}, {other}); solve each apart")
     return layout, np.concatenate([cells for _, cells in parts])

@@ -22,6 +22,7 @@ from clew.sudoku.answer import Answer, filled_in
 from clew.sudoku.layout import Box, Regions
 from clew.sudoku.logic.candidates import level_needed
 from clew.sudoku.puzzle import Puzzle
+from clew.sudoku.regions import sentences, undrawn_rules
 from clew.sudoku.solvers.dispatch import solve_one
 from clew.sudoku.text import PuzzleBlock
 
@@ -65,6 +66,16 @@ class Sudoku:
     @property
     def box(self) -> Box | None:
         return self._puzzle.layout.box
+
+    @property
+    def rules(self) -> list[str]:
+        """A sentence for each rule that it is solved by, beyond rows, columns and boxes."""
+        return sentences(self._puzzle.layout)
+
+    @property
+    def ruleset(self) -> str:
+        """What its setter wrote of its rules. No solver reads this."""
+        return self._puzzle.layout.variant.ruleset
 
     @property
     def puzzle(self) -> UInt8s:
@@ -140,7 +151,8 @@ class Sudoku:
         return Answer(self._puzzle, *self._solved, True, Stats())
 
     def __clew_caption__(self) -> str:
-        return self.level or "several solutions" * (self._solved[0] > 1)
+        level = self.level or "several solutions" * (self._solved[0] > 1)
+        return ", ".join(filter(None, [level, *undrawn_rules(self._puzzle.layout)]))
 
 
 class Sudokus(Sequence[Sudoku]):
@@ -181,5 +193,6 @@ def blocks_of(boards: Sudokus) -> list[PuzzleBlock]:
     return boards._blocks  # noqa: SLF001
 
 
-def _identity(board: Sudoku) -> tuple[bytes, frozenset[frozenset[int]]]:
-    return puzzle_of(board).clues.tobytes(), puzzle_of(board).layout.rules
+def _identity(board: Sudoku) -> tuple[object, ...]:
+    layout, clues, *_ = puzzle_of(board)
+    return clues.tobytes(), layout.rules, layout.variant.identity

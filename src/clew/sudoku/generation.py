@@ -7,7 +7,9 @@ raw bits whose sequence NumPy keeps fixed, so that neither threads nor versions 
 import secrets
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from itertools import count as counter
+from typing import Self
 
 import numpy as np
 
@@ -20,15 +22,19 @@ from clew.native.arrays import (
 from clew.parallel.pool.worker_pool import WorkerPool, thread_count
 from clew.sudoku.board import Sudoku, puzzle_of
 from clew.sudoku.layout import Box, Layout, layout_of
-from clew.sudoku.logic.candidates import LEVELS, PencilBoard, level_needed
+from clew.sudoku.logic.candidates import LEVELS, PencilBoard, level_needed, variant_rank
 from clew.sudoku.logic.techniques import STUCK
 from clew.sudoku.puzzle import Puzzle
 from clew.sudoku.solvers import StatsArray
-from clew.sudoku.solvers.dispatch import solve_batch
+from clew.sudoku.solvers.dispatch import solve_batch, solve_one
+from clew.sudoku.variant_generation import LARGEST_SIDES, first_layout, jigsaw, killer
 
 CLASSIC_BLOCK = 128  # Enough to keep the lanes busy.
 PROOF_NODES = 1000  # A clue stays if a large board would take longer to prove unique without it.
 MAX_FAILURES = 20_000  # Tries in a row with no new puzzle, after which a request is refused.
+MAX_VARIANT_FAILURES = 2000
+KILLER_PROOF_NODES = 3000
+FILL_NODES = 20_000  # Some jigsaws have no solution, which is slow to prove.
 
 # Each gives the places that a square array's cells go to.
 SYMMETRIES: dict[str, Callable[[Ints], list[Ints]]] = {
@@ -44,6 +50,7 @@ SYMMETRIES: dict[str, Callable[[Ints], list[Ints]]] = {
 def generate(
     count: int = 1,
     *,
+    variant: str | None = None,
     level: str | None = None,
     size: int | tuple[int, int] = 9,
     box: Box | None = None,
@@ -57,6 +64,7 @@ def generate(
 
     Args:
         count: How many. A smaller count gives the first of the same puzzles.
+        variant: `"killer"`, `"x"`, `"jigsaw"` or `"windoku"`; by default, none.
         level: From `"easy"` to `"extreme"`; by default, any.
         size: The side, from 4 to 25.
         box: A box's `(rows, columns)`; by default, as near to square as can be.
@@ -74,7 +82,7 @@ def generate(
         >>> [board.level for board in generate(2, level="hard", seed=7)]
         ['hard', 'hard']
     """
-    generator = SudokuGenerator(level, size, box, symmetry, seed, timeout)
+    generator = SudokuGenerator(level, size, box, symmetry, seed, timeout, variant)
     return [*generator.puzzles(count, threads, executor)]
 
 
@@ -87,6 +95,7 @@ class SudokuGenerator:
         symmetry: str | None,
         seed: int | None,
         timeout: float | None,
+        variant: str | None = None,
     ) -> None:
         self._limits = Limits(timeout)
         self._level = None if level is None else one_of("level", level, LEVELS)
@@ -94,13 +103,21 @@ class SudokuGenerator:
             if len(size) != 2 or size[0] != size[1]:
                 raise InputError(f"a Sudoku is square, so its size cannot be {size}")
             size = size[0]
-        self._layout: Layout = layout_of(whole_number("size", size, 1), box)
+        size = whole_number("size", size, 1)
+        self._variant = None if variant is None else one_of("variant", variant, LARGEST_SIDES)
+        self._layout = (
+            first_layout(self._variant, size, box) if self._variant else layout_of(size, box)
+        )
+        if variant == "killer" and symmetry not in (None, "none"):
+            raise InputError("a killer has no clues to be symmetric; leave the symmetry out")
         if size == 4 and level not in (None, "easy"):
             raise InputError(
                 "singles solve every 4x4 puzzle, so all are easy; choose a larger size"
             )
         self._seed = secrets.randbits(128) if seed is None else whole_number("seed", seed, 0)
         self._block_size = CLASSIC_BLOCK if self._layout.is_classic else 1 + 400 // size**2
+        if variant in ("killer", "jigsaw"):  # Each has a layout of its own.
+            self._block_size = 1
         cells = np.arange(size * size).reshape(size, size)
         symmetry = one_of("symmetry", "none" if symmetry is None else symmetry, SYMMETRIES)
         images = np.dstack([cells, *SYMMETRIES[symmetry](cells)])
@@ -114,7 +131,43 @@ class SudokuGenerator:
     def block(self, number: int) -> list[Sudoku]:
         """Those of a block that are at the level asked for."""
         rng = np.random.PCG64([self._seed, number])
-        solutions = self._full_boards(rng)
+        if self._variant == "killer":
+            return self._killers(rng)
+        if self._variant == "jigsaw":
+            layout = jigsaw(self._layout, rng)
+            has_straight_region = len(layout.rules) < 3 * layout.side
+            return [] if has_straight_region else SudokuGenerator._with_clues(self._on(layout), rng)
+        return self._with_clues(rng)
+
+    def _on(self, layout: Layout) -> Self:
+        other = copy(self)
+        vars(other).update(_layout=layout)
+        return other
+
+    def _killers(self, rng: np.random.PCG64) -> list[Sudoku]:
+        if not len(solutions := self._full_boards(rng)):
+            return []
+        solution, hardest = solutions[0], LEVELS[self._level or "expert"]
+        blank = np.zeros_like(solution)
+
+        def is_fit(layout: Layout) -> bool:
+            """What techniques solve has one solution."""
+            self._limits.check_time()
+            if variant_rank(layout, blank, hardest) < STUCK:
+                return True
+            if hardest < STUCK:
+                return False
+            stats, _ = solve_one(layout, blank, 2, Limits(None, KILLER_PROOF_NODES))
+            return bool(stats.complete and stats.found == 1)
+
+        board = Sudoku(
+            Puzzle(killer(self._layout, solution, rng, is_fit), blank, solution=solution)
+        )
+        return [board] if self._level in (None, board.level) else []
+
+    def _with_clues(self, rng: np.random.PCG64) -> list[Sudoku]:
+        if not len(solutions := self._full_boards(rng)):
+            return []
         orders = _shuffles(rng, len(solutions), len(self._orbits))
         hardest = LEVELS.get(self._level or "extreme", STUCK)
         if self._layout.is_classic or hardest == STUCK:
@@ -131,7 +184,7 @@ class SudokuGenerator:
     def _distinct(
         self, count: int, blocks: Iterator[list[Sudoku]]
     ) -> Generator[Sudoku, None, None]:
-        seen: set[bytes] = set()
+        seen: set[bytes | Sudoku] = set()
         failures = 0
         while len(seen) < count:
             try:
@@ -140,11 +193,12 @@ class SudokuGenerator:
                 raise Stopped(f"{stop}, after {len(seen):,} puzzles", len(seen)) from None
             failures += self._block_size
             for board in boards:
-                if len(seen) < count and (clues := puzzle_of(board).clues.tobytes()) not in seen:
-                    seen.add(clues)
+                key = board if self._variant else puzzle_of(board).clues.tobytes()
+                if len(seen) < count and key not in seen:
+                    seen.add(key)
                     failures = 0
                     yield board
-            if failures > MAX_FAILURES:
+            if failures > (MAX_VARIANT_FAILURES if self._variant else MAX_FAILURES):
                 raise InputError(self._exhausted(len(seen), failures))
 
     def _blocks(self, threads: int, executor: object) -> Iterator[list[Sudoku]]:
@@ -160,9 +214,12 @@ class SudokuGenerator:
         layout, count = self._layout, self._block_size
         side, (height, width) = layout.side, layout.box or (1, 1)
         clues = np.zeros((count, side * side), np.uint8)
-        for step in range(min(height, width)):
+        if layout.further:  # No boxes are free of each other, so scatter one of each digit.
+            cells = _shuffles(rng, count, side * side)[:, :side]
+            np.put_along_axis(clues, cells, np.arange(1, side + 1, dtype=np.uint8), axis=1)
+        for step in range(0 if layout.further else min(height, width)):
             clues[:, layout.houses[step * (height + 1)]] = 1 + _shuffles(rng, count, side)
-        all_stats, boards = self._solved(clues, 1, None)
+        all_stats, boards = self._solved(clues, 1, FILL_NODES if layout.further else None)
         names = np.pad(1 + _shuffles(rng, count, side), ((0, 0), (1, 0))).astype(np.uint8)
         renamed: UInt8s = np.take_along_axis(names, boards, axis=1)[all_stats["found"] > 0]
         return renamed
@@ -197,7 +254,9 @@ class SudokuGenerator:
         return answers
 
     def _exhausted(self, found: int, tries: int) -> str:
-        kind = " ".join(filter(None, [self._level, f"{self._layout.side}x{self._layout.side}"]))
+        kind = " ".join(
+            filter(None, [self._level, f"{self._layout.side}x{self._layout.side}", self._variant])
+        )
         return (
             f"after {found:,} {kind} puzzles, {tries:,} more tries gave no new one; "
             "ask for fewer, another level or a larger board"

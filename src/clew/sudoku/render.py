@@ -7,15 +7,21 @@ from clew.native.arrays import (
     Ints,
     UInt8s,
 )
-from clew.sudoku.layout import Layout
+from clew.sudoku import drawing
+from clew.sudoku.layout import Layout, boxes_of
 from clew.sudoku.puzzle import Puzzle
+from clew.sudoku.regions import unnamed_regions
 from clew.sudoku.text.detect import OWN_REGIONS
 
 
 def scene(puzzle: Puzzle, digits: UInt8s, latest: int | None = None) -> Scene:
+    return with_margin(board_scene(puzzle, digits, latest), puzzle.layout)
+
+
+def board_scene(puzzle: Puzzle, digits: UInt8s, latest: int | None = None) -> Scene:
     layout, clues, symbols, _ = puzzle
     side = layout.side
-    areas, shaded = _areas(layout)
+    areas, shaded = areas_of(layout)
     picture = Scene(side, side)
     for cell in shaded:
         picture.cell(*divmod(cell, side), "muted")
@@ -27,6 +33,7 @@ def scene(puzzle: Puzzle, digits: UInt8s, latest: int | None = None) -> Scene:
         left = np.argwhere((padded[1:-1, 1:] != padded[1:-1, :-1]) == is_firm) - 0.5
         ends = [np.stack([above, above + (0, 1)], 1), np.stack([left, left + (1, 0)], 1)]  # noqa: RUF005
         content_of(picture).add_walls(np.concatenate(ends), role)
+    content_of(picture).shapes += drawing.shapes_of(layout)
     clashes = layout.clashing(digits)
     for cell in np.flatnonzero(digits).tolist():
         role = "alert" if clashes[cell] else "plain" if clues[cell] else "first"
@@ -34,15 +41,25 @@ def scene(puzzle: Puzzle, digits: UInt8s, latest: int | None = None) -> Scene:
     return picture
 
 
-def _areas(layout: Layout) -> tuple[Ints, list[int]]:
+def with_margin(picture: Scene, layout: Layout) -> Scene:
+    """The same, with room for any clues that stand off the board."""
+    if not (margin := drawing.margin_of(layout)):
+        return picture
+    larger = Scene(picture.rows + 2 * margin, picture.cols + 2 * margin)
+    shapes = content_of(picture).shapes
+    content_of(larger).shapes = [each._replace(points=each.points + margin) for each in shapes]
+    return larger
+
+
+def areas_of(layout: Layout) -> tuple[Ints, list[int]]:
     """The outlined region that each cell is in, and the cells of regions that overlap those."""
-    areas, shaded = np.zeros(layout.side**2, np.int64), set()
-    for number, (name, region) in enumerate(layout.regions.items(), 1):
-        if name.startswith(("box", "region")):
-            if areas[region].any():
-                shaded.update(region)
-            else:
-                areas[region] = number
+    areas, shaded = np.zeros(layout.side**2, np.int64), set[int]()
+    boxes = boxes_of(layout.side, layout.box).tolist() if layout.box else []
+    for number, region in enumerate([*boxes, *map(list, unnamed_regions(layout))], 1):
+        if areas[region].any():
+            shaded.update(region)
+        else:
+            areas[region] = number
     return areas, sorted(shaded)
 
 
@@ -57,5 +74,4 @@ def text(puzzle: Puzzle, digits: UInt8s) -> str:
     rows = [" | ".join(triads[first : first + across]) for first in range(0, len(triads), across)]
     rule = "-+-".join(["-" * len(triads[0])] * across)
     bands = ("\n".join(rows[top : top + height]) for top in range(0, side, height))
-    is_plain = layout.box and not layout.further
-    return f"\n{rule}\n".join(bands) + ("" if is_plain else f"\n{OWN_REGIONS}")
+    return f"\n{rule}\n".join(bands) + ("" if layout.is_plain else f"\n{OWN_REGIONS}")

@@ -17,6 +17,7 @@ PARTS = {  # Each is a generator of jobs in this module.
     "crowds": "crowds",
     "mazes": "puzzles",
     "sudoku": "puzzles",
+    "constraints": "puzzles",
     "puzzles": "puzzles",
 }
 

@@ -1,4 +1,4 @@
-"""The jobs for mazes, Sudokus and the built-in puzzles."""
+"""The jobs for mazes, Sudokus, constraints and the built-in puzzles."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -40,6 +40,14 @@ def _study(empty: "clew.Sudoku", size: int) -> None:
     clew.sudoku.count_solutions(board)
     clew.sudoku.hint(board)
     clew.sudoku.grade(board)
+    if size == 4:
+        clew.sudoku.hint(*clew.sudoku.generate(variant="killer", size=size, seed=0))
+
+
+def constraints() -> Iterator[Job]:
+    yield lambda: clew.Constraints({"a": range(2)}).solve()
+    yield lambda: clew.ExactCover([["a"]]).solve(trace=True)
+    yield lambda: clew.ExactCover([["a"]]).count_solutions()
 
 
 def puzzles() -> Iterator[Job]:

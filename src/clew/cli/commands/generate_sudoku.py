@@ -24,6 +24,7 @@ from clew.cli.exit_codes import exit_on_error
 def sudoku(
     context: typer.Context,
     count: Count = None,
+    variant: Annotated[str | None, option("killer, x, jigsaw or windoku.", "NAME")] = None,
     level: Annotated[
         str | None, option("easy, medium, hard, expert or extreme. By default, any.", "NAME")
     ] = None,
@@ -50,6 +51,7 @@ def sudoku(
       clew generate sudoku --level hard --symmetry rotate180
       clew generate sudoku --count 10000 --seed 7 --json
       clew generate sudoku --count 20 --level easy --size 6x6 --out book.pdf
+      clew generate sudoku --count 12 --variant killer --level hard --out killers.pdf
     """
     with exit_on_error():
         from clew.cli.generating.sudokus import run

@@ -109,6 +109,10 @@ class Report:
         self._stream.flush()
         note(message)
 
+    def remark(self, text: str) -> None:
+        """A note that holds a user's own text."""
+        self.note(_CONTROLS.sub("?", text))
+
     def summarize(self, seconds: float) -> None:
         """After a file of many."""
         counts = [f"{self.outcomes[name]:,} {name}" for name in EXIT_STATUS if self.outcomes[name]]

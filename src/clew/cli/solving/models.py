@@ -14,12 +14,12 @@ from clew.constraints.result import Solved
 from clew.core.result import Result
 from clew.core.scene import Scene
 from clew.core.status import Status
+from clew.draw.compose.figures import text_scenes
 
 if TYPE_CHECKING:
     from collections.abc import Generator
 
 AIMS = ("any", "all", "count")
-TEXT_CELLS = 7  # Across a picture of a solution that is only words.
 
 
 def solve_model(model: Constraints | ExactCover, options: Options, report: Report) -> None:
@@ -68,8 +68,5 @@ def _show(model: Constraints | ExactCover, result: Result, report: Report) -> No
         if result and not report.as_json:
             report.picture(model.scene(result))
     elif report.image:
-        scene = Scene(len(entries) or 1, TEXT_CELLS)
-        for row, entry in enumerate(entries or [facts]):
-            scene.label(row, TEXT_CELLS // 2, entry)
-        report.picture(scene)
+        report.picture(*text_scenes([", ".join(entries) or facts]))
     report.answer(result, f"{facts} ({stats_text(result)})")

@@ -1,6 +1,6 @@
 """Solving Sudokus on the command line: a board for one, and a line each for many."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 
@@ -19,6 +19,7 @@ from clew.formats.sudokus import SudokuStream
 from clew.sudoku.answer import Answer
 from clew.sudoku.api import SolutionCounter
 from clew.sudoku.board import Sudoku, Sudokus, puzzle_of
+from clew.sudoku.regions import sentences
 from clew.sudoku.text import Entry, Fault, PuzzleBlock
 
 
@@ -28,7 +29,7 @@ def solve_sudokus(stream: SudokuStream, options: Options, report: Report) -> Non
     if not first:
         raise stream.source.fault("there is no Sudoku in it")
     if len(first) > 1 or (isinstance(first[0], PuzzleBlock) and len(first[0].lines) > 1):
-        entries = chain(first, entries)
+        entries = _noting_rules(chain(first, entries), report)
         sudoku_batch.solve_each(stream, _for_book(entries, options, report), options, report)
     elif isinstance(first[0], Fault):
         raise stream.source.fault(first[0].error, first[0].line)
@@ -36,6 +37,23 @@ def solve_sudokus(stream: SudokuStream, options: Options, report: Report) -> Non
         _solve_one(Sudoku(first[0].puzzle(0)), options, report)
         if not first[0].layout.is_classic:
             report.note(f"Read as: a Sudoku of {first[0].layout}.")
+        if first[0].layout.variant.has_rules:
+            report.note(f"Solved by these rules: {' '.join(sentences(first[0].layout))}")
+        _note_ruleset(first[0], "The", report)
+
+
+def _noting_rules(entries: Iterable[Entry], report: Report) -> Iterator[Entry]:
+    for entry in entries:
+        if isinstance(entry, PuzzleBlock):
+            _note_ruleset(entry, f"Puzzle {entry.lines[0]}: the", report)
+        yield entry
+
+
+def _note_ruleset(block: PuzzleBlock, opening: str, report: Report) -> None:
+    """It may hold a rule that is stated nowhere else."""
+    if ruleset := block.layout.variant.ruleset:
+        lines = "".join(f"\n  {line}" for line in ruleset.splitlines() if line.strip())
+        report.remark(f"{opening} setter's text, which clew does not solve by:{lines}")
 
 
 def _for_book(entries: Iterable[Entry], options: Options, report: Report) -> Iterable[Entry]:

@@ -140,7 +140,9 @@ def _pack_scene(scene: Scene | None) -> dict[str, Any] | None:
     if scene is None:
         return None
     shapes = [
-        {**shape._asdict(), "points": shape.points.tolist()} for shape in content_of(scene).shapes
+        {"kind": kind, "points": points.tolist(), "role": role, "text": text}
+        | ({"size": size} if size else {})
+        for kind, points, role, text, size in content_of(scene).shapes
     ]
     layers = {
         "shades": _pack_layer(content_of(scene).shades),
@@ -161,9 +163,12 @@ def _unpack_scene(packed: dict[str, Any] | None) -> Scene | None:
         content_of(scene).layout = _unpack_layout(packed["layout"], scene)
     for shape in packed["shapes"]:
         count, kind = len(shape["points"]), shape["kind"]
-        is_whole = kind == "line" or (count % 2 == 0 if kind in PAIRED_KINDS else count == 1)
+        is_whole = kind == "line" or (
+            count % 2 == 0 if kind in (*PAIRED_KINDS, "stroke") else count == 1
+        )
         _require(is_whole, "a shape has the wrong number of points")
-        content_of(scene).add(shape["kind"], shape["points"], shape["role"], _text(shape["text"]))
+        _require(0 <= (size := shape.get("size", 0)) <= 1, "a shape's size is not from 0 to 1")
+        content_of(scene).add(kind, shape["points"], shape["role"], _text(shape["text"]), size)
     return scene
 
 

@@ -43,6 +43,8 @@ class Canvas:
     def draw(self, shape: Shape) -> None:
         glyphs, (_, _, pitch, lead) = self._glyphs, self._projection
         points = np.clip(shape.points, -1e5, 2**28)
+        if shape.size:  # Markings are finer than a character.
+            return
         if shape.kind == "line":
             self._put(self._along(points[:-1], points[1:]), glyphs.path, shape.role)
         elif shape.kind == "wall":

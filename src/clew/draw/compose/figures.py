@@ -134,7 +134,7 @@ def _only_grows(scenes: Sequence[Scene]) -> bool:
 def _contents(scene: Scene) -> set[tuple[object, ...]]:
     return {
         (kind, role, text, *point)
-        for kind, points, role, text in content_of(scene).shapes
+        for kind, points, role, text, _ in content_of(scene).shapes
         for point in points.tolist()
     }
 

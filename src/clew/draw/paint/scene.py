@@ -82,7 +82,10 @@ class ScenePainter:
             )
 
     def foreground(self, shapes: list[Shape]) -> Iterator[Primitive]:
-        """The links, the lines, the discs over them, and then the labels."""
+        """The markings, the links, the lines, the discs over them, and then the labels."""
+        for shape in shapes:
+            if shape.size:
+                yield from self._marking(shape)
         width = min(max(self._cell / 14, 1), 3)
         for role, ends in _by_role(shapes, "bar").items():
             yield links.bars(self.placed(ends), self._cell, ROLE_COLORS[role].line, 1.5 * width)
@@ -120,6 +123,17 @@ class ScenePainter:
         sides = [(left - 1, y, right + 1, y + 1) for y in (top - 1, bottom)]
         sides += [(x, top, x + 1, bottom) for x in (left - 1, right)]
         return Boxes(np.array(sides), HAIRLINE)
+
+    def _marking(self, shape: Shape) -> Iterator[Primitive]:
+        color, size = ROLE_COLORS[shape.role].disc, shape.size * self._cell
+        points = self.placed(shape.points)
+        x, y = points[0].tolist()
+        if shape.kind == "note":
+            yield from _fitted_text(Text(x, y, shape.text, size, color, True), self._cell)
+        elif (points == points[0]).all():
+            yield Disc(x, y, size / 2, color)
+        else:
+            yield Strokes(points.reshape(-1, 2, 2), color, size)
 
     def _line(self, shape: Shape) -> Iterator[Primitive]:
         """Bolder than a wall where there is room, so that it is told from one without colour."""

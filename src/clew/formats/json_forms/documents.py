@@ -10,7 +10,7 @@ from clew.core.files import MAX_FILE_BYTES
 from clew.core.scene import MAX_CELLS
 from clew.formats import sudokus, text_maps
 from clew.formats.json_forms import fpuzzles, grids
-from clew.formats.json_forms.fields import Fields
+from clew.formats.json_forms.fields import Fields, whole_if_possible
 from clew.formats.source import Source
 from clew.formats.sudokus import SudokuStream
 from clew.grid.grid import Grid
@@ -148,7 +148,7 @@ def _stored(
 
 def parsed(source: Source) -> object:
     """One value, or a list of those of JSON Lines. A line cut from an array ends in a comma."""
-    text, decoder, values = source.text(), json.JSONDecoder(parse_float=_number), []
+    text, decoder, values = source.text(), json.JSONDecoder(parse_float=whole_if_possible), []
     at = len(text) - len(text.lstrip())
     try:
         while at < len(text):
@@ -158,11 +158,6 @@ def parsed(source: Source) -> object:
     except (ValueError, RecursionError) as error:
         raise source.fault(f"its JSON is damaged or cut short ({error!s:.160})") from None
     return values if len(values) > 1 else values[0]
-
-
-def _number(text: str) -> float:
-    """Some programs write 4.0 for 4."""
-    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _runs(boards: Sequence[Board]) -> list[PuzzleBlock]:

@@ -76,3 +76,8 @@ def number_of(key: str, value: object) -> float:
     if (type(value) is int or type(value) is float) and abs(value) <= sys.float_info.max:
         return float(value)
     raise InputError(f"{key!r} must be a number, not {value!r:.40}")
+
+
+def whole_if_possible(text: str) -> float:
+    """Some programs write 4.0 for 4."""
+    return int(number) if (number := float(text)).is_integer() else number

@@ -4,27 +4,36 @@ Each cell is in one *region*, which is its usual box unless the cell names anoth
 that overlap those are *extra regions*.
 """
 
-import re
 from collections import defaultdict
 
 import numpy as np
 
 from clew.core.errors import InputError
 from clew.formats.json_forms.fields import Document, Fields
+from clew.formats.json_forms.fpuzzles_rules import KEYS, cell_named, keys_of, names_of, variant_in
 from clew.native.arrays import UInt8s
 from clew.sudoku.board import Sudoku, puzzle_of
-from clew.sudoku.layout import Layout, Region, boxes_of, check_side, layout_of, place, usual_box
+from clew.sudoku.layout import (
+    Box,
+    Layout,
+    Region,
+    boxes_of,
+    check_side,
+    layout_of,
+    place,
+    usual_box,
+)
 from clew.sudoku.puzzle import Puzzle
+from clew.sudoku.regions import diagonals, disjoint_groups, named_regions, unnamed_regions
 
 # Keys that state no rule. Any other may: setters draw rules of their own with lines and text.
-REMARKS = {"title", "author", "ruleset", "solution", "highlightConflicts"}
-REMARKS |= {"disabledlogic", "truecandidatesoptions"}
-_CELL = re.compile(r"R(\d{1,2})C(\d{1,2})", re.IGNORECASE)
+REMARKS = {"solution", "level", "highlightConflicts", "disabledlogic", "truecandidatesoptions"}
+KNOWN = {*REMARKS, *KEYS, "diagonal+", "diagonal-", "disjointgroups", "extraregion"}
 
 
 def document_of(board: Sudoku) -> Document:
-    side = board.side
-    tiles, extras = _tiling(puzzle_of(board).layout)
+    side, layout = board.side, puzzle_of(board).layout
+    tiles, extras = _tiling(layout)
     cells: list[Document] = [
         {"value": clue, "given": True} if clue else {} for clue in puzzle_of(board).clues.tolist()
     ]
@@ -33,9 +42,9 @@ def document_of(board: Sudoku) -> Document:
             if number != _usual_region(cell, side):
                 cells[cell]["region"] = number
     rows = [cells[first : first + side] for first in range(0, len(cells), side)]
-    named = [[f"R{cell // side + 1}C{cell % side + 1}" for cell in extra] for extra in extras]
-    more = {"extraregion": [{"cells": names} for names in named]} if extras else {}
-    return {"size": side, "grid": rows, **more}
+    more = {"extraregion": [{"cells": names_of(extra, side)} for extra in extras]} if extras else {}
+    named = dict.fromkeys(named_regions(layout), True)
+    return {"size": side, "grid": rows, **named, **more, **keys_of(layout.variant, side)}
 
 
 def _usual_region(cell: int, side: int) -> int:
@@ -46,14 +55,14 @@ def _usual_region(cell: int, side: int) -> int:
 
 def _tiling(layout: Layout) -> tuple[list[Region], list[Region]]:
     """Regions that share out the board, and the others. The rows will do, as they add no rule."""
-    side = layout.side
+    side, further = layout.side, unnamed_regions(layout)
     if layout.box:
-        return _boxes(side, layout.box), [*layout.further]
-    whole = [region for region in layout.further if len(region) == side]
+        return _boxes(side, layout.box), further
+    whole = [region for region in further if len(region) == side]
     for tiles in (whole[:side], whole[-side:]):
         if len(set().union(*tiles)) == side * side:
-            return tiles, [region for region in layout.further if region not in tiles]
-    return _boxes(side, (1, side)), [*layout.further]
+            return tiles, [region for region in further if region not in tiles]
+    return _boxes(side, (1, side)), further
 
 
 def _boxes(side: int, box: tuple[int, int]) -> list[Region]:
@@ -66,27 +75,30 @@ def board_of(fields: Fields) -> Sudoku:
     if len(rows) != side or any(type(row) is not list or len(row) != side for row in rows):
         raise InputError(f"'grid' must be {side} rows of {side} cells")
     cells = [Fields(cell, "a cell of 'grid'") for row in rows for cell in row]
-    clues, tiles, extras = _clues(cells, side), _tiles(cells, side), _extras(fields, side)
-    if rules := [key for key, value in fields.left.items() if value and key not in REMARKS]:
-        raise InputError(f"it has rules that clew cannot solve by: {', '.join(rules):.200}")
+    unknown = [key for key, value in fields.left.items() if value and key not in KNOWN]
+    unknown += ["givenPencilMarks"] * any(cell.left.get("givenPencilMarks") for cell in cells)
+    if unknown:
+        raise InputError(f"it has rules that clew cannot solve by: {', '.join(unknown):.200}")
+    clues, tiles = _clues(cells, side), _tiles(cells, side)
+    variant = variant_in(fields, cells, side)
+    if not (clues.any() or variant.markings) and any(cell.left.get("value") for cell in cells):
+        raise InputError('none of its digits is a clue; mark each clue with "given": true')
     shapes = [(height, side // height) for height in range(1, side + 1) if side % height == 0]
-    box = next((shape for shape in shapes if sorted(tiles) == _boxes(side, shape)), None)
-    regions = [[divmod(cell, side) for cell in each] for each in tiles * (not box) + extras]
-    return Sudoku(Puzzle(layout_of(side, None if box and 1 in box else box, regions), clues))
+    tiling = next((shape for shape in shapes if sorted(tiles) == _boxes(side, shape)), None)
+    box = None if tiling and 1 in tiling else tiling
+    further = tiles * (not tiling) + _extras(fields, side, box)
+    regions = [[divmod(cell, side) for cell in each] for each in further]
+    return Sudoku(Puzzle(layout_of(side, box, regions, variant), clues))
 
 
 def _clues(cells: list[Fields], side: int) -> UInt8s:
     """A digit that is not `given` is a player's, and may be wrong."""
     clues = np.zeros(len(cells), np.uint8)
     for index, cell in enumerate(cells):
-        if cell.left.get("givenPencilMarks"):
-            raise InputError("it has rules that clew cannot solve by: givenPencilMarks")
         if cell.has("given") and cell.take("given", bool) and cell.has("value"):
             if not 0 <= (clue := cell.take("value", int)) <= side:
                 raise InputError(f"{place(index, side)} holds {clue}; a clue is from 1 to {side}")
             clues[index] = clue
-    if not clues.any() and any(cell.left.get("value") for cell in cells):
-        raise InputError('none of its digits is a clue; mark each clue with "given": true')
     return clues
 
 
@@ -103,20 +115,17 @@ def _tiles(cells: list[Fields], side: int) -> list[Region]:
     return [tuple(members[number]) for number in sorted(members)]
 
 
-def _extras(fields: Fields, side: int) -> list[Region]:
-    extras = []
-    for key, first, step in (("diagonal-", 0, side + 1), ("diagonal+", side - 1, side - 1)):
-        if fields.has(key) and fields.take(key, bool):
-            extras.append(tuple(range(first, first + side * step, step)))
+def _extras(fields: Fields, side: int, box: Box | None) -> list[Region]:
+    extras = [
+        cells
+        for key, cells in diagonals(side).items()
+        if fields.has(key) and fields.take(key, bool)
+    ]
+    if fields.has("disjointgroups") and fields.take("disjointgroups", bool):
+        if not box:
+            raise InputError("'disjointgroups' needs boxes, and this puzzle has other regions")
+        extras += disjoint_groups(side, box)
     for extra in fields.take("extraregion", list) if fields.has("extraregion") else ():
         names = Fields(extra, "an extra region").take("cells", list)
-        extras.append(tuple(_cell_named(name, side) for name in names))
+        extras.append(tuple(cell_named(name, side) for name in names))
     return [extra for extra in extras if len(extra) > 1]
-
-
-def _cell_named(name: object, side: int) -> int:
-    if isinstance(name, str) and (found := _CELL.fullmatch(name)):
-        row, col = int(found[1]) - 1, int(found[2]) - 1
-        if 0 <= row < side and 0 <= col < side:
-            return row * side + col
-    raise InputError(f"{name!r:.20} is no cell of the board, from R1C1 to R{side}C{side}")

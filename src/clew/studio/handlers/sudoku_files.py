@@ -17,7 +17,9 @@ MARKS = "centerPencilMarks"
 
 def text_of(board: Sudoku, entries: Numbers, marks: Numbers) -> str:
     """`marks` has a bit for each digit that is pencilled in a cell."""
-    if entries.any() and not puzzle_of(board).clues.any():
+    if entries.any() and not (
+        puzzle_of(board).clues.any() or puzzle_of(board).layout.variant.markings
+    ):
         raise InputError("a Sudoku with entries needs a clue too; choose Edit the clues")
     document = json.loads(documents.dumps(board))
     cells = [cell for row in document["grid"] for cell in row]

@@ -8,7 +8,7 @@ from clew import sudoku
 from clew.core.errors import InputError, whole_number
 from clew.core.status import Status
 from clew.player.wire_format import JsonObject
-from clew.studio.handlers import searches, sudoku_files
+from clew.studio.handlers import searches, sudoku_files, sudoku_variants
 from clew.studio.request import Request
 from clew.studio.session import Session
 from clew.sudoku import Sudoku, symbols
@@ -17,6 +17,7 @@ from clew.sudoku.layout import layout_of
 from clew.sudoku.logic.candidates import LEVELS
 from clew.sudoku.parse import checked
 from clew.sudoku.puzzle import Puzzle
+from clew.sudoku.variant import PLAIN
 
 ALPHABETS = (symbols.NUMBERS, symbols.FROM_ONE, symbols.FROM_ZERO, symbols.LETTERS)
 CHOICES = {"any": ["dfs", "logic"], "all": ["dfs"], "count": ["dfs"]}
@@ -24,11 +25,14 @@ OFFER: JsonObject = {"choices": searches.offered(CHOICES), "levels": [*LEVELS]}
 
 
 def packed(board: Sudoku) -> JsonObject:
-    if puzzle_of(board).layout.further or not board.box:
-        raise InputError("the studio shows only Sudokus with plain boxes; use clew solve")
-    _, clues, symbols, _ = puzzle_of(board)
+    layout, clues, symbols, _ = puzzle_of(board)
     written = symbols[: board.side + 1]
-    return {"side": board.side, "box": board.box, "symbols": written, "clues": clues}
+    plain: JsonObject = {"side": board.side, "box": board.box, "symbols": written, "clues": clues}
+    return (
+        plain
+        if layout.is_plain and layout.variant == PLAIN
+        else plain | sudoku_variants.packed(board)
+    )
 
 
 def blank(session: Session, request: Request) -> JsonObject:
@@ -37,12 +41,13 @@ def blank(session: Session, request: Request) -> JsonObject:
 
 
 def read(session: Session, request: Request) -> JsonObject:
-    return packed(Sudoku(request.get("text", str)))
+    return packed(sudoku_variants.pasted(request.get("text", str)))
 
 
 def generate(session: Session, request: Request) -> JsonObject:
     options = {
         "level": request["level"],
+        "variant": request["variant"] or None,
         "size": request["side"],
         "timeout": searches.SEARCH_SECONDS,
     }
@@ -104,7 +109,8 @@ def watch(session: Session, request: Request) -> JsonObject:
 
 def _board(request: Request, with_entries: bool = False) -> Sudoku:
     side = whole_number("the size", request["side"], 1)
-    layout, written = layout_of(side, request["box"]), tuple(map(str, request.get("symbols", list)))
+    layout = sudoku_variants.layout_in(request, side)
+    written = tuple(map(str, request.get("symbols", list)))
     if not any(written == alphabet[: side + 1] for alphabet in ALPHABETS):
         raise InputError("these are not the digits of a Sudoku")
     digits = request.table("clues", side, side)

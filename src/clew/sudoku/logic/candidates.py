@@ -13,11 +13,13 @@ from clew.native.bits import as_int64
 from clew.native.kernel import kernel
 from clew.native.records import records
 from clew.sudoku.layout import Layout
+from clew.sudoku.logic.narrowing import Narrower
 from clew.sudoku.logic.techniques import (
     HIDDEN_SINGLE,
     HIDDEN_SUBSET,
     LOCKED,
     NAKED_SINGLE,
+    SOLVED,
     STUCK,
     SWORDFISH,
     CandidateArrays,
@@ -106,8 +108,22 @@ def level_of(technique: int) -> str:
 def level_needed(layout: Layout, clues: UInt8s) -> str:
     """That of a puzzle with one solution. The order of steps cannot change it: a technique is
     used only where all easier ones fail, and no step spoils another."""
+    if layout.conditions:
+        return level_of(variant_rank(layout, clues))
     run = PencilBoard(layout, clues).run()
     return level_of(max(run.ending, run.hardest))
+
+
+def variant_rank(layout: Layout, clues: UInt8s, hardest: int = SWORDFISH) -> int:
+    """The top technique of the first level that solves a variant, up to `hardest`; or STUCK."""
+    position = PencilBoard(layout, clues)
+    narrower = Narrower(layout, position.state)
+    for rank in (each for each in LEVELS.values() if each <= min(hardest, SWORDFISH)):
+        while (ending := position.run(rank).ending) == STUCK and narrower.narrow_all(rank):
+            pass
+        if ending == SOLVED:
+            return rank
+    return STUCK
 
 
 @kernel

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from clew.native.arrays import Ints
 from clew.search.problem.interfaces import bits
 from clew.sudoku.layout import Layout
 from clew.sudoku.logic import techniques
@@ -55,7 +56,7 @@ class Explainer:
                 lines, crossings = ("columns", "rows") if seen.upright else ("rows", "columns")
                 why = f"in {lines} {_numbers(seen.places)}, {digits} fits only "
                 why += f"{crossings} {_numbers(seen.crossings)}"
-        return name, f"{why}, so {self._losses(finding)}"
+        return name, f"{why}, so {self.losses(finding.removed)}"
 
     def _digits(self, digits: int, last: str) -> str:
         return _listed((self.digit(bit + 1) for bit in bits(int(digits))), last)
@@ -64,10 +65,10 @@ class Explainer:
         cells = self._layout.houses[seen.house, [*bits(int(seen.places))]]
         return _listed(map(self.cell, cells.tolist()), last)
 
-    def _losses(self, finding: Finding) -> str:
+    def losses(self, removed: Ints) -> str:
         losers: dict[int, list[str]] = {}
-        for cell in np.flatnonzero(finding.removed).tolist():
-            losers.setdefault(int(finding.removed[cell]), []).append(self.cell(cell))
+        for cell in np.flatnonzero(removed).tolist():
+            losers.setdefault(int(removed[cell]), []).append(self.cell(cell))
         return ", and ".join(
             f"{_listed(cells, 'and')} cannot be {self._digits(digits, 'or')}"
             for digits, cells in losers.items()

@@ -6,15 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from clew.core.errors import Stopped
-from clew.core.limits import Meter
+from clew.core.limits import Limits, Meter
 from clew.native.arrays import (
     Ints,
 )
 from clew.search.problem.interfaces import bits
 from clew.sudoku.logic.candidates import Finding, PencilBoard
 from clew.sudoku.logic.explanations import Explainer
+from clew.sudoku.logic.narrowing import Narrower
 from clew.sudoku.logic.techniques import (
     HIDDEN_SINGLE,
+    HIDDEN_SUBSET,
+    LOCKED,
     NAKED_SINGLE,
     NO_CANDIDATE,
     NO_PLACE,
@@ -52,6 +55,8 @@ class LogicSolver:
 
     def steps(self) -> Iterator[Step]:
         """Up to the solution, or to the contradiction that shows there to be none."""
+        if self.position.layout.variant.has_rules:
+            return map(self._counted, self._variant_steps(self.position))
         return map(self._counted, self._steps(self.position, 0))
 
     def _steps(self, position: PencilBoard, depth: int) -> Iterator[Step]:
@@ -131,6 +136,42 @@ class LogicSolver:
         if self._meter.expanded > MAX_STEPS:
             raise Stopped(f"the explanation runs past {MAX_STEPS:,} steps")
         return step
+
+    def _variant_steps(self, position: PencilBoard) -> Iterator[Step]:
+        """A variant's own rules take their turn within each level. Trials know only regions, so
+        where all else fails, the fast solver supplies a digit."""
+        narrower = Narrower(position.layout, position.state)
+        while True:
+            for rank in (NAKED_SINGLE, LOCKED, HIDDEN_SUBSET, SWORDFISH):
+                if (finding := position.step(rank)).technique == SOLVED:
+                    return
+                if finding.technique != STUCK:
+                    step = self._step_for(finding, 0)
+                    break
+                if found := narrower.best_step(rank):
+                    rule, technique, removed = found
+                    text = f"{rule.text}, so {self._explainer.losses(removed)}"
+                    step = Step(RULES_OUT, technique, rule.technique, text, 0, None, removed)
+                    break
+            else:
+                step = self._searched(position)
+            yield step
+            if step.act == FAILS:
+                return
+
+    def _searched(self, position: PencilBoard) -> Step:
+        stats, truth = solve_one(position.layout, position.digits, 2, Limits(self._meter.left()))
+        self._meter.check_time()
+        if not stats.found:
+            return Step(FAILS, STUCK, "search", "no way to go on keeps every rule", 0)
+        cells = np.flatnonzero(position.candidates).tolist()
+        cell = min(cells, key=lambda each: int(position.candidates[each]).bit_count())
+        choice = cell, int(truth[cell])
+        if stats.found > 1:
+            return self._chosen(position, choice)
+        position.place(*choice)
+        text = f"no technique applies; only if {self._is(choice)} can the board be finished"
+        return Step(PLACES, STUCK, "search", text, 0, choice)
 
     def _is(self, choice: Choice) -> str:
         return f"{self._explainer.cell(choice[0])} is {self._explainer.digit(choice[1])}"

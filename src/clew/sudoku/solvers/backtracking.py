@@ -95,9 +95,18 @@ class TracedBacktracker(Backtracker):
 
     def moves(self) -> Iterator[int]:
         row, col = divmod(self.blanks[self.filled], self._board.layout.side)
-        for entry in map(_Entry, super().moves()):
+        for entry in map(_Entry, filter(self._keeps_variant, super().moves())):
             entry.text = f"{self._board.symbols[entry]} in r{row + 1}c{col + 1}"
             yield entry
+
+    def _keeps_variant(self, digit: int) -> bool:
+        layout, cell = self._board.layout, self.blanks[self.filled]
+        if not layout.variant.has_rules:
+            return True
+        digits = [*self.digits[:cell], digit, *self.digits[cell + 1 :]]
+        return digit not in map(digits.__getitem__, layout.peers[cell].tolist()) and not any(
+            cell in each.cells and each.is_broken(digits, layout.side) for each in layout.conditions
+        )
 
     def scene(self, state: str) -> Scene:
         digits = digits_in(state)
@@ -107,11 +116,14 @@ class TracedBacktracker(Backtracker):
 
 @contextmanager
 def engine(board: Puzzle, meter: Meter, trace: Trace | None) -> Iterator[Engine]:
-    """For a board whose clues do not clash. Unless it is watched, it is compiled."""
+    """For a board whose clues do not clash. Unless it is watched or a variant, it is compiled."""
     if trace is None:
         from clew.compiler.compiled_problem import Compiled  # It is slow to import.
 
-        yield Compiled(Backtracker(board)).__clew_engine__(meter, None)
+        if board.layout.variant.has_rules:
+            yield Engine(TracedBacktracker(board), meter, None)
+        else:
+            yield Compiled(Backtracker(board)).__clew_engine__(meter, None)
         return
     try:
         yield Engine(TracedBacktracker(board), meter, trace)

@@ -1,30 +1,15 @@
-"""A board of any layout on the constraint core. Cell `c` is variable `c`."""
+"""A board of any layout on the constraint core."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
-from clew.constraints.cdcl.formula import Rules
-from clew.constraints.encoding import Encoding
 from clew.constraints.solver import Solver
 from clew.core.limits import UNLIMITED, Limits
 from clew.native.arrays import UInt8s
 from clew.sudoku.layout import Layout
 from clew.sudoku.solvers import StatsArray
-
-
-@lru_cache(maxsize=16)
-def rules_of(layout: Layout) -> Rules:
-    encoding, side = Encoding(), layout.side
-    for _ in range(side * side):
-        encoding.variable(side)
-    for cell, seen in enumerate(layout.sees):
-        encoding.differs_from(cell, np.flatnonzero(seen).tolist())
-    for house in layout.houses.tolist():
-        for digit in range(side):
-            encoding.clause([2 * (cell * side + digit) for cell in house])
-    return encoding.rules()
+from clew.sudoku.solvers.encoding import rules_of
 
 
 class CdclSolver:

@@ -26,8 +26,8 @@ TWO_KINDS = "it may be Sudoku or {}; say --as sudoku or --as {} (kind=)"
 # A board's text ends with this if it needs to, so that it is not solved by other rules.
 OWN_REGIONS = "# Its own regions are not shown."
 REGIONS_LOST = (
-    "this Sudoku has regions of its own, which text does not hold; save it as .json, or in Python "
-    "give regions="
+    "this Sudoku has rules or regions of its own, which text does not hold; save it as .json, or "
+    "in Python give regions="
 )
 
 

@@ -3,6 +3,7 @@
 import { pixelOf } from "./camera.js";
 import { outline } from "./hexes.js";
 import { drawArrows, drawBars } from "./links.js";
+import { drawMarking } from "./markings.js";
 import { wallWidth } from "./thin_walls.js";
 import { color } from "../ui/theme.js";
 import { stroke, Polyline, pathWidth } from "./polyline.js";
@@ -12,6 +13,7 @@ const SMALLEST_TEXT = 5;
 const CELL_TINT = 0.24;
 
 const isEnd = (role) => role === "start" || role === "goal";
+const layerOf = ({ kind, size }) => (size ? "marking" : kind); // Strokes and notes keep their order.
 const polylines = new WeakMap();
 
 /** From the bottom up. Faint walls go beneath firm ones. */
@@ -19,6 +21,7 @@ const PAINTERS = [
   ["cell", drawCell],
   ["wall", (context, frame, shape) => shape.role === "muted" && drawWalls(context, frame, shape)],
   ["wall", (context, frame, shape) => shape.role !== "muted" && drawWalls(context, frame, shape)],
+  ["marking", drawMarking],
   ["bar", drawBars],
   ["arrow", drawArrows],
   ["line", drawLine],
@@ -30,7 +33,7 @@ export function drawShapes(context, frame, shapes) {
   const has = (wanted) => shapes.some(({ kind, role }) => kind === wanted && !isEnd(role));
   const hasBeads = has("line") && has("disc"); // The discs then leave room for the lines.
   for (const [kind, paint] of PAINTERS) {
-    for (const shape of shapes) if (shape.kind === kind) paint(context, frame, shape, hasBeads);
+    for (const shape of shapes) if (layerOf(shape) === kind) paint(context, frame, shape, hasBeads);
   }
 }
 

@@ -2,6 +2,9 @@
 
 import { el, fill } from "../../player/ui/dom.js";
 import { clamp } from "../../player/ui/format.js";
+import { markingsOf } from "./sudoku_markings.js";
+
+const shapeOf = ({ side, box, variant }) => `${side} ${box} ${variant?.document}`;
 
 export class SudokuGrid {
   selected = 0;
@@ -18,9 +21,9 @@ export class SudokuGrid {
 
   /** `clashes` has a flag for each cell, and `hinted` is a cell or null. */
   show(play, clashes, hinted) {
-    const { side, box, symbols, clues, entries, marks } = play;
+    const { side, symbols, clues, entries, marks } = play;
     this.#shown = [play, clashes, hinted];
-    if (this.#shape !== `${side} ${box}`) this.#build(side, box);
+    if (this.#shape !== shapeOf(play)) this.#build(play);
     const digitOf = (cell) => clues[cell] || entries[cell];
     const [ownRow, ownCol] = [Math.floor(this.selected / side), this.selected % side];
     this.#cells.forEach((node, cell) => {
@@ -44,7 +47,7 @@ export class SudokuGrid {
           null,
           pencilled.map((text) => el("i", null, text)),
         );
-      fill(node, digit ? symbols[digit] : notes || null);
+      fill(node, digit ? el("span.digit", null, symbols[digit]) : notes || null);
       const content = digit ? `${symbols[digit]}${clues[cell] ? ", a clue" : ""}` : "empty";
       const remarks = [
         notes && `pencilled ${pencilled.filter(Boolean).join(" ")}`,
@@ -77,11 +80,16 @@ export class SudokuGrid {
     this.focus();
   }
 
-  #build(side, [height, width]) {
-    [this.#shape, this.selected, this.#cells] = [`${side} ${[height, width]}`, 0, []];
+  #build(play) {
+    const { side, box, variant } = play;
+    [this.#shape, this.selected, this.#cells] = [shapeOf(play), 0, []];
+    const areaOf = (row, col) =>
+      variant?.areas[row * side + col] ?? `${Math.floor(row / box[0])} ${Math.floor(col / box[1])}`;
     const cellAt = (row, col) => {
       const cell = row * side + col;
-      const edges = `${row % height ? "" : ".is-box-top"}${col % width ? "" : ".is-box-left"}`;
+      const top = row && areaOf(row - 1, col) === areaOf(row, col) ? "" : ".is-box-top";
+      const left = col && areaOf(row, col - 1) === areaOf(row, col) ? "" : ".is-box-left";
+      const edges = `${top}${left}${variant?.shaded.includes(cell) ? ".is-shaded" : ""}`;
       this.#cells[cell] = el(`div${edges}`, { role: "gridcell", onfocus: () => this.select(cell) });
       return this.#cells[cell];
     };
@@ -96,7 +104,9 @@ export class SudokuGrid {
         ),
       ),
     );
-    this.element.style.setProperty("--side", side);
+    if (variant) this.element.append(markingsOf(side, variant.shapes));
+    this.element.classList.toggle("has-notes", Boolean(variant?.shapes.length));
+    this.element.style.setProperty("--side", side + 2 * (variant?.margin ?? 0));
     this.element.style.setProperty("--marks", Math.ceil(Math.sqrt(side)));
   }
 }

@@ -16,15 +16,17 @@ import { ask } from "../shell/server.js";
 import { Work } from "../work/work.js";
 
 const SIDES = Object.fromEntries([4, 6, 9, 12, 16, 25].map((side) => [side, `${side} × ${side}`]));
+const VARIANTS = { "": "Classic", killer: "Killer", x: "X", jigsaw: "Jigsaw", windoku: "Windoku" };
 
 /** A *play* is a board with the player's `entries` and pencil `marks`, a bit for each digit. */
 export function workOn(
-  { side, box, symbols, clues, entries, marks },
+  { side, box, symbols, clues, entries, marks, variant },
   facts,
   isSettingClues = false,
 ) {
   const play = {
     ...{ side, box, symbols, isSettingClues },
+    ...(variant && { variant }),
     clues: clues.slice(),
     entries: entries?.slice() ?? new Uint8Array(side * side),
     marks: marks?.slice() ?? new Int32Array(side * side),
@@ -32,7 +34,8 @@ export function workOn(
   return new Work("sudoku", play, { name: "Sudoku", ...facts });
 }
 
-const partOf = ({ box, clues }) => `${box} ${clues}`;
+/** What tells one puzzle from another. */
+export const partOf = ({ box, clues, variant }) => `${box} ${clues}${variant?.document ?? ""}`;
 
 export class SudokuMaker {
   #onWork;
@@ -47,12 +50,14 @@ export class SudokuMaker {
     this.#onWork = onWork;
     const named = Object.fromEntries(levels.map((level) => [level, capitalized(level)]));
     const [side, level] = [select(SIDES, 9), select(named, "medium")];
-    const design = () => ({ side: Number(side.value), level: level.value });
+    const kind = select(VARIANTS, "");
+    const design = () => ({ side: Number(side.value), level: level.value, variant: kind.value });
     const generate = async () => onWork(workOn(await ask("sudoku-generate", design())));
     const blank = async () => onWork(workOn(await ask("sudoku-blank", design()), {}, true));
     this.element = group(
       "New board",
       row(field("Size", side), field("Level", level)),
+      field("Rules", kind),
       row(
         button("Generate", once(generate)),
         button("Type", once(blank)),
@@ -127,7 +132,7 @@ export class SudokuMaker {
       );
     const dialog = showDialog(
       "Paste a Sudoku",
-      field("A line of 81 cells, or a grid, with . or 0 for a blank", text),
+      field("A line of 81 cells, or a grid, with . or 0 for a blank; or an f-puzzles link", text),
       fault,
       button("Use this board", submit, { isPrimary: true }),
     );

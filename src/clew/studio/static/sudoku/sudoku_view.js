@@ -8,7 +8,7 @@ import { History, historyKey, undoButtons } from "../work/history.js";
 import { clearError } from "../shell/notices.js";
 import { ask, coalesced } from "../shell/server.js";
 import { SudokuGrid } from "./sudoku_grid.js";
-import { SudokuMaker, workOn } from "./sudoku_maker.js";
+import { partOf, SudokuMaker, workOn } from "./sudoku_maker.js";
 import { Typing } from "./sudoku_typing.js";
 import { startWatching } from "../watch/watch.js";
 
@@ -38,6 +38,7 @@ export class SudokuView {
   #choices;
   #facts = el("span.aside");
   #status = statusLine();
+  #rules = el("div.rules");
   #keypad = el("div.keypad", { role: "group", "aria-label": "Digits" });
   #hint = el("div.hint", { "aria-live": "polite" });
   #pencil = button("Pencil", () => this.#togglePencil(), { symbol: "pencil" });
@@ -61,6 +62,7 @@ export class SudokuView {
       groups: [
         group(
           "Play",
+          this.#rules,
           this.#keypad,
           row(this.#pencil, erase),
           row(undoButtons(this.#history), hint),
@@ -177,8 +179,13 @@ export class SudokuView {
   }
 
   #changed() {
-    const { symbols, isSettingClues } = this.#play;
+    const { symbols, isSettingClues, variant } = this.#play;
     this.#maker.describe(this.work);
+    fill(
+      this.#rules,
+      (variant?.rules ?? []).map((rule) => el("p", null, rule)),
+      variant?.ruleset ? el("p.aside", null, `The setter wrote: ${variant.ruleset}`) : null,
+    );
     if (this.#keypad.textContent !== symbols.slice(1).join("")) {
       fill(
         this.#keypad,
@@ -217,11 +224,11 @@ export class SudokuView {
 
   async #askForLevel() {
     const play = this.#play;
-    if (this.#described === `${play.box} ${play.clues}`) return;
+    if (this.#described === partOf(play)) return;
     this.#described = null;
     write(this.#facts, "");
     const { count, level } = await ask("sudoku-describe", play);
-    this.#described = `${play.box} ${play.clues}`;
+    this.#described = partOf(play);
     write(this.#facts, [level, SOLUTIONS[count]].filter(Boolean).join(", "));
   }
 
