@@ -93,7 +93,7 @@ def cells_with(**first):
         (MAP | {"maze": MAZE, "diagonal": True}, "no diagonal steps"),
         ({key: MAP[key] for key in MAP if key != "costs"}, "no 'costs'"),
         ([MAP, 3], "item 2"),
-        (BLANK | {"antiknight": True, "arrow": []}, "cannot solve by: antiknight$"),
+        (BLANK | {"antiqueen": True, "arrow": []}, "cannot solve by: antiqueen$"),
         (BLANK | cells_with(givenPencilMarks=[1, 2]), "cannot solve by"),
         (BLANK | cells_with(value=5, given=True), "row 1, column 1 holds 5"),
         (BLANK | cells_with(value=1), '"given": true'),

@@ -19,7 +19,7 @@ from clew.constraints.cdcl.formula import (
     assign,
     watch,
 )
-from clew.native.bits import as_int64, unsigned
+from clew.native.bits import as_int64, prefetch, unsigned
 from clew.native.kernel import helper
 
 
@@ -75,6 +75,7 @@ def _visit_watches(formula: Formula, false: int) -> int:
     while link != END:
         clause, which = unsigned(link >> 1), link & 1
         link = as_int64(arena[clause + NEXT + which])
+        prefetch(arena, (link >> 1) + LITERALS)
         first = clause + LITERALS
         other = unsigned(arena[first + (which ^ 1)])
         if not conflict and values[other] != TRUE:
@@ -105,14 +106,14 @@ def load_clauses(formula: Formula) -> bool:
 
 @helper
 def _load_clause(formula: Formula, start: int, end: int) -> bool:
-    first, size = formula.state[0].end + LITERALS, 0
+    first, size, highest = formula.state[0].end + LITERALS, 0, FALSE
     for index in range(start, end):
         literal = unsigned(formula.rules.clauses[unsigned(index)])
-        if formula.values[literal] == TRUE:
-            return True
-        if formula.values[literal] == 0:
-            formula.arena[first + size] = literal
-            size += 1
+        value = as_int64(formula.values[literal])
+        formula.arena[unsigned(first + size)] = literal
+        size, highest = size + as_int64(value == 0), max(highest, value)
+    if highest == TRUE:
+        return True
     if size and not add_clause(formula, size, 0):
         assign(formula, as_int64(formula.arena[first]), NO_REASON)
     return size > 0
