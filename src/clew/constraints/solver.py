@@ -43,6 +43,7 @@ class Solver:
             marks=np.zeros(atoms, np.bool_),
             starts=np.empty(atoms + 1, np.int32),
             open=np.empty(atoms, np.int32),
+            open_counts=np.empty(atoms + 1, np.int32),
             scratch=np.empty(atoms + MAX_GLUE + 1, np.int32),
             queue=np.arange(propagators, dtype=np.int32),
             is_queued=np.ones(propagators, np.bool_),

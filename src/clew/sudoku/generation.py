@@ -7,9 +7,7 @@ raw bits whose sequence NumPy keeps fixed, so that neither threads nor versions 
 import secrets
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from copy import copy
 from itertools import count as counter
-from typing import Self
 
 import numpy as np
 
@@ -136,16 +134,11 @@ class SudokuGenerator:
         if self._variant == "jigsaw":
             layout = jigsaw(self._layout, rng)
             has_straight_region = len(layout.rules) < 3 * layout.side
-            return [] if has_straight_region else SudokuGenerator._with_clues(self._on(layout), rng)
-        return self._with_clues(rng)
-
-    def _on(self, layout: Layout) -> Self:
-        other = copy(self)
-        vars(other).update(_layout=layout)
-        return other
+            return [] if has_straight_region else self._with_clues(layout, rng)
+        return self._with_clues(self._layout, rng)
 
     def _killers(self, rng: np.random.PCG64) -> list[Sudoku]:
-        if not len(solutions := self._full_boards(rng)):
+        if not len(solutions := self._full_boards(self._layout, rng)):
             return []
         solution, hardest = solutions[0], LEVELS[self._level or "expert"]
         blank = np.zeros_like(solution)
@@ -165,20 +158,22 @@ class SudokuGenerator:
         )
         return [board] if self._level in (None, board.level) else []
 
-    def _with_clues(self, rng: np.random.PCG64) -> list[Sudoku]:
-        if not len(solutions := self._full_boards(rng)):
+    def _with_clues(self, layout: Layout, rng: np.random.PCG64) -> list[Sudoku]:
+        if not len(solutions := self._full_boards(layout, rng)):
             return []
         orders = _shuffles(rng, len(solutions), len(self._orbits))
         hardest = LEVELS.get(self._level or "extreme", STUCK)
-        if self._layout.is_classic or hardest == STUCK:
-            puzzles = self._remove_clues_by_search(solutions, orders)
+        if layout.is_classic or hardest == STUCK:
+            puzzles = self._remove_clues_by_search(layout, solutions, orders)
         else:
             pairs = zip(solutions, orders, strict=True)
-            puzzles = np.array([self._remove_clues_by_logic(*pair, hardest) for pair in pairs])
+            puzzles = np.array(
+                [self._remove_clues_by_logic(layout, *pair, hardest) for pair in pairs]
+            )
         boards = []
         for puzzle, solution in zip(puzzles, solutions, strict=True):
-            if self._level is None or level_needed(self._layout, puzzle) == self._level:
-                boards.append(Sudoku(Puzzle(self._layout, puzzle.copy(), solution=solution.copy())))
+            if self._level is None or level_needed(layout, puzzle) == self._level:
+                boards.append(Sudoku(Puzzle(layout, puzzle.copy(), solution=solution.copy())))
         return boards
 
     def _distinct(
@@ -209,9 +204,9 @@ class SudokuGenerator:
             finally:
                 self._limits.deadline = 0  # The threads give up at once.
 
-    def _full_boards(self, rng: np.random.PCG64) -> UInt8s:
+    def _full_boards(self, layout: Layout, rng: np.random.PCG64) -> UInt8s:
         """Scatter boxes that do not constrain each other, solve, and rename the digits."""
-        layout, count = self._layout, self._block_size
+        count = self._block_size
         side, (height, width) = layout.side, layout.box or (1, 1)
         clues = np.zeros((count, side * side), np.uint8)
         if layout.further:  # No boxes are free of each other, so scatter one of each digit.
@@ -219,37 +214,39 @@ class SudokuGenerator:
             np.put_along_axis(clues, cells, np.arange(1, side + 1, dtype=np.uint8), axis=1)
         for step in range(0 if layout.further else min(height, width)):
             clues[:, layout.houses[step * (height + 1)]] = 1 + _shuffles(rng, count, side)
-        all_stats, boards = self._solved(clues, 1, FILL_NODES if layout.further else None)
+        all_stats, boards = self._solved(layout, clues, 1, FILL_NODES if layout.further else None)
         names = np.pad(1 + _shuffles(rng, count, side), ((0, 0), (1, 0))).astype(np.uint8)
         renamed: UInt8s = np.take_along_axis(names, boards, axis=1)[all_stats["found"] > 0]
         return renamed
 
-    def _remove_clues_by_search(self, solutions: UInt8s, orders: Ints) -> UInt8s:
+    def _remove_clues_by_search(self, layout: Layout, solutions: UInt8s, orders: Ints) -> UInt8s:
         puzzles, every = solutions.copy(), np.arange(len(solutions))[:, None]
         for orbits in orders.T:
             fewer = puzzles.copy()
             fewer[every, self._orbits[orbits]] = 0
-            all_stats, _ = self._solved(fewer, 2, None if self._layout.side <= 9 else PROOF_NODES)
+            all_stats, _ = self._solved(layout, fewer, 2, None if layout.side <= 9 else PROOF_NODES)
             is_unique = (all_stats["found"] == 1) & (all_stats["complete"] == 1)
             puzzles[is_unique] = fewer[is_unique]
         return puzzles
 
-    def _remove_clues_by_logic(self, solution: UInt8s, order: Ints, hardest: int) -> UInt8s:
+    def _remove_clues_by_logic(
+        self, layout: Layout, solution: UInt8s, order: Ints, hardest: int
+    ) -> UInt8s:
         """On other boards a level may be too rare to wait for, so none is let pass it."""
         puzzle = solution.copy()
         for orbit in self._orbits[order]:
             self._limits.check_time()
             puzzle[orbit] = 0
-            position = PencilBoard(self._layout, puzzle)
+            position = PencilBoard(layout, puzzle)
             # Once these cells are found again, the rest follows as it did before.
             if any(position.run(hardest, cell).ending == STUCK for cell in orbit.tolist()):
                 puzzle[orbit] = solution[orbit]
         return puzzle
 
     def _solved(
-        self, puzzles: UInt8s, limit: int, max_nodes: int | None
+        self, layout: Layout, puzzles: UInt8s, limit: int, max_nodes: int | None
     ) -> tuple[StatsArray, UInt8s]:
-        answers = solve_batch(self._layout, puzzles, limit, Limits(self._limits.left(), max_nodes))
+        answers = solve_batch(layout, puzzles, limit, Limits(self._limits.left(), max_nodes))
         self._limits.check_time()
         return answers
 

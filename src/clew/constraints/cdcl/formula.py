@@ -57,7 +57,6 @@ class SolverState:
     explanation: int  # In the arena, where a propagator's reason is written out.
     conflict: int  # The reason of the last.
     clashing: int  # With a conflict between rivals, the second.
-    live: int  # The length of `open`.
     saves_phases: int  # Otherwise each decision gives a variable a value.
     bump: float
     restart_at: int
@@ -85,6 +84,7 @@ class Formula(NamedTuple):
     marks: Bools
     starts: Int32s  # By level: where on the trail its decision is.
     open: Int32s  # The atoms that the facts leave undecided.
+    open_counts: Int32s  # By level: how many of those, from the first, may have no value.
     scratch: Int32s
     queue: Int32s
     is_queued: Bools
@@ -94,11 +94,15 @@ class Formula(NamedTuple):
 @helper
 def assign(formula: Formula, literal: int, reason: int) -> None:
     state, literal = formula.state[0], unsigned(literal)
+    place, level = (
+        unsigned(state.assigned),
+        as_int64(state.level),
+    )  # Before any store may alias them.
     formula.values[literal], formula.values[literal ^ 1] = TRUE, FALSE
-    formula.levels[literal >> 1], formula.reasons[literal >> 1] = state.level, reason
-    formula.places[literal >> 1] = state.assigned
-    formula.trail[unsigned(state.assigned)] = literal
-    state.assigned += 1
+    formula.levels[literal >> 1], formula.reasons[literal >> 1] = level, reason
+    if len(formula.queue):  # Only propagators ask.
+        formula.places[literal >> 1] = place
+    formula.trail[place], state.assigned = literal, place + 1
 
 
 @helper

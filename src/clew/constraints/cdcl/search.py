@@ -20,7 +20,7 @@ from clew.constraints.cdcl.formula import (
 from clew.constraints.cdcl.propagation import load_clauses, propagate
 from clew.constraints.cdcl.propagators import run_next, wake
 from clew.native.arrays import Int32s
-from clew.native.bits import as_int64, float_bits, lowest_bit, unsigned
+from clew.native.bits import as_int64, lowest_bit, unsigned
 from clew.native.kernel import helper, kernel
 
 WORK_AT_ONCE = 2**22  # Some milliseconds' worth.
@@ -42,14 +42,16 @@ def begin(formula: Formula, facts: Int32s, explanation: int, saves_phases: bool)
         if not state.complete:
             state.conflict = propagate(formula)
             state.complete = state.conflict != NO_REASON or not (is_loaded or load_clauses(formula))
+    live = 0
     for variable in range(len(firsts) - 1):
-        first = as_int64(state.live)
+        first = live
         for atom in range(firsts[variable], firsts[variable + 1]):
             if formula.values[2 * atom] == 0:
-                formula.open[state.live] = atom
-                state.live += 1
-        for index in range(first, state.live):  # At first, branch on the fewest choices.
-            formula.activities[formula.open[index]] = 1 / (state.live - first)
+                formula.open[live] = atom
+                live += 1
+        for index in range(first, live):  # At first, branch on the fewest choices.
+            formula.activities[formula.open[index]] = 1 / (live - first)
+    formula.open_counts[0] = live
     state.given_end, state.bump = state.end, 1.0
     state.restart_at = RESTART_UNIT
     _reduce_at(formula, state.end + FIRST_MEMORY)
@@ -106,16 +108,21 @@ def _propagate_once(formula: Formula) -> None:
 @helper
 def _decide(formula: Formula) -> bool:
     """Branch on the open atom of highest VSIDS activity, if any is open."""
-    state, best, most = formula.state[0], -1, -1
-    for index in range(state.live if state.assigned < len(formula.trail) else 0):
-        atom = unsigned(formula.open[index])
-        # Without a branch on the value, which could not be predicted.
-        activity = float_bits(formula.activities[atom]) | -as_int64(formula.values[2 * atom] & 1)
-        if activity > most:
+    state, atoms, best, most = formula.state[0], formula.open, -1, -1.0
+    index, count = 0, as_int64(formula.open_counts[state.level])
+    state.work += count
+    while index < count:
+        atom = unsigned(atoms[unsigned(index)])
+        if formula.values[2 * atom]:  # It is set aside until this level is undone.
+            count -= 1
+            atoms[unsigned(index)], atoms[unsigned(count)] = atoms[unsigned(count)], atom
+            continue
+        activity, index = formula.activities[atom], index + 1
+        if activity >= most and (activity > most or atom < best):
             best, most = atom, activity
-    state.work += state.live
     if best < 0:
         return False
+    formula.open_counts[state.level] = formula.open_counts[state.level + 1] = count
     state.level += 1
     formula.starts[state.level] = state.assigned
     assign(formula, 2 * best + (state.saves_phases != 0 and not formula.phases[best]), NO_REASON)
