@@ -105,7 +105,7 @@ export class SudokuGrid {
       ),
     );
     if (variant) this.element.append(markingsOf(side, variant.shapes));
-    this.element.classList.toggle("has-notes", Boolean(variant?.shapes.length));
+    this.element.classList.toggle("has-notes", Boolean(variant?.shapes.some(({ text }) => text)));
     this.element.style.setProperty("--side", side + 2 * (variant?.margin ?? 0));
     this.element.style.setProperty("--marks", Math.ceil(Math.sqrt(side)));
   }
