@@ -27,7 +27,7 @@ def test_a_saved_trace_opens_whole(saved):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda document: document.update(version=2), "version 2.*upgrade"),
+        (lambda document: document.update(version=3), "version 3.*upgrade"),
         (lambda document: document.update(version=0), "no such version"),
         (lambda document: document.update(words="north"), "no list"),
         (lambda document: document["events"]["node"].__setitem__(0, 0.5), "node is no fit"),

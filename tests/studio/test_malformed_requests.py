@@ -34,6 +34,9 @@ def good_requests(address):
     design = {"side": 4, "level": "easy"}
     file = {"name": "a.txt", "data": np.frombuffer(b"S.#\n..G\n", np.uint8)}
     run = ask(address, "puzzle-watch", **game)["run"]
+    outline = {"shape": "hex", "rows": 2, "cols": 3, "method": "prim", "loops": 0, "watch": True}
+    outline |= {"ends": "corners"}
+    shaped = {"document": ask(address, "shaped-generate", **outline)["maze"]["document"]}
     return {
         "run-page": {"runs": [run], "title": "A"},  # First, before later runs take its place.
         "run-states": {"run": run, "nodes": [0]},
@@ -46,6 +49,10 @@ def good_requests(address):
         "map-watch": maze | {"aim": "any", "method": "backtrack"},
         "maze-generate": {"rows": 2, "cols": 3, "method": "prim", "loops": 0, "watch": True},
         "maze-thicken": maze,
+        "shaped-generate": outline | {"word": None, "picture": None, "level": None},
+        "shaped-save": shaped | {"form": "pdf"},
+        "shaped-show": shaped | {"start": [0, 1], "goal": [1, 1]},
+        "shaped-watch": shaped | {"aim": "all", "method": "backtrack"},
         **dict.fromkeys(["puzzle-position", "puzzle-solve", "puzzle-watch"], game),
         **dict.fromkeys(["sudoku-check", "sudoku-describe", "sudoku-hint", "sudoku-save"], board),
         **dict.fromkeys(["sudoku-blank", "sudoku-generate"], design),

@@ -18,6 +18,7 @@ from clew.core.display import mime_bundle
 from clew.core.errors import InputError, one_of, whole_number
 from clew.core.layout import SQUARES, Layout
 from clew.core.messages import counted
+from clew.core.tiling import Tiling
 
 Point = tuple[float, float]
 
@@ -57,6 +58,9 @@ class SceneContent:
     backdrop: NDArray[np.uint8] | None = None
     shapes: list[Shape] = field(default_factory=list)
     layout: Layout = SQUARES
+    # A shaped maze's cells, which lie anywhere among the scene's own. They are a trace's nodes.
+    tiling: Tiling | None = None
+    tints: NDArray[np.uint8] | None = None  # An RGB colour for each of those.
 
     def add_walls(self, ends: NDArray[np.float64], role: str = "wall") -> None:
         """Many at once, from an `(n, 2, 2)` array of their ends, which is not copied."""
@@ -211,5 +215,5 @@ def with_shapes(scene: Scene, shapes: Iterable[Shape]) -> Scene:
     other = Scene(scene.rows, scene.cols)
     old, new = content_of(scene), content_of(other)
     new.shades, new.backdrop, new.shapes = old.shades, old.backdrop, [*shapes]
-    new.layout = old.layout
+    new.layout, new.tiling = old.layout, old.tiling
     return other

@@ -1,6 +1,7 @@
 """Mazes whose walls lie between their cells: making them, and measuring how hard they are.
 
-Cells and headings are those of `clew.grid`, whose searches a maze uses.
+Cells and headings are those of `clew.grid`, whose searches a maze uses. Mazes of other shapes are
+in `shaped`.
 
 Notation
     passage     The lack of a wall between two cells. A cell's passages are a bit for each heading.
@@ -12,5 +13,6 @@ Notation
 
 from clew.maze.generation import generate, generate_many
 from clew.maze.maze import Maze
+from clew.maze.shaped.maze import ShapedMaze
 
-__all__ = ["Maze", "generate", "generate_many"]
+__all__ = ["Maze", "ShapedMaze", "generate", "generate_many"]

@@ -69,7 +69,9 @@ class MazeBuilder:
     """The scratch memory for making mazes of one design, one after another."""
 
     def __init__(self, spec: MazeSpec) -> None:
-        self.spec = spec
+        self.spec, self.method, self.loops = spec, spec.method, spec.loops
+        self.cells, self.size = spec.rows * spec.cols, f"{spec.rows} x {spec.cols} cells"
+        self.spare = most_loops(spec.rows, spec.cols)
         self._state = new_state(spec.rows, spec.cols)
         self._inside = self._state.marks.reshape(-1, self._state.width)[INSIDE]
 

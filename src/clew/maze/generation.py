@@ -6,42 +6,82 @@ repeats goes through them in turn.
 """
 
 import secrets
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from hashlib import blake2b
 from itertools import chain
 from itertools import count as counter
-from typing import TypeVar
+from typing import Literal, TypeVar, overload
+
+from numpy.typing import ArrayLike
 
 from clew.core.errors import InputError, one_of, whole_number
+from clew.core.files import FilePath
+from clew.core.scene import content_of, with_shapes
 from clew.core.trace.trace import Trace, restart, trace_for
-from clew.grid.grid import model_of
-from clew.maze.builder import MazeBuilder, RawMaze, checked_spec
+from clew.maze.builder import RawMaze
 from clew.maze.count_limit import check_count
+from clew.maze.design import builder_for
 from clew.maze.levels import LEVELS, difficulties_at
 from clew.maze.maze import Maze
+from clew.maze.shaped.maze import ShapedMaze
 from clew.parallel.pool.worker_pool import WorkerPool
 
 DEFAULT_METHOD, DEFAULT_ENDS = "backtracker", "corners"
 BLOCK_CELLS = 2**17
 # No new maze is expected after this many repeats in a row, plus some for each maze made.
 MAX_REPEATS, REPEATS_A_MAZE = 20_000, 20
+AnyMaze = Maze | ShapedMaze
 Rendered = TypeVar("Rendered")
-Task = tuple["MazeGenerator", Callable[[Maze], Rendered]]  # What a worker is sent.
+Task = tuple["MazeGenerator", Callable[[AnyMaze], Rendered]]  # What a worker is sent.
 
 
+@overload
+def generate(
+    rows: int,
+    cols: int | None = ...,
+    *,
+    shape: Literal["square"] = ...,
+    mask: None = ...,
+    word: None = ...,
+    method: str = ...,
+    loops: int = ...,
+    ends: str = ...,
+    level: str | None = ...,
+    seed: int | None = ...,
+    trace: bool | Trace = ...,
+) -> Maze: ...
+@overload
+def generate(
+    rows: int,
+    cols: int | None = ...,
+    *,
+    shape: str = ...,
+    mask: FilePath | ArrayLike | None = ...,
+    word: str | None = ...,
+    method: str = ...,
+    loops: int = ...,
+    ends: str = ...,
+    level: str | None = ...,
+    seed: int | None = ...,
+    trace: bool | Trace = ...,
+) -> AnyMaze: ...
 def generate(
     rows: int,
     cols: int | None = None,
     *,
+    shape: str = "square",
+    mask: FilePath | ArrayLike | None = None,
+    word: str | None = None,
     method: str = DEFAULT_METHOD,
     loops: int = 0,
     ends: str = DEFAULT_ENDS,
     level: str | None = None,
     seed: int | None = None,
     trace: bool | Trace = False,
-) -> Maze:
-    """A random maze, with a `start` and a goal.
+) -> AnyMaze:
+    """A random maze, with a `start` and a goal. With a shape, mask or word it is a `ShapedMaze`.
 
     With `trace`, `maze.trace` tells how it was carved. Its board is the finished maze, and its
     nodes are cells. To play it, begin with every wall standing: an `enter` event with a parent
@@ -52,6 +92,9 @@ def generate(
     Args:
         rows: The height in cells.
         cols: The width in cells, or None for a square.
+        shape: Of the cells: `"square"`, `"hex"`, `"triangle"`, or `"round"` for `rows` rings.
+        mask: Keep only the cells in a picture's dark shape, or those where an array is true.
+        word: Keep only the cells in these letters.
         method: `"backtracker"`, `"kruskal"`, `"prim"`, `"wilson"` or `"eller"`.
         loops: Remove this many extra walls. With none, one route joins any two cells.
         ends: `"corners"`, or `"farthest"` for the two cells that are most moves apart.
@@ -67,28 +110,57 @@ def generate(
         'EEESSEE'
     """
     filled = trace_for(trace)
-    generator = MazeGenerator(rows, cols, 1, method, loops, ends, level, seed)
-    raw = next(generator.raw_mazes())
-    maze = generator.finish(raw)
-    if filled is not None:  # The one that was picked is made again, and the rest leave no trace.
-        log = restart(filled, method, model_of(maze).cost_map.scene())
-        generator.builder.raw(generator.seed, raw.number, log)
-        maze.trace = filled
-    return maze
+    design = method, loops, ends, level, seed, shape, mask, word
+    return _with_warning(MazeGenerator(rows, cols, 1, *design)).first(filled)
 
 
+@overload
 def generate_many(
     rows: int,
     cols: int | None,
     count: int,
     *,
+    shape: Literal["square"] = ...,
+    mask: None = ...,
+    word: None = ...,
+    method: str = ...,
+    loops: int = ...,
+    ends: str = ...,
+    level: str | None = ...,
+    seed: int | None = ...,
+    executor: object = ...,
+) -> Iterator[Maze]: ...
+@overload
+def generate_many(
+    rows: int,
+    cols: int | None,
+    count: int,
+    *,
+    shape: str = ...,
+    mask: FilePath | ArrayLike | None = ...,
+    word: str | None = ...,
+    method: str = ...,
+    loops: int = ...,
+    ends: str = ...,
+    level: str | None = ...,
+    seed: int | None = ...,
+    executor: object = ...,
+) -> Iterator[AnyMaze]: ...
+def generate_many(
+    rows: int,
+    cols: int | None,
+    count: int,
+    *,
+    shape: str = "square",
+    mask: FilePath | ArrayLike | None = None,
+    word: str | None = None,
     method: str = DEFAULT_METHOD,
     loops: int = 0,
     ends: str = DEFAULT_ENDS,
     level: str | None = None,
     seed: int | None = None,
     executor: object = None,
-) -> Iterator[Maze]:
+) -> Iterator[AnyMaze]:
     """Random mazes, lazily, no two with the same walls.
 
     With the same seed, a smaller count gives the first of them, and `generate` the very first. An
@@ -98,6 +170,9 @@ def generate_many(
         rows: The height in cells.
         cols: The width in cells, or None for a square.
         count: How many to make.
+        shape: Of the cells: `"square"`, `"hex"`, `"triangle"`, or `"round"` for `rows` rings.
+        mask: Keep only the cells in a picture's dark shape, or those where an array is true.
+        word: Keep only the cells in these letters.
         method: As for `generate`.
         loops: Remove this many extra walls. With none, one route joins any two cells.
         ends: `"corners"`, or `"farthest"` for the two cells that are most moves apart.
@@ -112,7 +187,14 @@ def generate_many(
         >>> len({str(maze) for maze in generate_many(2, 2, 4)})
         4
     """
-    return MazeGenerator(rows, cols, count, method, loops, ends, level, seed).mazes(executor)
+    design = method, loops, ends, level, seed, shape, mask, word
+    return _with_warning(MazeGenerator(rows, cols, count, *design)).mazes(executor)
+
+
+def _with_warning(generator: "MazeGenerator") -> "MazeGenerator":
+    if generator.notice:
+        warnings.warn(generator.notice, stacklevel=3)
+    return generator
 
 
 class MazeGenerator:
@@ -126,15 +208,19 @@ class MazeGenerator:
         ends: str = DEFAULT_ENDS,
         level: str | None = None,
         seed: int | None = None,
+        shape: str = "square",
+        mask: object = None,
+        word: str | None = None,
     ) -> None:
-        spec = checked_spec(rows, rows if cols is None else cols, method, loops, ends)
+        self.builder, self.notice = builder_for(
+            (rows, cols), method, loops, ends, shape, mask, word
+        )
         self._count = whole_number("count", count, 0)
-        check_count(self._count, spec)
+        check_count(self._count, self.builder)
         self.seed = secrets.randbits(128) if seed is None else whole_number("seed", seed, 0)
         self._level = None if level is None else one_of("level", level, LEVELS)
-        self.builder = MazeBuilder(spec)
         self._wanted = None if level is None else difficulties_at(level, self.builder)
-        self._block_size = 1 + BLOCK_CELLS // (spec.rows * spec.cols)
+        self._block_size = 1 + BLOCK_CELLS // self.builder.cells
 
     def block(self, number: int) -> Iterator[RawMaze]:
         """Those of a block that are at the level asked for."""
@@ -147,15 +233,27 @@ class MazeGenerator:
         """They never run out, as each level holds a maze of the sample that bounded it."""
         return chain.from_iterable(map(self.block, counter()))
 
-    def finish(self, raw: RawMaze) -> Maze:
+    def finish(self, raw: RawMaze) -> AnyMaze:
         maze = self.builder.finish(raw)
         maze.level = self._level
         return maze
 
-    def mazes(self, executor: object) -> Iterator[Maze]:
+    def first(self, trace: Trace | None) -> AnyMaze:
+        raw = next(self.raw_mazes())
+        maze = self.finish(raw)
+        if trace is not None:  # The one that was picked is made again; the rest leave no trace.
+            scene = maze.scene()
+            board = with_shapes(scene, (s for s in content_of(scene).shapes if s.kind == "wall"))
+            self.builder.raw(self.seed, raw.number, restart(trace, self.builder.method, board))
+            maze.trace = trace
+        return maze
+
+    def mazes(self, executor: object) -> Iterator[AnyMaze]:
         return self.distinct(executor, lambda maze: maze)
 
-    def distinct(self, executor: object, render: Callable[[Maze], Rendered]) -> Iterator[Rendered]:
+    def distinct(
+        self, executor: object, render: Callable[[AnyMaze], Rendered]
+    ) -> Iterator[Rendered]:
         """What `render` makes of each maze. It runs on the workers."""
         made = (_rendered((self, render), raw) for raw in self.raw_mazes())
         if executor is not None:
@@ -174,13 +272,13 @@ class MazeGenerator:
                     raise InputError(self._only_repeats(len(seen), repeats))
 
     def _only_repeats(self, made: int, repeats: int) -> str:
-        rows, cols, method, *_ = self.builder.spec
+        method, size = self.builder.method, self.builder.size
         remedies = "ask for fewer, or for a larger size"
         remedies += ", or leave out the level" * (self._level is not None)
         remedies += ", or use method wilson, which can make any" * (method != "wilson")
         mazes = f"{self._level} mazes" if self._level else "mazes"
         return (
-            f"method {method} made only {made:,} different {mazes} of {rows} x {cols} cells, "
+            f"method {method} made only {made:,} different {mazes} of {size}, "
             f"and then {repeats:,} repeats in a row; {remedies}"
         )
 

@@ -5,7 +5,7 @@ is the same on every run sets the bounds instead.
 """
 
 from clew.core.errors import InputError
-from clew.maze.builder import MazeBuilder
+from clew.maze.design import Builder
 
 # Where each level lies in the sample, in tenths from its easiest maze to its hardest.
 LEVELS = {"easy": (0, 2), "medium": (4, 6), "hard": (8, 10)}
@@ -15,14 +15,13 @@ FEWEST_A_TENTH, MOST_A_TENTH = 1, 30
 UNBOUNDED = 2**62
 
 
-def difficulties_at(level: str, builder: MazeBuilder) -> range:
-    rows, cols = builder.spec[:2]
-    tenth = min(max(SAMPLE_CELLS // (10 * rows * cols), FEWEST_A_TENTH), MOST_A_TENTH)
+def difficulties_at(level: str, builder: Builder) -> range:
+    tenth = min(max(SAMPLE_CELLS // (10 * builder.cells), FEWEST_A_TENTH), MOST_A_TENTH)
     raw_mazes = (builder.raw(SAMPLE_SEED, index) for index in range(10 * tenth + 1))
     sample = sorted(map(builder.difficulty, raw_mazes))
     if sample[0] == sample[-1]:
         raise InputError(
-            f"these mazes of {rows} x {cols} cells are all as hard as each other, so they have no "
+            f"these mazes of {builder.size} are all as hard as each other, so they have no "
             "levels; leave out the level, or choose a larger size or fewer loops"
         )
     low, high = LEVELS[level]

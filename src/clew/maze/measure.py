@@ -6,6 +6,8 @@ hand. It tries the headings in the same order as a grid's, and finds the same ro
 Takes and Kosters, "Determining the Diameter of Small World Networks", 2011.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -76,33 +78,42 @@ class MazeMeasurer:
         return self._progress.item(LENGTH)
 
     def farthest_apart(self, passages: UInt8s, any_cell: int, is_perfect: bool) -> list[int]:
-        """Two cells that no others are more moves apart than, in a maze that is all connected."""
-        first = self.bfs(passages, any_cell).item(-1)
-        ends = [first, self.bfs(passages, first).item(-1)]
-        return sorted(ends if is_perfect else self._improved(passages, ends))
+        return farthest_apart(
+            partial(self.bfs, passages), self._arrays.distances, any_cell, is_perfect
+        )
 
-    def _improved(self, passages: UInt8s, ends: list[int]) -> list[int]:
-        """With loops, the farthest from the farthest need not be best. But each search bounds the
-        eccentricity of every cell, and rules most out (Takes and Kosters).
-        """
-        distances = self._arrays.distances
-        best = eccentricity = distances.item(ends[1])
-        candidates = self._arrays.order[: self._inside.size].copy()
-        least, most = np.zeros_like(candidates), np.full_like(candidates, 2 * best)
-        # A central cell bounds the rest well, and an outer one may set a record.
-        from_middle = True
-        while True:
-            away = distances[candidates]
-            least = np.maximum(least, np.maximum(away, eccentricity - away))
-            most = np.minimum(most, eccentricity + away)
-            candidates, least, most = (each[most > best] for each in (candidates, least, most))
-            if not len(candidates):
-                return ends
-            source = candidates.item(least.argmin() if from_middle else most.argmax())
-            farthest = self.bfs(passages, source).item(-1)
-            if (eccentricity := distances.item(farthest)) > best:
-                best, ends = eccentricity, [source, farthest]
-            from_middle = not from_middle
+
+def farthest_apart(
+    bfs: Callable[[int], Int32s], distances: Int32s, any_cell: int, is_perfect: bool
+) -> list[int]:
+    """Two cells that no others are more moves apart than, in a maze that is all connected.
+
+    `bfs` lists the cells, nearest first, and fills in `distances`. With loops, the farthest from
+    the farthest need not be best. But each search bounds the eccentricity of every cell, and rules
+    most out (Takes and Kosters).
+    """
+    first = bfs(any_cell).item(-1)
+    order = bfs(first)
+    ends = [first, order.item(-1)]
+    if is_perfect:
+        return sorted(ends)
+    best = eccentricity = distances.item(ends[1])
+    candidates = order.copy()
+    least, most = np.zeros_like(candidates), np.full_like(candidates, 2 * best)
+    # A central cell bounds the rest well, and an outer one may set a record.
+    from_middle = True
+    while True:
+        away = distances[candidates]
+        least = np.maximum(least, np.maximum(away, eccentricity - away))
+        most = np.minimum(most, eccentricity + away)
+        candidates, least, most = (each[most > best] for each in (candidates, least, most))
+        if not len(candidates):
+            return sorted(ends)
+        source = candidates.item(least.argmin() if from_middle else most.argmax())
+        farthest = bfs(source).item(-1)
+        if (eccentricity := distances.item(farthest)) > best:
+            best, ends = eccentricity, [source, farthest]
+        from_middle = not from_middle
 
 
 @direct_call

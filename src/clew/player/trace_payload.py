@@ -7,13 +7,14 @@ from clew.core.drawable import has_view
 from clew.core.methods import method_of
 from clew.core.result import Result
 from clew.core.scene import Scene, Shape, content_of, with_shapes
-from clew.core.trace.events import GOAL, KINDS, NOTHING, Events
+from clew.core.trace.events import GOAL, KINDS, NOTHING, Events, nodes_on
 from clew.core.trace.trace import Trace, log_of
 from clew.draw.compose.figures import board_scene
 from clew.draw.compose.request import is_board
 from clew.draw.compose.trace_frames import cells_of
 from clew.player.layers import corner_phrases, layers_of
 from clew.player.scene_payload import clipped, packed_board, packed_shape
+from clew.player.tiling_payload import packed_maze
 from clew.player.verdicts import verdict_in, verdict_of
 from clew.player.wire_format import JsonObject
 
@@ -39,13 +40,16 @@ def packed_trace(trace: Trace, subject: object = None, result: Result | None = N
         | {"kind": events["kind"].astype(np.uint8)},
         "words": [*map(clipped, log.words)],
         "reasons": [method.reasons.get(kind, "") for kind in KINDS],
-        "nodes": board.rows * board.cols if board else len(log.labels),
+        "nodes": nodes_on(board) if board else len(log.labels),
         "skin": view_of(subject),
     }
     if board:
+        is_carving, tiling = method.look == "carving", content_of(board).tiling
+        board = board if is_carving else _with_ends(board, events)
+        carving = events if is_carving else None
         payload |= {
             "look": method.look,
-            "board": packed_board(board if method.look == "carving" else _with_ends(board, events)),
+            "board": packed_maze(board, tiling, carving) if tiling else packed_board(board),
             "ending": [*map(packed_shape, ending)],
             "layers": layers_of(events, log.words, board.cols),
             "corners": corner_phrases(log.words),
@@ -72,10 +76,14 @@ def _with_ends(board: Scene, events: Events) -> Scene:
     """A trace's own board has no marks, but its events tell where they would be."""
     if any(shape.kind == "disc" for shape in content_of(board).shapes):
         return board
-    marked = with_shapes(board, content_of(board).shapes)
+    marked, tiling = with_shapes(board, content_of(board).shapes), content_of(board).tiling
+
+    def mark(cell: int, letter: str, role: str) -> None:
+        row, col = tiling.centers[cell] if tiling else divmod(cell, board.cols)
+        marked.disc(row, col, letter, role)
+
     for cell in np.unique(events["node"][events["kind"] == GOAL]).tolist():
-        marked.disc(cell // board.cols, cell % board.cols, "G", "goal")
+        mark(cell, "G", "goal")
     for node, parent in events[["node", "parent"]][:1].tolist():
-        cell = node if parent == NOTHING else parent
-        marked.disc(cell // board.cols, cell % board.cols, "S", "start")
+        mark(node if parent == NOTHING else parent, "S", "start")
     return marked

@@ -8,7 +8,7 @@ from clew.core.errors import InputError, Stopped
 from clew.core.user_code import is_library, users_frames
 from clew.player import wire_format
 from clew.player.wire_format import JsonObject
-from clew.studio.handlers import crowds, maps, open_file, puzzles, searches, sudokus
+from clew.studio.handlers import crowds, maps, open_file, puzzles, searches, shaped_mazes, sudokus
 from clew.studio.request import Reply, Request
 from clew.studio.session import Evicted, Session
 
@@ -20,6 +20,7 @@ def _setup(session: Session, request: Request) -> JsonObject:
         "source": source and {"name": source.name, "view": source.view, "origin": session.origin},
         "uploadBytes": open_file.MOST_UPLOAD_BYTES,
         "mazes": maps.OFFER,
+        "shapedMazes": shaped_mazes.OFFER,
         "sudokus": sudokus.OFFER,
         "puzzles": puzzles.OFFER | {"own": source.name if source and session.rules else None},
     }
@@ -42,6 +43,10 @@ HANDLERS: dict[str, Callable[[Session, Request], object]] = {
     "puzzle-position": puzzles.position,
     "puzzle-solve": puzzles.solve,
     "puzzle-watch": puzzles.watch,
+    "shaped-generate": shaped_mazes.generate,
+    "shaped-save": shaped_mazes.save,
+    "shaped-show": shaped_mazes.show,
+    "shaped-watch": shaped_mazes.watch,
     "sudoku-blank": sudokus.blank,
     "sudoku-check": sudokus.check,
     "sudoku-describe": sudokus.describe,

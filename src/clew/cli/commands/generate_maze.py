@@ -23,7 +23,14 @@ from clew.core.methods import names_for
 
 def maze(
     context: typer.Context,
-    size: Annotated[str | None, option("In cells. The default is 20x20.", "ROWSxCOLS")] = None,
+    size: Annotated[
+        str | None, option("In cells, usually 20x20; or in rings, usually 10.", "ROWSxCOLS")
+    ] = None,
+    shape: Annotated[
+        str | None, option("square (the default), hex, triangle or round.", "NAME")
+    ] = None,
+    mask: Annotated[str | None, option("Fill the dark shape in this picture.", "FILE")] = None,
+    word: Annotated[str | None, option("Fill the letters of this word.", "TEXT")] = None,
     count: Count = None,
     level: Annotated[
         str | None, option("easy, medium or hard, among mazes of this size and method.", "NAME")
@@ -51,6 +58,8 @@ def maze(
     Examples:
       clew generate maze --size 10x15 --seed 7
       clew generate maze --method wilson --loops 10 --ends farthest --out maze.png
+      clew generate maze --shape round --size 12 --out round.svg
+      clew generate maze --shape hex --size 40 --mask cat.png --out cat.pdf
       clew generate maze --method prim --out carving.gif
       clew generate maze --count 20 --level hard --out book.pdf
       clew generate maze --size 10x10 --count 100000 --json

@@ -11,9 +11,13 @@ Puzzle = TypeVar("Puzzle")
 
 
 def write_puzzles(
-    puzzles: Iterable[Puzzle], count: int, options: Options, as_json: Callable[[Puzzle], str]
+    puzzles: Iterable[Puzzle],
+    count: int,
+    options: Options,
+    as_json: Callable[[Puzzle], str],
+    as_text: Callable[[Puzzle], str] = str,
 ) -> int:
-    """Write each puzzle as it is made. Its `str()` is its text, which clew can read back."""
+    """Write each puzzle as it is made. Its text is one that clew can read back."""
     with reporting(options) as report:
         options.reject_unused("this output")
         report.has_several = count > 1
@@ -28,5 +32,5 @@ def write_puzzles(
                 if report.as_json:
                     report.write(as_json(puzzle))
                 elif not image:
-                    report.write(f"\n{puzzle}" if number else str(puzzle))
+                    report.write("\n" * (number > 0) + as_text(puzzle))
     return 0

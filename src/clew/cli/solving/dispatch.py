@@ -37,12 +37,13 @@ def _solve_file(
     name: str, options: Options, report: Report, protect_inputs: Callable[..., None]
 ) -> None:
     # These bring Numba, which a puzzle in Python does not need.
-    from clew.cli.solving import crowds, routes, scenarios, sudokus
+    from clew.cli.solving import crowds, routes, scenarios, shaped_mazes, sudokus
     from clew.formats.moving_ai.scenarios import Scenarios
     from clew.formats.registry import reader_for, refuse_misplaced
     from clew.formats.source import Source
     from clew.formats.sudokus import SudokuStream
     from clew.grid.grid import Grid
+    from clew.maze.shaped.maze import ShapedMaze
 
     source = Source.of_argument(name)
     reader = reader_for(source, options.left())
@@ -56,6 +57,8 @@ def _solve_file(
     match subject:
         case Grid():
             routes.solve_grid(subject, options, report)
+        case ShapedMaze():
+            shaped_mazes.solve_shaped_maze(subject, options, report)
         case Scenarios() if is_crowd:
             crowds.solve_together(subject, options, report)
         case Scenarios():

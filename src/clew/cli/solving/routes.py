@@ -102,7 +102,7 @@ def _solve_route(grid: Grid, options: Options, report: Report) -> None:
         tracing.finish()
     elif aim == "all":
         list_all(
-            grid.all_paths(**search), limit, report, _in_one_line, partial(_world_waypoints, grid)
+            grid.all_paths(**search), limit, report, in_one_line, partial(_world_waypoints, grid)
         )
         tracing.finish()
     else:
@@ -146,7 +146,7 @@ def _method(options: Options) -> str | None:
     return implied(options.peek("method"), filter(options.peek, PLANNER_OF_OPTION))
 
 
-def _in_one_line(result: Result) -> str:
+def in_one_line(result: Result) -> str:
     moves = result.moves or []
     return f"{counted(len(moves), 'move')}, cost {result.cost:.10g}: {' '.join(moves)}"
 

@@ -40,8 +40,8 @@ Events = NDArray[np.void]
 class EventLog:
     """The events of one search, up to a cap, with the words and pictures that explain them.
 
-    With a `board`, node `row * board.cols + col` is that cell of it. Otherwise `labels[node]`
-    names a node and `scene_of(node)` pictures it.
+    With a `board`, node `row * board.cols + col` is that cell of it, or a node is a cell of its
+    tiling. Otherwise `labels[node]` names a node and `scene_of(node)` pictures it.
     """
 
     def __init__(self, max_events: int, method: str = "", board: Scene | None = None) -> None:
@@ -109,4 +109,10 @@ class EventLog:
     def label(self, node: int) -> str:
         if self.board is None:
             return self.labels[node]
+        if tiling := content_of(self.board).tiling:
+            return str(tuple(tiling.positions[node].tolist()))
         return str(content_of(self.board).layout.position(*divmod(node, self.board.cols)))
+
+
+def nodes_on(board: Scene) -> int:
+    return len(content_of(board).tiling or ()) or board.rows * board.cols

@@ -15,10 +15,11 @@ from clew.core.files import FilePath, read_bytes, replacing
 from clew.core.layout import HEXES, SQUARES, WRAPS, Layout
 from clew.core.scene import MAX_CELLS, PAIRED_KINDS, Scene, content_of
 from clew.core.status import Status
-from clew.core.trace.events import BACK, EVENT, GOAL, KINDS, NOTHING, EventLog, Events
+from clew.core.tiling import Tiling, checked_size
+from clew.core.trace.events import BACK, EVENT, GOAL, KINDS, NOTHING, EventLog, Events, nodes_on
 
 FORMAT = "clew-trace"
-VERSION = 1
+VERSION = 2  # Only a board with a tiling needs it, so any other trace is written as version 1.
 # With its keys in another order, the opening may not reach `format`.
 _SIGN = re.compile(
     rf'"{FORMAT}"|"(?:events|labels|scenes|words|truncated)"\s*:|"board"\s*:\s*(?:null|\{{)'
@@ -30,11 +31,11 @@ MOST_BLANKS = 16  # In a phrase. Each may stand for a label as long as the file.
 def write(log: EventLog, path: FilePath) -> None:
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 2 if log.board and content_of(log.board).tiling else 1,
         "method": log.method,
         "truncated": log.truncated,
         **({} if log.status is None else {"status": log.status}),
-        "board": _pack_scene(log.board),
+        "board": _pack_board(log.board),
         "labels": log.labels,
         "scenes": [_pack_scene(log.scene_of(node)) for node in range(len(log.labels))],
         "words": log.words,
@@ -61,15 +62,15 @@ def parse(data: bytes, path: FilePath) -> EventLog:
         document = json.loads(text[text.find("{") :].rstrip().removesuffix("```"))
         _require(document["format"] == FORMAT, "it is another kind of file")
         if not (version := document["version"]) > VERSION:
-            _require(version == VERSION, "there is no such version")
+            _require(version in (1, VERSION), "there is no such version")
             return _unpack_log(document)
     except KeyError as error:
         raise InputError(f"{path} is not a whole clew trace: it has no {error}") from None
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise InputError(f"{path} is not a whole clew trace: {error}") from None
     raise InputError(
-        f"{path} is a trace of version {version!r:.20}, and this clew reads version {VERSION}; "
-        "upgrade clew to open it"
+        f"{path} is a trace of version {version!r:.20}, and this clew reads up to version "
+        f"{VERSION}; upgrade clew to open it"
     )
 
 
@@ -87,7 +88,9 @@ def _unpack_log(document: dict[str, Any]) -> EventLog:
     scenes = [_unpack_scene(scene) for scene in document["scenes"]]
     _require(len(scenes) == len(log.labels), "its scenes do not match its labels")
     log.scene_of = scenes.__getitem__
-    nodes = len(log.labels) if log.board is None else log.board.rows * log.board.cols
+    if log.board and "tiling" in document["board"]:
+        content_of(log.board).tiling = _unpack_tiling(document["board"]["tiling"], log.board)
+    nodes = len(log.labels) if log.board is None else nodes_on(log.board)
     for name, low, high in (
         ("kind", 0, len(KINDS)),
         ("node", NOTHING, nodes),
@@ -134,6 +137,21 @@ def _check_sizes(board: Any, scenes: list[Any]) -> None:
     layered = [scene for scene in scenes if scene and (scene["shades"] or scene["backdrop"])]
     sizes = (Scene(each["rows"], each["cols"]) for each in filter(None, [board, *layered]))
     _require(sum(each.rows * each.cols for each in sizes) <= MAX_CELLS, "its scenes are too large")
+
+
+def _pack_board(board: Scene | None) -> dict[str, Any] | None:
+    packed = _pack_scene(board)
+    if packed and board and (tiling := content_of(board).tiling):
+        size = {"shape": tiling.shape, "rows": tiling.rows, "cols": tiling.cols}
+        packed["tiling"] = size | {"cells": pack(tiling.mask.view(np.uint8))}
+    return packed
+
+
+def _unpack_tiling(packed: dict[str, Any], board: Scene) -> Tiling:
+    size = checked_size(shape := _text(packed["shape"]), packed["rows"], packed["cols"])
+    tiling = Tiling(shape, *size, unpack(packed["cells"], np.uint8, *size) != 0)
+    _require(tiling.board == (board.rows, board.cols), "a tiling does not fit its scene")
+    return tiling
 
 
 def _pack_scene(scene: Scene | None) -> dict[str, Any] | None:

@@ -14,7 +14,7 @@ from clew.core.motion import HOME, UNDER_WAY, Motion, motion_of
 from clew.core.result import Result
 from clew.core.scene import Scene, Shape, content_of, extent_of
 from clew.core.trace.trace import Trace, log_of
-from clew.draw.animation import maze_walls, units
+from clew.draw.animation import maze_walls, shaped_mazes, units
 from clew.draw.backends import png
 from clew.draw.compose import boxes, layout, trace_frames
 from clew.draw.compose.boxes import LayoutBox
@@ -150,6 +150,8 @@ def _on_board(
     """The board is painted once. Each frame multiplies that by its tints, and adds the path."""
     check(end or board)
     cell = _cell_for(board)
+    if content_of(board).tiling:
+        return shaped_mazes.pictures_of(trace, board, stops, cells, end, cell)
     height, width = extent_of(board)
     size = max(round(width * cell), 1), max(round(height * cell), 1)
     canvas = size[0] + 2 * OVERHANG, size[1] + 2 * OVERHANG

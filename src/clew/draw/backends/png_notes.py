@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def notes_on(entry: Entry, scene: Scene, page: Page) -> list[PngNote]:
     subject, result = entry
-    is_squares = content_of(scene).layout == SQUARES
+    is_squares = content_of(scene).layout == SQUARES and not content_of(scene).tiling
     if scene.rows > page.height or scene.cols > page.width or not is_squares:
         return [PngNote.INEXACT]
     notes = []

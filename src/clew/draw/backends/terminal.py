@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from clew.core.layout import HEXES, SQUARES
 from clew.core.scene import WALL_SHADE, Scene, Shape, content_of
+from clew.draw.backends import dots
 from clew.draw.backends.char_canvas import Canvas, Glyphs, Places, Points, Projection
 from clew.draw.paint.wall_grid import WallGrid, is_solid_wall, solid_walls_in, wall_grid_of
 
@@ -28,6 +29,8 @@ def render(
     scene: Scene, room: Room = None, glyphs: Glyphs = UNICODE, color: bool = False
 ) -> list[str]:
     """The lines of a picture that fits in `room`, or is full size without one."""
+    if content_of(scene).tiling:
+        return dots.render(scene, room and room[1], glyphs, has_braille=glyphs is UNICODE)
     shapes = [shape for shape in content_of(scene).shapes if not _is_hairline(shape)]
     pitch = min(max([1, *(len(shape.text) for shape in shapes)]) + 1, WIDEST_CELL)
     walls, notes = solid_walls_in(scene), []

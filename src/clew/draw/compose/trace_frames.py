@@ -10,6 +10,7 @@ from clew.core.errors import InputError
 from clew.core.layout import SQUARES
 from clew.core.methods import method_of
 from clew.core.scene import Scene, Shape, content_of, with_shapes
+from clew.core.tiling import OUTSIDE, Tiling
 from clew.core.trace import events
 from clew.core.trace.trace import Trace, log_of, paths_at
 from clew.draw.paint import palette
@@ -61,6 +62,8 @@ def cells_of(trace: Trace, board: Scene | None) -> Cells | None:
         return None
     try:
         places = np.array([label.strip("()").split(",") for label in log.labels], np.int64)
+        if (tiling := content_of(board).tiling) and places.shape[1] == 2:
+            return None if OUTSIDE in (cells := tiling.cells_at(places)) else cells
         if (layout := content_of(board).layout).has_levels:
             np.ravel_multi_index(tuple(places.T), layout.shape)  # Are they on the map?
             places = layout.cells(places)
@@ -81,18 +84,53 @@ def on_board(
         return np.divmod(nodes if cells is None else cells[nodes], board.cols)
 
     kinds = np.full((-(-board.rows // shrink), -(-board.cols // shrink)), UNTOUCHED, np.uint8)
-    colors, done = np.full((UNTOUCHED + 1, 3), palette.rgb(palette.PAPER)), 0
-    for kind, (_, color) in tints_of(trace).items():
-        colors[kind] = palette.rgb(color)
-    for stop, path in zip(stops, paths_at(trace, stops), strict=True):
-        new, done = log_of(trace).events[done : stop + 1], stop + 1
-        new = new[np.isin(new["kind"], [*TINT_NAMES]) & (new["node"] != events.NOTHING)]
+    colors = _colors_by_kind(trace)
+    for new, path in _stages(trace, stops):
         rows, cols = places(new["node"])
         kinds[rows // shrink, cols // shrink] = new["kind"]  # The last for a cell is what stays.
         tints = Image.fromarray(kinds.copy())
         tints.putpalette(colors.ravel().tolist())
         points = np.stack(places(path), axis=1).astype(np.float64)
         yield tints, _route(board, points) if len(path) and not is_carving(trace) else []
+
+
+def in_tiling(
+    trace: Trace, tiling: Tiling, stops: Sequence[int], cells: Cells | None = None
+) -> Iterator[tuple[NDArray[np.uint8], list[Shape]]]:
+    """The same in a shaped maze, with a colour for each of its cells."""
+    cells = np.arange(len(tiling)) if cells is None else cells
+    kinds, colors = np.full(len(tiling), UNTOUCHED), _colors_by_kind(trace)
+    for new, path in _stages(trace, stops):
+        kinds[cells[new["node"]]] = new["kind"]
+        is_shown = len(path) and not is_carving(trace)
+        yield colors[kinds], [Shape("line", tiling.route(cells[path]), "path")] if is_shown else []
+
+
+def removed_walls(logged: events.Events, tiling: Tiling) -> tuple[NDArray[np.float64], Cells]:
+    """The strokes of the walls that a carving takes down, and the event at which each goes."""
+    at = np.flatnonzero((logged["kind"] == events.ENTER) & (logged["parent"] != events.NOTHING))
+    sides = tiling.edges_between(logged["node"][at], logged["parent"][at])
+    event_of = np.zeros(len(tiling.sides), np.int64)
+    event_of[sides] = at
+    strokes, sides = tiling.strokes(sides[sides != OUTSIDE])
+    return strokes, event_of[sides]
+
+
+def _colors_by_kind(trace: Trace) -> NDArray[np.uint8]:
+    colors = np.full((UNTOUCHED + 1, 3), palette.rgb(palette.PAPER), np.uint8)
+    for kind, (_, color) in tints_of(trace).items():
+        colors[kind] = palette.rgb(color)
+    return colors
+
+
+def _stages(
+    trace: Trace, stops: Sequence[int]
+) -> Iterator[tuple[events.Events, NDArray[np.int32]]]:
+    """For each stop, the events since the last that tint a cell, and the path."""
+    done = 0
+    for stop, path in zip(stops, paths_at(trace, stops), strict=True):
+        new, done = log_of(trace).events[done : stop + 1], stop + 1
+        yield new[np.isin(new["kind"], [*TINT_NAMES]) & (new["node"] != events.NOTHING)], path
 
 
 def _route(board: Scene, points: NDArray[np.float64]) -> list[Shape]:
@@ -120,6 +158,11 @@ def last_frame(trace: Trace) -> Scene | str:
     if is_carving(trace):
         return board
     scene = board
+    if tiling := content_of(board).tiling:
+        for colors, path in in_tiling(trace, tiling, steps):
+            scene = with_shapes(board, content_of(board).shapes + path)
+            content_of(scene).tints = colors
+        return scene
     for tints, path in on_board(trace, board, steps):
         image = tints.convert("RGB")
         if background := bitmap_of(board, 0, 0, 1):

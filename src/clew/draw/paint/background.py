@@ -1,6 +1,6 @@
 """What lies beneath a scene's shapes: its shades or its backdrop, as boxes or as a bitmap."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from PIL import Image, ImageChops
 
 from clew.core.scene import FLOOR_SHADE, WALL_SHADE, Scene, content_of, extent_of
 from clew.draw.paint import hexes, palette
-from clew.draw.paint.primitives import Bitmap, Boxes, Primitive
+from clew.draw.paint.primitives import Bitmap, Boxes, Floats, Polygons, Primitive
 from clew.draw.paint.wall_grid import WallGrid
 
 MOST_BOXES = 60_000
@@ -26,6 +26,18 @@ def background_of(scene: Scene, x: float, y: float, cell: float) -> Iterator[Pri
             yield Boxes(runs[levels == level] * cell + (x, y, x, y), palette.SHADE_COLORS[level])
     elif bitmap := bitmap_of(scene, x, y, cell):
         yield bitmap
+
+
+def cells_of(scene: Scene, placed: Callable[[Floats], Floats]) -> Iterator[Primitive]:
+    """The tints of a shaped maze's cells, and its holes, which would else pass for corridors."""
+    tiling, tints = content_of(scene).tiling, content_of(scene).tints
+    assert tiling
+    layers = [(tiling.holes, [palette.HOLE] * len(tiling.holes))]
+    if tints is not None:
+        layers.append((tiling.outlines(), ["#" + tint.tobytes().hex() for tint in tints]))
+    for outlines, colors in layers:
+        if colors:
+            yield Polygons(placed(outlines.reshape(-1, 2)).reshape(outlines.shape), colors)
 
 
 def bitmap_of(scene: Scene, x: float, y: float, cell: float) -> Bitmap | None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from clew.core.scene import WALL_SHADE, Scene, Shape, content_of
 from clew.draw.paint import font, hexes, links
-from clew.draw.paint.background import background_of, wall_bitmap_of
+from clew.draw.paint.background import background_of, cells_of, wall_bitmap_of
 from clew.draw.paint.palette import FAINT, HAIRLINE, PAPER, ROLE_COLORS
 from clew.draw.paint.primitives import Boxes, Disc, Floats, Polygons, Primitive, Strokes, Text
 from clew.draw.paint.wall_grid import solid_walls_in, wall_grid_of
@@ -56,8 +56,10 @@ class ScenePainter:
     def background(self) -> Iterator[Primitive]:
         """The background, the filled cells and the walls."""
         scene, cell = self._scene, self._cell
-        walls = _by_role(content_of(scene).shapes, "wall")
-        if self._walls > MOST_VECTOR_WALLS or (self._walls and cell < 3):
+        walls, tiling = _by_role(content_of(scene).shapes, "wall"), content_of(scene).tiling
+        if tiling:
+            yield from cells_of(scene, self.placed)
+        elif self._walls > MOST_VECTOR_WALLS or (self._walls and cell < 3):
             wall_grid = wall_grid_of(scene)
             yield wall_bitmap_of(scene, wall_grid, self._x, self._y, cell)
             walls["wall"] = wall_grid.loose.reshape(-1, 2)
@@ -77,9 +79,11 @@ class ScenePainter:
             yield self._frame(self._x, self._y, scene.rows, scene.cols)
         for role in sorted(walls, key=lambda role: (role != "muted", role != "wall")):
             width = min(self.wall_width, 1) if role == "muted" else self.wall_width
-            yield from _walls(
-                self.placed(walls[role]).reshape(-1, 2, 2), ROLE_COLORS[role].line, width
-            )
+            ends, color = self.placed(walls[role]).reshape(-1, 2, 2), ROLE_COLORS[role].line
+            if tiling and tiling.shape != "square":  # A box would stick out at a slanting corner.
+                yield Strokes(ends, color, width)
+            else:
+                yield from _walls(ends, color, width)
 
     def foreground(self, shapes: list[Shape]) -> Iterator[Primitive]:
         """The links, the lines, the discs over them, and then the labels."""

@@ -9,15 +9,17 @@ from clew.core.errors import InputError
 from clew.core.files import MAX_FILE_BYTES
 from clew.core.scene import MAX_CELLS
 from clew.formats import sudokus, text_maps
-from clew.formats.json_forms import fpuzzles, grids
+from clew.formats.json_forms import fpuzzles, grids, shaped_mazes
 from clew.formats.json_forms.fields import Fields
 from clew.formats.source import Source
 from clew.formats.sudokus import SudokuStream
 from clew.grid.grid import Grid
+from clew.maze.shaped.maze import ShapedMaze
 from clew.sudoku.board import Sudoku, Sudokus, blocks_of, puzzle_of
 from clew.sudoku.text import Entry, PuzzleBlock
 
-Board = Grid | Sudoku
+Map = Grid | ShapedMaze
+Board = Map | Sudoku
 
 _OPENING = re.compile(r'(?:\s*+(?:#|//).*+)*+\s*+\[?\s*+\{\s*+"')  # A comment is JSON's to refuse.
 _BETWEEN = re.compile(r"[\s,]*")
@@ -29,10 +31,12 @@ _OTHERS = {
 
 
 def dumps(boards: Board | Sequence[Board]) -> bytes:
-    if isinstance(boards, Grid | Sudoku):
+    if isinstance(boards, Board):
         data = _line(boards) + b"\n"
     else:
         _check_total([board.shape for board in boards if isinstance(board, Grid)])
+        shaped = (board.shape for board in boards if isinstance(board, ShapedMaze))
+        shaped_mazes.check_total(sum(map(math.prod, shaped)))
         data = b"[\n%b\n]\n" % b",\n".join(map(_line, boards))
     if len(data) > MAX_FILE_BYTES:
         raise InputError(
@@ -43,7 +47,12 @@ def dumps(boards: Board | Sequence[Board]) -> bytes:
 
 
 def _line(board: Board) -> bytes:
-    document = grids.document_of(board) if isinstance(board, Grid) else fpuzzles.document_of(board)
+    if isinstance(board, ShapedMaze):
+        document = shaped_mazes.document_of(board)
+    elif isinstance(board, Grid):
+        document = grids.document_of(board)
+    else:
+        document = fpuzzles.document_of(board)
     return json.dumps(document, separators=(",", ":")).encode()
 
 
@@ -52,7 +61,7 @@ def _check_total(shapes: list[grids.Shape]) -> None:
         raise InputError(f"the maps of one file are over the limit of {MAX_CELLS:,} cells in all")
 
 
-def loads(data: bytes, name: str = "the JSON") -> Grid | Sudokus | list[Board]:
+def loads(data: bytes, name: str = "the JSON") -> Map | Sudokus | list[Board]:
     return read(Source(name, [data], length=len(data)))
 
 
@@ -67,7 +76,7 @@ def read(
     diagonal: bool | None = None,
     cut_corners: bool | None = None,
     box: object = None,
-) -> Grid | Sudokus | list[Board]:
+) -> Map | Sudokus | list[Board]:
     """Sudokus come as a sequence, even one, as from any other file."""
     content = _content(source, diagonal, cut_corners, box)
     return sudokus.gathered(content) if isinstance(content, SudokuStream) else content
@@ -78,10 +87,12 @@ def stream(
     diagonal: bool | None = None,
     cut_corners: bool | None = None,
     box: object = None,
-) -> Grid | SudokuStream:
+) -> Map | SudokuStream:
     """As the command and the studio take it: one map, or any number of Sudokus."""
     match _content(source, diagonal, cut_corners, box):
-        case ((Grid() | SudokuStream()) as content) | [Grid() as content]:
+        case ((Grid() | ShapedMaze() | SudokuStream()) as content) | [
+            (Grid() | ShapedMaze()) as content
+        ]:
             return content
     raise source.fault(
         "it is a list with several maps or kinds of puzzle, and clew solves one at a time; "
@@ -91,14 +102,17 @@ def stream(
 
 def _content(
     source: Source, diagonal: bool | None, cut_corners: bool | None, box: object
-) -> Grid | SudokuStream | list[Board]:
+) -> Map | SudokuStream | list[Board]:
     content = parsed(source)
     documents = content if isinstance(content, list) else [content]
     first = documents[0] if isinstance(documents[0], dict) else {}
+    if isinstance(first.get("maze"), dict) and "path" in first:  # From `clew generate --json`.
+        documents = [each.get("maze") if isinstance(each, dict) else each for each in documents]
+        content, first = documents if len(documents) > 1 else documents[0], first["maze"]
     tag, cells = str(first.get("format")), str(first.get("grid"))
     if tag in _OTHERS or "status" in first:
         raise source.fault(f"it is {_OTHERS.get(tag, 'a list of answers, which holds no puzzle')}")
-    is_whole = tag == grids.FORMAT or cells.startswith("[[{")
+    is_whole = tag in (grids.FORMAT, shaped_mazes.FORMAT) or cells.startswith("[[{")
     if box is not None and (is_whole or "maze" in first):
         raise source.fault("it says all that there is to its shape, so it takes no --box")
     if is_whole:
@@ -122,28 +136,34 @@ def _content(
 
 def _stored(
     source: Source, content: object, diagonal: bool | None, cut_corners: bool | None
-) -> Grid | SudokuStream | list[Board]:
+) -> Map | SudokuStream | list[Board]:
     documents = content if isinstance(content, list) else [content]
     heads, item = [], "item {}: " if isinstance(content, list) else ""
+    tilings: dict[int, tuple[str, int, int]] = {}  # Of the shaped mazes, by their numbers.
     for number, document in enumerate(documents, 1):
         with source.locate_errors(item.format(number)):
             fields = Fields(document, "it")
-            heads.append((fields, None if "grid" in fields.left else grids.shape_in(fields)))
+            if fields.left.get("format") == shaped_mazes.FORMAT:
+                tilings[number] = shaped_mazes.head_of(fields)
+            is_grid = number not in tilings and "grid" not in fields.left
+            heads.append((fields, grids.shape_in(fields) if is_grid else None))
     with source.locate_errors():
         _check_total(shapes := [shape for _, shape in heads if shape])
+        shaped_mazes.check_total(sum(rows * cols for _, rows, cols in tilings.values()))
     if not shapes and not (diagonal is cut_corners is None):
         raise source.fault("it holds no map, so it takes no --diagonal or --cut-corners")
     boards: list[Board] = []
     for number, (fields, shape) in enumerate(heads, 1):
         with source.locate_errors(item.format(number)):
-            boards.append(
-                grids.grid_of(fields, shape, diagonal, cut_corners)
-                if shape
-                else fpuzzles.board_of(fields)
-            )
-    if not shapes:
+            if number in tilings:
+                boards.append(shaped_mazes.maze_of(fields, *tilings[number]))
+            elif shape:
+                boards.append(grids.grid_of(fields, shape, diagonal, cut_corners))
+            else:
+                boards.append(fpuzzles.board_of(fields))
+    if not (shapes or tilings):
         return _StoredSudokus(source, Sudokus(_runs(boards)))
-    return boards[0] if content is not documents and isinstance(boards[0], Grid) else boards
+    return boards[0] if content is not documents and isinstance(boards[0], Map) else boards
 
 
 def parsed(source: Source) -> object:
@@ -157,6 +177,8 @@ def parsed(source: Source) -> object:
             at = between.end() if (between := _BETWEEN.match(text, at)) else at
     except (ValueError, RecursionError) as error:
         raise source.fault(f"its JSON is damaged or cut short ({error!s:.160})") from None
+    if not values:
+        raise source.fault("it is empty")
     return values if len(values) > 1 else values[0]
 
 

@@ -1,6 +1,7 @@
 """A unit's movement range: Dijkstra's algorithm, up to a budget."""
 
 from functools import cached_property
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +22,34 @@ from clew.native.arrays import Floats, Int32s, Ints
 from clew.native.records import Array
 
 
+class Places(Protocol):
+    """The nodes of a graph as its user knows them."""
+
+    def positions(self, nodes: Ints) -> Int32s: ...
+    def node_at(self, cell: ArrayLike) -> int: ...
+    def route(self, nodes: Ints, cost: float) -> Result: ...
+    def no_route(self, start: int, goal: int) -> Result: ...
+
+
+class _OnLattice(NamedTuple):
+    lattice: Lattice
+    size: int  # Of the unit.
+
+    def positions(self, nodes: Ints) -> Int32s:
+        return self.lattice.positions(nodes)
+
+    def node_at(self, cell: ArrayLike) -> int:
+        return self.lattice.node(position_on(self.lattice.shape, "cell", cell))
+
+    def route(self, nodes: Ints, cost: float) -> Result:
+        steps = self.positions(nodes), cost
+        return result_on(self.lattice, Status.FOUND, Stats(), steps, self.size)
+
+    def no_route(self, start: int, goal: int) -> Result:
+        asked = start, [goal], self.lattice.steps.width
+        return result_on(self.lattice, Status.NONE, Stats(), None, self.size, None, asked)
+
+
 class Area:
     """Where a unit can go, as `Grid.reach` found it. A later edit of the map does not change it.
 
@@ -33,13 +62,11 @@ class Area:
         ([[0, 0], [0, 1]], [0.0, 2.0], False)
     """
 
-    def __init__(
-        self, lattice: Lattice, settled: Array, size: int, stats: Stats, trace: Trace | None
-    ) -> None:
-        self._lattice, self._size, self.stats, self.trace = lattice, size, stats, trace
+    def __init__(self, places: Places, settled: Array, stats: Stats, trace: Trace | None) -> None:
+        self._places, self.stats, self.trace = places, stats, trace
         self._nodes: Ints = settled["state"].astype(np.int64)
         self._parents = settled["parent"].copy()
-        self.cells: Int32s = lattice.positions(self._nodes)
+        self.cells: Int32s = places.positions(self._nodes)
         self.costs: Floats = settled["cost"].copy()
 
     def path(self, cell: ArrayLike) -> Result:
@@ -56,19 +83,17 @@ class Area:
             >>> clew.Grid([[0, 0, 0]]).reach((0, 0), max_cost=2).path((0, 2)).moves
             ['E', 'E']
         """
-        lattice, node = self._lattice, self._node_at(cell)
+        node = self._places.node_at(cell)
         if (index := self._index_of(node)) is None:
-            asked = self._nodes.item(0), [node], lattice.steps.width
-            return result_on(lattice, Status.NONE, Stats(), None, self._size, None, asked)
+            return self._places.no_route(self._nodes.item(0), node)
         chain = [index]
         while chain[-1]:
             chain.append(self._parent_indices.item(chain[-1]))
-        route = lattice.positions(self._nodes[chain[::-1]]), self.costs.item(index)
-        return result_on(lattice, Status.FOUND, Stats(), route, self._size)
+        return self._places.route(self._nodes[chain[::-1]], self.costs.item(index))
 
     def __contains__(self, cell: ArrayLike) -> bool:
         try:
-            return self._index_of(self._node_at(cell)) is not None
+            return self._index_of(self._places.node_at(cell)) is not None
         except InputError:  # It is off the map, or no position.
             return False
 
@@ -85,9 +110,6 @@ class Area:
     @cached_property
     def _parent_indices(self) -> Ints:
         return self._order[np.searchsorted(self._nodes, self._parents, sorter=self._order)]
-
-    def _node_at(self, cell: ArrayLike) -> int:
-        return self._lattice.node(position_on(self._lattice.shape, "cell", cell))
 
     def _index_of(self, node: int) -> int | None:
         rank = int(np.searchsorted(self._nodes, node, sorter=self._order))
@@ -112,6 +134,6 @@ def reach(
     except Stopped as stop:
         stop.stats = search.stats(limits)
         raise
-    area = Area(model.lattice, search.settled(), size, search.stats(limits), trace)
+    area = Area(_OnLattice(model.lattice, size), search.settled(), search.stats(limits), trace)
     model.give_back(0, space)
     return area

@@ -33,7 +33,7 @@ def carve(state: Carver, passages: UInt8s, rng: UInt32s, buffer: Events) -> int:
         if index + LOOK_AHEAD < work.listed:
             _fetch_ahead(state, passages, index)
         cell, heading = _parted_by(walls[index])
-        one, other = _root(links, cell), _root(links, neighbor_of(state, cell, heading))
+        one, other = root_of(links, cell), root_of(links, neighbor_of(state, cell, heading))
         if one == other:
             log_event(state, buffer, SPARES, cell, heading)
         else:
@@ -82,7 +82,7 @@ def _shuffle_in(state: Carver, rng: UInt32s) -> None:
 
 
 @helper
-def _root(links: Int32s, cell: int) -> int:
+def root_of(links: Int32s, cell: int) -> int:
     """The root of a cell's tree, to which the cell then links directly."""
     root = cell
     while links[root] >= 0:

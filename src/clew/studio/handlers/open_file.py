@@ -20,10 +20,11 @@ from clew.formats.moving_ai.scenarios import Scenarios
 from clew.formats.source import Source
 from clew.formats.sudokus import SudokuStream
 from clew.grid.grid import Grid
+from clew.maze import ShapedMaze
 from clew.player import wire_format
 from clew.player.scene_payload import check_size
 from clew.player.wire_format import JsonObject
-from clew.studio.handlers import map_sync, searches, sudoku_files, sudokus
+from clew.studio.handlers import map_sync, searches, shaped_mazes, sudoku_files, sudokus
 from clew.studio.request import Request
 from clew.studio.session import Opened, Session, StoredSearch
 from clew.sudoku.board import Sudokus
@@ -59,6 +60,9 @@ def opened(session: Session, source: Source, options: dict[str, object]) -> Open
     match subject := registry.stream(source, **options):
         case SudokuStream():
             return Opened(name, "sudoku", _boards(subject, reader is registry.JSON).copy)
+        case ShapedMaze():
+            content: JsonObject = {"maze": shaped_mazes.packed(subject)}
+            return Opened(name, "maze", content.copy)
         case Scenarios():
             packed = _first_map(subject)
         case _:

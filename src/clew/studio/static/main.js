@@ -7,6 +7,7 @@ import { FrogsView } from "./puzzles/frogs_view.js";
 import { OWN } from "./puzzles/game.js";
 import { showKeys } from "./shell/keys.js";
 import { MapView } from "./map/map_view.js";
+import { MazeView } from "./maze/maze_view.js";
 import { acceptFiles } from "./shell/open_file.js";
 import { PuzzleView } from "./puzzles/puzzle_view.js";
 import { UserError } from "./shell/user_error.js";
@@ -19,10 +20,17 @@ import { leavePlayer, Watch } from "./watch/watch.js";
 import { tidyUp, Work } from "./work/work.js";
 import { showWork } from "./work/work_list.js";
 
-const TABS = { map: "Maps", frogs: "Frogs", sudoku: "Sudoku", puzzle: "Puzzles", trace: "Trace" };
+const TABS = {
+  map: "Maps",
+  maze: "Mazes",
+  frogs: "Frogs",
+  sudoku: "Sudoku",
+  puzzle: "Puzzles",
+  trace: "Trace",
+};
 
 setTheme((await recall("theme")) ?? null);
-const [{ source, uploadBytes, mazes, sudokus, puzzles }] = await Promise.all([
+const [{ source, uploadBytes, mazes, shapedMazes, sudokus, puzzles }] = await Promise.all([
   ask("setup"),
   tidyUp(),
 ]);
@@ -30,6 +38,7 @@ const ownOrigin = puzzles.own && source.origin;
 const isPlayable = ({ part, origin }) => part !== OWN || (origin && origin.key === ownOrigin?.key);
 const views = {
   map: new MapView(await Work.latest("map"), await recall("map-method"), mazes),
+  maze: new MazeView(await Work.latest("maze"), shapedMazes),
   frogs: new FrogsView(await Work.latest("frogs")),
   sudoku: new SudokuView(await Work.latest("sudoku"), sudokus),
   puzzle: new PuzzleView(await Work.latest("puzzle", isPlayable), puzzles, ownOrigin),

@@ -28,6 +28,14 @@ const LABELS = {
   scouted: "Random walk",
 };
 
+export const tintsOf = ({ look }) => (look === "carving" ? CARVING_TINTS : SEARCH_TINTS);
+
+/** For the legend: those that a trace leaves. */
+export const tintEntries = (trace) =>
+  Object.entries(tintsOf(trace))
+    .filter(([kind]) => trace.events.kind.includes(Number(kind)))
+    .map(([, name]) => legendEntry(name, LABELS[name]));
+
 const isLink = ({ kind }) => kind === "arrow" || kind === "bar";
 
 export class MapPlayback {
@@ -47,7 +55,7 @@ export class MapPlayback {
   constructor(trace, tree, playhead, camera) {
     [this.#trace, this.#tree] = [trace, tree];
     const { rows, cols, fences, layout } = trace.board;
-    this.#tints = trace.look === "carving" ? CARVING_TINTS : SEARCH_TINTS;
+    this.#tints = tintsOf(trace);
     this.#walls = fences && new ThinWalls(rows, cols, fences);
     if (fences && trace.look === "carving") {
       this.#walls = allStanding(this.#walls);
@@ -150,13 +158,11 @@ export class MapPlayback {
   }
 
   #legend() {
-    const { events, layers } = this.#trace;
+    const { layers } = this.#trace;
     const redraw = () => this.viewport.redraw();
     return [
       legendOf("Path", layers, this.#hidden, redraw),
-      Object.entries(this.#tints)
-        .filter(([kind]) => events.kind.includes(Number(kind)))
-        .map(([, name]) => legendEntry(name, LABELS[name])),
+      tintEntries(this.#trace),
       this.#fog && layerToggle("fog", this.#hidden, redraw, "Robot’s view"),
     ];
   }

@@ -5,6 +5,7 @@ import { BACK, ENTER, GOAL, PRUNE, REACH, sentence } from "../data/events.js";
 import { grouped, rounded } from "../ui/format.js";
 import { MapPlayback } from "./map.js";
 import { Playhead } from "../data/playhead.js";
+import { ShapedMazePlayback } from "./shaped_maze.js";
 import { StatePlayback } from "./state.js";
 import { Tree } from "../tree/tree.js";
 import { TreeView } from "../tree/view.js";
@@ -37,8 +38,9 @@ export class Pane {
     this.length = trace.events.kind.length;
     this.tree = new Tree(trace);
     this.#playhead = new Playhead(trace);
+    const Playback = trace.board?.tiling ? ShapedMazePlayback : MapPlayback;
     this.#stage = trace.board
-      ? new MapPlayback(trace, this.tree, this.#playhead, camera)
+      ? new Playback(trace, this.tree, this.#playhead, camera)
       : new StatePlayback(trace, this.tree, (nodes) => fetchStates(trace, nodes));
     this.#treeView = new TreeView(trace, this.tree, seek);
     this.story = el("div", { "aria-atomic": "true" }, this.#sentence, this.#reason);

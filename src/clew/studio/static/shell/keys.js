@@ -19,6 +19,10 @@ const KEYS = {
     ["Shift+Arrows", "Pan"],
     ["+ - 0", "Zoom in, out or to fit"],
   ],
+  Mazes: [
+    ["Arrows", "Walk the maze"],
+    ["Backspace", "Take a step back"],
+  ],
   Sudoku: [
     ["Arrows Digits Delete", "Move, write and rub out"],
     ["Space", "Pen or pencil"],

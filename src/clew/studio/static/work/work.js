@@ -20,6 +20,7 @@ const describeGame = ({ puzzle, played }) => ({
 });
 const DESCRIBERS = {
   map: ({ name, rows, cols }) => ({ name, detail: `${rows} × ${cols}` }),
+  maze: ({ detail }) => ({ detail }),
   sudoku: ({ side, clues, entries }) => {
     const [given, written] = [clues, entries].map((digits) => digits.filter(Boolean).length);
     return { detail: `${side} × ${side}, ${counted(given, "clue")}, ${written} written in` };

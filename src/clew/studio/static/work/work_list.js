@@ -51,6 +51,6 @@ export async function showWork(views, titles, onChosen) {
     const rows = listed.filter((entry) => entry.view === view).map(rowOf);
     return rows.length > 0 && group(title, el("ul.work-list", null, rows));
   });
-  const note = "Each map, Sudoku and game that you change is kept here until you delete it.";
+  const note = "Each map, maze, Sudoku and game that you change is kept here until you delete it.";
   const dialog = showDialog("Your work", el("p.aside", null, note), groups);
 }
