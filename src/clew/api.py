@@ -49,21 +49,43 @@ def save(
     title: str | None = None,
     paper: str | None = None,
     per_page: int | None = None,
+    margin: str | None = None,
+    gutter: str | None = None,
+    bleed: str | None = None,
+    ink: str | None = None,
+    font: FilePath | None = None,
+    bold_font: FilePath | None = None,
+    subtitle: str | None = None,
+    author: str | None = None,
+    title_page: bool | None = None,
+    solutions: bool | None = None,
 ) -> None:
     """Write a problem or a picture of it. The file is replaced only once it is complete.
 
     Args:
         subject: A grid, maze, Sudoku, problem, scene or trace, or a list of them. A list in a
-            PDF makes a book, with the answers at the back.
+            PDF makes a book, with the answers at the back, and `{heading: list}` one in sections.
         path: A .json file, which holds a grid, a maze or a Sudoku whole; a .txt file; or a
             .svg, .png, .pdf, .gif or .html picture.
         result: A result to draw, or several. A GIF or a page plays its trace.
         title: A line above a picture.
-        paper: "a4" or "letter", for a PDF.
+        paper: The trim size of a PDF: "a4", "a5", "letter" and so on, or as "6x9in" or "148x210mm".
         per_page: The puzzles on each page of a book.
+        margin: A length round each page, such as "0.5in".
+        gutter: A length to add to the margin at the spine.
+        bleed: A length to add beyond the three edges that are cut.
+        ink: "color", or "black" for black and its greys alone.
+        font: A TrueType file to set a PDF in.
+        bold_font: Another for its headings and clues.
+        subtitle: For a book's title page.
+        author: The same.
+        title_page: By default a book has one if it has a subtitle, an author, or a title and
+            sections.
+        solutions: False leaves the answers out of a book.
 
     Raises:
-        InputError: The file cannot be written, or its format cannot hold the subject.
+        InputError: The file cannot be written, its format cannot hold the subject, or a puzzle is
+            too dense for its page.
 
     Example:
         >>> import clew
@@ -74,7 +96,10 @@ def save(
     from clew.saving.formats import FORMATS
     from clew.saving.output_file import OutputFile
 
-    options = {"title": title, "paper": paper, "per_page": per_page}
+    options: dict[str, object] = {"title": title, "paper": paper, "per_page": per_page}
+    options |= {"margin": margin, "gutter": gutter, "bleed": bleed, "ink": ink}
+    options |= {"font": font, "bold_font": bold_font, "subtitle": subtitle, "author": author}
+    options |= {"title_page": title_page, "solutions": solutions}
     OutputFile(path, options, formats=FORMATS).save(subject, result)
 
 

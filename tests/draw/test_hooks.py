@@ -29,7 +29,7 @@ def test_a_book_has_a_boards_own_caption_and_answer(tmp_path, board):
     clew.save([board], tmp_path / "book.pdf")
     assert pages_of(tmp_path / "book.pdf") == [
         ["Puzzles", "1", "tiny", "answer on page 2", "?", "1"],
-        ["Answers", "1", "tiny", "!", "2"],
+        ["Answers", "1", "tiny", "puzzle on page 1", "!", "2"],
     ]
 
 

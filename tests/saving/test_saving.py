@@ -61,7 +61,7 @@ def test_letters_that_the_font_lacks_are_refused_except_in_svg(tmp_path):
         (GRID, "nowhere/map.png", {}, "cannot write"),
         (GRID, "map.png", {"paper": "a4"}, "paper does not apply to .png, only to .pdf"),
         (GRID, "map.txt", {"title": "Map"}, "title does not apply"),
-        (GRID, "map.pdf", {"paper": "a5"}, "a4"),
+        (GRID, "map.pdf", {"paper": "a9"}, "a4"),
         (GRID, "map.pdf", {"per_page": 2}, "for a book"),
         (GRID, "map.svg", {"title": "two\nlines"}, "one line"),
         (GRID, "map.svg", {"title": "x" * 201}, "the limit is 200"),

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from clew import __version__
+from clew.cli.commands.book import book
 from clew.cli.commands.generate_maze import maze
 from clew.cli.commands.generate_sudoku import sudoku
 from clew.cli.commands.precompile import precompile
@@ -45,6 +46,7 @@ def commands(
 
 
 app.command()(solve)
+app.command()(book)
 app.command()(studio)
 app.command()(precompile)
 generate = typer.Typer(

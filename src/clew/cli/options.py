@@ -9,6 +9,10 @@ from clew.core.messages import flag
 
 Params = dict[str, Any]  # The user's values by option name, as Typer parsed them.
 Number = TypeVar("Number", int, float)
+PICTURE_OPTIONS = (
+    *("title", "paper", "per_page", "margin", "gutter", "bleed", "ink", "font", "bold_font"),
+    *("subtitle", "author", "title_page", "solutions"),
+)
 
 
 class Options:

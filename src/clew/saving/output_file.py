@@ -5,18 +5,23 @@ from contextlib import suppress
 from itertools import islice
 from typing import BinaryIO, NamedTuple
 
-from clew.core.errors import InputError, one_of, whole_number
+from clew.core.errors import InputError
 from clew.core.files import FilePath, keep_partial, path_of, replacing, writable
 from clew.core.signals import unwinding
 from clew.core.trace.trace import Trace
 from clew.draw.animation import gif
 from clew.draw.backends import pdf, png, svg, text
-from clew.draw.compose.request import PAPERS, SaveRequest, entries_of, is_problem, is_subject
+from clew.draw.compose.request import SaveRequest, entries_of, in_sections, is_problem, is_subject
 from clew.draw.paint import font
 from clew.player import standalone_page
-
-LONGEST_TITLE = 200
-MOST_PER_PAGE = 24
+from clew.saving.print_options import (
+    OF_BOOKS,
+    OF_PRINTERS,
+    book_of,
+    one_line,
+    per_page_of,
+    press_of,
+)
 
 
 class Format(NamedTuple):
@@ -31,7 +36,9 @@ FORMATS = {
     ".txt": Format(text.write, 10**6, options=()),
     ".svg": Format(svg.write, 100, has_own_font=False),
     ".png": Format(png.write, 100),
-    ".pdf": Format(pdf.write, 5000, options=("title", "paper", "per_page")),
+    ".pdf": Format(
+        pdf.write, 5000, options=("title", "paper", "per_page", *OF_PRINTERS, *OF_BOOKS)
+    ),
     ".gif": Format(gif.write, 1, plays_trace=True),
     ".html": Format(standalone_page.write, 1, has_own_font=False, plays_trace=True),
 }
@@ -59,12 +66,18 @@ class OutputFile:
             if name not in self.format.options:
                 suits = ", ".join(each for each in FORMATS if name in FORMATS[each].options)
                 raise InputError(f"{spell(name)} does not apply to {self.suffix}, only to {suits}")
-        self._title = _title(spell("title"), given.get("title", ""))
-        self._paper = _paper(spell("paper"), given.get("paper", "a4"))
-        self._per_page = _per_page(spell("per_page"), given.get("per_page"))
+        self._given, self._spell = given, spell
+        self._title = one_line(spell("title"), given.get("title", ""))
+        self._per_page = per_page_of(spell("per_page"), given.get("per_page"))
+        self._press, book = press_of(given, spell), book_of(given, spell, has_sections=False)
         if self.format.has_own_font:
-            font.drawable(self._title)
+            self._require_letters(self._title, book.subtitle, book.author)
         writable(path)
+
+    def _require_letters(self, *texts: str) -> None:
+        with font.using(self._press.fonts):
+            for words in texts:
+                font.drawable(words)
 
     def admit(self, count: int) -> None:
         if count > (most := self.format.most):
@@ -100,14 +113,23 @@ class OutputFile:
     def write(
         self, path: FilePath, subject: object, result: object = None, trace: Trace | None = None
     ) -> None:
+        subject, sections = in_sections(subject, self.format.most)
+        if sections and self.suffix != ".pdf":
+            raise InputError(f"sections are for a .pdf book; for {self.suffix}, give one list")
+        sections = tuple((one_line("a heading", name), count) for name, count in sections)
+        self._require_letters(*(heading for heading, _ in sections))
         entries = entries_of(subject, result, self.format.most)
         self.admit(len(entries))
+        is_list, book = not is_subject(subject), book_of(self._given, self._spell, bool(sections))
+        press = self._press._replace(is_for_printer=is_list or self._press.is_for_printer)
         request = SaveRequest(
-            entries, not is_subject(subject), self._title, self._paper, self._per_page, trace
+            entries, is_list, self._title, press, self._per_page, trace, book, sections
         )
-        if not request.is_list and len(entries) == 1:
+        for name in (name for name in OF_BOOKS if name in self._given and not is_list):
+            raise InputError(f"{self._spell(name)} is for a book, which is a list of puzzles")
+        if not is_list and len(entries) == 1:
             request.refuse_per_page("one picture")
-        if request.is_list and self.suffix == ".pdf":
+        if is_list and self.suffix == ".pdf" and book.has_solutions:
             _require_answers(request)
         with replacing(path) as file:
             self.format.write(request, file)
@@ -117,23 +139,3 @@ def _require_answers(request: SaveRequest) -> None:
     """Only its owner knows how long a problem may be searched, and by what method."""
     if any(is_problem(subject) and result is None for subject, result in request.entries):
         raise InputError("a book of problems needs their answers; give result=[...], one for each")
-
-
-def _title(name: str, title: object) -> str:
-    if not isinstance(title, str) or any(map(font.is_control, title)):
-        raise InputError(f"{name} must be one line of text, not {title!r:.60}")
-    if len(title) > LONGEST_TITLE:
-        raise InputError(f"{name} has {len(title):,} characters; the limit is {LONGEST_TITLE}")
-    return title.strip()
-
-
-def _paper(name: str, paper: object) -> str:
-    return one_of(name, paper.lower() if isinstance(paper, str) else paper, PAPERS)
-
-
-def _per_page(name: str, count: object) -> int | None:
-    if count is None:
-        return None
-    if (count := whole_number(name, count, 1)) > MOST_PER_PAGE:
-        raise InputError(f"{name} is at most {MOST_PER_PAGE}, not {count}")
-    return count

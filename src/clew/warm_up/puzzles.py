@@ -8,12 +8,15 @@ import clew
 from clew.core.methods import names_for
 from clew.maze.maze import measured
 from clew.maze.measure import MazeMeasurer
+from clew.maze.shaped.carving import GENERATORS
 from clew.warm_up.parts import Job
 
 
 def mazes() -> Iterator[Job]:
     for method, trace in product(names_for("maze"), (False, True)):
         yield partial(_make_a_maze, method, trace)
+    for method, trace in product(GENERATORS, (False, True)):
+        yield partial(_make_a_shaped_maze, method, trace)
 
 
 def _make_a_maze(method: str, trace: bool) -> None:
@@ -24,6 +27,13 @@ def _make_a_maze(method: str, trace: bool) -> None:
     maze.count_paths()
     str(maze)
     measured(clew.maze.generate(5, level="easy", seed=0), MazeMeasurer((5, 5)))
+
+
+def _make_a_shaped_maze(method: str, trace: bool) -> None:
+    maze = clew.maze.generate(4, shape="hex", method=method, loops=2, seed=0, trace=trace)
+    maze.shortest_path(trace=trace)
+    maze.reach()
+    _ = maze.difficulty
 
 
 def sudoku() -> Iterator[Job]:

@@ -7,6 +7,7 @@ from support.drawings import pages_of
 import clew
 from clew import sudoku
 from clew.draw.compose import book
+from clew.draw.compose.press import PAPERS, Press
 from clew.draw.compose.request import Entry, SaveRequest
 from clew.draw.paint.primitives import Boxes, Strokes, Text
 from clew.puzzles import Frogs
@@ -24,7 +25,7 @@ def test_each_puzzle_names_the_page_of_its_answer(tmp_path, mazes, per_page, pag
     assert [(page[0], page[-1]) for page in read] == [("Mazes", str(n + 1)) for n in range(pages)]
     sections = [page[1] for page in read]
     assert sections == sorted(sections, key=["Puzzles", "Answers"].index)
-    promised = [int(text.split()[-1]) for page in read for text in page if "on page" in text]
+    promised = [int(text.split()[-1]) for page in read for text in page if "answer on" in text]
     answered = [
         (int(text), number)
         for number, page in enumerate(read, 1)
@@ -38,13 +39,13 @@ def test_each_puzzle_names_the_page_of_its_answer(tmp_path, mazes, per_page, pag
 @pytest.mark.parametrize("paper", ["a4", "letter"])
 @pytest.mark.parametrize("per_page", [1, 3, 6, 24])
 def test_everything_keeps_within_the_margins_and_only_answers_have_routes(mazes, paper, per_page):
-    entries = [Entry(maze, None) for maze in (*mazes, clew.maze.generate(40, 3, seed=1))]
-    routes = []
-    for page in book.pages(SaveRequest(entries, True, "Long " * 40, paper, per_page)):
+    entries = [Entry(maze, None) for maze in (*mazes, clew.maze.generate(16, 3, seed=1))]
+    press, routes = Press(PAPERS[paper]), []
+    for page in book.pages(SaveRequest(entries, True, "Long " * 40, press, per_page)):
         marks = [*page.primitives]
         edges = np.vstack([mark.edges for mark in marks if isinstance(mark, Boxes)])
-        assert edges.min() > book.MARGIN - 4
-        assert (edges[:, 2:] < np.subtract((page.width, page.height), book.MARGIN - 4)).all()
+        assert edges.min() >= 2 * press.margin
+        assert (edges[:, 2:] <= np.subtract((page.width, page.height), 2 * press.margin)).all()
         is_answers = any(isinstance(mark, Text) and mark.text == "Answers" for mark in marks)
         routes += [is_answers for mark in marks if isinstance(mark, Strokes)]
     assert routes == [True] * len(entries)
@@ -64,7 +65,8 @@ def test_a_book_of_sudokus_has_clues_in_front_and_solutions_behind(tmp_path):
     front, back = pages_of(tmp_path / "book.pdf")
     assert front[:4] == ["Puzzles", "1", "easy", "answer on page 2"]
     assert front[4:-1] == [str(clue) for clue in board.puzzle.ravel() if clue]
-    assert back[3:-1] == [*map(str, board.solution.ravel())]
+    assert back[3] == "puzzle on page 1"
+    assert back[4:-1] == [*map(str, board.solution.ravel())]
 
 
 def test_a_book_of_problems_takes_their_answers(tmp_path):

@@ -23,10 +23,6 @@ Book = Annotated[
     option("Write to a .txt, .json, .jsonl, .svg or .png file, or a .pdf book.", "FILE"),
 ]
 Title = Annotated[str | None, option("The title of the book or picture.", "TEXT")]
-Paper = Annotated[
-    str | None, option("The size of a PDF's pages: a4 (the default) or letter.", "NAME")
-]
-PerPage = Annotated[int | None, option("Put N puzzles on each page of a book.", "N")]
 
 
 def listed(names: tuple[str, ...], default: str = "") -> str:

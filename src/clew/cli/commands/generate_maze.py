@@ -4,12 +4,11 @@ from typing import Annotated
 
 import typer
 
+from clew.cli.commands import print_options
 from clew.cli.commands.common import (
     Book,
     Count,
     Json,
-    Paper,
-    PerPage,
     Scheduler,
     Seed,
     Title,
@@ -48,8 +47,18 @@ def maze(
     json: Json = False,
     out: Book = None,
     title: Title = None,
-    paper: Paper = None,
-    per_page: PerPage = None,
+    paper: print_options.Paper = None,
+    per_page: print_options.PerPage = None,
+    margin: print_options.Margin = None,
+    gutter: print_options.Gutter = None,
+    bleed: print_options.Bleed = None,
+    ink: print_options.Ink = None,
+    font: print_options.Font = None,
+    bold_font: print_options.BoldFont = None,
+    subtitle: print_options.Subtitle = None,
+    author: print_options.Author = None,
+    title_page: print_options.TitlePage = None,
+    solutions: print_options.Solutions = None,
     trace: Annotated[str | None, option("Save every step of the carving.", "FILE")] = None,
 ) -> None:
     """Make mazes, as text that clew solve reads, as JSON with their routes, or to print.

@@ -4,12 +4,10 @@ from typing import Annotated
 
 import typer
 
-from clew.cli.commands import reader_options
+from clew.cli.commands import print_options, reader_options
 from clew.cli.commands.common import (
     Compile,
     Json,
-    Paper,
-    PerPage,
     Scheduler,
     Threads,
     Timeout,
@@ -131,8 +129,18 @@ def solve(
         option("Write to a .txt, .json, .jsonl, .svg, .png, .pdf, .gif or .html file.", "FILE"),
     ] = None,
     title: Title = None,
-    paper: Paper = None,
-    per_page: PerPage = None,
+    paper: print_options.Paper = None,
+    per_page: print_options.PerPage = None,
+    margin: print_options.Margin = None,
+    gutter: print_options.Gutter = None,
+    bleed: print_options.Bleed = None,
+    ink: print_options.Ink = None,
+    font: print_options.Font = None,
+    bold_font: print_options.BoldFont = None,
+    subtitle: print_options.Subtitle = None,
+    author: print_options.Author = None,
+    title_page: print_options.TitlePage = None,
+    solutions: print_options.Solutions = None,
     trace: Annotated[str | None, option("Save every step of the search.", "FILE")] = None,
 ) -> None:
     """Find a way, the shortest way or every way through a maze, a map or a puzzle.

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from clew.cli.options import Options
+from clew.cli.options import PICTURE_OPTIONS, Options
 from clew.core.errors import InputError
 from clew.core.files import FilePath
 from clew.core.messages import flag
@@ -18,7 +18,7 @@ BOARD_EVENTS = 4_000_000  # A search of a large map is long, and its events are 
 
 class ImageOutput:
     def __init__(self, out: str, options: Options) -> None:
-        self.target = OutputFile(out, options.take_all("title", "paper", "per_page"), flag)
+        self.target = OutputFile(out, options.take_all(*PICTURE_OPTIONS), flag)
         self.subject: object = None
         self._plays_trace = self.target.format.plays_trace
         self._puzzles: list[object] = []

@@ -14,7 +14,8 @@ Identity = tuple[int, int] | str
 
 def protect(values: Mapping[str, object], *read: FilePath | None) -> None:
     """`values` are the command's options, and `read` its inputs."""
-    taken = _redirected() | {_identity(file): "an input" for file in read if file}
+    fonts = (str(values[name]) for name in ("font", "bold_font") if values.get(name))
+    taken = _redirected() | {_identity(file): "an input" for file in (*read, *fonts) if file}
     for name in ("out", "trace", "checkpoint"):
         if (path := values.get(name)) is None:
             continue

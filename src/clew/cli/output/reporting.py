@@ -8,7 +8,7 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clew.cli.options import Options
+from clew.cli.options import PICTURE_OPTIONS, Options
 from clew.cli.output.destinations import image_file, saving_trace, text_file
 from clew.cli.output.report import Report, note
 from clew.core.errors import InputError
@@ -42,7 +42,7 @@ def reporting(options: Options) -> Iterator[Report]:
     else:
         options.take("out")
     image = None if out is None or suffix in TEXT_SUFFIXES else _image_output(out, suffix, options)
-    for name in options.take_all("title", "paper", "per_page"):
+    for name in options.take_all(*PICTURE_OPTIONS):
         raise InputError(f"{flag(name)} is for a picture; give --out a file such as book.pdf")
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -1,112 +1,186 @@
-"""Pages of paper: a title, figures and a page number on each, and a book's answers at the back."""
+"""Pages of paper: a heading, figures and a page number on each, and a book's answers at the back.
 
-import math
-from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+A page is as large as its trim size, in pixels. Nothing lies outside its margins.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from clew.draw.compose import boxes, layout
-from clew.draw.compose.figures import Figure, figure_of, figures_of
-from clew.draw.compose.request import PAPERS, SaveRequest
-from clew.draw.paint.palette import HAIRLINE
-from clew.draw.paint.primitives import Page, box
+import numpy as np
 
-# In pixels, of which there are two to a point.
-PIXELS_A_POINT = 2
-MARGIN = 96
-GAP = 48
-FOOT = 56
+from clew.core.errors import InputError
+from clew.core.scene import FLOOR_SHADE, WALL_SHADE, content_of
+from clew.draw.compose import boxes, front_matter, layout, pagination
+from clew.draw.compose.boxes import LayoutBox
+from clew.draw.compose.figures import Figure, figure_of, figures_of
+from clew.draw.compose.pagination import GAP, PIXELS_A_POINT, Room, Sheet, item_of
+from clew.draw.compose.press import Press, is_recto
+from clew.draw.compose.request import SaveRequest, is_problem
+from clew.draw.paint import ink
+from clew.draw.paint.primitives import Page
+
+# In pixels.
+OVERHANG = 3  # A wall sticks out of its board.
+FOOT = 52
 SMALL_PRINT = 18
 LARGEST_CELL = 130
+SMALLEST_BODY = 120
 
 MOST_STATES = 1000  # Of a solution that may run over several pages.
 STATES_A_PAGE = 60
 
 
-class Section(NamedTuple):
+class Part(NamedTuple):
+    """Pages under one heading."""
+
     name: str
-    figures: Iterable[Figure]
-    per_page: int
-    asides: Iterable[str] = ()  # For each figure, a few words after its heading.
+    head: LayoutBox
+    sheets: list[Sheet]
+    figure: Callable[[int], Figure]  # By an item's number. Each is made only as it is drawn.
+    refers_to: str = ""  # What an item's page in the other half of the book holds.
 
 
 def pages(request: SaveRequest) -> Iterator[Page]:
-    numbers = count(1)
-    for section in _book(request) if request.is_list else [_solutions(request)]:
-        figures, asides = iter(section.figures), iter(section.asides)
-        while some := [(each, next(asides, "")) for each in islice(figures, section.per_page)]:
-            yield _page(request, section, some, next(numbers))
-
-
-def _book(request: SaveRequest) -> list[Section]:
-    entries, per_page = [entry.answered() for entry in request.entries], request.per_page or 1
-    puzzles = (figure_of(subject, None, str(n)) for n, (subject, _) in enumerate(entries, 1))
-    answers = (
-        figure_of(subject, result, str(number), STATES_A_PAGE)
-        for number, (subject, result) in enumerate(entries, 1)
-        if result is not None
-    )
-    if (first := next(answers, None)) is None:
-        return [Section("", puzzles, per_page)]
-    answers_a_page = _answers_a_page(first, per_page)
-    before, places = math.ceil(len(entries) / per_page), count()
-    asides = (
-        "" if result is None else f"answer on page {before + next(places) // answers_a_page + 1}"
-        for _, result in entries
-    )
-    return [
-        Section("Puzzles", puzzles, per_page, asides),
-        Section("Answers", chain([first], answers), answers_a_page),
+    """All is laid out, and whatever does not fit is refused, before the first is drawn."""
+    press, room = request.press, _room(request.press)
+    parts = _book(request) if request.is_list else [_solutions(request)]
+    before = front_matter.page_count(request, room)
+    firsts = [*accumulate((len(part.sheets) for part in parts), initial=before + 1)]
+    numbered = [
+        (number, part, sheet)
+        for part, first in zip(parts, firsts, strict=False)
+        for number, sheet in enumerate(part.sheets, first)
     ]
+    page_of = {
+        (part.refers_to, item.number): number
+        for number, part, sheet in numbered
+        for item in sheet.items
+    }
+    contents = [(part.name, first) for part, first in zip(parts, firsts, strict=False)]
+    for number, body in enumerate(front_matter.pages(request, contents, room), 1):
+        yield _on_paper(press, number, body)
+    for number, part, sheet in numbered:
+        other = "answer" if part.refers_to == "puzzle" else "puzzle"
+        targets = [page_of.get((other, item.number)) for item in sheet.items]
+        yield _on_paper(press, number, _body(press, part, sheet, targets, number))
 
 
-def _answers_a_page(answer: Figure, per_page: int) -> int:
-    """Answers are only read, never written on, so they may be smaller than their puzzles."""
-    if len(answer.panels) > 1:
-        return 1
-    side = max(answer.shape)
-    return max(per_page, 6 if side <= 20 else 4 if side <= 50 else 1)
+def _book(request: SaveRequest) -> list[Part]:
+    press, per_page = request.press, request.per_page or 1
+
+    def puzzle(number: int, is_captioned: bool = True) -> Figure:
+        return figure_of(request.entries[number - 1][0], None, str(number), 1, is_captioned)
+
+    items = [item_of(n, puzzle(n, False)) for n in range(1, len(request.entries) + 1)]
+    sections = request.sections or (("Puzzles", len(items)),)
+    bounds, parts = pairwise(accumulate((count for _, count in sections), initial=0)), []
+    entries = [entry.answered() for entry in request.entries] if request.book.has_solutions else []
+    has_answers = any(result is not None for _, result in entries)
+    for (name, _), (first, end) in zip(sections, bounds, strict=True):
+        head = partial(_head, request, name if request.sections or has_answers else "")
+        sheets = pagination.puzzle_sheets(items[first:end], per_page)
+        for sheet in sheets:
+            pagination.require_fit(sheet, press, partial(_room_under, head))
+        parts.append(Part(name, head(press), sheets, puzzle, "answer"))
+    if not has_answers:
+        return parts
+
+    def answer(number: int) -> Figure:
+        return figure_of(*entries[number - 1], str(number), STATES_A_PAGE)
+
+    answered = [
+        item_of(item.number, answer(item.number)) if is_problem(subject) else item
+        for item, (subject, result) in zip(items, entries, strict=True)
+        if result is not None
+    ]
+    head = partial(_head, request, "Answers")
+    sheets = [*pagination.answer_sheets(answered, per_page, _room_under(head, press))]
+    return [*parts, Part("Answers", head(press), sheets, answer, "puzzle")]
 
 
-def _solutions(request: SaveRequest) -> Section:
-    parts = [
+def _solutions(request: SaveRequest) -> Part:
+    figures = [
         figure._replace(panels=figure.panels[first : first + STATES_A_PAGE])
         for figure in figures_of(request, MOST_STATES, is_captioned=True)
         for first in range(0, len(figure.panels), STATES_A_PAGE)
     ]
-    if any(len(part.panels) > 1 for part in parts):
+    items = [item_of(number, figure) for number, figure in enumerate(figures, 1)]
+    press, head = request.press, partial(_head, request, "")
+    if any(item.is_whole_page for item in items):
         request.refuse_per_page("solutions that take a page each")
-        return Section("", parts, 1)
-    return Section("", parts, request.per_page or min(_answers_a_page(parts[0], 1), len(parts)))
+        sheets = pagination.puzzle_sheets(items, 1)
+    else:
+        usual = next(pagination.answer_sheets(items, 1, _room_under(head, press))).items
+        sheets = pagination.puzzle_sheets(items, request.per_page or len(usual))
+    for sheet in sheets:
+        sized = [item if press.is_for_printer else item._replace(least=0) for item in sheet.items]
+        pagination.require_fit(Sheet(sized, sheet.places), press, partial(_room_under, head))
+    return Part("", head(press), sheets, lambda number: figures[number - 1])
 
 
-def _page(
-    request: SaveRequest, section: Section, some: list[tuple[Figure, str]], number: int
-) -> Page:
-    page_width, page_height = (side * PIXELS_A_POINT for side in PAPERS[request.paper])
-    width = page_width - 2 * MARGIN
-    head = _head(request.title, section.name, width)
-    height = page_height - 2 * MARGIN - head.height - FOOT
-    rows, cols = some[0][0].shape
-    extra = layout.HEADING_ROOM
-    _, columns = layout.best_fit(section.per_page, (cols, rows), (width, height), GAP, extra)
-    slot = (width + GAP) / columns - GAP, (height + GAP) / -(-section.per_page // columns) - GAP
-    slots = [
-        boxes.within(layout.fitted(figure, *slot, LARGEST_CELL, aside), *slot, down=0.25)
-        for figure, aside in some
-    ]
-    body = boxes.table(slots, columns, GAP)
-    foot = boxes.within(boxes.words(str(number), SMALL_PRINT), width, FOOT + SMALL_PRINT, down=1)
-    sheet = boxes.stack(head, body, boxes.space(height - body.height), foot)
-    return Page(page_width, page_height, sheet.primitives_at(MARGIN, MARGIN))
+def _room(press: Press) -> Room:
+    width, height = (side * PIXELS_A_POINT - 2 * OVERHANG for side in press.room)
+    return width, height
 
 
-def _head(title: str, section: str, width: float) -> boxes.LayoutBox:
-    if not (title or section):
+def _room_under(head: Callable[[Press], LayoutBox], press: Press) -> Room:
+    """That of a page's figures."""
+    width, height = _room(press)
+    if (height := height - head(press).height - FOOT) < SMALLEST_BODY:
+        raise InputError("the heading leaves no room on the page; shorten it, or use larger paper")
+    return width, height
+
+
+def _on_paper(press: Press, number: int, body: LayoutBox) -> Page:
+    left, top = press.margin + press.gutter * is_recto(number), press.margin
+    width, height = (side * PIXELS_A_POINT for side in press.trim)
+    corner = left * PIXELS_A_POINT + OVERHANG, top * PIXELS_A_POINT + OVERHANG
+    return Page(width, height, body.primitives_at(*corner))
+
+
+def _body(
+    press: Press, part: Part, sheet: Sheet, targets: Sequence[int | None], number: int
+) -> LayoutBox:
+    """`targets` has the page that each figure refers to."""
+    room = width, height = _room_under(lambda _: part.head, press)
+    columns = pagination.columns_of(sheet, room)
+    slot, slots = pagination.slot_of(sheet.places, columns, room), []
+    are_alike = len({item.shape for item in sheet.items}) == 1  # Or else their tops are level.
+    for item, page in zip(sheet.items, targets, strict=True):
+        asides = [f"{part.refers_to} on page {page}", f"page {page}", f"p. {page}"] if page else []
+        figure = part.figure(item.number)
+        box = layout.fitted(figure, *slot, LARGEST_CELL, asides)
+        box = _faded(box) if press.ink == "black" and _is_solved_maze(figure) else box
+        slots.append(boxes.within(box, *slot, down=0.25 * are_alike))
+    figures = boxes.table(slots, columns, GAP)
+    across = float(is_recto(number)) if press.gutter else 0.5  # In a bound book, at the open edge.
+    foot = boxes.within(boxes.words(str(number), SMALL_PRINT), width, FOOT, 1, across)
+    return boxes.stack(part.head, figures, boxes.space(height - figures.height), foot)
+
+
+def _is_solved_maze(figure: Figure) -> bool:
+    """Where there is terrain, grey walls would pass for it."""
+    content = content_of(figure.panels[0].scene)
+    is_plain = content.shades is None or np.isin(content.shades, (FLOOR_SHADE, WALL_SHADE)).all()
+    return bool(is_plain) and any(
+        (shape.kind, shape.role) == ("line", "path") for shape in content.shapes
+    )
+
+
+def _faded(box: LayoutBox) -> LayoutBox:
+    return box._replace(primitives_at=lambda x, y: ink.faded(box.primitives_at(x, y)))
+
+
+def _head(request: SaveRequest, section: str, press: Press) -> LayoutBox:
+    """With sections, each is a heading with the title beside it. Without, the title leads."""
+    main, aside = (section, request.title) if request.sections else (request.title, section)
+    if not (main or aside):
         return boxes.space(0)
-    note = boxes.words(section if title else "", SMALL_PRINT)
-    name = boxes.title(title or section, width - note.width - SMALL_PRINT)
+    width, _ = _room(press)
+    note = boxes.words(aside if main else "", SMALL_PRINT, width / 2)
+    name = boxes.title(main or aside, width - note.width - SMALL_PRINT)
     note = boxes.stack(boxes.space(max(min(name.height, 48) * 2 / 3 - SMALL_PRINT, 0)), note)
     line = boxes.beside(name, boxes.space(0, width - name.width - note.width), note)
-    rule = boxes.LayoutBox(width, GAP * 0.75, lambda x, y: [box(x, y + 2, width, 1.5, HAIRLINE)])
-    return boxes.stack(line, rule)
+    return boxes.stack(line, boxes.space(2), boxes.rule(width), boxes.space(GAP - 4))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from clew.core.scene import Scene, extent_of
 from clew.draw.paint import font
-from clew.draw.paint.palette import FAINT, INK
-from clew.draw.paint.primitives import Page, Primitive, Text
+from clew.draw.paint.palette import FAINT, HAIRLINE, INK
+from clew.draw.paint.primitives import Page, Primitive, Text, box
 from clew.draw.paint.scene import ScenePainter
 
 LEADING = 1.5  # The height of a line of text, as a share of its size.
@@ -46,11 +46,29 @@ def title(text: str, room: float) -> LayoutBox:
     """Never cut short: it shrinks, and then wraps."""
     wide = font.width_of(text, True)
     size = next((size for size in TITLE_SIZES if size * wide <= room), TITLE_SIZES[-1])
+    return paragraph(text, size, room, is_bold=True, align=0)
+
+
+def paragraph(
+    text: str, size: float, room: float, is_bold: bool = False, align: float = 0.5
+) -> LayoutBox:
     lines, letters = [text], len(text)
-    while letters > 1 and max(font.width_of(line, True) for line in lines) * size > room:
+    while letters > 1 and _widest(lines, is_bold) * size > room:
         letters -= 1
         lines = textwrap.wrap(text, letters)
-    return table([words(line, size, is_bold=True) for line in lines], 1, 0, align=0)
+    for fewer in range(letters - 1, 0, -1) if align else ():  # Centred lines are of like length.
+        even = textwrap.wrap(text, fewer, break_long_words=False)
+        if len(even) == len(lines) and _widest(even, is_bold) < _widest(lines, is_bold):
+            lines = even
+    return table([words(line, size, 1e6, is_bold) for line in lines], 1, 0, align)
+
+
+def _widest(lines: Sequence[str], is_bold: bool) -> float:
+    return max(font.width_of(line, is_bold) for line in lines)
+
+
+def rule(width: float, thickness: float = 1.5) -> LayoutBox:
+    return LayoutBox(width, thickness, lambda x, y: [box(x, y, width, thickness, HAIRLINE)])
 
 
 def _group(width: float, height: float, placed: list[tuple[float, float, LayoutBox]]) -> LayoutBox:
@@ -83,9 +101,11 @@ def beside(*children: LayoutBox) -> LayoutBox:
     return _group(lefts[-1], max(child.height for child in children), placed)
 
 
-def within(child: LayoutBox, width: float, height: float, down: float = 0.5) -> LayoutBox:
-    """In the middle of a larger space, and `down` of the way from its top to its bottom."""
-    place = (width - child.width) / 2, (height - child.height) * down
+def within(
+    child: LayoutBox, width: float, height: float, down: float = 0.5, across: float = 0.5
+) -> LayoutBox:
+    """In a larger space: `down` of the way from its top, and `across` of the way from its left."""
+    place = (width - child.width) * across, (height - child.height) * down
     return _group(width, height, [(*place, child)])
 
 

@@ -80,9 +80,12 @@ def _balanced_table(parts: list[LayoutBox], gap: float) -> LayoutBox:
 
 
 def fitted(
-    figure: Figure, width: float, height: float, largest: float, aside: str = ""
+    figure: Figure, width: float, height: float, largest: float, asides: Sequence[str] = ()
 ) -> LayoutBox:
-    """As large as fits, with cells of at most `largest`. `aside` ends the line of its heading."""
+    """As large as fits, with cells of at most `largest`.
+
+    The first of `asides` that has room ends the line of its heading, or else the last.
+    """
     if figure.name or figure.remark:
         height -= HEADING_ROOM
     rows, cols = figure.shape
@@ -90,7 +93,7 @@ def fitted(
     count = len(figure.panels)
     cell, columns = best_fit(count, (cols, rows), (width, height), GAP, caption)
     panels = [_panel(panel, min(cell, largest)) for panel in figure.panels]
-    return _headed(boxes.table(panels, columns, GAP), figure, aside, width)
+    return _headed(boxes.table(panels, columns, GAP), figure, asides, width)
 
 
 def best_fit(
@@ -118,14 +121,23 @@ def _panel(panel: Panel, cell: float) -> LayoutBox:
     return boxes.stack(board, boxes.space(CAPTION_ROOM - caption.height), caption)
 
 
-def _headed(body: LayoutBox, figure: Figure, aside: str = "", room: float = 1e4) -> LayoutBox:
+def _headed(
+    body: LayoutBox, figure: Figure, asides: Sequence[str] = (), room: float = 1e4
+) -> LayoutBox:
     if not (figure.name or figure.remark):
         return body
     name = boxes.words(figure.name, HEADING, room, is_bold=True)
     gap = boxes.space(0, 0.6 * HEADING if figure.name else 0)
-    remark = boxes.words(figure.remark, HEADING, room - name.width - gap.width)
-    line = boxes.beside(name, gap, remark)
-    note = boxes.stack(boxes.space(HEADING - CAPTION), boxes.words(aside, CAPTION))
-    if (between := body.width - line.width - note.width) >= HEADING:
-        line = boxes.beside(line, boxes.space(0, between), note)
+    size = CAPTION + 2 if asides and body.width < NARROWEST_TITLE else HEADING
+    note, spare = boxes.space(0), body.width - name.width - gap.width
+    for aside in asides:
+        note = boxes.words(aside, CAPTION)
+        if note.width + CAPTION + boxes.words(figure.remark, size).width <= spare:
+            break
+    left = room - name.width - gap.width - note.width - CAPTION * bool(asides)
+    remark = boxes.words(figure.remark * (left > 2 * size), size, left)
+    line = boxes.beside(name, gap, boxes.stack(boxes.space(HEADING - size), remark))
+    if asides:
+        between = boxes.space(0, max(body.width - line.width - note.width, CAPTION / 2))
+        line = boxes.beside(line, between, boxes.stack(boxes.space(HEADING - CAPTION), note))
     return boxes.stack(line, boxes.space(HEADING_ROOM - line.height), body)

@@ -9,9 +9,10 @@ from clew.core.errors import InputError
 from clew.core.result import Result
 from clew.core.scene import Scene
 from clew.core.trace.trace import Trace
+from clew.draw.compose.press import Press
 from clew.draw.compose.sample_states import check_solves
 
-PAPERS = {"a4": (595.276, 841.89), "letter": (612.0, 792.0)}  # In points.
+Sections = tuple[tuple[str, int], ...]  # Each heading, with the number of entries under it.
 
 
 class Entry(NamedTuple):
@@ -25,13 +26,22 @@ class Entry(NamedTuple):
         return self
 
 
+class BookOptions(NamedTuple):
+    subtitle: str = ""
+    author: str = ""
+    has_title_page: bool = False
+    has_solutions: bool = True
+
+
 class SaveRequest(NamedTuple):
     entries: list[Entry]
     is_list: bool  # Of subjects. Otherwise the entries are results for one subject.
     title: str = ""
-    paper: str = "a4"
+    press: Press = Press()
     per_page: int | None = None
     trace: Trace | None = None  # Of a search that ended in no result, or in many.
+    book: BookOptions = BookOptions()
+    sections: Sections = ()
 
     def refuse_per_page(self, what: str) -> None:
         if self.per_page not in (None, 1):
@@ -79,6 +89,23 @@ def entries_of(subject: object, result: object, most: int) -> list[Entry]:
     for entry in entries:
         _check(*entry)
     return entries
+
+
+def in_sections(subject: object, most: int) -> tuple[object, Sections]:
+    """For `{heading: puzzles}`, the puzzles in one list, and their sections. Else the subject."""
+    if not isinstance(subject, Mapping) or is_subject(subject):
+        return subject, ()
+    puzzles: list[object] = []
+    sections = []
+    for heading, some in subject.items():
+        listed = _listed(some, max(most - len(puzzles), 0))
+        if listed and not (puzzles or is_subject(listed[0])):  # It is a graph.
+            return subject, ()
+        sections.append((heading, len(listed)))
+        puzzles += listed
+    for heading in (heading for heading, count in sections if not count):
+        raise InputError(f"the section {heading!r:.40} has no puzzles")
+    return puzzles, tuple(sections)
 
 
 def _listed(things: object, most: int) -> list[Any]:

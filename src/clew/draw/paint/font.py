@@ -1,9 +1,13 @@
-"""The one typeface, Noto Sans, with Latin, Greek and Cyrillic: its files, widths and letters."""
+"""The typeface: its files, widths and letters. Unless a PDF has the user's, it is Noto Sans."""
 
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
+from hashlib import blake2b
 from io import BytesIO
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import pymupdf_fonts
 
@@ -16,12 +20,52 @@ CAP_HEIGHT = 0.71  # As a share of the size.
 FAMILIES = "Noto Sans, Helvetica, Arial, sans-serif"  # All about as wide.
 
 
+class Family(NamedTuple):
+    regular: "TTFont | None" = None  # None for the built-in one.
+    bold: "TTFont | None" = None
+
+
+BUILT_IN = Family()
+_family = ContextVar("family", default=BUILT_IN)
+
+
+@contextmanager
+def using(family: Family) -> Iterator[None]:
+    """Within this, text is measured and checked in these faces."""
+    token = _family.set(family)
+    try:
+        yield
+    finally:
+        _family.reset(token)
+
+
+def own_face(data: bytes, name: str) -> "TTFont":
+    from reportlab.pdfbase.ttfonts import TTFont
+
+    digest = blake2b(data, digest_size=4).hexdigest()
+    try:
+        face = TTFont(f"clew-{digest}", BytesIO(data))
+    except MemoryError:
+        raise
+    except Exception as error:  # A damaged table fails in any way at all.
+        raise InputError(
+            f"{name} cannot be embedded ({error!s:.100}); use a .ttf font with TrueType outlines"
+        ) from None
+    # ReportLab takes two fonts of one name for the same, for as long as the process lives.
+    face.face.name += f"-{digest}".encode()
+    return face
+
+
 def file_of(is_bold: bool) -> BytesIO:
     return BytesIO(pymupdf_fonts.myfont("notosbo" if is_bold else "notos"))
 
 
-@cache
 def typeface(is_bold: bool) -> "TTFont":
+    return _family.get()[is_bold] or _built_in(is_bold)
+
+
+@cache
+def _built_in(is_bold: bool) -> "TTFont":
     from reportlab.pdfbase.ttfonts import TTFont
 
     return TTFont("clew-bold" if is_bold else "clew-regular", file_of(is_bold))
@@ -34,7 +78,7 @@ def width_of(text: str, is_bold: bool = False) -> float:
 
 
 def has(letter: str) -> bool:
-    return bool(typeface(False).face.charToGlyph.get(ord(letter)))
+    return all(typeface(each).face.charToGlyph.get(ord(letter)) for each in (False, True))
 
 
 def is_control(letter: str) -> bool:
@@ -53,10 +97,16 @@ def drawable(text: str) -> str:
     """The text with each accent joined to its letter. The font must have all that results."""
     text = unicodedata.normalize("NFC", text)
     for letter in text:
+        if not has(letter) and _family.get() != BUILT_IN:
+            raise InputError(
+                f"the font that you gave has no {letter!r} (U+{ord(letter):04X}), which is in "
+                f"{text!r:.60}; use another font"
+            )
         if not has(letter):
             raise InputError(
                 f"the font of PNG, GIF and PDF files has no {letter!r} (U+{ord(letter):04X}), "
-                f"which is in {text!r:.60}; use another character, or write an .svg file"
+                f"which is in {text!r:.60}; use another character, or write an .svg file. A PDF "
+                "may be given another font"
             )
     return text
 

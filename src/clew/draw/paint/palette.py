@@ -11,6 +11,7 @@ INK = "#1b1f27"
 FAINT = "#666d7a"  # Captions and page numbers.
 HAIRLINE = "#a9aeb8"
 SEAM = "#c4c8d0"  # Between hexes.
+FADED = "#999999"  # The walls of a solved maze, in black ink.
 HOLE = "#b4b9c2"  # In a shaped maze.
 LOW_COST, HIGH_COST = "#fbf5e6", "#c9a469"
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from clew.core.errors import InputError, one_of, whole_number
 from clew.core.trace.trace import Trace
+from clew.draw.compose.press import Press
 from clew.draw.compose.request import Entry, SaveRequest
 from clew.formats.json_forms import documents
 from clew.maze.generation import MazeGenerator
@@ -76,7 +77,8 @@ def watch(session: Session, request: Request) -> JsonObject:
 def save(session: Session, request: Request) -> UInt8s:
     """A PDF has the solution on a second page."""
     form, file = one_of("the form", request["form"], ("json", "svg", "pdf")), BytesIO()
-    FORMATS[f".{form}"].write(SaveRequest([Entry(_maze_in(request), None)], form == "pdf"), file)
+    entries, press = [Entry(_maze_in(request), None)], Press(is_for_printer=True)
+    FORMATS[f".{form}"].write(SaveRequest(entries, form == "pdf", press=press), file)
     return np.frombuffer(file.getvalue(), np.uint8)
 
 
