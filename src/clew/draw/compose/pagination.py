@@ -62,13 +62,15 @@ def slot_of(places: int, columns: int, room: Room) -> Room:
 
 
 def columns_of(sheet: Sheet, room: Room) -> int:
-    """Those that leave most to spare for the figure that has least."""
+    """Those that cover most of the page with every figure legible, or else come nearest to it."""
 
-    def spare(columns: int) -> float:
+    def merit(columns: int) -> tuple[float, float]:
         slot = slot_of(sheet.places, columns, room)
-        return min(_cell(item, slot) / (item.least or THINNEST_LINE) for item in sheet.items)
+        cells = [(item, _cell(item, slot)) for item in sheet.items]
+        legibility = min(cell / item.least if item.least else cell > 0 for item, cell in cells)
+        return min(legibility, 1), sum(math.prod(item.shape) * cell**2 for item, cell in cells)
 
-    return max(range(1, sheet.places + 1), key=spare)
+    return max(range(1, sheet.places + 1), key=merit)
 
 
 def _cell(item: Item, slot: Room) -> float:
