@@ -17,7 +17,7 @@ def write_puzzles(
     as_json: Callable[[Puzzle], str],
     as_text: Callable[[Puzzle], str] = str,
 ) -> int:
-    """Write each puzzle as it is made. clew can read its text back."""
+    """Write each puzzle as it is made. Its text is one that clew can read back."""
     with reporting(options) as report:
         options.reject_unused("this output")
         report.has_several = count > 1
@@ -32,5 +32,5 @@ def write_puzzles(
                 if report.as_json:
                     report.write(as_json(puzzle))
                 elif not image:
-                    report.write("\n" * bool(number) + as_text(puzzle))
+                    report.write("\n" * (number > 0) + as_text(puzzle))
     return 0

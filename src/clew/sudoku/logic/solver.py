@@ -42,7 +42,7 @@ SHORT_TRIAL, LONG_TRIAL, TOP_RATING = 9.0, 9.5, 10.0
 # Of a variant's own rule, by the technique that it is as hard as.
 RULE_RATINGS = {
     NAKED_SINGLE: RATINGS["naked single"],
-    LOCKED: RATINGS["pointing"],
+    LOCKED: RATINGS["locked candidates"],
     HIDDEN_SUBSET: RATINGS["hidden pair"],
     SWORDFISH: RATINGS["swordfish"],
 }
