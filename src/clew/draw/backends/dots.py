@@ -18,7 +18,7 @@ def render(scene: Scene, columns: int | None, glyphs: Glyphs, has_braille: bool)
         return [TOO_LARGE]
     codes = np.zeros((scene.rows * dots // 4 + 1, scene.cols * dots // 2 + 1), np.uint32)
     text = np.full(codes.shape, " ")
-    for kind, points, _, letter in content_of(scene).shapes:
+    for kind, points, _, letter, _ in content_of(scene).shapes:
         if kind == "wall":
             ys, xs = _dots_on(points.reshape(-1, 2, 2), dots, scene)
             np.bitwise_or.at(codes, (ys // 4, xs // 2), BITS[ys % 4, xs % 2].astype(np.uint32))
