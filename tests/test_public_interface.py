@@ -20,6 +20,7 @@ MADE_BY_CLEW = {
     "InputError",
     "Plan",
     "Result",
+    "ShapedMaze",
     "Status",
     "Stopped",
     "Walker",
@@ -63,10 +64,14 @@ def samples(write, tmp_path):
         "crowd": (grid.crowd([], []), None),
         "walker": (grid.walker((0, 0)), None),
         "maze": (clew.maze.generate(2), grid),
+        "shaped": (clew.maze.generate(2, shape="hex"), None),
         "answer": (clew.sudoku.solve(board), result),
         "batch": (clew.sudoku.solve_many([board]), None),
         "hint": (clew.sudoku.hint(board), ()),
         "board": (board, None),
+        "model": (clew.Constraints({}), None),
+        "cover": (clew.ExactCover([]), None),
+        "solved": (clew.Constraints({}).solve(), result),
         "scene": (grid.scene(), None),
     }
 

@@ -93,7 +93,7 @@ def cells_with(**first):
         (MAP | {"maze": MAZE, "diagonal": True}, "no diagonal steps"),
         ({key: MAP[key] for key in MAP if key != "costs"}, "no 'costs'"),
         ([MAP, 3], "item 2"),
-        (BLANK | {"antiknight": True, "arrow": []}, "cannot solve by: antiknight$"),
+        (BLANK | {"antiqueen": True, "arrow": []}, "cannot solve by: antiqueen$"),
         (BLANK | cells_with(givenPencilMarks=[1, 2]), "cannot solve by"),
         (BLANK | cells_with(value=5, given=True), "row 1, column 1 holds 5"),
         (BLANK | cells_with(value=1), '"given": true'),
@@ -139,5 +139,5 @@ def test_the_studio_opens_them_but_does_not_drop_regions():
 
     assert opened(load(MAP))["map"]["goals"] == [(0, 2)]
     assert opened(Sudoku("." * 16))["total"] == 1
-    with pytest.raises(clew.InputError, match="plain boxes"):
-        opened(Sudoku("." * 16, regions=[]))
+    [latin] = opened(Sudoku("." * 16, regions=[]))["boards"]
+    assert load(json.loads(latin["variant"]["document"]))[0] == Sudoku("." * 16, regions=[])

@@ -18,6 +18,7 @@ from clew.core.display import mime_bundle
 from clew.core.errors import InputError, one_of, whole_number
 from clew.core.layout import SQUARES, Layout
 from clew.core.messages import counted
+from clew.core.tiling import Tiling
 
 Point = tuple[float, float]
 
@@ -31,6 +32,8 @@ PNG_KEYWORD = "clew-1"  # That of the text which holds a `PngNote`, with its ver
 # the step from one to its neighbour. A strong or a weak link leads from one pencil mark to another.
 PAIRED_KINDS = ("wall", "arrow", "bar", "strong", "weak")
 KINDS = ("cell", "disc", "label", "line", "pencil", *PAIRED_KINDS)
+# Markings have a size. A stroke joins pairs of points, with round ends, and a note is small text.
+MARKINGS = ("stroke", "note")
 # A role says what a shape means, and leaves its colour to the renderer.
 ROLES = ("plain", "muted", "wall", "start", "goal", "path", "first", "second", "alert")
 
@@ -49,6 +52,7 @@ class Shape(NamedTuple):
     points: NDArray[np.float64]  # (n, 2).
     role: str
     text: str = ""
+    size: float = 0.0  # In cells: a stroke's width, or the height of a note's type.
 
 
 @dataclass
@@ -58,13 +62,16 @@ class SceneContent:
     backdrop: NDArray[np.uint8] | None = None
     shapes: list[Shape] = field(default_factory=list)
     layout: Layout = SQUARES
+    # A shaped maze's cells, which lie anywhere among the scene's own. They are a trace's nodes.
+    tiling: Tiling | None = None
+    tints: NDArray[np.uint8] | None = None  # An RGB colour for each of those.
 
     def add_walls(self, ends: NDArray[np.float64], role: str = "wall") -> None:
         """Many at once, from an `(n, 2, 2)` array of their ends, which is not copied."""
         if len(ends):
             self.shapes.append(Shape("wall", ends.reshape(-1, 2), role))
 
-    def add(self, kind: str, points: object, role: str, text: object = "") -> None:
+    def add(self, kind: str, points: object, role: str, text: object = "", size: float = 0) -> None:
         try:
             array = np.array(points, dtype=np.float64)
         except (TypeError, ValueError, OverflowError):
@@ -73,9 +80,9 @@ class SceneContent:
             array = array.reshape(0, 2)
         if array.ndim != 2 or array.shape[1] != 2 or not np.isfinite(array).all():
             raise InputError(f"a scene's {kind} needs (row, col) positions, not {points!r:.80}")
-        kind, role = one_of("kind", kind, KINDS), one_of("role", role, ROLES)
+        kind, role = one_of("kind", kind, KINDS + MARKINGS), one_of("role", role, ROLES)
         if len(array):
-            self.shapes.append(Shape(kind, array, role, str(text)))
+            self.shapes.append(Shape(kind, array, role, str(text), size))
 
 
 class Scene:
@@ -217,5 +224,5 @@ def with_shapes(scene: Scene, shapes: Iterable[Shape]) -> Scene:
     other = Scene(scene.rows, scene.cols)
     old, new = content_of(scene), content_of(other)
     new.shades, new.backdrop, new.shapes = old.shades, old.backdrop, [*shapes]
-    new.layout = old.layout
+    new.layout, new.tiling = old.layout, old.tiling
     return other

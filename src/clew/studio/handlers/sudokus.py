@@ -10,7 +10,7 @@ from clew.core.errors import InputError, Stopped, whole_number
 from clew.core.status import Status
 from clew.native.arrays import Ints
 from clew.player.wire_format import JsonObject
-from clew.studio.handlers import searches, sudoku_files
+from clew.studio.handlers import searches, sudoku_files, sudoku_variants
 from clew.studio.request import Request
 from clew.studio.session import Session
 from clew.sudoku import Sudoku, symbols
@@ -22,6 +22,7 @@ from clew.sudoku.logic.marks import geometry_of, members
 from clew.sudoku.logic.picture import StepPicture
 from clew.sudoku.parse import checked
 from clew.sudoku.puzzle import Puzzle
+from clew.sudoku.variant import PLAIN
 
 ALPHABETS = (symbols.NUMBERS, symbols.FROM_ONE, symbols.FROM_ZERO, symbols.LETTERS)
 CHOICES = {"any": ["dfs", "logic"], "all": ["dfs"], "count": ["dfs"]}
@@ -29,11 +30,14 @@ OFFER: JsonObject = {"choices": searches.offered(CHOICES), "levels": [*LEVELS]}
 
 
 def packed(board: Sudoku) -> JsonObject:
-    if puzzle_of(board).layout.further or not board.box:
-        raise InputError("the studio shows only Sudokus with plain boxes; use clew solve")
-    _, clues, symbols, _ = puzzle_of(board)
+    layout, clues, symbols, _ = puzzle_of(board)
     written = symbols[: board.side + 1]
-    return {"side": board.side, "box": board.box, "symbols": written, "clues": clues}
+    plain: JsonObject = {"side": board.side, "box": board.box, "symbols": written, "clues": clues}
+    return (
+        plain
+        if layout.is_plain and layout.variant == PLAIN
+        else plain | sudoku_variants.packed(board)
+    )
 
 
 def blank(session: Session, request: Request) -> JsonObject:
@@ -42,12 +46,13 @@ def blank(session: Session, request: Request) -> JsonObject:
 
 
 def read(session: Session, request: Request) -> JsonObject:
-    return packed(Sudoku(request.get("text", str)))
+    return packed(sudoku_variants.pasted(request.get("text", str)))
 
 
 def generate(session: Session, request: Request) -> JsonObject:
     options = {
         "level": request["level"],
+        "variant": request["variant"] or None,
         "size": request["side"],
         "timeout": searches.SEARCH_SECONDS,
     }
@@ -131,7 +136,8 @@ def _marks(request: Request, side: int) -> Ints:
 
 def _board(request: Request, with_entries: bool = False) -> Sudoku:
     side = whole_number("the size", request["side"], 1)
-    layout, written = layout_of(side, request["box"]), tuple(map(str, request.get("symbols", list)))
+    layout = sudoku_variants.layout_in(request, side)
+    written = tuple(map(str, request.get("symbols", list)))
     if not any(written == alphabet[: side + 1] for alphabet in ALPHABETS):
         raise InputError("these are not the digits of a Sudoku")
     digits = request.table("clues", side, side)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clew.core.errors import Stopped
-from clew.core.limits import Meter
+from clew.core.limits import Limits, Meter
 from clew.native.arrays import (
     Ints,
     UInt8s,
@@ -18,9 +18,12 @@ from clew.sudoku.logic.candidates import Finding, PencilBoard
 from clew.sudoku.logic.diagram import Diagram
 from clew.sudoku.logic.explanations import Explainer
 from clew.sudoku.logic.findings import RATINGS, diagram_of
-from clew.sudoku.logic.marks import geometry_of
+from clew.sudoku.logic.marks import geometry_of, set_of
+from clew.sudoku.logic.narrowing import Narrower
 from clew.sudoku.logic.techniques import (
     HIDDEN_SINGLE,
+    HIDDEN_SUBSET,
+    LOCKED,
     NAKED_SINGLE,
     NO_CANDIDATE,
     NO_PLACE,
@@ -36,6 +39,13 @@ DEEPEST_TRIAL = 100  # Trials within trials.
 
 # The ratings of a trial that fails by singles, by the basic techniques, and by further trials.
 SHORT_TRIAL, LONG_TRIAL, TOP_RATING = 9.0, 9.5, 10.0
+# Of a variant's own rule, by the technique that it is as hard as.
+RULE_RATINGS = {
+    NAKED_SINGLE: RATINGS["naked single"],
+    LOCKED: RATINGS["locked candidates"],
+    HIDDEN_SUBSET: RATINGS["hidden pair"],
+    SWORDFISH: RATINGS["swordfish"],
+}
 
 # What a step does.
 PLACES, RULES_OUT, SUPPOSES, FAILS, CONCLUDES = range(5)
@@ -67,13 +77,16 @@ class LogicSolver:
         self, board: Puzzle, count: int, meter: Meter, position: PencilBoard | None = None
     ) -> None:
         self._meter, self._explainer = meter, Explainer(board.layout, board.symbols)
-        self._is_unique = count == 1
+        # A variant's rules can tell apart the two ways to fill a unique rectangle.
+        self._is_unique = count == 1 and not board.layout.variant.has_rules
         # Most cells may need a choice, and a vain search before each would take too long.
         self._is_choosing = False
         self.position = position or PencilBoard(board.layout, board.clues)
 
     def steps(self) -> Iterator[Step]:
         """Up to the solution, or to the contradiction that shows there to be none."""
+        if self.position.layout.variant.has_rules:
+            return map(self._counted, self._variant_steps(self.position))
         return map(self._counted, self._steps(self.position, 0))
 
     def _steps(self, position: PencilBoard, depth: int) -> Iterator[Step]:
@@ -177,6 +190,46 @@ class LogicSolver:
         if self._meter.expanded > MAX_STEPS:
             raise Stopped(f"the explanation runs past {MAX_STEPS:,} steps")
         return step
+
+    def _variant_steps(self, position: PencilBoard) -> Iterator[Step]:
+        """A variant's own rules take their turn within each level. Trials know only regions, so
+        where all else fails, the fast solver supplies a digit."""
+        narrower = Narrower(position.layout, position.state)
+        while True:
+            for rank in (NAKED_SINGLE, LOCKED, HIDDEN_SUBSET, SWORDFISH):
+                if (finding := position.step(rank)).technique == SOLVED:
+                    return
+                if finding.technique != STUCK:
+                    step = self._step_for(finding, 0)
+                    break
+                if found := narrower.best_step(rank):
+                    rule, technique, removed = found
+                    text = f"{rule.text}, so {self._explainer.losses(removed)}"
+                    rating, cells = RULE_RATINGS[technique], Diagram(set_of(rule.cells))
+                    step = Step(
+                        RULES_OUT, technique, rule.technique, text, 0, None, removed, rating, cells
+                    )
+                    break
+            else:
+                advanced = None if self._is_choosing else self._advanced_step(position)
+                step = advanced or self._searched(position)
+            yield step
+            if step.act == FAILS:
+                return
+
+    def _searched(self, position: PencilBoard) -> Step:
+        stats, truth = solve_one(position.layout, position.digits, 2, Limits(self._meter.left()))
+        self._meter.check_time()
+        if not stats.found:
+            return Step(FAILS, STUCK, "search", "no way to go on keeps every rule", 0)
+        cells = np.flatnonzero(position.candidates).tolist()
+        cell = min(cells, key=lambda each: int(position.candidates[each]).bit_count())
+        choice = cell, int(truth[cell])
+        if stats.found > 1:
+            return self._chosen(position, choice)
+        position.place(*choice)
+        text = f"no technique applies; only if {self._is(choice)} can the board be finished"
+        return Step(PLACES, STUCK, "search", text, 0, choice, None, TOP_RATING, self._shown(choice))
 
     def _is(self, choice: Choice) -> str:
         return f"{self._explainer.cell(choice[0])} is {self._explainer.digit(choice[1])}"

@@ -3,8 +3,11 @@
 import { el, fill } from "../../player/ui/dom.js";
 import { clamp } from "../../player/ui/format.js";
 import { linksOver } from "./sudoku_links.js";
+import { markingsOf } from "./sudoku_markings.js";
 
 const ROLES = ["muted", "first", "second", "alert"];
+
+const shapeOf = ({ side, box, variant }) => `${side} ${box} ${variant?.document}`;
 
 /** The marks in a hint's picture, in all the roles or some. */
 export const marksIn = ({ marks }, roles = ROLES) =>
@@ -28,13 +31,13 @@ export class SudokuGrid {
 
   /** `clashes` has a flag for each cell, and `hint` is the server's, or null. */
   show(play, clashes, hint) {
-    const { side, box, symbols, clues, entries } = play;
+    const { side, symbols, clues, entries } = play;
     const picture = hint?.picture;
     const marks = picture ? marksIn(picture) : play.marks;
     const roleOf = (cell, bit) =>
       ROLES.find((role) => picture && (picture.marks[role][cell] >> bit) & 1) ?? "muted";
     this.#shown = [play, clashes, hint];
-    if (this.#shape !== `${side} ${box}`) this.#build(side, box);
+    if (this.#shape !== shapeOf(play)) this.#build(play);
     this.#links?.remove();
     this.#links = picture && this.element.appendChild(linksOver(side, picture.links));
     const digitOf = (cell) => clues[cell] || entries[cell];
@@ -61,7 +64,7 @@ export class SudokuGrid {
           null,
           pencilled.map((text, bit) => el(`i.is-${roleOf(cell, bit)}`, null, text)),
         );
-      fill(node, digit ? symbols[digit] : notes || null);
+      fill(node, digit ? el("span.digit", null, symbols[digit]) : notes || null);
       const content = digit ? `${symbols[digit]}${clues[cell] ? ", a clue" : ""}` : "empty";
       const remarks = [
         notes && `pencilled ${pencilled.filter(Boolean).join(" ")}`,
@@ -94,11 +97,16 @@ export class SudokuGrid {
     this.focus();
   }
 
-  #build(side, [height, width]) {
-    [this.#shape, this.selected, this.#cells] = [`${side} ${[height, width]}`, 0, []];
+  #build(play) {
+    const { side, box, variant } = play;
+    [this.#shape, this.selected, this.#cells] = [shapeOf(play), 0, []];
+    const areaOf = (row, col) =>
+      variant?.areas[row * side + col] ?? `${Math.floor(row / box[0])} ${Math.floor(col / box[1])}`;
     const cellAt = (row, col) => {
       const cell = row * side + col;
-      const edges = `${row % height ? "" : ".is-box-top"}${col % width ? "" : ".is-box-left"}`;
+      const top = row && areaOf(row - 1, col) === areaOf(row, col) ? "" : ".is-box-top";
+      const left = col && areaOf(row, col - 1) === areaOf(row, col) ? "" : ".is-box-left";
+      const edges = `${top}${left}${variant?.shaded.includes(cell) ? ".is-shaded" : ""}`;
       this.#cells[cell] = el(`div${edges}`, { role: "gridcell", onfocus: () => this.select(cell) });
       return this.#cells[cell];
     };
@@ -113,7 +121,9 @@ export class SudokuGrid {
         ),
       ),
     );
-    this.element.style.setProperty("--side", side);
+    if (variant) this.element.append(markingsOf(side, variant.shapes));
+    this.element.classList.toggle("has-notes", Boolean(variant?.shapes.some(({ text }) => text)));
+    this.element.style.setProperty("--side", side + 2 * (variant?.margin ?? 0));
     this.element.style.setProperty("--marks", Math.ceil(Math.sqrt(side)));
   }
 }
