@@ -278,3 +278,10 @@ def test_the_command_makes_the_book_that_the_library_does(tmp_path, monkeypatch)
     ]:
         done = run("book", *arguments)
         assert (done.exit_code, words in done.stderr) == (2, True), done.stderr
+
+
+def test_the_totals_of_cages_stay_legible(tmp_path):
+    plain, killer = (clew.sudoku.generate(variant=each, seed=1) for each in (None, "killer"))
+    clew.save(plain * 12, tmp_path / "plain.pdf", paper="6x9in", per_page=12)
+    with pytest.raises(clew.InputError, match="too dense"):
+        clew.save(killer * 12, tmp_path / "killer.pdf", paper="6x9in", per_page=12)

@@ -16,6 +16,7 @@ MILLIMETRE = UNITS["mm"] * PIXELS_A_POINT
 THINNEST_LINE = 0.75 * PIXELS_A_POINT
 SMALLEST_CORRIDOR = 1.5 * MILLIMETRE  # A pencil's line fits between the walls.
 SMALLEST_LETTERED = 3 * MILLIMETRE  # Its digits are 5 points.
+SMALLEST_NOTE = 4 * PIXELS_A_POINT  # Such as the total of a cage.
 GAP = 36
 ANSWERS_A_PAGE = (6, 4, 2, 1)
 SMALL_SIDE = 25  # Cells. Larger answers go at most four to a page.
@@ -52,6 +53,8 @@ def _least_cell(scene: Scene) -> float:
     content = content_of(scene)
     if content.backdrop is not None:  # A picture is resampled by the printer.
         return 0
+    if notes := [shape.size for shape in content.shapes if shape.kind == "note" and shape.text]:
+        return max(SMALLEST_LETTERED, SMALLEST_NOTE / min(notes))
     if any(shape.text and shape.role not in ("start", "goal") for shape in content.shapes):
         return SMALLEST_LETTERED
     return SMALLEST_CORRIDOR if solid_walls_in(scene) else THINNEST_LINE
