@@ -116,6 +116,13 @@ def test_sums_with_many_conflicts_agree_with_enumeration():
         assert model.count_solutions() == holds.sum()
 
 
+def test_conflicts_that_are_too_long_to_explain_are_backed_out_of():
+    wide = clew.Constraints(dict.fromkeys("xy", range(2500)))
+    wide.linear({"x": 1, "y": 1}, "==", 2500)
+    wide.linear({"x": 1, "y": -1}, "==", -2)
+    assert [each.solution for each in wide.all_solutions()] == [{"x": 1249, "y": 1251}]
+
+
 def test_decimals_add_up_exactly():
     model = clew.Constraints({"a": [0.1, 0.7], "b": [Decimal("0.2"), Fraction(1, 3)]})
     model.linear({"a": 1, "b": 1}, "==", 0.3)

@@ -26,13 +26,16 @@ from clew.native.kernel import helper
 
 DECAY = 0.95  # Of an atom's activity, at each conflict in which it has no part.
 HUGE = 1e100
+# Atoms looked at for one conflict. Explaining all that a large domain lost takes quadratic time.
+MOST_EXPLAINING = 2**21
 MAX_GLUE = 63  # Glue, or LBD, is the number of decision levels in a clause. Low is good.
 
 
 @helper
-def learn(formula: Formula, conflict: int) -> None:
-    """Resolve back to the first unique implication point (UIP), and backjump."""
+def learn(formula: Formula, conflict: int) -> bool:
+    """Resolve back to the first unique implication point (UIP), and backjump; or give up."""
     state, arena = formula.state[0], formula.arena
+    most_work = state.work + MOST_EXPLAINING
     first = as_int64(state.end) + LITERALS
     size, pending = 1, 0  # The first literal's place is kept for the UIP.
     if conflict < 0:
@@ -40,6 +43,10 @@ def learn(formula: Formula, conflict: int) -> None:
     place, reason = as_int64(state.assigned), conflict
     while True:
         if reason >= PROPAGATOR:
+            if state.work > most_work:
+                for index in range(state.assigned):
+                    formula.marks[formula.trail[index] >> 1] = False
+                return False
             atom = as_int64(formula.trail[place]) >> 1 if place < state.assigned else NO_ATOM
             reason = explain(formula, reason - PROPAGATOR, atom, place)
         for index in range(_size_of(formula, reason)):
@@ -61,6 +68,7 @@ def learn(formula: Formula, conflict: int) -> None:
     backjump(formula, max(_second_level(formula, first, size), as_int64(state.floor)))
     assign(formula, as_int64(arena[first]), add_clause(formula, size, glue))
     _decay(formula)
+    return True
 
 
 @helper

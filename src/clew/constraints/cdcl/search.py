@@ -75,9 +75,8 @@ def search(formula: Formula, solutions: Int32s, limit: int, max_nodes: int, step
             continue
         state.nodes += 1
         conflict, state.conflict = as_int64(state.conflict), NO_REASON
-        if conflict and state.level > state.floor:
+        if conflict and state.level > state.floor and learn(formula, conflict):
             state.backtracks += 1
-            learn(formula, conflict)
             _restart_if_due(formula, state.backtracks)
         elif conflict:
             state.backtracks += 1
