@@ -11,6 +11,7 @@ from support.variants import RULES, add_rule, blank, board_of, keeps
 
 import clew
 from clew import sudoku
+from clew.core.scene import content_of
 from clew.formats import lz_string, sudoku_links
 from clew.formats.json_forms import documents
 from clew.sudoku.board import puzzle_of
@@ -243,3 +244,11 @@ def test_what_the_command_generates_reads_back(tmp_path, name):
 def test_a_variant_that_cannot_be_made_is_refused(options, message):
     with pytest.raises(clew.InputError, match=message):
         sudoku.generate(**options)
+
+
+def test_a_hints_marks_lie_in_their_cells_where_clues_stand_off_the_board():
+    clue = {"cell": "R0C3", "cells": ["R1C2", "R2C1"], "direction": "DL", "value": "3"}
+    step = sudoku.hint(board_of(blank(4, littlekillersum=[clue])), candidates={})
+    shapes = content_of(step.scene()).shapes
+    lost = [each.points[0] for each in shapes if (each.kind, each.role) == ("pencil", "alert")]
+    assert step.scene().rows == 6 and {*map(tuple, np.rint(lost) - 1)} == {(0, 1), (1, 0)}

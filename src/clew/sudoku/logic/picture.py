@@ -42,7 +42,7 @@ class StepPicture(NamedTuple):
 
     def scene(self) -> Scene:
         board, side = self.board, self.board.layout.side
-        picture = render.scene(board, board.clues)
+        picture = render.board_scene(board, board.clues)
         for cell in members(self.diagram.cells):
             picture.cell(*divmod(cell, side), "plain")
         content = content_of(picture)
@@ -52,7 +52,7 @@ class StepPicture(NamedTuple):
             for candidate in members(candidates):
                 symbol = board.symbols[candidate // side**2 + 1]
                 content.add("pencil", [self._point(candidate)], role, symbol)
-        return picture
+        return render.with_margin(picture, board.layout)
 
     def _point(self, candidate: int) -> Point:
         side = self.board.layout.side
