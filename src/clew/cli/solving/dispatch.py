@@ -11,7 +11,6 @@ from clew.cli.options import Options, Params
 from clew.cli.output.overwriting import protect
 from clew.cli.output.report import Report
 from clew.cli.output.reporting import reporting
-from clew.cli.solving.problems import solve_puzzle
 
 
 def run(values: Params) -> int:
@@ -31,6 +30,8 @@ def run(values: Params) -> int:
 
                 solve_model(puzzle.problem, options, report)
             else:
+                from clew.cli.solving.problems import solve_puzzle
+
                 solve_puzzle(puzzle, options, report)
         else:
             if compiles:
@@ -43,14 +44,10 @@ def _solve_file(
     name: str, options: Options, report: Report, protect_inputs: Callable[..., None]
 ) -> None:
     # These bring Numba, which a puzzle in Python does not need.
-    from clew.cli.solving import crowds, models, routes, scenarios, shaped_mazes, sudokus
-    from clew.constraints.cover.exact_cover import ExactCover
-    from clew.formats.moving_ai.scenarios import Scenarios
+    from clew.cli.solving import routes
     from clew.formats.registry import reader_for, refuse_misplaced
     from clew.formats.source import Source
-    from clew.formats.sudokus import SudokuStream
     from clew.grid.grid import Grid
-    from clew.maze.shaped.maze import ShapedMaze
 
     source = Source.of_argument(name)
     reader = reader_for(source, options.left())
@@ -61,9 +58,21 @@ def _solve_file(
     subject = reader.open(source, given, is_streamed=True)
     protect_inputs(*source.named)
     report.set_subject(subject)
+    if isinstance(subject, Grid):
+        routes.solve_grid(subject, options, report)
+    else:
+        _solve_other(subject, is_crowd, options, report)
+
+
+def _solve_other(subject: object, is_crowd: bool, options: Options, report: Report) -> None:
+    # A small map is solved in less time than these take to import.
+    from clew.cli.solving import crowds, models, scenarios, shaped_mazes, sudokus
+    from clew.constraints.cover.exact_cover import ExactCover
+    from clew.formats.moving_ai.scenarios import Scenarios
+    from clew.formats.sudokus import SudokuStream
+    from clew.maze.shaped.maze import ShapedMaze
+
     match subject:
-        case Grid():
-            routes.solve_grid(subject, options, report)
         case ShapedMaze():
             shaped_mazes.solve_shaped_maze(subject, options, report)
         case Scenarios() if is_crowd:
