@@ -23,7 +23,7 @@ def crowds() -> Iterator[Job]:
 
 
 def _steer(grid: Grid) -> None:
-    crowd = grid.crowd(STARTS, [(0, 3)] * 3)
+    crowd = grid.crowd([*STARTS, (1, 0)], [(0, 3), (0, 4)] * 2)  # Rally points that adjoin.
     crowd.step()
     grid[1, 4] = WALL
     crowd.step()

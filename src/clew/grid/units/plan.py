@@ -186,11 +186,12 @@ class Planner:
                 f"shortening: cost {done.cost:,}",
                 min((CLOCK.now() - began) / self._improve, 1),
             )
-            is_optimal = False
-            while not is_optimal and CLOCK.now() - began < self._improve:
+            is_over = False  # One slice runs however short the time, which precompile relies on.
+            while not is_over:
                 limits.check(self._expanded)
                 is_optimal = search.run(limits.max_nodes - self._expanded)
                 self._expanded = before + int(done.rounds)
+                is_over = is_optimal or CLOCK.now() - began >= self._improve
         return search.paths() if search else paths
 
     def _positions(self, paths: Int32s) -> Int32s:
