@@ -11,9 +11,10 @@ from support.hints import all_marks, play, position_of, study_of
 from support.sudokus import naive_solutions
 
 from clew import sudoku
+from clew.search.problem.interfaces import bits
 from clew.sudoku.logic.advanced import chains, uniqueness
 from clew.sudoku.logic.advanced.catalog import TECHNIQUES
-from clew.sudoku.logic.marks import members, set_of, union
+from clew.sudoku.logic.marks import set_of, union
 
 NAMES = {
     *("skyscraper", "two-string kite", "turbot fish", "empty rectangle"),
@@ -145,9 +146,7 @@ def test_the_links_that_are_drawn_are_links():
                 if is_strong:
                     assert (tail | head) & true
                 else:
-                    assert all(
-                        head & study.marks.rivals_of(1 << one) == head for one in members(tail)
-                    )
+                    assert all(head & study.marks.rivals_of(1 << one) == head for one in bits(tail))
 
 
 def test_a_step_holds_whatever_lies_outside_its_premises():

@@ -10,6 +10,7 @@ from clew.core.errors import InputError, Stopped, whole_number
 from clew.core.status import Status
 from clew.native.arrays import Ints
 from clew.player.wire_format import JsonObject
+from clew.search.problem.interfaces import bits
 from clew.studio.handlers import searches, sudoku_files, sudoku_variants
 from clew.studio.request import Request
 from clew.studio.session import Session
@@ -18,7 +19,7 @@ from clew.sudoku.board import puzzle_of
 from clew.sudoku.layout import layout_of
 from clew.sudoku.logic.candidates import LEVELS
 from clew.sudoku.logic.hints import picture_of
-from clew.sudoku.logic.marks import geometry_of, members
+from clew.sudoku.logic.marks import geometry_of
 from clew.sudoku.logic.picture import StepPicture
 from clew.sudoku.parse import checked
 from clew.sudoku.puzzle import Puzzle
@@ -110,7 +111,7 @@ def _packed_picture(picture: StepPicture) -> JsonObject:
         role: geometry.to_array(held).astype(np.int32) for role, held in picture.roles().items()
     }
     links = [[*tail, *head, is_strong] for tail, head, is_strong in picture.links()]
-    return {"marks": by_role, "cells": [*members(picture.diagram.cells)], "links": links}
+    return {"marks": by_role, "cells": [*bits(picture.diagram.cells)], "links": links}
 
 
 def save(session: Session, request: Request) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from clew.native.arrays import Ints
+from clew.search.problem.interfaces import bits
 from clew.sudoku.layout import Layout
 from clew.sudoku.logic import techniques
 from clew.sudoku.logic.candidates import Finding
-from clew.sudoku.logic.marks import first, members
+from clew.sudoku.logic.marks import first
 
 SUBSETS = {2: "pair", 3: "triple", 4: "quad"}
 
@@ -59,10 +60,10 @@ class Explainer:
         return name, f"{why}, so {self.losses(finding.removed)}"
 
     def digits(self, digits: int, last: str) -> str:
-        return _listed((self.digit(bit + 1) for bit in members(int(digits))), last)
+        return _listed((self.digit(bit + 1) for bit in bits(int(digits))), last)
 
     def cells(self, cells: int, last: str) -> str:
-        return _listed(map(self.cell, members(cells)), last)
+        return _listed(map(self.cell, bits(cells)), last)
 
     def claim(self, node: int) -> str:
         """That one of some candidates, all of one digit, is true."""
@@ -79,7 +80,7 @@ class Explainer:
         return node >> digit * size, self.digit(digit + 1)
 
     def _places(self, seen: techniques.Pattern, last: str) -> str:
-        cells = self._layout.houses[seen.house, [*members(int(seen.places))]]
+        cells = self._layout.houses[seen.house, [*bits(int(seen.places))]]
         return _listed(map(self.cell, cells.tolist()), last)
 
     def losses(self, removed: Ints) -> str:
@@ -93,7 +94,7 @@ class Explainer:
 
 
 def numbers(lines: int) -> str:
-    return _listed((str(line + 1) for line in members(int(lines))), "and")
+    return _listed((str(line + 1) for line in bits(int(lines))), "and")
 
 
 def _listed(items: Iterable[str], last: str) -> str:

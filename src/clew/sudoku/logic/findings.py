@@ -1,10 +1,11 @@
 """The rating and the diagram of what a basic technique found."""
 
+from clew.search.problem.interfaces import bits
 from clew.sudoku.layout import Layout
 from clew.sudoku.logic import techniques
 from clew.sudoku.logic.candidates import Finding
 from clew.sudoku.logic.diagram import Diagram
-from clew.sudoku.logic.marks import geometry_of, members, set_of, union
+from clew.sudoku.logic.marks import geometry_of, set_of, union
 
 RATINGS = {
     "hidden single": 1.5,
@@ -33,7 +34,7 @@ def diagram_of(finding: Finding, layout: Layout) -> Diagram:
         case techniques.NO_PLACE | techniques.HIDDEN_SINGLE | techniques.LOCKED:
             return Diagram(house, span(house, digits), premises=span(house, digits))
         case techniques.NAKED_SUBSET | techniques.HIDDEN_SUBSET:
-            cells = set_of(layout.houses[seen.house, [*members(int(seen.places))]].tolist())
+            cells = set_of(layout.houses[seen.house, [*bits(int(seen.places))]].tolist())
             premises = span(cells) if technique == techniques.NAKED_SUBSET else span(house, digits)
             return Diagram(house, span(cells, digits), premises=premises)
         case techniques.XY_WING:
@@ -41,5 +42,5 @@ def diagram_of(finding: Finding, layout: Layout) -> Diagram:
             shared = span(cells, digits)
             return Diagram(cells, shared, span(cells) ^ shared, premises=span(cells))
     lines = geometry.columns if seen.upright else geometry.rows
-    base = union(lines[line] for line in members(int(seen.places)))
+    base = union(lines[line] for line in bits(int(seen.places)))
     return Diagram(base, span(base, digits), premises=span(base, digits))

@@ -10,10 +10,11 @@ from clew.core.messages import counted
 from clew.core.result import Result
 from clew.core.scene import Scene
 from clew.native.arrays import Ints
+from clew.search.problem.interfaces import bits
 from clew.sudoku.logic.candidates import PencilBoard, level_of
 from clew.sudoku.logic.diagram import Diagram
 from clew.sudoku.logic.explanations import Explainer
-from clew.sudoku.logic.marks import Geometry, geometry_of, members, union
+from clew.sudoku.logic.marks import Geometry, geometry_of, union
 from clew.sudoku.logic.picture import StepPicture
 from clew.sudoku.logic.solver import (
     PLACES,
@@ -134,7 +135,7 @@ def _hint(board: Puzzle, marks: int, moves: list[Move], text: str, shows_marks: 
     )
     eliminations = sorted(
         (*divmod(each % geometry.size, side), each // geometry.size + 1)
-        for each in members(union(removed))
+        for each in bits(union(removed))
     )
     cell, digit = None, None
     if last.act == PLACES and last.choice:

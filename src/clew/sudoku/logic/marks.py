@@ -4,23 +4,17 @@ A set of cells has bit `cell` for each. A set of candidates has bit `digit * cel
 digits counted from 0. Python's integers hold a whole board of either, at any size.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache, reduce
 from operator import or_
 
 import numpy as np
 
 from clew.native.arrays import Bools, Ints
+from clew.search.problem.interfaces import bits
 from clew.sudoku.layout import Layout
 
 EVERYTHING = -1  # The set of all candidates.
-
-
-def members(bit_set: int) -> Iterator[int]:
-    while bit_set:
-        lowest = bit_set & -bit_set
-        yield lowest.bit_length() - 1
-        bit_set ^= lowest
 
 
 def first(bit_set: int) -> int:
@@ -65,15 +59,15 @@ class Geometry:
         """The candidates that these cells would have on an empty board, or those of `digits`."""
         if digits is None:
             return cells * self._every_digit
-        return union(cells << digit * self.size for digit in members(digits))
+        return union(cells << digit * self.size for digit in bits(digits))
 
     def cells_of(self, candidates: int) -> int:
-        return set_of(candidate % self.size for candidate in members(candidates))
+        return set_of(candidate % self.size for candidate in bits(candidates))
 
     def seeing(self, cells: int) -> int:
         """The cells that see all of these."""
         common = (1 << self.size) - 1
-        for cell in members(cells):
+        for cell in bits(cells):
             common &= self.peers[cell]
         return common
 
@@ -82,7 +76,7 @@ class Geometry:
 
     def to_array(self, candidates: int) -> Ints:
         digits_by_cell = np.zeros(self.size, np.int64)
-        for candidate in members(candidates):
+        for candidate in bits(candidates):
             digits_by_cell[candidate % self.size] |= 1 << candidate // self.size
         return digits_by_cell
 

@@ -5,9 +5,9 @@ from math import dist
 from typing import NamedTuple
 
 from clew.core.scene import MARKS_SPREAD, Point, Scene, content_of, marks_across
+from clew.search.problem.interfaces import bits
 from clew.sudoku import render
 from clew.sudoku.logic.diagram import Diagram
-from clew.sudoku.logic.marks import members
 from clew.sudoku.puzzle import Puzzle
 
 
@@ -35,7 +35,7 @@ class StepPicture(NamedTuple):
         """The ends of each, at the nearest marks of its two nodes, and whether it is strong."""
         links = []
         for *nodes, is_strong in self.diagram.arrows:
-            pairs = product(*([*map(self._point, members(node))] for node in nodes))
+            pairs = product(*([*map(self._point, bits(node))] for node in nodes))
             tail, head = min(pairs, key=lambda pair: dist(*pair))
             links.append((tail, head, is_strong))
         return links
@@ -43,13 +43,13 @@ class StepPicture(NamedTuple):
     def scene(self) -> Scene:
         board, side = self.board, self.board.layout.side
         picture = render.board_scene(board, board.clues)
-        for cell in members(self.diagram.cells):
+        for cell in bits(self.diagram.cells):
             picture.cell(*divmod(cell, side), "plain")
         content = content_of(picture)
         for tail, head, is_strong in self.links():
             content.add("strong" if is_strong else "weak", [tail, head], "goal")
         for role, candidates in self.roles().items():
-            for candidate in members(candidates):
+            for candidate in bits(candidates):
                 symbol = board.symbols[candidate // side**2 + 1]
                 content.add("pencil", [self._point(candidate)], role, symbol)
         return render.with_margin(picture, board.layout)

@@ -14,8 +14,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from clew.core.limits import Limits
+from clew.search.problem.interfaces import bits
 from clew.sudoku.logic.advanced.links import Link, Links
-from clew.sudoku.logic.marks import members, union
+from clew.sudoku.logic.marks import union
 
 WeakLinks = Callable[[int], int]  # The candidates that are false if a node is true.
 
@@ -72,7 +73,7 @@ class ChainSearch:
     def chains(self, known: int) -> Iterator[Chain]:
         """For each candidate that the present length rules out, unless that is `known`."""
         for node, ruled_out in self._layers[-1].if_false.items():
-            for candidate in members(ruled_out & self._weak(node) & ~known):
+            for candidate in bits(ruled_out & self._weak(node) & ~known):
                 known |= 1 << candidate
                 yield self._traced([node], 1 << candidate, len(self._layers))
 

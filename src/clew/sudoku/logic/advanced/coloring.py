@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import permutations, product
 from typing import NamedTuple
 
+from clew.search.problem.interfaces import bits
 from clew.sudoku.logic.advanced.study import Deduction, Study
 from clew.sudoku.logic.diagram import Arrow, Diagram
-from clew.sudoku.logic.marks import first, members, union
+from clew.sudoku.logic.marks import first, union
 
 
 class Cluster(NamedTuple):
@@ -74,7 +75,7 @@ def _clusters(study: Study) -> list[Cluster]:
 
 
 def _seen_from(study: Study, color: int) -> int:
-    return union(study.marks.peers_of(1 << candidate) for candidate in members(color))
+    return union(study.marks.peers_of(1 << candidate) for candidate in bits(color))
 
 
 def _either(study: Study, cluster: Cluster) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from clew.search.problem.interfaces import bits
 from clew.sudoku.logic.advanced.study import Deduction, Study
 from clew.sudoku.logic.diagram import Diagram
 from clew.sudoku.logic.explanations import numbers
-from clew.sudoku.logic.marks import Geometry, members, union
+from clew.sudoku.logic.marks import Geometry, union
 
 NAMES = {2: "X-wing", 3: "swordfish", 4: "jellyfish"}
 
@@ -16,7 +17,7 @@ def fish(study: Study, size: int, is_finned: bool) -> Iterator[Deduction]:
     side = study.marks.side
     for digit, places in enumerate(study.marks.places):
         study.limits.check_time()
-        spots = [divmod(cell, side) for cell in members(places)]
+        spots = [divmod(cell, side) for cell in bits(places)]
         for is_upright in (False, True):
             lines, seen = [0] * side, set()
             for spot in spots:
@@ -34,7 +35,7 @@ def fish(study: Study, size: int, is_finned: bool) -> Iterator[Deduction]:
                     < size
                 ]
                 for base, rest in _crowded(left, size) if len(left) >= size else ():
-                    cover, used = rest | crossing, union(lines[line] for line in members(base))
+                    cover, used = rest | crossing, union(lines[line] for line in bits(base))
                     if (
                         used & crossing
                         and (used != cover) == is_finned
@@ -50,7 +51,7 @@ def _peers_by_line(geometry: Geometry, is_upright: bool) -> list[list[int]]:
     side = geometry.side
     tables = [[0] * side for _ in geometry.peers]
     for table, peers in zip(tables, geometry.peers, strict=True):
-        for spot in (divmod(peer, side) for peer in members(peers)):
+        for spot in (divmod(peer, side) for peer in bits(peers)):
             table[spot[is_upright]] |= 1 << spot[not is_upright]
     return tables
 
@@ -71,13 +72,13 @@ def _deduction(study: Study, digit: int, is_upright: bool, base: int, cover: int
     geometry, words, places = study.geometry, study.words, study.marks.places[digit]
     kinds = [("rows", geometry.rows), ("columns", geometry.columns)]
     (lines, along), (crossings, across) = kinds[::-1] if is_upright else kinds
-    inside = union(along[line] for line in members(base))
-    covered = union(across[line] for line in members(cover))
+    inside = union(along[line] for line in bits(base))
+    covered = union(across[line] for line in bits(cover))
     body, fins = places & inside & covered, places & inside & ~covered
     name, symbol = NAMES[base.bit_count()], words.digit(digit + 1)
     reason = f"in {lines} {numbers(base)}, {symbol} fits only {crossings} {numbers(cover)}"
     if fins:
-        is_sashimi = any((body & along[line]).bit_count() < 2 for line in members(base))
+        is_sashimi = any((body & along[line]).bit_count() < 2 for line in bits(base))
         name = f"{'sashimi' if is_sashimi else 'finned'} {name}"
         reason += (
             f", or the fin at {words.cells(fins, 'and')}. Either the fin holds {symbol}, or these "

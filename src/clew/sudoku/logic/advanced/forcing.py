@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from clew.search.problem.interfaces import bits
 from clew.sudoku.logic.advanced.chain_search import ChainSearch, WeakLinks
 from clew.sudoku.logic.advanced.chains import diagram_of, told
 from clew.sudoku.logic.advanced.links import Links
 from clew.sudoku.logic.advanced.study import Deduction, Study
 from clew.sudoku.logic.diagram import Arrow, Diagram
-from clew.sudoku.logic.marks import members, union
+from clew.sudoku.logic.marks import union
 
 MOST_BRANCHES = 5
 MOST_LINKS = 12  # In all the branches. With more, nobody would follow it.
@@ -48,7 +49,7 @@ def _forced(
     study: Study, name: str, stems: dict[int, str], links: Links, longest: int, weak: WeakLinks
 ) -> Iterator[Deduction]:
     search, known = ChainSearch(weak, study.limits), 0
-    branches = {stem: [1 << each for each in members(stem & study.marks.all)] for stem in stems}
+    branches = {stem: [1 << each for each in bits(stem & study.marks.all)] for stem in stems}
     # What each candidate rules out, with at most 0 links, at most 1, and so on.
     reach = {node: [weak(node)] for nodes in branches.values() for node in nodes}
     for _ in range(longest):
@@ -60,7 +61,7 @@ def _forced(
             common = ~known & ~stem
             for node in nodes:
                 common &= reach[node][-1]
-            for target in (1 << each for each in members(common)):
+            for target in (1 << each for each in bits(common)):
                 lengths = [sum(not each & target for each in reach[node]) for node in nodes]
                 found.append((sum(lengths), len(nodes), stem, target, lengths))
         for total, _, stem, target, lengths in sorted(found):

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from clew.sudoku.logic.marks import Marks, first, members, set_of
+from clew.search.problem.interfaces import bits
+from clew.sudoku.logic.marks import Marks, first, set_of
 
 LARGEST_ALS = 8
 LARGEST_ALS_ABOVE_9X9 = 4  # A house of 25 cells has too many larger subsets.
@@ -41,7 +42,7 @@ class Links:
         if (nodes := self._inside.get(candidates)) is None:
             nodes = self._inside[candidates] = [
                 node
-                for candidate in members(candidates & self._firsts)
+                for candidate in bits(candidates & self._firsts)
                 for node in self._by_first[candidate]
                 if node & candidates == node
             ]
@@ -118,7 +119,7 @@ class StrongLinks:
         marks, found = self._marks, {}
         for region in marks.geometry.regions.values():
             subsets = [(0, 0)]
-            for cell in members(region & marks.open):
+            for cell in bits(region & marks.open):
                 bit, own = 1 << cell, marks.digits[cell]
                 subsets += [
                     (cells | bit, digits | own)
@@ -139,4 +140,4 @@ class StrongLinks:
 
     def _digits_of(self, cells: int, digits: int) -> Link:
         places, size = self._marks.places, self._marks.size
-        return Link(tuple((places[each] & cells) << each * size for each in members(digits)), cells)
+        return Link(tuple((places[each] & cells) << each * size for each in bits(digits)), cells)

@@ -8,9 +8,10 @@ from functools import lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
+from clew.search.problem.interfaces import bits
 from clew.sudoku.logic.advanced.study import Deduction, Study
 from clew.sudoku.logic.diagram import Diagram
-from clew.sudoku.logic.marks import Geometry, first, members, set_of, union
+from clew.sudoku.logic.marks import Geometry, first, set_of, union
 
 LARGEST_SUBSET = 3  # Of the cells that join a rectangle's extra digits.
 
@@ -49,7 +50,7 @@ def hidden_rectangles(study: Study) -> Iterator[Deduction]:
     for rectangle in _rectangles(study):
         far = rectangle.corners[3]
         lines = geometry.rows[far // marks.side] | geometry.columns[far % marks.side]
-        for digit in members(rectangle.pair):
+        for digit in bits(rectangle.pair):
             other = rectangle.pair ^ 1 << digit
             removed = marks.within(1 << far, other)
             if removed and not marks.places[digit] & lines & ~rectangle.cells:
@@ -68,7 +69,7 @@ def bug(study: Study) -> Iterator[Deduction]:
     if not study.is_unique or len(larger) != 1 or geometry.houses != geometry.regions:
         return
     (cell,) = larger
-    for digit in members(marks.digits[cell]) if marks.digits[cell].bit_count() == 3 else ():
+    for digit in bits(marks.digits[cell]) if marks.digits[cell].bit_count() == 3 else ():
         grave = [*marks.places]
         grave[digit] ^= 1 << cell
         counts = {
@@ -132,7 +133,7 @@ def _by_conjugate_pair(study: Study, rectangle: Rectangle) -> Iterator[_Escape]:
     (cell, beside, below, far), cells, pair, roof, _ = rectangle
     if roof.bit_count() != 2:
         return
-    for digit in members(pair):
+    for digit in bits(pair):
         places, symbol = marks.places[digit], words.digit(digit + 1)
         for name, house in _houses_of(study, roof).items():
             if not places & house & ~roof:
@@ -155,7 +156,7 @@ def _by_subset(study: Study, rectangle: Rectangle) -> Iterator[_Escape]:
     for name, house in _houses_of(study, roof).items() if roof.bit_count() == 2 else ():
         others = [
             cell
-            for cell in members(house & ~roof)
+            for cell in bits(house & ~roof)
             if marks.digits[cell]
             and (marks.digits[cell] | extras).bit_count() <= LARGEST_SUBSET + 1
         ]
